@@ -1,0 +1,66 @@
+/** What runs, and what it runs inside. */
+export const programHelp: Record<string, string> = {
+  executable:
+    'The program to run. It is sent with the job unless transfer_executable is false. A relative path starts at the submit file, not at initialdir.',
+  arguments:
+    'What follows the program on its command line. Put the whole value in double quotes, and single quotes around a word with spaces: "-t \'load case 1\'".',
+  arguments2: 'The arguments in the quoted syntax only, for files that also serve very old pools.',
+  allow_arguments_v1: 'Lets a file have both arguments and arguments2.',
+  shell:
+    'A whole command line for /bin/sh to run, in place of executable and arguments. Linux machines only; not in HTCondor 23.',
+  environment: 'Variables that the program starts with, quoted like arguments: "THREADS=4 TITLE=\'load case 1\'".',
+  env: 'The older name of environment, whose unquoted form separates variables with ; (or with | from Windows).',
+  environment2: 'The environment in the quoted syntax only, for files that also serve very old pools.',
+  allow_environment_v1: 'Lets a file have both environment and environment2.',
+  getenv:
+    'Copies variables from the access point into the job: true for all of them, or a list such as PATH, LM_*. They may not suit the machine.',
+  universe:
+    'The kind of job. Leave it out, or write vanilla, for an ordinary program; local runs it on the access point itself.',
+  batch_name: 'The name that these jobs share in the queue listing.',
+  batch_id: 'An identifier that groups jobs from several submissions in the queue listing.',
+  description: 'A few words to show in the queue listing in place of the command line.',
+  jobset: 'The name of the set that these jobs join.',
+  run_as_owner:
+    'On Windows, runs the job under your own account, so that it can reach your network shares. The pool must have your password stored.',
+  load_profile:
+    "On Windows, gives the job's temporary account a user profile and registry, which some programs need. Ignored with run_as_owner.",
+  primary_unix_group: 'Which of your Unix groups the job runs under. Not in HTCondor 23.',
+  core_size: 'The largest core dump that the program may write, in bytes.',
+  stack_size: "The limit on the program's stack on Linux, in bytes.",
+  interactive_executable: 'The program to start instead when the job is submitted as interactive.',
+  interactive_args: 'The arguments of interactive_executable.',
+  container_image:
+    'The image to run the program in: docker://name, a .sif file or a folder. A file or folder is sent with the job.',
+  container_target_dir: "Where the job's folder appears inside the container.",
+  container_service_names: 'Network services that the container offers. Give each a NAME_container_port.',
+  container_is_common: 'Lets jobs on one machine share one copy of the image. Not in HTCondor 23.',
+  transfer_container: 'Set to false if the image is already on the machines.',
+  mount_under_scratch: 'Folders of the container to replace with empty, writable ones. Not in HTCondor 23.',
+  docker_image: 'The Docker image to run the program in, such as python:3.12. The machine downloads it.',
+  docker_network_type: 'The network that the Docker container joins.',
+  docker_pull_policy: 'Set to always to download the image again even if the machine has it.',
+  docker_override_entrypoint: "Runs the executable in place of the image's own entry point.",
+  docker_send_credentials:
+    'Sends your Docker login so that the machine can download a private image. Not in HTCondor 23.',
+  want_job_networking: 'Set to false to cut the job off from the network. Not in HTCondor 23.',
+  want_io_proxy: 'Lets the running job use condor_chirp to reach its files and attributes on the access point.',
+  jar_files: 'The .jar files that a Java job needs, separated by commas.',
+  java_vm_args: 'Options for Java itself, such as -Xmx2g.',
+  java_vm_arguments: 'Another name for java_vm_args.',
+  java_vm_arguments2: 'Options for Java itself, in the quoted syntax only.',
+  machine_count: 'How many machines a parallel job needs at the same time.',
+  node_count: 'Another name for machine_count.',
+  WantParallelScheduling: 'Starts a vanilla job on machine_count machines at once.',
+  parallel_script_shadow: 'A script for the access point to run for a parallel job.',
+  parallel_script_starter: 'A script for each machine of a parallel job to run.',
+  starter_debug: 'How much the machine records about starting this job, for troubleshooting.',
+  starter_log: "The file in which to return the machine's record of starting this job.",
+  tool_daemon_cmd: 'A monitoring program to run beside the job.',
+  tool_daemon_args: 'The arguments of the monitoring program.',
+  tool_daemon_arguments: 'Another name for tool_daemon_args.',
+  tool_daemon_arguments2: 'The arguments of the monitoring program, in the quoted syntax only.',
+  tool_daemon_input: 'The standard input of the monitoring program.',
+  tool_daemon_output: "The file for the monitoring program's output.",
+  tool_daemon_error: "The file for the monitoring program's error messages.",
+  suspend_job_at_exec: 'Starts the job paused, so that the monitoring program can attach to it.',
+};

@@ -1,0 +1,134 @@
+import { listInWords } from '../../words.ts';
+import { shown, type AdBuilder } from './ad-builder.ts';
+import { containerKindOf, gridTypeOf, universeNumbers } from './universe-names.ts';
+import { leadingInteger, splitList, unquoted } from './values.ts';
+import { setVirtualMachine } from './virtual-machine.ts';
+
+const gridTypes = ['condor', 'batch', 'arc', 'ec2', 'gce', 'azure'];
+const olderGridTypes = ['blah', 'pbs', 'sge', 'lsf', 'nqs', 'naregi'];
+
+/** What each cloud can't start without. An entry with several commands needs one of them. */
+const cloudNeeds = new Map([
+  [
+    'ec2',
+    [
+      ['ec2_access_key_id', 'aws_access_key_id_file'],
+      ['ec2_secret_access_key', 'aws_secret_access_key_file'],
+      ['ec2_ami_id'],
+    ],
+  ],
+  ['gce', [['gce_image'], ['gce_machine_type']]],
+  ['azure', [['azure_image'], ['azure_location'], ['azure_size'], ['azure_admin_username'], ['azure_admin_key']]],
+]);
+
+export type ImageKind = 'DockerImage' | 'SIF' | 'SandboxImage';
+
+export function imageKindOf(image: string): ImageKind {
+  if (image.startsWith('docker:')) return 'DockerImage';
+  return image.endsWith('.sif') ? 'SIF' : 'SandboxImage';
+}
+
+function setServicePorts(builder: AdBuilder): void {
+  const services = builder.text('container_service_names', 'ContainerServiceNames');
+  builder.set('ContainerServiceNames', services);
+  for (const service of splitList(services ?? '')) {
+    const command = `${service}_container_port`;
+    const port = builder.integer(command) ?? -1n;
+    if (port >= 0n && port <= 65535n) builder.set(`${service}_ContainerPort`, port);
+    else builder.refuse('bad-value', [command, 'container_service_names'], `Set ${command} to a port from 0 to 65535.`);
+  }
+}
+
+function setContainer(builder: AdBuilder, kind: 'docker' | 'container'): void {
+  const [docker, image] = [
+    builder.text('docker_image', 'DockerImage'),
+    builder.text('container_image', 'ContainerImage'),
+  ].map((text) => (text === undefined ? undefined : unquoted(text)));
+  const command = kind === 'docker' || image === undefined ? 'docker_image' : 'container_image';
+  if (image !== undefined && kind === 'docker') {
+    builder.refuse('conflict', 'container_image', 'Set universe = container, or name the image with docker_image.');
+  } else if (image !== undefined && docker !== undefined) {
+    builder.refuse('conflict', 'docker_image', 'A job has one image. Remove docker_image or container_image.');
+  } else if (!docker && !image && !builder.ad.has('DockerImage') && !builder.ad.has('ContainerImage')) {
+    const needed = kind === 'docker' ? 'docker_image' : 'container_image';
+    builder.refuse('missing-command', [needed, command, 'universe'], `Name the image to run in, with ${needed}.`);
+  } else if (image && /^(instance|library|shub):\/\//.test(image)) {
+    builder.refuse(
+      'bad-value',
+      command,
+      `HTCondor can't fetch ${shown(image)}. Use docker://, a .sif file or a folder.`,
+    );
+  }
+  builder.set(kind === 'docker' ? 'WantDocker' : 'WantContainer', true);
+  builder.set('DockerImage', docker);
+  if (kind === 'container') {
+    builder.set('ContainerImage', image);
+    if (docker) builder.set('WantDockerImage', true);
+    if (image) builder.set(`Want${imageKindOf(image)}`, true);
+  }
+  setServicePorts(builder);
+}
+
+function setGrid(builder: AdBuilder): void {
+  const resource = builder.text('grid_resource', 'GridResource');
+  const type = gridTypeOf(builder.job);
+  builder.set('GridResource', resource);
+  if (![...gridTypes, ...olderGridTypes].includes(type) && (resource || !builder.ad.has('GridResource'))) {
+    const message = `A grid job needs a grid_resource that starts with ${listInWords(gridTypes, 'or')}.`;
+    builder.refuse(resource ? 'bad-value' : 'missing-command', ['grid_resource', 'universe'], message);
+  } else if (resource?.toLowerCase() === 'ec2') {
+    builder.refuse('bad-value', 'grid_resource', 'Add the address of the service after ec2.');
+  }
+  for (const commands of cloudNeeds.get(type) ?? []) {
+    if (commands.some((command) => builder.text(command))) continue;
+    builder.refuse('missing-command', [commands[0]!, 'grid_resource'], `This cloud needs ${commands[0]}. Add it.`);
+  }
+  builder.set('BatchQueue', builder.text('batch_queue', 'BatchQueue'));
+  builder.set('BatchProject', builder.text('batch_project', 'BatchProject'));
+  builder.copyExpression('batch_runtime', 'BatchRuntime');
+}
+
+function setMachineCount(builder: AdBuilder): void {
+  const count = builder.text('machine_count', 'MachineCount') ?? builder.text('node_count', 'NodeCount');
+  if (count !== undefined) {
+    builder.set('MinHosts', BigInt(leadingInteger(count)));
+    builder.set('MaxHosts', BigInt(leadingInteger(count)));
+  } else if (!builder.ad.has('MaxHosts')) {
+    const message = 'Say how many machines a parallel job needs, with machine_count.';
+    builder.refuse('missing-command', ['machine_count', 'universe'], message);
+  }
+  builder.set('RequestCpus', 1n);
+}
+
+export function setUniverse(builder: AdBuilder): void {
+  const { universe } = builder;
+  const number = universeNumbers.get(universe);
+  if (number === undefined) {
+    const isRetired = ['standard', 'pvm', 'pvmd', 'pipe', 'linda', 'globus'].includes(universe);
+    const fault = isRetired
+      ? `HTCondor no longer has the ${universe} universe`
+      : `There is no universe ${shown(universe)}`;
+    builder.refuse('bad-value', ['universe', 'JobUniverse'], `${fault}. For an ordinary program, write vanilla.`);
+  }
+  // A cluster's first job settles the universe for the rest.
+  builder.setDefault('JobUniverse', BigInt(number ?? 5));
+
+  const remote = builder.text('remote_universe', 'Remote_JobUniverse');
+  const remoteNumber = remote && (leadingInteger(remote) || universeNumbers.get(remote.toLowerCase()));
+  if (remoteNumber) builder.set('Remote_JobUniverse', BigInt(remoteNumber));
+  else if (remote)
+    builder.refuse('bad-value', 'remote_universe', `There is no universe ${shown(remote)}. Try vanilla.`);
+
+  const containerKind = containerKindOf(builder.job, universe);
+  if (containerKind) setContainer(builder, containerKind);
+  if (universe === 'grid') setGrid(builder);
+  if (universe === 'vm') setVirtualMachine(builder);
+
+  const wantsParallel = builder.boolean('WantParallelScheduling');
+  if (wantsParallel) builder.set('WantParallelScheduling', true);
+  if (wantsParallel || universe === 'parallel' || universe === 'mpi') setMachineCount(builder);
+  if (universe === 'parallel') {
+    builder.set('WantIOProxy', true);
+    builder.set('JobRequiresSandbox', true);
+  }
+}

@@ -1,0 +1,153 @@
+import { plural } from '../../words.ts';
+import { readsAs25 } from '../dialect.ts';
+import type { Queue } from '../document.ts';
+import { limits } from '../limits.ts';
+import { integerOf } from '../macros/numbers.ts';
+import { parseQueueHeader, withLines, type QueueHeader, type QueueSource } from '../queue-header.ts';
+import type { Reading } from '../reading.ts';
+import { quoted, Refusal } from '../refusal.ts';
+import { itemsOf } from './items.ts';
+import { plainFormat, readTable, slicePositions, splitRow, UNIT_SEPARATOR, type RowFormat } from './rows.ts';
+
+/** What one queue statement asks for: `repeats` jobs for each row. */
+export interface QueuedRows {
+  variables: string[];
+  rows: string[][];
+  /** Each row's place among the items before the slice, which is its `$(ItemIndex)`. */
+  positions: number[];
+  repeats: number;
+}
+
+export function tooManyJobs(): Refusal {
+  return new Refusal(
+    'job-limit',
+    `This makes more than ${plural(limits.jobs, 'job')}. Split the work into smaller submissions.`,
+  );
+}
+
+function repeatsOf({ count }: QueueHeader, queue: Queue, reading: Reading): number {
+  const repeats = count ? integerOf(count, reading.world) : 1n;
+  if (repeats === undefined || repeats < 0n) {
+    throw new Refusal(
+      'queue',
+      `${quoted(count)} is not a number of jobs. Write "queue 10", "queue name in (a, b)" or "queue name from list.txt".`,
+    );
+  }
+  if (repeats > limits.jobs) throw tooManyJobs();
+  if (repeats > 0n || !readsAs25(reading.world)) return Number(repeats);
+  reading.report.add('warning', 'queue-zero', 'HTCondor 25 reads a count of 0 as 1.', queue);
+  return 1;
+}
+
+type Selection = Omit<QueuedRows, 'rows' | 'repeats'>;
+
+interface Split {
+  rows: string[][];
+  /** The first position of an empty row, and of one with too few values. */
+  blank?: number;
+  short?: number;
+}
+
+/** Splits each row, filling in missing values as condor_submit does. */
+function split(
+  items: string[],
+  { variables, positions }: Selection,
+  format: RowFormat,
+  is25: boolean,
+  knowsUnits: boolean,
+): Split {
+  const unitFormat = { separators: UNIT_SEPARATOR, trims: true };
+  let blank: number | undefined;
+  let short: number | undefined;
+  let previous: string[] = [];
+  const rows = positions.map((position) => {
+    const item = items[position]!;
+    const values =
+      is25 && !item
+        ? []
+        : splitRow(item, variables.length, knowsUnits && item.includes(UNIT_SEPARATOR) ? unitFormat : format);
+    if (!item) blank ??= position;
+    else if (values.length < variables.length) short ??= position;
+    while (values.length < variables.length) values.push(is25 && item ? '' : (previous[values.length] ?? ''));
+    return (previous = values);
+  });
+  return { rows, blank, short };
+}
+
+/** Each list as it was last split, and everything else on which that depended. */
+const splits = new WeakMap<string[], Split & { manner: string }>();
+
+/** The rows' values, with a warning where they may surprise. */
+function valuesOf(
+  items: string[],
+  selection: Selection,
+  format: RowFormat,
+  queue: Queue,
+  reading: Reading,
+): string[][] {
+  const { variables, positions } = selection;
+  const is25 = readsAs25(reading.world);
+  const knowsUnits = format === plainFormat && (is25 || reading.materializesLate());
+  const slice = [positions[0], positions[1], positions.length];
+  const manner = JSON.stringify([variables.length, slice, format, is25, knowsUnits]);
+  if (splits.get(items)?.manner !== manner)
+    splits.set(items, { ...split(items, selection, format, is25, knowsUnits), manner });
+  const { rows, blank, short } = splits.get(items)!;
+  if (blank !== undefined) {
+    const message = `Row ${blank + 1} of the list is empty, and HTCondor makes a job of it all the same. Delete the empty rows.`;
+    reading.report.add('warning', 'queue-blank-row', message, queue);
+  }
+  if (short !== undefined) {
+    const outcome = is25 ? 'are empty' : 'are kept from the row before';
+    const advice = items[short]!.includes(';')
+      ? 'Separate values with commas, not semicolons.'
+      : 'Write $(NIL) for an empty value.';
+    const message = `Row ${short + 1} of the list has fewer than ${variables.length} values, so the rest ${outcome}. ${advice}`;
+    reading.report.add('warning', 'queue-short-row', message, queue);
+  }
+  return rows;
+}
+
+/** A list from outside the text can change, so it is noted, and a rerun hands it back. */
+function keptItems(source: QueueSource, queue: Queue, reading: Reading): string[] | undefined {
+  if (!['file', 'command', 'matching'].includes(source.kind)) return itemsOf(source, queue, reading);
+  const name = JSON.stringify(source);
+  const items = reading.world.lists?.get(name) ?? itemsOf(source, queue, reading);
+  if (items) reading.lists.set(name, items);
+  return items;
+}
+
+/** Undefined where the rows can't be known yet. */
+export function readQueue(queue: Queue, reading: Reading): QueuedRows | undefined {
+  const is25 = readsAs25(reading.world);
+  const header = parseQueueHeader(reading.expand(queue.text), is25);
+  const fault = header.fault ?? (queue.continues ? queue.fault : undefined);
+  if (queue.table !== undefined && !is25) {
+    throw new Refusal(
+      'queue',
+      `"from table" needs HTCondor 25. Name the columns instead: "queue a,b from [1:] list.csv".`,
+    );
+  }
+  if (fault) throw new Refusal('queue', fault);
+  if (header.continues !== queue.continues) {
+    throw new Refusal('queue', 'Write the brackets of this list in the queue statement itself, not in a macro.');
+  }
+  let items = keptItems(withLines(header.source, queue.lines), queue, reading);
+  const repeats = repeatsOf(header, queue, reading);
+  if (!items) return undefined;
+  if (header.source.kind === 'none') return { variables: [], rows: [[]], positions: [0], repeats };
+
+  const table = header.table === undefined ? undefined : readTable(items, header.table);
+  if (table?.warning) reading.report.add('warning', 'queue-table', table.warning, queue);
+  items = table?.rows ?? items;
+  const variables = table?.variables ?? (header.variables.length ? header.variables : ['Item']);
+  const positions = slicePositions(items.length, header.slice);
+  if (is25 && positions.length && (header.slice?.start ?? 0) < -items.length) {
+    const message = 'The slice starts before the list, so HTCondor 25 makes one job with no values. Start it later.';
+    reading.report.add('warning', 'queue-slice', message, queue);
+    return { variables, rows: [variables.map(() => '')], positions: [0], repeats: 1 };
+  }
+  if (positions.length * repeats > limits.jobs) throw tooManyJobs();
+  const rows = valuesOf(items, { variables, positions }, table?.format ?? plainFormat, queue, reading);
+  return { variables, rows, positions, repeats };
+}

@@ -1,0 +1,82 @@
+export type Platform = 'win32' | 'linux' | 'darwin';
+
+/** The access point that runs condor_submit. */
+export interface Submitter {
+  opSys: string;
+  arch: string;
+  owner: string;
+  /** Such as "23.9.6". */
+  version: string;
+  /** Its settings by upper-case name, such as APPEND_REQUIREMENTS. One that is absent has its stock value. */
+  config: Record<string, string>;
+  /** The scheduler's job transforms, submit requirements and periodic rules, as configuration text. */
+  siteRules?: string;
+}
+
+/** Something the core had to know about the user's computer. Paths are absolute, in that computer's own form. */
+export interface Need {
+  kind: 'text' | 'head' | 'stat' | 'listing' | 'names' | 'env' | 'command';
+  name: string;
+  /** Where a command runs. */
+  folder?: string;
+}
+
+export interface FileStat {
+  kind: 'file' | 'folder';
+  bytes: number;
+  /** As it is spelled on disk, which may differ in case from the path asked for. */
+  path: string;
+}
+
+/** The answers so far. Null means that the thing does not exist; an absent key, that nobody has looked. */
+export interface Facts {
+  text: Map<string, string | null>;
+  /** A file's first few kilobytes, a character for each byte. */
+  head: Map<string, string | null>;
+  stat: Map<string, FileStat | null>;
+  listing: Map<string, (FileStat & { name: string })[] | null>;
+  /** What a folder holds, which is far quicker to learn than its listing. */
+  names: Map<string, string[] | null>;
+  env: Map<string, string | null>;
+  /** What each command printed, or null where it failed. */
+  command?: Map<string, string | null>;
+  /** By path or command, the sentence that says why its text is null. */
+  problems?: Map<string, string>;
+}
+
+/** The outside world as a value. The core reports each `Need` that it lacked, and is asked again. */
+export interface World {
+  /** Of the computer that holds the user's files, which over SSH is not the submitter. */
+  platform: Platform;
+  /** Where relative paths start: the submit file's folder. */
+  folder: string;
+  fileName: string;
+  submitter: Submitter;
+  facts: Facts;
+  /** When false, programs and inputs are not looked for, and count as empty. */
+  fileChecks: boolean;
+  /** The user has agreed to run the file's commands, so their output may be asked for. */
+  allowCommands?: boolean;
+  /** Items to use instead of reading a queue statement's file, folder or command again. */
+  lists?: ReadonlyMap<string, string[]>;
+  /** Seconds since 1970. */
+  now: number;
+  seed: number;
+}
+
+export function noFacts(): Facts {
+  return { text: new Map(), head: new Map(), stat: new Map(), listing: new Map(), names: new Map(), env: new Map() };
+}
+
+export function addFacts(known: Facts, found: Facts): Facts {
+  return {
+    text: new Map([...known.text, ...found.text]),
+    head: new Map([...known.head, ...found.head]),
+    stat: new Map([...known.stat, ...found.stat]),
+    listing: new Map([...known.listing, ...found.listing]),
+    names: new Map([...known.names, ...found.names]),
+    env: new Map([...known.env, ...found.env]),
+    command: new Map([...(known.command ?? []), ...(found.command ?? [])]),
+    problems: new Map([...(known.problems ?? []), ...(found.problems ?? [])]),
+  };
+}
