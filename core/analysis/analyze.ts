@@ -1,0 +1,104 @@
+import { runChecks } from '../checks/run.ts';
+import type { Diagnostic } from '../diagnostic.ts';
+import { Matcher, type MatchedJob } from '../match/matcher.ts';
+import type { Snapshot } from '../match/snapshot.ts';
+import { judge, type Verdict } from '../match/verdict.ts';
+import { planDiagnostics } from '../plan/make-plan.ts';
+import { queuedJob } from '../site/queued-job.ts';
+import { commandKey } from '../submit/commands.ts';
+import { parseDocument } from '../submit/document.ts';
+import { expandSubmit, type ExpandedJob, type Expansion } from '../submit/expand.ts';
+import { makeJobAd, makeJobAds, type JobAd } from '../submit/job-ad/job-ad.ts';
+import { jobFiles } from '../submit/job-files.ts';
+import { Lookup } from '../submit/lookup.ts';
+import type { Need, World } from '../submit/world.ts';
+import { explainFile } from '../why-not/explain-file.ts';
+import type { WhyNot } from '../why-not/explain.ts';
+
+export interface JobValues {
+  arguments: string[];
+  requestMemoryMb: number | null;
+  /** With what condor_submit appends. */
+  requirements: string;
+  clauses: JobAd['clauses'];
+  /** Every command and macro of the file by its key, expanded. */
+  values: Record<string, string>;
+  /** The values that the queue statement gives this job. */
+  row: Record<string, string>;
+}
+
+/** All that Perch makes of a submit file. The window, `perch check` and submitting share it. */
+export interface Analysis {
+  /** Null where it can't be known. */
+  jobs: number | null;
+  diagnostics: Diagnostic[];
+  firstJob?: JobValues;
+  /** The site's transforms that apply to the first job. The verdict is on the job that they leave. */
+  transforms?: string[];
+  verdict?: Verdict;
+  whyNot?: WhyNot;
+  runsCommands: Expansion['runsCommands'];
+  needs: Need[];
+}
+
+/** How many jobs, from the first, get a whole job ad. */
+const JOBS_CHECKED = 200;
+
+function valuesOf(job: ExpandedJob, { ad, arguments: args, requestMemoryMb, clauses }: JobAd): JobValues {
+  const values = Object.fromEntries(job.names().map((name) => [commandKey(name), job.value(name) ?? '']));
+  const requirements = ad.text('Requirements') ?? '';
+  return { arguments: args, requestMemoryMb, requirements, clauses, values, row: job.row };
+}
+
+/** A fault that many jobs share is reported for the first of them. */
+function oncePerLine(perJob: Diagnostic[][]): Diagnostic[] {
+  const place = ({ rule, line }: Diagnostic): string => `${rule} ${line}`;
+  const seen = new Set<string>();
+  return perJob.flatMap((diagnostics) => {
+    const fresh = diagnostics.filter((diagnostic) => !seen.has(place(diagnostic)));
+    for (const diagnostic of fresh) seen.add(place(diagnostic));
+    return fresh;
+  });
+}
+
+/** `onMatched` is given what can't be cloned into an Analysis, for further questions about the pool. */
+export function analyze(
+  text: string,
+  world: World,
+  snapshot?: Snapshot,
+  onMatched?: (job: MatchedJob) => void,
+): Analysis {
+  const doc = parseDocument(text);
+  const expansion = expandSubmit(doc, world);
+  const jobs = Array.from({ length: Math.min(expansion.known, JOBS_CHECKED) }, (_, index) => expansion.job(index));
+  const ads = makeJobAds(jobs, world);
+  const firstJob = jobs[0] && valuesOf(jobs[0], ads[0]!);
+  const parts = [expansion, ...ads, planDiagnostics(text, world, JOBS_CHECKED)];
+  const jobAd = jobs[0] && queuedJob(jobs[0], ads[0]!, world);
+  const matcher =
+    snapshot && jobAd && new Matcher(snapshot, jobAd.ad, { now: world.now, version: world.submitter.version });
+  if (matcher) onMatched?.({ matcher, jobAd });
+  const checked = jobs.map((job, index) => ({ job, jobAd: ads[index]!, files: jobFiles(job, world) }));
+  const disk = new Lookup(world);
+  const whyNot = matcher && explainFile({ doc, matcher, jobAd }, expansion, world);
+  const subject = { doc, world, expansion, jobs: checked, first: checked[0], queued: jobAd, matcher, whyNot, disk };
+  const diagnostics = runChecks(subject, oncePerLine(parts.map((part) => part.diagnostics)));
+  return {
+    jobs: expansion.count,
+    diagnostics: diagnostics.sort((a, b) => a.line - b.line),
+    firstJob,
+    transforms: jobAd?.transformed?.applied,
+    verdict: matcher && judge(matcher),
+    whyNot,
+    runsCommands: expansion.runsCommands,
+    needs: [...parts, disk].flatMap((part) => part.needs),
+  };
+}
+
+export function jobValues(text: string, world: World, index: number): JobValues | undefined {
+  const expansion = expandSubmit(parseDocument(text), world);
+  if (index >= expansion.known) return undefined;
+  const job = expansion.job(index);
+  const firstOfCluster = makeJobAd(expansion.job(index - job.process), world).ad;
+  return valuesOf(job, makeJobAd(job, world, firstOfCluster));
+}

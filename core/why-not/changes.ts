@@ -1,0 +1,179 @@
+// The edits that might get round one condition, nearest first. offers.ts tries them.
+import { holdsMacro, partsOf, readExpression, replaceParts } from '../builders/expression-text.ts';
+import { systemsText, type SystemChoice } from '../builders/os.ts';
+import { stringText } from '../builders/requirements-conditions.ts';
+import { setSystems } from '../builders/requirements-edit.ts';
+import { systemsInWords } from '../builders/requirements-words.ts';
+import { readRequest, setRequest, type Resource } from '../builders/resources.ts';
+import type { Expr } from '../classad/ast.ts';
+import type { Ad } from '../classad/classad.ts';
+import { parseExpression } from '../classad/parse.ts';
+import { printExpression } from '../classad/print.ts';
+import { references } from '../classad/references.ts';
+import { withoutParentheses } from '../classad/shape.ts';
+import type { Fix } from '../diagnostic.ts';
+import type { Bitset } from '../match/bitset.ts';
+import type { Matcher } from '../match/matcher.ts';
+import { platformOf } from '../match/summary.ts';
+import type { SubmitDocument } from '../submit/document.ts';
+import { commandValue, setCommand } from '../submit/edit.ts';
+import type { Edit } from '../text.ts';
+import { quantityInWords, shortened } from './condition-words.ts';
+import { meetingAll, type Condition } from './conditions.ts';
+import { allSlots, nearestValue } from './conflict.ts';
+import { demandOf, directionOf, isAboutSystem, isEquality, machineAttributes, type Demand } from './demand.ts';
+import { nearMiss, textsOf } from './near-miss.ts';
+
+const BOUNDS_TRIED = 4;
+const SYSTEMS_TRIED = 8;
+
+export interface Impasse {
+  doc: SubmitDocument;
+  matcher: Matcher;
+  job: Ad;
+  conditions: Condition[];
+  conflict: Condition[];
+}
+
+/** The slots that only the given conditions keep out or, failing that, those that the rest of the conflict lets in. */
+function withinReach({ matcher, conditions, conflict }: Impasse, isRelaxed: (condition: Condition) => boolean): Bitset {
+  const meeting = (all: Condition[]): Bitset =>
+    meetingAll(
+      all.filter((each) => !isRelaxed(each)),
+      allSlots(matcher),
+    );
+  const nearly = meeting(conditions);
+  return nearly.isEmpty() ? meeting(conflict) : nearly;
+}
+
+/** Replaces the condition where the file spells it out. One that a macro makes is left alone. */
+function rewrite(
+  { doc }: Impasse,
+  { text, origin }: Condition,
+  replace: (written: string, part: Expr) => string,
+): Edit[] {
+  const source = readExpression(commandValue(doc, 'requirements') ?? '');
+  if (origin !== 'user' || 'problem' in source) return [];
+  const changes = partsOf(source.root, '&&')
+    .filter(({ expr }) => !holdsMacro(source, expr) && printExpression(withoutParentheses(expr)) === text)
+    .map(({ expr }) => [expr, replace(source.text, withoutParentheses(expr))] as const);
+  return changes.length
+    ? setCommand(doc, 'requirements', replaceParts(source, '&&', new Map(changes)) || undefined)
+    : [];
+}
+
+function* systemChanges(impasse: Impasse): Generator<Fix> {
+  const { matcher, doc } = impasse;
+  let left = withinReach(impasse, ({ expr }) => isAboutSystem(expr));
+  const found: { choice: SystemChoice; machines: number }[] = [];
+  for (let tries = 0; tries < SYSTEMS_TRIED; tries++) {
+    const [index] = left;
+    const platform = index === undefined ? undefined : platformOf(matcher.snapshot.slots[index]!);
+    if (!platform) break;
+    const choice = { system: platform.system, archs: [platform.arch] };
+    const parsed = parseExpression(systemsText([choice]));
+    if (!parsed.ok) break;
+    const alike = left.and(matcher.where(parsed.expr, 'empty'));
+    found.push({ choice, machines: matcher.machinesIn(alike) });
+    left = left.andNot(alike);
+  }
+  for (const { choice } of found.sort((a, b) => b.machines - a.machines)) {
+    yield { label: `Run on ${systemsInWords([choice])}`, edits: setSystems(doc, [choice]) };
+  }
+}
+
+/** The request command that an appended condition comes from, if the file sets it to a plain amount. */
+function requestBehind({ doc }: Impasse, { expr, origin }: Condition): string | undefined {
+  const request = references(expr).find(({ name }) => name.startsWith('request'));
+  const command = origin === 'appended' ? request?.name.replace('request', 'request_') : undefined;
+  const isPlain = command && commandValue(doc, command) && !readRequest(doc, command as Resource).isExpression;
+  return isPlain ? command : undefined;
+}
+
+/** Down to whole gigabytes, which people ask in, or for little memory to the 128 MB that a machine hands out. */
+function rounded(name: string, amount: number): { amount: number; request: string } {
+  const megabyte = name.endsWith('memory') ? 1 : name.endsWith('disk') ? 1024 : undefined;
+  if (!megabyte) return { amount, request: String(amount) };
+  const step = [1024, 128, 1].find((size) => amount / megabyte >= size * 2) ?? 1;
+  const megabytes = Math.floor(amount / megabyte / step) * step;
+  return { amount: megabytes * megabyte, request: megabytes % 1024 ? `${megabytes} MB` : `${megabytes / 1024} GB` };
+}
+
+function* boundChanges(impasse: Impasse, condition: Condition, demand: Demand): Generator<Fix> {
+  const { name, written } = demand.attribute;
+  const direction = directionOf(demand);
+  const request = requestBehind(impasse, condition);
+  const among = withinReach(impasse, (other) => other === condition);
+  let limit = Number(demand.value);
+  for (let tries = 0; tries < BOUNDS_TRIED; tries++) {
+    const nearest = nearestValue(impasse.matcher, demand, among, limit);
+    if (nearest === undefined || !Number.isFinite(nearest)) return;
+    const bound = direction > 0 ? rounded(name, nearest) : { amount: nearest, request: '' };
+    const quantity = quantityInWords(name, bound.amount);
+    const [operator, words] = direction > 0 ? ['>=', 'at least'] : ['<=', 'at most'];
+    if (request) {
+      yield {
+        label: `Ask for ${quantity ?? `${bound.amount} ${written}`}`,
+        edits: setRequest(impasse.doc, request as Resource, bound.request),
+      };
+    } else {
+      yield {
+        label: `Require ${quantity ? `${words} ${quantity}` : `${written} of ${words} ${bound.amount}`}`,
+        edits: rewrite(impasse, condition, () => `${printExpression(demand.reference)} ${operator} ${bound.amount}`),
+      };
+    }
+    // The next offer is a real step further, not the same machines less a few megabytes.
+    limit = bound.amount - direction * Math.abs(bound.amount) * 0.1;
+  }
+}
+
+function* spellingChanges(impasse: Impasse, condition: Condition, demand: Demand | undefined): Generator<Fix> {
+  const { snapshot } = impasse.matcher;
+  const missing = machineAttributes(condition.expr, impasse.job).find(({ name }) => !snapshot.columns.has(name));
+  const attribute =
+    missing &&
+    nearMiss(
+      missing.written,
+      [...snapshot.columns.values()].map(({ name }) => name),
+    );
+  if (missing && attribute) {
+    const respell = (text: string, part: Expr): string =>
+      references(part)
+        .filter(({ name }) => name === missing.name)
+        .reduceRight(
+          (result, { range }) =>
+            result.slice(0, range.to - part.from - missing.name.length) +
+            attribute +
+            result.slice(range.to - part.from),
+          text.slice(part.from, part.to),
+        );
+    yield { label: `Change ${missing.written} to ${attribute}`, edits: rewrite(impasse, condition, respell) };
+  }
+  if (!demand || !isEquality(demand) || typeof demand.value !== 'string' || !condition.slots.isEmpty()) return;
+  const meant = nearMiss(demand.value, textsOf(snapshot, demand.attribute.name));
+  if (meant === undefined) return;
+  const corrected = `${printExpression(demand.reference)} ${demand.operator} ${stringText(meant)}`;
+  yield {
+    label: `Change "${shortened(demand.value)}" to "${shortened(meant)}"`,
+    edits: rewrite(impasse, condition, () => corrected),
+  };
+}
+
+/** Changes that keep what the condition is for. */
+export function* nearChanges(impasse: Impasse, condition: Condition): Generator<Fix> {
+  if (condition.origin === 'site') return;
+  const demand = demandOf(condition.expr, impasse.job);
+  if (isAboutSystem(condition.expr)) return yield* systemChanges(impasse);
+  yield* spellingChanges(impasse, condition, demand);
+  if (demand && directionOf(demand)) yield* boundChanges(impasse, condition, demand);
+}
+
+/** Without a system or a size, a job would only get HTCondor's own. */
+export function* removals(impasse: Impasse, condition: Condition): Generator<Fix> {
+  if (isAboutSystem(condition.expr)) return;
+  const request = requestBehind(impasse, condition);
+  if (!request) yield { label: `Remove ${shortened(condition.text)}`, edits: rewrite(impasse, condition, () => '') };
+  else if (!/^request_(memory|disk|cpus)$/.test(request)) {
+    yield { label: `Remove ${request}`, edits: setCommand(impasse.doc, request, undefined) };
+  }
+}
