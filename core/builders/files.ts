@@ -1,0 +1,77 @@
+import { PerchError } from '../errors.ts';
+import type { SubmitDocument } from '../submit/document.ts';
+import { commandValue, setCommand } from '../submit/edit.ts';
+import { literal } from '../submit/literal.ts';
+import { isAbsolute } from '../submit/paths.ts';
+import type { Edit } from '../text.ts';
+import { fieldText, typedPath } from './field-text.ts';
+
+/** In a list of files, everything that the job's folder holds. */
+export const WHOLE_FOLDER = './';
+
+export function isWholeFolder(entry: string): boolean {
+  return /^\.[\\/]$/.test(entry);
+}
+
+/** Commas separate, except inside a macro such as `$INT(Process,%03d)`. */
+function readList(doc: SubmitDocument, command: string): string[] {
+  const entries = fieldText(commandValue(doc, command)).match(/(?:\$\w*\([^(),]*,[^()]*\)|[^,])+/g) ?? [];
+  return entries.map((entry) => entry.trim()).filter((entry) => entry && entry !== '""');
+}
+
+function listValue(doc: SubmitDocument, command: string, entries: readonly string[]): string | undefined {
+  const before = commandValue(doc, command) ?? '';
+  const separator = readList(doc, command).length > 1 && !before.includes(', ') ? ',' : ', ';
+  return entries.map(typedPath).filter(Boolean).join(separator) || undefined;
+}
+
+/** A real file's path as a submit file names it. A relative one gets the slashes that every platform reads. */
+export function pathValue(path: string): string {
+  return literal(isAbsolute(path) ? path : path.replaceAll('\\', '/'));
+}
+
+export function readInputs(doc: SubmitDocument): string[] {
+  return readList(doc, 'transfer_input_files');
+}
+
+export function inputsValue(doc: SubmitDocument, entries: readonly string[]): string | undefined {
+  return listValue(doc, 'transfer_input_files', entries);
+}
+
+export function writeInputs(doc: SubmitDocument, entries: readonly string[]): Edit[] {
+  return setCommand(doc, 'transfer_input_files', inputsValue(doc, entries));
+}
+
+/** The inputs with real files added, each once. */
+export function withInputs(entries: readonly string[], paths: readonly string[]): string[] {
+  const withComma = paths.find((path) => path.includes(','));
+  if (withComma) {
+    const message = `HTCondor cannot list "${withComma}", because of the comma. Rename it, or add the folder it is in.`;
+    throw new PerchError('comma-in-name', message);
+  }
+  return [...new Set([...entries, ...paths.map(pathValue)])];
+}
+
+/** `top` is HTCondor's own default: new files, but no subfolders. */
+export interface Results {
+  kind: 'everything' | 'top' | 'listed';
+  files: string[];
+}
+
+export function readResults(doc: SubmitDocument): Results {
+  if (!commandValue(doc, 'transfer_output_files')) return { kind: 'top', files: [] };
+  const files = readList(doc, 'transfer_output_files');
+  return files.length === 1 && isWholeFolder(files[0]!) ? { kind: 'everything', files: [] } : { kind: 'listed', files };
+}
+
+export function writeResults(doc: SubmitDocument, { kind, files }: Results): Edit[] {
+  const listed = listValue(doc, 'transfer_output_files', files) ?? '""';
+  return setCommand(doc, 'transfer_output_files', { everything: WHOLE_FOLDER, top: undefined, listed }[kind]);
+}
+
+export type Transfer = 'YES' | 'IF_NEEDED' | 'NO';
+
+export function readTransfer(doc: SubmitDocument): Transfer | undefined {
+  const value = (commandValue(doc, 'should_transfer_files') || 'IF_NEEDED').toUpperCase();
+  return (['YES', 'IF_NEEDED', 'NO'] as const).find((known) => known === value);
+}

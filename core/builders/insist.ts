@@ -1,0 +1,64 @@
+// "Insist on the best machines": a rank can be overruled by the pool, and a requirement cannot.
+import type { Expr } from '../classad/ast.ts';
+import { conjuncts } from '../classad/shape.ts';
+import { isNumber } from '../classad/value.ts';
+import type { SubmitDocument } from '../submit/document.ts';
+import { setCommand } from '../submit/edit.ts';
+import type { Edit } from '../text.ts';
+import { diskInWords, durationInWords, listInWords, memoryInWords, plural } from '../words.ts';
+import { lapsingText, type Lapsing } from './lapsing.ts';
+import { comparisonOf } from './requirements-conditions.ts';
+import { inPlaceOf } from './requirements-edit.ts';
+import { readRequirements } from './requirements.ts';
+
+export const USUAL_INSIST_SECONDS = 600;
+const NAMES_LISTED = 3;
+
+export function readInsist(doc: SubmitDocument): Lapsing | undefined {
+  const read = readRequirements(doc);
+  return 'problem' in read ? undefined : read.insist;
+}
+
+/** Undefined takes the clause out. Requirements that can't be read are left alone. */
+export function setInsist(doc: SubmitDocument, insist: Pick<Lapsing, 'wish' | 'seconds'> | undefined): Edit[] {
+  const read = readRequirements(doc);
+  if ('problem' in read) return [];
+  const clause = insist ? lapsingText('insist', insist.wish, insist.seconds) : '';
+  return setCommand(doc, 'requirements', inPlaceOf(read, read.insist ? [read.insist.expr] : [], clause) || undefined);
+}
+
+const amounts = new Map<string, (least: number) => string>([
+  ['memory', (megabytes) => `${memoryInWords(megabytes)} of memory`],
+  ['disk', (kilobytes) => `${diskInWords(kilobytes)} of disk`],
+  ['cpus', (cores) => plural(cores, 'core')],
+  ['gpus', (cards) => plural(cards, 'GPU')],
+  ['kflops', (kiloflops) => `${Number((kiloflops / 1e6).toPrecision(3))} GFLOPS`],
+]);
+
+function boundInWords(bound: Expr): string | undefined {
+  const { name = '', operator, value } = comparisonOf(bound) ?? {};
+  const isLeast = operator === '>=' && isNumber(value);
+  return isLeast ? amounts.get(name.replace(/^total(slot)?/, ''))?.(Number(value)) : undefined;
+}
+
+function machineNamed(alternative: Expr): string | undefined {
+  const { name, operator, value } = comparisonOf(alternative) ?? {};
+  return name === 'machine' && operator === '==' && typeof value === 'string' ? value : undefined;
+}
+
+/** Completes "It waits for …". */
+export function wishInWords({ wish, alternatives }: Lapsing): string {
+  const names = alternatives.map(machineNamed);
+  if (names.every((name) => name !== undefined)) {
+    const more = names.length - NAMES_LISTED;
+    return listInWords([...names.slice(0, NAMES_LISTED), ...(more > 0 ? [plural(more, 'other')] : [])], 'or');
+  }
+  const bounds = conjuncts(alternatives[0]!).map(boundInWords);
+  return alternatives.length === 1 && bounds.every((bound) => bound !== undefined)
+    ? `a machine with at least ${listInWords(bounds)}`
+    : `a machine that satisfies ${wish}`;
+}
+
+export function insistInWords(insist: Lapsing): string {
+  return `It waits up to ${durationInWords(insist.seconds)} for ${wishInWords(insist)}, then takes any that fits.`;
+}

@@ -1,0 +1,63 @@
+// A requirement that lapses: `wish || time() - QDate > 600`.
+import type { Expr } from '../classad/ast.ts';
+import { attributeOf, disjuncts, withoutParentheses } from '../classad/shape.ts';
+import { PerchError } from '../errors.ts';
+import { textOf, type ExpressionText } from './expression-text.ts';
+import { numberIn } from './requirements-conditions.ts';
+
+/** The job's attribute that each kind counts from. */
+const clocks = { insist: 'QDate', avoid: 'EnteredCurrentStatus' };
+
+const LONGEST_WAIT_MINUTES = 7 * 24 * 60;
+export const NOT_THE_LAST_MACHINE = 'TARGET.Machine =!= MY.MachineAttrMachine0';
+
+export interface Lapsing {
+  kind: keyof typeof clocks;
+  expr: Expr;
+  /** What must hold until then, as written, and its alternatives one by one. */
+  wish: string;
+  alternatives: Expr[];
+  seconds: number;
+}
+
+/** The seconds in `time() - QDate > 600`, which may be written `10 * 60` and with `CurrentTime`. */
+export function waitIn(term: Expr, kind: Lapsing['kind']): number | undefined {
+  const test = withoutParentheses(term);
+  if (test.kind !== 'binary' || (test.operator !== '>' && test.operator !== '>=')) return undefined;
+  const [elapsed, limit] = [withoutParentheses(test.left), withoutParentheses(test.right)];
+  if (elapsed.kind !== 'binary' || elapsed.operator !== '-') return undefined;
+  const [now, since] = [withoutParentheses(elapsed.left), attributeOf(elapsed.right)];
+  const isNow = now.kind === 'call' ? now.key === 'time' : attributeOf(now)?.name === 'currenttime';
+  if (!isNow || since?.name !== clocks[kind].toLowerCase() || since.scope === 'target') return undefined;
+  const factors = limit.kind === 'binary' && limit.operator === '*' ? [limit.left, limit.right] : [limit];
+  const seconds = factors.reduce((product, factor) => product * (numberIn(factor) ?? NaN), 1);
+  return seconds > 0 && Number.isFinite(seconds) ? seconds : undefined;
+}
+
+function isNotTheLastMachine(term: Expr): boolean {
+  const test = withoutParentheses(term);
+  if (test.kind !== 'binary' || test.operator !== '=!=') return false;
+  return (
+    [test.left, test.right]
+      .map((side) => attributeOf(side)?.name)
+      .sort()
+      .join() === 'machine,machineattrmachine0'
+  );
+}
+
+export function lapsingOf(source: ExpressionText, expr: Expr): Lapsing | undefined {
+  const terms = disjuncts(expr);
+  const kind = terms.length === 2 && terms.some(isNotTheLastMachine) ? 'avoid' : 'insist';
+  const [timer, ...others] = terms.filter((term) => waitIn(term, kind));
+  const alternatives = terms.filter((term) => term !== timer);
+  if (!timer || others.length || !alternatives.length) return undefined;
+  const wish = alternatives.map((term) => textOf(source, term)).join(' || ');
+  return { kind, expr, wish, alternatives, seconds: waitIn(timer, kind)! };
+}
+
+export function lapsingText(kind: Lapsing['kind'], wish: string, seconds: number): string {
+  if (!(seconds >= 1 && seconds <= LONGEST_WAIT_MINUTES * 60)) {
+    throw new PerchError('bad-wait', `Type a number of minutes, from 1 to ${LONGEST_WAIT_MINUTES} (a week).`);
+  }
+  return `${wish} || time() - ${clocks[kind]} > ${Math.round(seconds)}`;
+}

@@ -1,0 +1,114 @@
+// The rules that watch a running job: its time and its memory.
+import type { Expr } from '../../classad/ast.ts';
+import { attributeOf, conjuncts, literalOf, withoutParentheses } from '../../classad/shape.ts';
+import { amountOf } from '../../classad/value.ts';
+import type { SubmitDocument } from '../../submit/document.ts';
+import { commandValue } from '../../submit/edit.ts';
+import { parseSize } from '../../submit/units.ts';
+import { durationInWords } from '../../words.ts';
+import type { MemoryRule, TimeRule } from './rule.ts';
+import { REASON_START, termsOf, type Hold, type Term } from './terms.ts';
+
+/** A number, or a product such as `4 * 3600`. */
+export function constantOf(outer: Expr): number | undefined {
+  const expr = withoutParentheses(outer);
+  if (expr.kind === 'binary' && expr.operator === '*') {
+    return (constantOf(expr.left) ?? NaN) * (constantOf(expr.right) ?? NaN) || undefined;
+  }
+  return amountOf(literalOf(expr));
+}
+
+/** Whether it is `time() - Name`, for one of these lower-case names. */
+export function isElapsedSince(outer: Expr, names: readonly string[]): boolean {
+  const expr = withoutParentheses(outer);
+  if (expr.kind !== 'binary' || expr.operator !== '-') return false;
+  const now = withoutParentheses(expr.left);
+  const isNow = now.kind === 'call' ? now.key === 'time' : attributeOf(now)?.name === 'currenttime';
+  return isNow && names.includes(attributeOf(expr.right)?.name ?? '');
+}
+
+const runStarts = ['enteredcurrentstatus', 'jobcurrentstartdate', 'jobcurrentstartexecutingdate', 'shadowbday'];
+
+export function secondsIn({ expr }: Term): number | undefined {
+  const tests = (expr ? conjuncts(expr) : []).map(withoutParentheses).filter((test) => test.kind === 'binary');
+  if (!expr || conjuncts(expr).length !== 2) return undefined;
+  const isRunning = tests.some(
+    ({ operator, left, right }) =>
+      ['==', '=?='].includes(operator) && attributeOf(left)?.name === 'jobstatus' && constantOf(right) === 2,
+  );
+  const limit = tests.find(({ operator, left }) => ['>', '>='].includes(operator) && isElapsedSince(left, runStarts));
+  const seconds = isRunning && limit ? constantOf(limit.right) : undefined;
+  return Number.isInteger(seconds) && seconds! > 0 ? seconds : undefined;
+}
+
+export interface TimeReading {
+  rule: TimeRule;
+  command: string;
+  /** The term of that command which says it. */
+  text: string;
+}
+
+export function readTimeLimit(doc: SubmitDocument): TimeReading | undefined {
+  for (const command of ['periodic_hold', 'periodic_remove', 'allowed_execute_duration', 'allowed_job_duration']) {
+    for (const term of termsOf(doc, command)) {
+      const seconds = command.startsWith('periodic') ? secondsIn(term) : term.expr && constantOf(term.expr);
+      if (!seconds || seconds < 0 || !Number.isInteger(seconds)) continue;
+      const action = command === 'periodic_remove' ? 'remove' : 'hold';
+      return { rule: { when: 'time', seconds, action }, command, text: term.text };
+    }
+  }
+  return undefined;
+}
+
+export function timeHold({ seconds }: TimeRule): Hold {
+  return {
+    condition: `JobStatus == 2 && time() - EnteredCurrentStatus > ${seconds}`,
+    reason: `"${REASON_START}it ran for over ${durationInWords(seconds)}"`,
+    subcode: '1002',
+  };
+}
+
+/** In MB. While the memory rule has request_memory, this is what the user asked for. */
+export const FIRST_MEMORY = '+FirstRequestMemory';
+
+/** Subcode 102 is what pools customarily give a hold for memory. Code 34 is HTCondor's own, under cgroups. */
+export const memoryHold: Hold = {
+  // Until a run has begun, MemoryUsage is that of the one before.
+  condition: 'JobStatus == 2 && JobCurrentStartExecutingDate >= JobCurrentStartDate && MemoryUsage > MemoryProvisioned',
+  reason: `strcat("${REASON_START}it used more than its ", MemoryProvisioned, " MB of memory")`,
+  subcode: '102',
+};
+
+const ceiling = ({ doublings }: MemoryRule): string => `${2 ** doublings} * FirstRequestMemory`;
+
+/** After a hold of another kind, the job keeps what it had. */
+export function memoryRequest(rule: MemoryRule): string {
+  const factor = 'ifThenElse(LastHoldReasonSubCode =?= 102 || LastHoldReasonCode =?= 34, 2, 1)';
+  return `ifThenElse(isUndefined(MemoryProvisioned), FirstRequestMemory, min({${ceiling(rule)}, ${factor} * MemoryProvisioned}))`;
+}
+
+/** The count of unfinished runs bounds it even where a site overrides the request. */
+export function memoryRelease(rule: MemoryRule): string {
+  return `(HoldReasonSubCode =?= 102 || HoldReasonCode =?= 34) && MemoryProvisioned < ${ceiling(rule)} && NumJobStarts - NumJobCompletions < 20`;
+}
+
+export function readMemoryRule(doc: SubmitDocument): MemoryRule | undefined {
+  const request = commandValue(doc, 'request_memory') ?? '';
+  const doublings = Math.log2(Number(/(\d+) \* FirstRequestMemory/.exec(request)?.[1]));
+  if (!Number.isInteger(doublings) || !commandValue(doc, FIRST_MEMORY)) return undefined;
+  const rule = { when: 'memory', doublings } as const;
+  const has = (command: string, wanted: string): boolean => termsOf(doc, command).some(({ text }) => text === wanted);
+  const isWhole = has('periodic_hold', memoryHold.condition) && has('periodic_release', memoryRelease(rule));
+  return isWhole && request === memoryRequest(rule) ? rule : undefined;
+}
+
+export const megabytesIn = (size: string): number => Math.ceil((parseSize(size, 'MB') ?? 0) / 2 ** 20);
+
+export const megabytesText = (megabytes: number): string =>
+  megabytes % 256 === 0 && megabytes >= 1024 ? `${megabytes / 1024} GB` : `${megabytes} MB`;
+
+/** The amount that the memory rule starts from, as one would write it in request_memory. */
+export function readFirstMemory(doc: SubmitDocument): string | undefined {
+  const first = readMemoryRule(doc) && commandValue(doc, FIRST_MEMORY);
+  return first && /^\d+$/.test(first) ? megabytesText(Number(first)) : first;
+}

@@ -1,0 +1,116 @@
+// The rules of "If it fails", as the window shows them.
+import { PerchError } from '../../errors.ts';
+
+export interface Retry {
+  action: 'retry';
+  /** Undefined only as read from a file that retries for ever. Perch never writes that. */
+  times: number | undefined;
+  pauseSeconds: number;
+  afterwards: 'give-up' | 'hold';
+}
+
+export type Response = Retry | { action: 'hold' | 'succeed' | 'give-up' };
+
+/** `failure` is every ending but exit code 0 that no other rule names. Only exit codes can count as success. */
+export type ExitRule = ({ when: 'exit'; codes: number[] } | { when: 'crash' } | { when: 'failure' }) & Response;
+
+export interface TimeRule {
+  when: 'time';
+  seconds: number;
+  action: 'hold' | 'remove';
+}
+
+export interface MemoryRule {
+  when: 'memory';
+  doublings: number;
+}
+
+export interface EvictionRule {
+  when: 'eviction';
+  action: 'restart' | 'resume';
+}
+
+export type Rule = ExitRule | TimeRule | MemoryRule | EvictionRule;
+
+export const MOST_RETRIES = 1000;
+const MOST_DOUBLINGS = 6;
+export const USUAL_RETRY: Retry = { action: 'retry', times: 5, pauseSeconds: 0, afterwards: 'give-up' };
+const LONGEST_SECONDS = 365 * 86400;
+
+export const isExitRule = (rule: Rule): rule is ExitRule => ['exit', 'crash', 'failure'].includes(rule.when);
+
+export function ruleFor<When extends Rule['when']>(
+  rules: readonly Rule[],
+  when: When,
+): (Rule & { when: When }) | undefined {
+  return rules.find((rule): rule is Rule & { when: When } => rule.when === when);
+}
+
+export const namedCodes = (rules: readonly Rule[]): number[] =>
+  rules.flatMap((rule) => (rule.when === 'exit' ? rule.codes : []));
+
+const isUnbounded = (rule: Rule): boolean => isExitRule(rule) && rule.action === 'retry' && rule.times === undefined;
+
+export const bounded = <Each extends Rule>(rule: Each): Each =>
+  isUnbounded(rule) ? { ...rule, times: USUAL_RETRY.times } : rule;
+
+/** Equal for responses that do the same. */
+export function responseKey(response: Response): string {
+  if (response.action !== 'retry') return response.action;
+  return [response.times, response.pauseSeconds, response.afterwards].join();
+}
+
+/** The order in which they are read back: exit codes that share a response as one rule, a crash, any other failure. */
+export function orderedExitRules(rules: readonly Rule[]): ExitRule[] {
+  const byResponse = new Map<string, ExitRule & { when: 'exit' }>();
+  for (const rule of rules) {
+    if (rule.when !== 'exit' || rule.codes.length === 0) continue;
+    const codes = [...(byResponse.get(responseKey(rule))?.codes ?? []), ...rule.codes];
+    byResponse.set(responseKey(rule), { ...rule, codes: codes.sort((a, b) => a - b) });
+  }
+  const crash = ruleFor(rules, 'crash');
+  return [
+    ...[...byResponse.values()].sort((a, b) => a.codes[0]! - b.codes[0]!),
+    ...(crash ? [crash] : []),
+    ruleFor(rules, 'failure') ?? { when: 'failure', action: 'give-up' },
+  ];
+}
+
+export function refuse(message: string): never {
+  throw new PerchError('bad-rule', message);
+}
+
+/** Reads "1, 2 or 5-7". Windows shows its codes in hex or unsigned, but HTCondor has them signed. */
+export function parseExitCodes(text: string): number[] {
+  const words = text.replaceAll('−', '-').split(/(?:[\s,;]|\bor\b|\band\b)+/i);
+  return words.filter(Boolean).flatMap((word) => {
+    const [, first, last] = /^(\d{1,3})[-–](\d{1,3})$/.exec(word)?.map(Number) ?? [];
+    if (first !== undefined && last! >= first) return Array.from({ length: last! - first + 1 }, (_, at) => first + at);
+    const code = /^(-?\d+|0x[\da-f]+)$/i.test(word) ? Number(word) : NaN;
+    if (!(code >= -(2 ** 31) && code < 2 ** 32)) refuse('Type exit codes as numbers, such as 1, 2 or 0xC0000135.');
+    return [code | 0];
+  });
+}
+
+function checkCount(value: number, least: number, most: number, message: string): void {
+  if (!Number.isInteger(value) || value < least || value > most) refuse(message);
+}
+
+export function checkRules(rules: readonly Rule[]): void {
+  const codes = namedCodes(rules);
+  if (codes.includes(0)) refuse('Exit code 0 is success, so it needs no rule.');
+  const repeated = codes.find((code, index) => codes.indexOf(code) !== index);
+  if (repeated !== undefined) refuse(`Exit code ${repeated} is named twice. Give it one rule.`);
+  for (const rule of rules) {
+    if (rule.when !== 'exit' && ruleFor(rules, rule.when) !== rule) refuse('There is a rule for that already.');
+    if (rule.when === 'time') checkCount(rule.seconds, 1, LONGEST_SECONDS, 'Type a time above 0, up to a year.');
+    if (rule.when === 'memory') {
+      checkCount(rule.doublings, 1, MOST_DOUBLINGS, `Type a whole number of times, from 1 to ${MOST_DOUBLINGS}.`);
+    }
+    if (!isExitRule(rule)) continue;
+    if (rule.action === 'succeed' && rule.when !== 'exit') refuse('Only an exit code can count as success.');
+    if (rule.action !== 'retry') continue;
+    checkCount(rule.times ?? 1, 1, MOST_RETRIES, `Type a whole number of times, from 1 to ${MOST_RETRIES}.`);
+    checkCount(rule.pauseSeconds, 0, LONGEST_SECONDS, 'Type a number of minutes, or 0 for no pause.');
+  }
+}

@@ -1,0 +1,71 @@
+import type { SystemGroup } from '../match/summary.ts';
+import type { SubmitDocument } from '../submit/document.ts';
+import { commandValue, setCommand } from '../submit/edit.ts';
+import type { Edit } from '../text.ts';
+import { fieldText, readFlag } from './field-text.ts';
+
+export type ProgramPlace = 'sent' | 'installed';
+
+const installFolder =
+  /^(?:[a-z]:[\\/](?:Program Files(?: \(x86\))?|Progra~\d|Windows)[\\/]|\/(?:usr|opt|s?bin|cvmfs|Applications)\/)/i;
+
+/** An installed program seldom runs without the libraries and licences around it. */
+export function looksInstalled(path: string): boolean {
+  return installFolder.test(path);
+}
+
+export function readProgram(doc: SubmitDocument): string {
+  return fieldText(commandValue(doc, 'executable'));
+}
+
+export function readProgramPlace(doc: SubmitDocument): ProgramPlace | undefined {
+  const isSent = readFlag(commandValue(doc, 'transfer_executable'), true);
+  return isSent === undefined ? undefined : isSent ? 'sent' : 'installed';
+}
+
+/** Whether the program looks installed and the file does not say if it is to be sent. */
+export function isPlaceInDoubt(doc: SubmitDocument): boolean {
+  return looksInstalled(readProgram(doc)) && !commandValue(doc, 'transfer_executable');
+}
+
+/** Sending is the default, and is spelled out only where it settles a doubt. */
+export function placeValue(program: string, place: ProgramPlace): string | undefined {
+  return place === 'installed' ? 'false' : looksInstalled(program) ? 'true' : undefined;
+}
+
+export function writeProgramPlace(doc: SubmitDocument, place: ProgramPlace): Edit[] {
+  return setCommand(doc, 'transfer_executable', placeValue(readProgram(doc), place));
+}
+
+const PLATFORM = '$$(OpSys)_$$(Arch)';
+const platformMacro = /\$\$\((OpSys|Arch)\)/gi;
+const platformName = /(WINDOWS|WINNT\d+|LINUX|OSX|macOS|FREEBSD)_(X86_64|INTEL|aarch64|arm64|ppc64le)(?=[^\\/]*$)/i;
+
+export function isPerPlatform(program: string): boolean {
+  return program.search(platformMacro) >= 0;
+}
+
+/** `solve.exe` and `solve.LINUX_X86_64.exe` both become `solve.$$(OpSys)_$$(Arch).exe`. */
+export function perPlatform(program: string): string {
+  if (platformName.test(program)) return program.replace(platformName, () => PLATFORM);
+  return program.replace(/(?<![\\/]|^)(\.[a-z]\w*)?$/i, (extension) => `.${PLATFORM}${extension}`);
+}
+
+export function forAllPlatforms(program: string): string {
+  return program.replace(/[._-]?\$\$\((OpSys|Arch)\)/gi, '');
+}
+
+/** The pool's summary has these in capitals, but a file's name must have them as the machines do. */
+const spellings: Record<string, string> = { MACOS: 'macOS', AARCH64: 'aarch64', ARM64: 'arm64', PPC64LE: 'ppc64le' };
+
+/** The files that a pool's machines ask for. */
+export function variantsFor(program: string, systems: readonly SystemGroup[]): string[] {
+  const variant = (opSys: string, arch: string): string =>
+    program.replace(platformMacro, (_, attribute: string) => {
+      const value = attribute.toLowerCase() === 'arch' ? arch : opSys;
+      return spellings[value] ?? value;
+    });
+  return [
+    ...new Set(systems.flatMap(({ system, archs }) => archs.map(({ arch }) => variant(system.split('/')[0]!, arch)))),
+  ];
+}

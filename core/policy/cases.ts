@@ -1,0 +1,102 @@
+// The cases worth playing: those that a job's expressions name, and those that the user types.
+import { SUCCESS_CODES } from '../builders/policy/exit-write.ts';
+import type { Expr } from '../classad/ast.ts';
+import type { Ad } from '../classad/classad.ts';
+import { evaluate, evaluateAttribute } from '../classad/evaluate.ts';
+import { references, walk } from '../classad/references.ts';
+import { attributeOf } from '../classad/shape.ts';
+import { isList, toNumber } from '../classad/value.ts';
+import { codeInHex } from '../log/exit-words.ts';
+import type { Case, SiteRule } from './simulate.ts';
+
+// prettier-ignore
+export const policyAttributes = [
+  'onexithold', 'onexitremove', 'periodichold', 'periodicrelease', 'periodicremove', 'periodicvacate',
+  'allowedjobduration', 'allowedexecuteduration',
+];
+
+const MOST_NAMED = 16;
+
+/** The expressions of these attributes and site rules, and of every attribute of the job that they lead to. */
+export function reachedFrom(
+  ad: Ad,
+  attributes: readonly string[],
+  site: readonly SiteRule[] = [],
+): Map<string, Expr | undefined> {
+  const reached = new Map(attributes.map((name) => [name, ad.get(name)]));
+  for (const { name, when } of site) reached.set(name, when);
+  for (const expr of reached.values()) {
+    for (const { name } of expr ? references(expr) : []) if (!reached.has(name)) reached.set(name, ad.get(name));
+  }
+  return reached;
+}
+
+function numbersIn(expr: Expr, ad: Ad): number[] {
+  const value = evaluate(expr, { my: ad });
+  if (isList(value))
+    return value.items.flatMap((item) => (item.kind === 'list' ? [] : Number(toNumber(evaluate(item, { my: ad })))));
+  if (typeof value === 'string') return (value.match(/-?\d+/g) ?? []).map(Number);
+  return typeof value === 'bigint' ? [Number(value)] : [];
+}
+
+/** The numbers that the policy compares an attribute with. Of a range, the first one inside it. */
+export function namedNumbers(ad: Ad, attribute: string, site: readonly SiteRule[] = []): number[] {
+  const isIt = (expr: Expr): boolean =>
+    attributeOf(expr)?.name === attribute || (expr.kind === 'call' && expr.args.length === 1 && isIt(expr.args[0]!));
+  const found: number[] = [];
+  const visit = (node: Expr): void => {
+    if (node.kind === 'call' && node.key.includes('member') && node.args[1] && isIt(node.args[0]!)) {
+      found.push(...numbersIn(node.args[1], ad));
+    }
+    if (node.kind !== 'binary' || !/^(==|!=|=[?!]=|[<>]=?)$/.test(node.operator)) return;
+    const step = node.operator === '>' ? 1 : node.operator === '<' ? -1 : 0;
+    if (isIt(node.left)) found.push(...numbersIn(node.right, ad).map((number) => number + step));
+    if (isIt(node.right)) found.push(...numbersIn(node.left, ad).map((number) => number - step));
+  };
+  for (const expr of reachedFrom(ad, policyAttributes, site).values()) if (expr) walk(expr, visit);
+  return [...new Set(found.filter(Number.isSafeInteger))].sort((a, b) => a - b);
+}
+
+export interface ExitCodes {
+  success: number;
+  /** That one, and those that a rule counts as success. */
+  successes: number[];
+  named: number[];
+  /** One that stands for the rest. */
+  other: number;
+}
+
+export function exitCodesOf(ad: Ad, site: readonly SiteRule[] = []): ExitCodes {
+  const given = evaluateAttribute('JobSuccessExitCode', { my: ad });
+  const success = typeof given === 'bigint' ? Number(given) : 0;
+  const listed = ad.get(SUCCESS_CODES.toLowerCase());
+  const successes = [success, ...(listed ? numbersIn(listed, ad) : [])];
+  const named = new Set([...namedNumbers(ad, 'exitcode', site), ...successes]);
+  named.delete(success);
+  let other = 1;
+  while (other === success || named.has(other)) other++;
+  return { success, successes, named: [...named].slice(0, MOST_NAMED), other };
+}
+
+/** The processor exceptions, which HTCondor on Windows reports as signals. */
+// prettier-ignore
+const windowsExceptions = new Set([
+  0xc0000005, 0xc0000006, 0xc000001d, 0xc000008c, 0xc000008d, 0xc000008e, 0xc000008f, 0xc0000090, 0xc0000091,
+  0xc0000092, 0xc0000093, 0xc0000094, 0xc0000095, 0xc0000096, 0xc00000fd,
+]);
+
+/** Reads "3", "-1073741515", "0xC0000135" or "signal 9". Windows' unsigned codes are signed to HTCondor. */
+export function readCase(typed: string): Case | undefined {
+  const text = typed.trim().toLowerCase().replace('−', '-');
+  const [, word, digits] = /^(signal|(?:exit)?\s*(?:code)?)\s*(-?\d+|0x[\da-f]+|[8c][\da-f]{7})$/.exec(text) ?? [];
+  if (digits === undefined) return undefined;
+  const number = /^-?\d+$|^0x/.test(digits) ? Number(digits) : parseInt(digits, 16);
+  if (number < -(2 ** 31) || number >= 2 ** 32) return undefined;
+  const isSignal = word === 'signal' || windowsExceptions.has(number >>> 0);
+  return isSignal ? { kind: 'signal', signal: number | 0 } : { kind: 'exit', code: number | 0 };
+}
+
+/** Windows' status codes are known by their hexadecimal form. */
+export function codeInWords(code: number): string {
+  return code < -0xffff ? codeInHex(code) : String(code);
+}
