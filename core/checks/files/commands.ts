@@ -1,0 +1,48 @@
+// What the rules about files ask of a job's commands, and the fixes that they share.
+import type { Fix } from '../../diagnostic.ts';
+import type { Command, Statement } from '../../submit/document.ts';
+import { setCommand } from '../../submit/edit.ts';
+import type { ExpandedJob } from '../../submit/expand.ts';
+import { universeOf } from '../../submit/job-ad/universe-names.ts';
+import { splitList, unquoted } from '../../submit/job-ad/values.ts';
+import type { CheckedJob, Subject } from '../rule.ts';
+
+export const lineOf = (job: ExpandedJob, command: string): Statement => job.source(command) ?? job.queue;
+
+export const listed = (value: string): string[] => splitList(unquoted(value), /,/);
+
+export const isFalse = (job: ExpandedJob, command: string): boolean => /^[f0]/i.test(job.value(command) ?? '');
+
+export const isTrue = (job: ExpandedJob, command: string): boolean => /^[t1]/i.test(job.value(command) ?? '');
+
+/** Whether the job runs in a scratch folder on a machine, to and from which its files travel. */
+export function travels({ world }: Subject, { job }: CheckedJob): boolean {
+  const staysHere = ['local', 'scheduler', 'grid', 'vm'].includes(universeOf(job, world.submitter));
+  return !staysHere && !/^(?:no|false|never)$/i.test(job.value('should_transfer_files') ?? '');
+}
+
+/** Absent where it is set by an included file or by the queue statement. */
+function ownLine({ doc }: Subject, job: ExpandedJob, command: string): Command | undefined {
+  const source = job.source(command);
+  return source && doc.statements.includes(source) && source.block === undefined ? source : undefined;
+}
+
+/** A fix that changes a command's value as it is written, or none where that would change nothing. */
+export function rewrite(
+  subject: Subject,
+  job: ExpandedJob,
+  command: string,
+  label: string,
+  change: (value: string) => string,
+): Fix[] {
+  const source = ownLine(subject, job, command);
+  const insert = source && change(source.value);
+  return insert === undefined || insert === source!.value
+    ? []
+    : [{ label, edits: [{ ...source!.valueRange, insert }] }];
+}
+
+export function setting({ doc }: Subject, label: string, command: string, value: string | undefined): Fix[] {
+  const edits = setCommand(doc, command, value);
+  return edits.length ? [{ label, edits }] : [];
+}

@@ -1,0 +1,30 @@
+import type { Rule } from '../rule.ts';
+import { nameOnMachine, unsentFile } from './arguments.ts';
+import { folderNotSent, linuxSpelling, lostSubfolder } from './folders.ts';
+import { flattenedInputs, listSeparator, optionalOutput, wildcard } from './lists.ts';
+import { missingFolder, missingInput, missingProgram, newFolder } from './missing.ts';
+import { overwritesInput } from './overwrites-input.ts';
+import { resultName, resultPath, unusedRemap } from './results.ts';
+import { sharedOutput } from './shared-output.ts';
+
+/** Those that read every job come last, so that they can wait for what the others ask of the disk. */
+export const fileRules: Rule[] = [
+  listSeparator,
+  wildcard,
+  optionalOutput,
+  flattenedInputs,
+  unsentFile,
+  nameOnMachine,
+  lostSubfolder,
+  folderNotSent,
+  resultName,
+  resultPath,
+  unusedRemap,
+  linuxSpelling,
+  missingProgram,
+  missingFolder,
+  missingInput,
+  newFolder,
+  sharedOutput,
+  overwritesInput,
+];

@@ -1,0 +1,108 @@
+// Reading looks for the files of the first jobs. These rules look for those of every job, and suggest a name.
+import { closest, distance } from 'fastest-levenshtein';
+import { isOnThisComputer } from '../../submit/job-ad/disk.ts';
+import { jobFiles } from '../../submit/job-files.ts';
+import { isUrl } from '../../submit/paths.ts';
+import { plural } from '../../words.ts';
+import type { Finding, Rule, Subject } from '../rule.ts';
+import { lineOf, rewrite } from './commands.ts';
+import { nameOf, oncePerSubject, pathOf, placeOf } from './places.ts';
+import { usedBy, type Reader } from './used.ts';
+import { writtenBy } from './written.ts';
+
+const folderOf = (place: string): string => place.slice(0, place.lastIndexOf('/') + 1);
+
+/** Whether a place's folder lacks its name, in any letter case. One look at a folder serves all of its files. */
+const absenceIn = oncePerSubject(({ world, disk }) => {
+  const folders = new Map<string, Set<string> | undefined>();
+  return (place: string): boolean => {
+    const folder = folderOf(place);
+    if (!folders.has(folder)) {
+      const names = disk.names(pathOf(world, folder));
+      folders.set(folder, names === undefined ? undefined : new Set(names?.map((name) => name.toLowerCase())));
+    }
+    const name = place.slice(folder.length).toLowerCase();
+    return name !== '' && name !== '..' && folders.get(folder)?.has(name) === false;
+  };
+});
+
+/** The next file of a numbered series is no misspelling. */
+function likelyName({ world, disk }: Subject, place: string): string | undefined {
+  const name = nameOf(place);
+  const series = (text: string): string => text.replace(/\d+/g, (digits) => '0'.repeat(digits.length));
+  const unpadded = (text: string): string => text.replace(/(?<!\d)0+(?=\d)/g, '');
+  const names = disk.names(pathOf(world, folderOf(place)))?.filter((each) => each !== world.fileName) ?? [];
+  const same = names.find((each) => unpadded(each) === unpadded(name) || each.replace(/\.\w+$/, '') === name);
+  const others = names.filter((each) => series(each).replace(/0+/g, '0') !== series(name).replace(/0+/g, '0'));
+  if (same || !others.length) return same;
+  const near = closest(name, others);
+  return distance(name, near) <= Math.min(2, name.length / 4) ? near : undefined;
+}
+
+function absentFiles(subject: Subject, command: Reader): { index: number; place: string }[] {
+  const isAbsent = absenceIn(subject);
+  // A missing initialdir is reported once, and not again for all that should be in it.
+  return usedBy(subject)(command)
+    .entries()
+    .filter(([place, { start }]) => !(start && isAbsent(start)) && isAbsent(place))
+    .map(([place, { index }]) => ({ index, place }))
+    .toArray();
+}
+
+function* missing(subject: Subject, command: Reader): Iterable<Finding> {
+  const { world, disk } = subject;
+  if (!world.fileChecks) return;
+  const absent = absentFiles(subject, command);
+  const job = absent[0] && subject.expansion.job(absent[0].index);
+  if (!job || (command === 'executable' && !jobFiles(job, world).executable?.sent)) return;
+  const own = absent.filter((each) => each.index === job.index);
+  // A folder that can't be listed may still let its files be read.
+  const found = own
+    .filter(({ place }) => disk.stat(pathOf(world, place)) === null)
+    .map(({ place }) => ({ place, likely: likelyName(subject, place) }));
+  const later = absent.length - own.length;
+  const readingSaysAll = job.index === 0 && !later && !found.some(({ likely }) => likely);
+  for (const { place, likely } of readingSaysAll ? [] : found) {
+    const whose = job.index ? `, which job ${job.index} needs,` : '';
+    const rest = later ? `, nor ${later === 1 ? 'was' : 'were'} ${plural(later, 'other')} that later jobs need` : '';
+    const advice = likely ? `Did you mean ${likely}?` : 'Correct the name, or put it there.';
+    const respell = (value: string): string =>
+      value.replace(/[^,\\/\s](?:[^,\\/]*[^,\\/\s])?/g, (name) => (name === nameOf(place) ? likely! : name));
+    const fixes = likely ? rewrite(subject, job, command, `Use ${likely}`, respell) : [];
+    yield {
+      at: lineOf(job, command),
+      message: `${pathOf(world, place)}${whose} was not found${rest}. ${advice}`,
+      fixes,
+    };
+  }
+}
+
+function missingRule(name: string, commands: Reader[]): Rule {
+  const check = (subject: Subject): Finding[] => commands.flatMap((command) => [...missing(subject, command)]);
+  return { name, severity: 'error', replaces: [name], check };
+}
+
+export const missingProgram = missingRule('missing-program', ['executable']);
+export const missingFolder = missingRule('missing-folder', ['initialdir']);
+export const missingInput = missingRule('missing-input', ['input', 'transfer_input_files']);
+
+export const newFolder: Rule = {
+  name: 'new-folder',
+  severity: 'info',
+  *check(subject) {
+    const { world, expansion, first } = subject;
+    if (!world.fileChecks || !first) return;
+    const isAbsent = absenceIn(subject);
+    const log = first.files.log?.path;
+    const folders: [string, { index: number; command: string }][] = [];
+    if (log) folders.push([folderOf(placeOf(world, '', log)).slice(0, -1), { index: 0, command: 'log' }]);
+    const reported = new Set<string>();
+    for (const [folder, { index, command }] of [...folders, ...writtenBy(subject).folders]) {
+      if (reported.has(command) || isUrl(folder) || !isOnThisComputer(world, folder) || !isAbsent(folder)) continue;
+      reported.add(command);
+      if (subject.disk.stat(pathOf(world, folder)) !== null) continue;
+      const message = `There is no folder ${folder} yet. Perch creates it, but condor_submit would not.`;
+      yield { at: lineOf(expansion.job(index), command), message };
+    }
+  },
+};

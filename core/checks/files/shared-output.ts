@@ -1,0 +1,68 @@
+import type { Fix } from '../../diagnostic.ts';
+import type { ExpandedJob } from '../../submit/expand.ts';
+import { unquoted } from '../../submit/job-ad/values.ts';
+import { parseRemaps } from '../../submit/job-files.ts';
+import { plural } from '../../words.ts';
+import type { Finding, Rule, Subject } from '../rule.ts';
+import { outputWords } from './arguments.ts';
+import { lineOf, listed, rewrite, setting } from './commands.ts';
+import { nameOf } from './places.ts';
+import { mayBeFolder, writtenBy, type Clash } from './written.ts';
+
+const label = 'Give each job its own file';
+
+const numbered = (name: string): string =>
+  name.includes('$(Process)') ? name : name.replace(/(?:\.tar)?\.\w+$|$/, '.$(Process)$&');
+
+function fixesFor(subject: Subject, job: ExpandedJob, { later: { command } }: Clash): Fix[] {
+  if (command === 'output' || command === 'error') return rewrite(subject, job, command, label, numbered);
+  const remaps = unquoted(job.source('transfer_output_remaps')?.value ?? '');
+  if (command === 'transfer_output_remaps') {
+    const renumbered = remaps.replace(/(?<=(?<!\\)=)(?:\\;|[^;])*[^;\s]/g, numbered);
+    return rewrite(subject, job, command, label, () => `"${renumbered}"`);
+  }
+  const moved = parseRemaps(remaps).map(({ name }) => name);
+  const names = listed(job.source(command)?.value ?? '').map(nameOf);
+  const added = names.filter((name) => name && !moved.includes(name)).map((name) => `${name} = ${numbered(name)}`);
+  if (!added.length) return [];
+  return setting(subject, label, 'transfer_output_remaps', `"${[remaps, ...added].filter(Boolean).join('; ')}"`);
+}
+
+/** With no list of results, whatever the program is told to write comes back under that name. */
+function* sharedByArgument(subject: Subject): Iterable<Finding> {
+  const [first, second] = subject.jobs;
+  if (!first || !second || first.files.outputs || first.files.remaps.length) return;
+  if (['initialdir', 'output_destination'].some((command) => subject.expansion.varies(command))) return;
+  const name = outputWords(first).find((word) => /\.[a-z]\w*$/i.test(word) && outputWords(second).includes(word));
+  if (name === undefined || name.includes('$$(')) return;
+  const message = `The jobs seem to write the same ${name}, so only one copy would survive. Give each job a name of its own, with $(Process).`;
+  const fixes = rewrite(subject, second.job, 'arguments', label, (value) => value.replace(name, numbered));
+  yield { at: lineOf(second.job, 'arguments'), message, fixes, severity: 'info' };
+}
+
+export const sharedOutput: Rule = {
+  name: 'shared-output',
+  severity: 'warning',
+  *check(subject) {
+    const { expansion } = subject;
+    for (const [command, clash] of writtenBy(subject).clashes) {
+      const { place, name, earlier, later } = clash;
+      const job = expansion.job(later.index);
+      const at = lineOf(job, command);
+      const isUnsure = command.startsWith('transfer') && mayBeFolder(name);
+      const severity = isUnsure ? 'info' : 'warning';
+      if (earlier.index === later.index) {
+        const message = `Two of the job's results come back as ${place}, so one replaces the other. Rename one, or bring back their folders.`;
+        yield { at, severity, message };
+        continue;
+      }
+      const who = ['initialdir', command].some((each) => expansion.varies(each))
+        ? `Jobs ${earlier.index} and ${later.index} both`
+        : `${expansion.known === 2 ? 'Both jobs' : `All ${plural(expansion.known, 'job')}`}`;
+      const outcome = isUnsure ? 'files of the same name replace each other' : 'only one copy will survive';
+      const message = `${who} write to ${place}, so ${outcome}. Give each job a name of its own, with $(Process).`;
+      yield { at, severity, message, fixes: fixesFor(subject, job, clash) };
+    }
+    yield* sharedByArgument(subject);
+  },
+};

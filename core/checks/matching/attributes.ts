@@ -1,0 +1,105 @@
+// Names that no machine or job has.
+import type { Expr } from '../../classad/ast.ts';
+import { references, type Reference } from '../../classad/references.ts';
+import { conjuncts, literalOf } from '../../classad/shape.ts';
+import type { Range } from '../../text.ts';
+import { fitsNowhere } from '../../why-not/explain.ts';
+import { plural } from '../../words.ts';
+import type { Finding, Rule, Subject } from '../rule.ts';
+import { isOfJob, realPool, slipOf } from './known.ts';
+import { unquotedIn } from './quoting.ts';
+import { countAsZero, unguardedTerm } from './rank.ts';
+import { guessedNames, jobNames, machineNames, type Standard } from './standard-names.ts';
+import { eachExpression, type Written } from './written.ts';
+
+const MOST_NAMES = 20;
+
+const isWithin = (inner: Range, outer: Range): boolean => inner.from >= outer.from && inner.to <= outer.to;
+const spellings = (table: ReadonlyMap<string, Pick<Standard, 'name'>>): string[] =>
+  Array.from(table.values(), ({ name }) => name);
+
+/** Whether the expression reckons with an attribute's absence. */
+function allowsAbsence(node: Expr): boolean {
+  if (node.kind === 'call') return node.key === 'isundefined';
+  if (node.kind !== 'binary') return false;
+  const isUndefined = node.right.kind === 'literal' && literalOf(node.right) === undefined;
+  return (
+    node.operator === '?:' || (node.operator === '=?=' && isUndefined) || (node.operator === '=!=' && !isUndefined)
+  );
+}
+
+function wrongSide(reference: Reference, written: Written): Finding | undefined {
+  const { name, scope, range } = reference;
+  const isJobs = written.job.has(name) || jobNames.has(name);
+  if (scope === 'my' ? isJobs || !machineNames.has(name) : machineNames.has(name) || !jobNames.has(name))
+    return undefined;
+  const [owner, prefix] = scope === 'my' ? ['machine', 'TARGET'] : ['job', 'MY'];
+  const mended = `${prefix}.${reference.written}`;
+  const message = `${reference.written} belongs to the ${owner}, so ${written.of(range)} has no value. Write ${mended}.`;
+  return written.finding(range, message, { fixes: written.replace(range, mended) });
+}
+
+function unknown(reference: Reference, written: Written, subject: Subject): Finding | undefined {
+  const { name, scope, range, written: typed } = reference;
+  const isOfMachine = written.isAboutMachines && scope !== 'my';
+  const snapshot = isOfMachine ? realPool(subject)?.snapshot : undefined;
+  const machines = isOfMachine ? (snapshot?.columns ?? machineNames) : new Map<string, Standard>();
+  if (isOfJob(reference, written) || machines.has(name) || name === 'currenttime') return undefined;
+  const misplaced = written.isAboutMachines && scope ? wrongSide(reference, written) : undefined;
+  if (misplaced) return misplaced;
+
+  const candidates = [
+    ...spellings(machines),
+    ...(scope === 'target' ? [] : [...spellings(jobNames), ...written.job.names()]),
+  ];
+  const guess = candidates.find((candidate) => candidate === guessedNames.get(name));
+  const meant = machineNames.has(name) ? undefined : (guess ?? slipOf(typed, candidates));
+  const lack = snapshot
+    ? `None of the pool's ${plural(snapshot.machines.length, 'machine')} has ${typed}`
+    : `${typed} is not a standard attribute`;
+  // Sites define HAS_SINGULARITY and the like beside HTCondor's own.
+  const isSiteStyle = !snapshot && /^has_/.test(name);
+  if (meant && !isSiteStyle) {
+    const fixes = written.replace({ from: range.to - typed.length, to: range.to }, meant, `Change it to ${meant}`);
+    const severity = guess && isOfMachine && !snapshot ? 'info' : 'warning';
+    return written.finding(range, `${lack}. Did you mean ${meant}?`, { severity, fixes });
+  }
+  if (!isOfMachine || written.nodes.some((node) => allowsAbsence(node) && isWithin(range, node))) return undefined;
+  if (written.role === 'rank') {
+    const term = unguardedTerm(written, range);
+    const effect = term ? 'the whole sum counts as 0' : 'the preference does nothing';
+    const message = snapshot ? `${lack}, so ${effect}.` : `${lack}. Unless your pool defines it, ${effect}.`;
+    const fixes = term && countAsZero(written, term);
+    return written.finding(range, message, { severity: snapshot ? 'warning' : 'info', fixes });
+  }
+  const clause = conjuncts(written.root!).find((each) => isWithin(range, each))!;
+  const fixes = written.setTo('Remove the condition', written.without(clause));
+  if (!snapshot) {
+    const message = `${lack}. Unless your pool defines it, a job that needs it waits for ever.`;
+    return written.finding(range, message, { severity: 'info', fixes: references(clause).length === 1 ? fixes : [] });
+  }
+  const { whyNot, matcher } = subject;
+  const isCause = whyNot && fitsNowhere(whyNot) && matcher!.where(clause, 'empty').isEmpty();
+  if (!isCause) return written.finding(range, `${lack}.`, { severity: 'info' });
+  return written.finding(range, `${lack}, so the job would wait for ever. Correct or remove the condition.`, { fixes });
+}
+
+export const unknownAttribute: Rule = {
+  name: 'unknown-attribute',
+  severity: 'warning',
+  check: eachExpression(function* (written, subject) {
+    const { root, role } = written;
+    // A lone word as an amount is a fault of units or quoting, and a GPU has names of its own.
+    if (!root || role === 'gpus' || (role === 'amount' && root.kind === 'reference')) return;
+    const texts = unquotedIn(written, subject).map(({ other }) => other);
+    const named = references(root).filter(
+      ({ range }) => !written.of(range).endsWith("'") && !texts.some((text) => isWithin(range, text)),
+    );
+    for (const [first] of Map.groupBy(named, ({ scope, name }) => `${scope} ${name}`)
+      .values()
+      .take(MOST_NAMES)) {
+      const finding = unknown(first!, written, subject);
+      if (finding) yield finding;
+    }
+  }),
+};

@@ -1,0 +1,80 @@
+// What is known of a name or a value: from the user's pool, or else from HTCondor's own lists.
+import { distance } from 'fastest-levenshtein';
+import type { Expr } from '../../classad/ast.ts';
+import { literalOf, type AttributeName } from '../../classad/shape.ts';
+import type { Bitset } from '../../match/bitset.ts';
+import type { Matcher } from '../../match/matcher.ts';
+import type { Snapshot } from '../../match/snapshot.ts';
+import { tableOf } from '../../match/table.ts';
+import { nearMiss, textsOf } from '../../why-not/near-miss.ts';
+import type { Subject } from '../rule.ts';
+import { jobNames, machineNames, madeJobName, type Kind } from './standard-names.ts';
+import type { Written } from './written.ts';
+
+/** The sample pool is made up, so it proves nothing. */
+export function realPool({ matcher }: Subject): Matcher | undefined {
+  return matcher?.snapshot.slots.length && !matcher.snapshot.isSample ? matcher : undefined;
+}
+
+function remembered<Result>(work: (snapshot: Snapshot, ...keys: string[]) => Result): typeof work {
+  const results = new WeakMap<Snapshot, Map<string, Result>>();
+  return (snapshot, ...keys) => {
+    const known = results.get(snapshot) ?? new Map<string, Result>();
+    results.set(snapshot, known);
+    const key = keys.join('\n');
+    if (!known.has(key)) known.set(key, work(snapshot, ...keys));
+    return known.get(key)!;
+  };
+}
+
+const kinds: Record<string, Kind> = { string: 'text', bigint: 'number', number: 'number', boolean: 'flag' };
+
+const kindInPool = remembered((snapshot, name): Kind => {
+  const expressions = tableOf(snapshot, 'now').field(name)?.expressions ?? [];
+  const found = new Set(expressions.flatMap((expr) => (expr ? [kinds[typeof literalOf(expr)] ?? 'other'] : [])));
+  return found.size === 1 ? [...found][0]! : 'other';
+});
+
+/** The attribute's texts, by their lower case. */
+export const textsInPool = remembered((snapshot, name) =>
+  Map.groupBy(textsOf(snapshot, name), (text) => text.toLowerCase()),
+);
+
+export const nearestInPool = remembered((snapshot, name, typed) => nearMiss(typed, textsOf(snapshot, name)));
+
+export function whereUndefined(pool: Matcher, expr: Expr): Bitset {
+  return pool.where({ kind: 'call', name: 'isUndefined', key: 'isundefined', args: [expr], from: 0, to: 0 }, 'empty');
+}
+
+export function isOfJob({ name, scope }: AttributeName, { job }: Written): boolean {
+  return scope !== 'target' && (job.has(name) || jobNames.has(name) || madeJobName.test(name));
+}
+
+/** Undefined for a name that nothing is known to have. */
+export function kindOf(attribute: AttributeName, written: Written, subject: Subject): Kind | undefined {
+  const { name } = attribute;
+  if (isOfJob(attribute, written)) return jobNames.get(name)?.kind ?? 'other';
+  if (!written.isAboutMachines) return undefined;
+  const snapshot = realPool(subject)?.snapshot;
+  return machineNames.get(name)?.kind ?? (snapshot?.columns.has(name) ? kindInPool(snapshot, name) : undefined);
+}
+
+const sorted = (word: string): string => [...word].sort().join('');
+
+/** Stricter than why-not's guess, since a site's own names lie close to HTCondor's: Rack and Rank, HasVMD and HasVM. */
+export function slipOf(typed: string, names: Iterable<string>): string | undefined {
+  const wanted = typed.toLowerCase();
+  const { length } = wanted.replace(/^(has|is)_?/, '');
+  const allowed = length >= 10 ? 2 : Number(length >= 5);
+  let best: { name: string; slips: number } | undefined;
+  for (const name of names) {
+    const candidate = name.toLowerCase();
+    if (Math.abs(candidate.length - wanted.length) > 2) continue;
+    if (candidate.replace(/\d/g, '') === wanted.replace(/\d/g, '')) continue;
+    const apart = distance(wanted, candidate);
+    const isSwap = apart === 2 && sorted(wanted) === sorted(candidate);
+    const slips = isSwap ? 1 : apart;
+    if ((isSwap || slips <= allowed) && slips < (best?.slips ?? Infinity)) best = { name, slips };
+  }
+  return best?.name;
+}

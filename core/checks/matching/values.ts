@@ -1,0 +1,177 @@
+// Texts and host names that no machine has.
+import { stringText } from '../../builders/requirements-conditions.ts';
+import { conjuncts, withoutParentheses } from '../../classad/shape.ts';
+import type { Severity } from '../../diagnostic.ts';
+import type { Snapshot } from '../../match/snapshot.ts';
+import { sameName } from '../../text.ts';
+import { namesInWords } from '../../why-not/condition-words.ts';
+import { nearMiss } from '../../why-not/near-miss.ts';
+import type { Finding, Rule } from '../rule.ts';
+import { asksOther, asksSame, comparisonsIn, type Comparison } from './comparisons.ts';
+import { isOfJob, nearestInPool, realPool, textsInPool } from './known.ts';
+import { standardValues } from './standard-names.ts';
+import { eachExpression, type Written } from './written.ts';
+
+/** Each costs a look at every distinct value of the pool, the first time. */
+const MOST_LOOKED_UP = 5;
+
+/** What machines are doing says nothing of what they will do. */
+const passing = /^(state|activity|remote|client|preempting|accountinggroup|slottype)/;
+
+interface Asked extends Comparison {
+  value: string;
+}
+
+function suggest(
+  written: Written,
+  { other }: Asked,
+  message: string,
+  meant?: string,
+  severity: Severity = 'warning',
+): Finding {
+  if (meant === undefined) return written.finding(other, message, { severity });
+  return written.finding(other, `${message} Did you mean "${meant}"?`, {
+    severity,
+    fixes: written.replace(other, stringText(meant)),
+  });
+}
+
+function wrongCase(written: Written, asked: Asked, spellings: string[]): Finding | undefined {
+  if (asked.operator.length < 3 || spellings.includes(asked.value)) return undefined;
+  return suggest(
+    written,
+    asked,
+    `${asked.operator} tells capitals from small letters, so no machine has "${asked.value}".`,
+    spellings[0],
+  );
+}
+
+function impossibleHost(written: Written, asked: Asked): Finding | undefined {
+  const { attribute, value, node, reference } = asked;
+  if (attribute.name !== 'machine' && attribute.name !== 'name') return undefined;
+  const host = written.of(reference);
+  const rewrite = (message: string, mended: string): Finding =>
+    written.finding(node, message, { fixes: written.replace(node, mended) });
+  if (/[*?]/.test(value)) {
+    const pattern = value.replaceAll('.', '[.]').replaceAll('*', '.*').replaceAll('?', '.');
+    const mended = `${asksOther(asked) ? '!' : ''}regexp("^${pattern}$", ${host}, "i")`;
+    return rewrite(`${asked.operator} knows no wildcards, so no machine is "${value}". Use regexp().`, mended);
+  }
+  const names = value.split(/[,;|\s]+/).filter(Boolean);
+  if (names.length > 1) {
+    const each = names.map((name) => `${host} ${asked.operator} "${name}"`);
+    return rewrite(
+      `"${value}" is read as one name. Compare with each by itself.`,
+      `(${each.join(asksOther(asked) ? ' && ' : ' || ')})`,
+    );
+  }
+  if (attribute.name !== 'machine' || !value.includes('@')) return undefined;
+  return suggest(
+    written,
+    asked,
+    `"${value}" names a slot, and Machine is only the part after the @.`,
+    value.replace(/^.*@/, ''),
+  );
+}
+
+function guessed({ attribute, value }: Asked): string | undefined {
+  const { guesses = [], usual = [] } = standardValues.get(attribute.name) ?? {};
+  return guesses.find(([pattern]) => pattern.test(value))?.[1] ?? nearMiss(value, usual);
+}
+
+function againstStandard(written: Written, asked: Asked): Finding | undefined {
+  const { attribute, value } = asked;
+  if (attribute.name === 'machine' && !value.includes('.')) {
+    return suggest(
+      written,
+      asked,
+      `Machine usually holds the full name, with its domain. If it does in your pool, "${value}" matches nothing.`,
+      undefined,
+      'info',
+    );
+  }
+  const standard = standardValues.get(attribute.name);
+  if (!standard || standard.rare.test(value)) return undefined;
+  const same = standard.usual.find((each) => sameName(each, value));
+  if (same) return wrongCase(written, asked, [same]);
+  const meant = guessed(asked);
+  return suggest(
+    written,
+    asked,
+    `HTCondor gives no machine the ${attribute.written} "${value}".`,
+    meant,
+    meant ? 'warning' : 'info',
+  );
+}
+
+function missingFromPool(written: Written, asked: Asked, snapshot: Snapshot): Finding | undefined {
+  const { attribute, value, node } = asked;
+  const texts = textsInPool(snapshot, attribute.name);
+  const standard = standardValues.get(attribute.name);
+  const isStandard = standard && (standard.rare.test(value) || standard.usual.some((each) => sameName(each, value)));
+  const isNeeded =
+    written.role === 'requirements' &&
+    asksSame(asked) &&
+    conjuncts(written.root!).map(withoutParentheses).includes(node);
+  // Whether the job fits anywhere is another rule's matter.
+  if (isStandard && standard.usual.length) return undefined;
+  if (attribute.name === 'name' && textsInPool(snapshot, 'machine').has(value.toLowerCase())) {
+    const fixes = written.replace(asked.reference, 'Machine');
+    return written.finding(node, `Name is a slot's, such as slot1@${value}. Compare Machine instead.`, { fixes });
+  }
+  const guess = standard && guessed(asked);
+  const meant = guess ?? nearestInPool(snapshot, attribute.name, value);
+  if (meant?.toLowerCase().startsWith(`${value.toLowerCase()}.`)) {
+    return suggest(
+      written,
+      asked,
+      `${attribute.written} holds the full name, so "${value}" matches no machine.`,
+      meant,
+    );
+  }
+  // node7 is no slip for node8: it may be switched off.
+  const isSlip =
+    meant !== undefined &&
+    (guess !== undefined || meant.replace(/\d/g, '').toLowerCase() !== value.replace(/\d/g, '').toLowerCase());
+  if (!isSlip && asksOther(asked)) return undefined;
+  const lack = `No machine in the pool has ${attribute.written} "${value}".`;
+  if (meant) return suggest(written, asked, lack, meant, isSlip || isNeeded ? 'warning' : 'info');
+  const some = texts
+    .values()
+    .take(4)
+    .map(([text]) => `"${text}"`)
+    .toArray();
+  return isNeeded
+    ? undefined
+    : suggest(written, asked, `${lack} They have ${namesInWords(some, texts.size)}.`, undefined, 'info');
+}
+
+export const unknownValue: Rule = {
+  name: 'unknown-value',
+  severity: 'warning',
+  check: eachExpression(function* (written, subject) {
+    if (!written.isAboutMachines) return;
+    const snapshot = realPool(subject)?.snapshot;
+    let lookedUp = 0;
+    let hasAdvised = false;
+
+    function judge(asked: Asked): Finding | undefined {
+      const texts = snapshot && textsInPool(snapshot, asked.attribute.name);
+      const spellings = texts?.get(asked.value.toLowerCase());
+      if (spellings) return wrongCase(written, asked, spellings);
+      const impossible = impossibleHost(written, asked);
+      if (impossible || !snapshot) return impossible ?? againstStandard(written, asked);
+      return texts?.size && lookedUp++ < MOST_LOOKED_UP ? missingFromPool(written, asked, snapshot) : undefined;
+    }
+
+    for (const comparison of comparisonsIn(written)) {
+      const { attribute, value } = comparison;
+      if (typeof value !== 'string' || !value || !(asksSame(comparison) || asksOther(comparison))) continue;
+      if (attribute.scope === 'my' || isOfJob(attribute, written) || passing.test(attribute.name)) continue;
+      const finding = judge({ ...comparison, value });
+      if (!finding || (finding.severity === 'info' && hasAdvised)) continue;
+      hasAdvised ||= finding.severity === 'info';
+      yield finding;
+    }
+  }),
+};

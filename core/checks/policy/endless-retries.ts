@@ -1,0 +1,64 @@
+import type { Severity } from '../../diagnostic.ts';
+import { codeInWords } from '../../policy/cases.ts';
+import { ACCESS_VIOLATION, INPUT_FAILED, type Case } from '../../policy/simulate.ts';
+import { policyRule, type Policy } from './policy.ts';
+
+const MOST_RUNS = 5;
+
+/** The gravest first. A loop on one chosen code may be meant, as for a program that continues from its own files. */
+function casesOf({ codes, ad }: Policy): [Case, string, Severity][] {
+  const continues = ad.has('SuccessCheckpointExitCode') || /EVICT/i.test(ad.text('WhenToTransferOutput') ?? '');
+  const isService = /^false$/i.test(ad.text('OnExitRemove') ?? '');
+  return [
+    [
+      { kind: 'exit', code: codes.success },
+      `that ends with exit code ${codes.success}`,
+      isService ? 'info' : 'warning',
+    ],
+    [{ kind: 'exit', code: codes.other }, 'that fails every time', 'warning'],
+    [{ kind: 'endless' }, 'that always passes its time limit', continues ? 'info' : 'warning'],
+    [{ kind: 'held', code: 12 }, 'that never makes one of its output files', 'warning'],
+    ...codes.named.map((code): [Case, string, Severity] => [
+      { kind: 'exit', code },
+      `that always ends with exit code ${codeInWords(code)}`,
+      'info',
+    ]),
+    [{ kind: 'signal', signal: ACCESS_VIOLATION }, 'that always crashes', 'info'],
+    [{ kind: 'memory' }, 'that keeps running out of memory', 'info'],
+    [{ kind: 'held', code: INPUT_FAILED }, "whose input can't be sent", 'info'],
+  ];
+}
+
+export const endlessRetries = policyRule('endless-retries', 'warning', function* (policy) {
+  // A job on a schedule is meant to come back, and so is DAGMan, in the scheduler universe.
+  if (policy.runsInScheduler) return;
+  if (policy.ad.names().some((name) => /^(cron|deferraltime)/i.test(name))) return;
+  const reported = new Set<string | undefined>();
+  for (const [played, which, severity] of casesOf(policy)) {
+    const { end, decidedBy, runs, stoppedBy } = policy.play(played);
+    const at = policy.source(decidedBy);
+    if (end !== 'looping' || !at || reported.has(decidedBy)) continue;
+    reported.add(decidedBy);
+    const label = `Stop after ${MOST_RUNS} attempts`;
+    if (decidedBy === 'on_exit_remove') {
+      const fixes = policy.rewrite(at, label, (value) => `(${value}) || NumJobCompletions >= ${MOST_RUNS}`);
+      yield { at, severity, fixes, message: `A job ${which} goes back to the queue for ever. Limit the attempts.` };
+    } else if (decidedBy === 'periodic_vacate') {
+      const fixes = policy.rewrite(at, label, (value) => `(${value}) && NumJobStarts < ${MOST_RUNS}`);
+      yield {
+        at,
+        severity,
+        fixes,
+        message: `A job ${which} is stopped and started afresh for ever. Limit the attempts.`,
+      };
+    } else if (decidedBy === 'periodic_release') {
+      const counter = runs === Infinity || stoppedBy === 'machine' ? 'NumShadowStarts' : 'NumHolds';
+      const fixes = policy.rewrite(at, label, (value) => `(${value}) && ${counter} < ${MOST_RUNS}`);
+      const cure =
+        runs === 0 && policy.mentions(decidedBy, /^numjobstarts$/)
+          ? 'NumJobStarts counts only the attempts in which the program starts; NumShadowStarts counts all.'
+          : 'Limit the attempts.';
+      yield { at, severity, fixes, message: `A job ${which} is held and released for ever. ${cure}` };
+    }
+  }
+});

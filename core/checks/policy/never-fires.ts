@@ -1,0 +1,121 @@
+import { evaluate } from '../../classad/evaluate.ts';
+import { parseExpression } from '../../classad/parse.ts';
+import { references } from '../../classad/references.ts';
+import { disjuncts } from '../../classad/shape.ts';
+import type { Scalar } from '../../classad/value.ts';
+import { ACCESS_VIOLATION } from '../../policy/simulate.ts';
+import { setCommand } from '../../submit/edit.ts';
+import type { Rule } from '../rule.ts';
+import { ANY_FAILURE, policyRule } from './policy.ts';
+import { requiredValue } from './releases.ts';
+
+const retryCommands = ['max_retries', 'retry_until', 'success_exit_code'];
+
+export const retriesNeverHappen = policyRule('retries-never-happen', 'warning', function* (policy) {
+  const { named, other } = policy.codes;
+  if (!(Number(policy.text('max_retries')) > 0)) return;
+  const failure = policy.exit(other);
+  const others = [...named.map((code) => policy.exit(code)), policy.play({ kind: 'signal', signal: ACCESS_VIOLATION })];
+  if ([failure, ...others].some(({ runs }) => runs !== 1)) return;
+  const hold = policy.source('on_exit_hold');
+  const stop = policy.source('on_exit_remove') ?? policy.source('retry_until');
+  if (hold && failure.stoppedBy === 'on_exit_hold') {
+    yield {
+      at: hold,
+      message: 'on_exit_hold comes before max_retries, so a failing job is held at once and never retried.',
+      fixes: policy.rewrite(
+        hold,
+        'Hold only after the last retry',
+        (value) => `(${value}) && NumJobCompletions > JobMaxRetries`,
+      ),
+    };
+  } else if (stop && failure.end === 'completed') {
+    const message = `${stop.name} lets a failing job leave after its first run, so max_retries never retries it.`;
+    yield { at: stop, message, fixes: policy.rewrite(stop, `Remove ${stop.name}`, () => undefined) };
+  }
+});
+
+export const requeueOverruled = policyRule('requeue-overruled', 'warning', function* (policy) {
+  const at = policy.source('on_exit_remove');
+  const retries = retryCommands.find((command) => policy.text(command));
+  const own = parseExpression(policy.text('on_exit_remove') ?? '');
+  if (!at || !retries || !own.ok || policy.unknownIn('on_exit_remove')) return;
+  const succeeded = policy.ad.clone();
+  succeeded.setValue('ExitCode', BigInt(policy.codes.success));
+  for (const counter of ['NumJobStarts', 'NumJobCompletions']) succeeded.setValue(counter, 1n);
+  // One that names the failures at which to stop is false for a success too, and is sound.
+  const namesFailures = references(own.expr).some(({ name }) => name.startsWith('exit'));
+  if (namesFailures || evaluate(own.expr, { my: succeeded }) !== false) return;
+  yield {
+    at,
+    severity: references(own.expr).length > 0 ? 'info' : 'warning',
+    message: `With ${retries}, on_exit_remove can only end the retries sooner. It can't keep a job that succeeds in the queue.`,
+    fixes: policy.rewrite(at, 'Remove on_exit_remove', () => undefined),
+  };
+});
+
+const statusNumbers = new Map(Object.entries({ idle: 1, running: 2, held: 5, hold: 5 }));
+
+/** Why a part that needs this JobStatus can't fire, and the status that was probably meant. */
+function statusFault(command: string, status: Scalar): [why: string, meant: number | undefined] | undefined {
+  if (typeof status === 'string') return ['JobStatus is a number, not a word', statusNumbers.get(status.toLowerCase())];
+  if (typeof status !== 'bigint') return undefined;
+  if (command === 'periodic_release') return status === 5n ? undefined : ['only held jobs are released', 5];
+  if (status < 1n || status > 7n) return [`no job has the status ${status}`, undefined];
+  const isPastHolding = command === 'periodic_hold' && status >= 3n && status <= 5n;
+  return isPastHolding ? ["a job that is held, removed or completed can't be put on hold", 2] : undefined;
+}
+
+export const wrongJobStatus = policyRule('wrong-job-status', 'warning', function* (policy) {
+  for (const command of ['periodic_hold', 'periodic_release', 'periodic_remove']) {
+    const [at, expr] = [policy.source(command), policy.expr(command)];
+    if (!at || !expr) continue;
+    for (const part of disjuncts(expr)) {
+      const status = requiredValue(part, 'jobstatus');
+      const [why, meant] = statusFault(command, status) ?? [];
+      if (why) {
+        const written = new RegExp(
+          String.raw`(JobStatus\s*=\??=\s*)"?${String(status).replaceAll(/\W/g, '.')}\b"?`,
+          'i',
+        );
+        const canMend = meant !== undefined && written.test(at.value);
+        yield {
+          at,
+          message: `This test of JobStatus never fires: ${why}. Waiting is 1, running 2 and held 5.`,
+          fixes: canMend
+            ? policy.rewrite(at, `Test for ${meant}`, (value) =>
+                value.replace(written, (_, start: string) => start + meant),
+              )
+            : [],
+        };
+      } else if (
+        status === 1n &&
+        references(part).every(({ name }) => /^(jobstatus|remotewallclocktime)$/.test(name)) &&
+        references(part).length > 1
+      ) {
+        yield {
+          at,
+          severity: 'info',
+          message: 'RemoteWallClockTime counts running time only, so this never fires for a job that just waits.',
+          fixes: policy.rewrite(at, 'Count the time spent waiting', (value) =>
+            value.replaceAll(/\bRemoteWallClockTime\b/gi, '(time() - EnteredCurrentStatus)'),
+          ),
+        };
+      }
+    }
+  }
+});
+
+export const labelWithoutHold: Rule = {
+  name: 'label-without-hold',
+  severity: 'warning',
+  *check({ doc, first }) {
+    for (const hold of ['on_exit_hold', 'periodic_hold']) {
+      const at = first?.job.source(`${hold}_reason`) ?? first?.job.source(`${hold}_subcode`);
+      if (!at?.value || first!.jobAd.ad.has(hold.replaceAll('_', ''))) continue;
+      const fixes =
+        hold === 'on_exit_hold' ? [{ label: 'Hold jobs that fail', edits: setCommand(doc, hold, ANY_FAILURE) }] : [];
+      yield { at, fixes, message: `${at.name} only describes a hold. Without ${hold}, no job is held.` };
+    }
+  },
+};

@@ -1,0 +1,56 @@
+import type { Fix, Severity } from '../diagnostic.ts';
+import type { Matcher } from '../match/matcher.ts';
+import type { QueuedJob } from '../site/queued-job.ts';
+import type { Statement, SubmitDocument } from '../submit/document.ts';
+import type { ExpandedJob, Expansion } from '../submit/expand.ts';
+import type { JobAd } from '../submit/job-ad/job-ad.ts';
+import type { JobFiles } from '../submit/job-files.ts';
+import type { Lookup } from '../submit/lookup.ts';
+import type { World } from '../submit/world.ts';
+import type { Range } from '../text.ts';
+import type { WhyNot } from '../why-not/explain.ts';
+
+export interface CheckedJob {
+  job: ExpandedJob;
+  jobAd: JobAd;
+  files: JobFiles;
+}
+
+/** What a rule looks at. */
+export interface Subject {
+  doc: SubmitDocument;
+  world: World;
+  expansion: Expansion;
+  /** The first jobs, worked out whole. Any other is a call to `expansion.job` away. */
+  jobs: readonly CheckedJob[];
+  /** Absent where the file makes no job. */
+  first: CheckedJob | undefined;
+  /** The first job after the site's transforms. */
+  queued: QueuedJob | undefined;
+  /** That job against the pool, where there is one. */
+  matcher: Matcher | undefined;
+  /** Where it fits and why not elsewhere. Absent too for a job that runs on no machine of the pool. */
+  whyNot: WhyNot | undefined;
+  /** The user's disk. Leave it alone unless `world.fileChecks`. */
+  disk: Lookup;
+}
+
+export interface Finding {
+  at: Statement;
+  /** The part to underline, where that is not the whole statement. */
+  range?: Range;
+  message: string;
+  fixes?: Fix[];
+  scriptToConvert?: string;
+  /** Where it is not the rule's usual one. */
+  severity?: Severity;
+}
+
+export interface Rule {
+  /** Scripts and dismissals use it, so it never changes. */
+  name: string;
+  severity: Severity;
+  /** Rules whose diagnostic on the same line this one explains better. It takes their place, and stays an error if they were. */
+  replaces?: readonly string[];
+  check(subject: Subject): Iterable<Finding>;
+}

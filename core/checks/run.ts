@@ -1,0 +1,55 @@
+import type { Diagnostic } from '../diagnostic.ts';
+import { dismissedRules } from './dismissal.ts';
+import { fileRules } from './files/index.ts';
+import { fixedRequirementsRule, jobLimitRule } from './job-limit.ts';
+import { matchingRules } from './matching/index.ts';
+import { policyRules } from './policy/index.ts';
+import type { Finding, Rule, Subject } from './rule.ts';
+import { failedTransformRule, submitRequirementRule } from './site-refusals.ts';
+import { textRules } from './text/index.ts';
+import { windowsRules } from './windows/index.ts';
+
+export const rules: Rule[] = [
+  ...textRules,
+  ...matchingRules,
+  ...fileRules,
+  ...windowsRules,
+  ...policyRules,
+  jobLimitRule,
+  fixedRequirementsRule,
+  submitRequirementRule,
+  failedTransformRule,
+];
+
+const MOST_PER_RULE = 50;
+
+function diagnosticOf(
+  rule: Rule,
+  { at, range = at.range, message, fixes, scriptToConvert, severity = rule.severity }: Finding,
+): Diagnostic {
+  const command = at.kind === 'command' ? at.key : at.kind === 'queue' ? 'queue' : undefined;
+  return { rule: rule.name, severity, message, line: at.line, range, command, fixes, scriptToConvert };
+}
+
+/** Adds the rules' findings to the diagnostics of reading the file. Errors cannot be dismissed. */
+export function runChecks(subject: Subject, fromReading: readonly Diagnostic[]): Diagnostic[] {
+  const all = [...fromReading];
+  const replaced = new Set<Diagnostic>();
+  const findings = rules.flatMap((rule) =>
+    Iterator.from(rule.check(subject))
+      .take(MOST_PER_RULE)
+      .map((finding) => ({ rule, diagnostic: diagnosticOf(rule, finding) }))
+      .toArray(),
+  );
+  all.push(...findings.map(({ diagnostic }) => diagnostic));
+  for (const { rule, diagnostic } of findings) {
+    for (const other of rule.replaces ? all : []) {
+      if (other.line !== diagnostic.line || !rule.replaces!.includes(other.rule)) continue;
+      if (other.rule === rule.name && !fromReading.includes(other)) continue;
+      replaced.add(other);
+      if (other.severity === 'error') diagnostic.severity = 'error';
+    }
+  }
+  const dismissed = dismissedRules(subject.doc);
+  return all.filter((each) => !replaced.has(each) && (each.severity === 'error' || !dismissed.has(each.rule)));
+}

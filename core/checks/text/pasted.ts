@@ -1,0 +1,159 @@
+import { formatArguments, parseArguments } from '../../submit/arguments.ts';
+import { commandTable } from '../../submit/command-table.ts';
+import { commandKey } from '../../submit/commands.ts';
+import type { Edit } from '../../text.ts';
+import { listInWords } from '../../words.ts';
+import type { Rule } from '../rule.ts';
+import { repairedArguments, singlePaths } from './quoting.ts';
+import { commandsOf, matchesIn, replacing, written } from './support.ts';
+
+const lookalikes: [name: string, pattern: RegExp, plain: string][] = [
+  ['curly quotes', /[“”„‟″«»]/g, '"'],
+  ['curly quotes', /[‘‚]|(?<!\p{L})’|’(?!\p{L})/gu, "'"],
+  ['a long dash', /(?<=[\s"'=])(?:—|[–-]–|–-)(?=\w)/g, '--'],
+  ['a long dash', /(?<=[\s"'=])–(?=\w)|[‐‑−]/g, '-'],
+  ['a no-break space', /[\u00A0\u2000-\u200A\u202F\u3000]/g, ' '],
+  ['an invisible character', /[\u00AD\u200B\u200E\u200F\u2060\uFEFF]/g, ''],
+  ["a web page's codes", /&quot;/g, '"'],
+  ["a web page's codes", /&gt;/g, '>'],
+  ["a web page's codes", /&lt;/g, '<'],
+  ["a web page's codes", /&amp;/g, '&'],
+  ["a web page's codes", /&nbsp;/g, ' '],
+  ['a mathematical sign', /≥/g, '>='],
+  ['a mathematical sign', /≤/g, '<='],
+  ['a mathematical sign', /≠/g, '!='],
+];
+
+/** Whatever else goes wrong on a line follows from the way that it was written. */
+export const consequences =
+  `syntax name queue conditional bad-expression bad-value bad-arguments bad-environment missing-program
+  missing-input missing-file missing-folder misspelt-command misspelt-value unquoted-attribute argument-quotes size-spelling
+  joined-variables`.split(/\s+/);
+
+export const pastedCharacters: Rule = {
+  name: 'pasted-characters',
+  severity: 'warning',
+  replaces: consequences,
+  *check({ doc }) {
+    for (const at of doc.statements) {
+      // The rows of a list are data, and so is the text of a label.
+      if (at.kind === 'comment' || (at.kind === 'queue' && at.continues)) continue;
+      const isLabel =
+        at.kind === 'command' &&
+        (/^(?:batch_name|description)$/.test(at.key) || (/^my\.|_reason$/.test(at.key) && /^"[^"]*"$/.test(at.value)));
+      const text = written(doc, at.range);
+      if (isLabel || !/[^\t-~]|&\w+;/.test(text)) continue;
+      const found = lookalikes.filter(([, pattern]) => text.search(pattern) >= 0);
+      if (!found.length) continue;
+      let plain = found.reduce((result, [, pattern, insert]) => result.replace(pattern, insert), text);
+      const [, start, value] = /^(arguments\s*=\s*)(.*)$/i.exec(plain) ?? [];
+      if (value && !parseArguments(value).ok) plain = start + formatArguments(repairedArguments(value));
+      if (at.kind === 'command' && singlePaths.includes(at.key)) plain = plain.replace(/(=\s*)"(.*)"$/, '$1$2');
+      const names = listInWords([...new Set(found.map(([name]) => name))]);
+      yield {
+        at,
+        message: `This line has ${names}, as text from Word, e-mail or a web page often does. HTCondor and most programs know only the plain characters.`,
+        fixes: [replacing('Use plain characters', at.range, plain)],
+      };
+    }
+  },
+};
+
+export const pastedLines: Rule = {
+  name: 'pasted-lines',
+  severity: 'warning',
+  replaces: ['syntax'],
+  *check({ doc, expansion }) {
+    const everything = { from: 0, to: doc.text.length };
+    let unquote: Edit[] | undefined;
+    for (const [index, at] of doc.statements.entries()) {
+      if (at.kind !== 'invalid' || !expansion.diagnostics.some(({ line }) => line === at.line)) continue;
+      const text = written(doc, at.range);
+      const above = doc.statements[index - 1];
+      const firstWord = /^[\w]*/.exec(text)![0];
+      if (/^>+\s*(?:$|#|[+\w.]+\s*=|queue)/i.test(text)) {
+        unquote ??= [...matchesIn(doc, everything, /^[ \t]*(?:>[ \t]?)+/gm)].map(([, at]) => ({ ...at, insert: '' }));
+        const message = 'The > at the start of this line is the mark of a quoted e-mail, which HTCondor cannot read.';
+        yield { at, message, fixes: [{ label: 'Remove the > marks', edits: unquote }] };
+      } else if (/^(?:\/\/|;|::|rem\s)/i.test(text)) {
+        const comment = text.replace(/^(?:\/\/|;+|::|rem)/i, '#');
+        yield { at, message: 'A comment starts with # here.', fixes: [replacing('Use #', at.range, comment)] };
+      } else if (
+        above?.line === at.line - 1 &&
+        !commandTable.has(commandKey(firstWord)) &&
+        !/^qu\w{2,4}\b/i.test(text)
+      ) {
+        if (above.kind !== 'comment' && !(above.kind === 'command' && /\s|,$/.test(above.value))) continue;
+        yield {
+          at,
+          message: 'This looks like the rest of the line above, wrapped by an e-mail or an editor. Join the two.',
+          fixes: [replacing('Join the lines', { from: above.range.to, to: at.range.from }, ' ')],
+        };
+      }
+    }
+  },
+};
+
+export const trailingComment: Rule = {
+  name: 'trailing-comment',
+  severity: 'warning',
+  replaces: consequences,
+  *check({ doc }) {
+    for (const at of doc.statements) {
+      const isPlain = at.kind === 'command' ? at.block === undefined : at.kind === 'queue' && !at.continues;
+      if (!isPlain || (at.kind === 'command' && at.key === 'shell')) continue;
+      const text = written(doc, at.range);
+      if (!text.includes('#')) continue;
+      const masked = text.replace(/"[^"\n]*"|^\s*#.*/gm, (part) => '_'.repeat(part.length));
+      // In free text, "case #2" and "#ff0000" are data.
+      const isFree = at.kind === 'command' && (!commandTable.has(at.key) || freeText.test(at.key));
+      const start = (isFree ? /(?<![ \t])[ \t]+#+(?:[ \t].*|[a-z]+ .*|)$/i : /(?<![ \t])[ \t]*#.*$/).exec(
+        masked,
+      )?.index;
+      if (start === undefined) continue;
+      const comment = text.slice(start).trim();
+      yield {
+        at,
+        range: { from: at.range.to - comment.length, to: at.range.to },
+        message:
+          'A # starts a comment only at the start of a line. Here it and the words after it are part of the value.',
+        fixes: [replacing('Move the comment above', at.range, comment + doc.eol + text.slice(0, start))],
+      };
+    }
+  },
+};
+
+const freeText =
+  /^(?:arguments|environment|batch_name|description|executable|input|output|error|log|initialdir)$|_(?:files|image|remaps)$/;
+
+export const finalBackslash: Rule = {
+  name: 'final-backslash',
+  severity: 'warning',
+  replaces: ['no-queue', ...consequences],
+  *check({ doc }) {
+    for (const at of commandsOf(doc)) {
+      const joins =
+        /(?<=(.))\\(?=[ \t\r]*\n[ \t]*(?:(queue)(?:\s|$)|(\+?[\w.]+)([ \t]*)=(?![=?!])|(#.*[^\\\s])\s*$))/gim;
+      for (const [[, before, queue, name, space, comment], range] of matchesIn(doc, at.range, joins)) {
+        const isCommand = name && (name.startsWith('+') || commandTable.has(commandKey(name)));
+        const isPath = !/[\s,;]/.test(before!);
+        // Arguments such as log=run.txt are often listed one to a line.
+        if (name && !(isCommand ? space || isPath || !/^(?:arguments|environment)$/.test(at.key) : space && isPath))
+          continue;
+        const swallowed = comment
+          ? 'the comment below, which cuts the value short'
+          : `the "${queue ?? name}" line below`;
+        const keep = replacing('Keep the \\ as text', range, '\\$(NIL)');
+        const remove = replacing('Remove the \\', range, '');
+        const next = doc.text.slice(range.to).search(/(?<=#.*\S)[ \t\r]*\n/) + range.to;
+        const carryOn = replacing('Continue after the comment', { from: next, to: next }, ' \\');
+        yield {
+          at,
+          range,
+          message: `A \\ at the end of a line joins the next line to it, so this one swallows ${swallowed}.`,
+          fixes: isPath ? [keep, remove] : comment ? [carryOn, remove] : [remove],
+        };
+      }
+    }
+  },
+};

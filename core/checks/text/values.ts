@@ -1,0 +1,183 @@
+import { parseExpression } from '../../classad/parse.ts';
+import { commandTable } from '../../submit/command-table.ts';
+import { parseSize } from '../../submit/units.ts';
+import { sameName } from '../../text.ts';
+import { listInWords, sizeInWords } from '../../words.ts';
+import { realPool } from '../matching/known.ts';
+import type { Finding, Rule, Subject } from '../rule.ts';
+import type { Command } from '../../submit/document.ts';
+import { commandsOf, meantName, replacing } from './support.ts';
+
+const isRefused = ({ jobs }: Subject, { line }: Command): boolean =>
+  jobs.some(({ jobAd }) => jobAd.diagnostics.some((each) => each.line === line && each.severity === 'error'));
+
+const synonyms = [
+  ['true', 'yes', 'on', 'y', 'always'],
+  ['false', 'no', 'off', 'n', 'never', 'none'],
+  ['vanilla', 'standard', 'default', 'windows'],
+  ['container', 'singularity', 'apptainer'],
+  ['error', 'fail', 'failure', 'failed'],
+  ['complete', 'end', 'done', 'completed', 'completion'],
+  ['always', 'all'],
+  ['on_exit', 'exit'],
+  ['parallel', 'mpi'],
+];
+
+export const misspeltValue: Rule = {
+  name: 'misspelt-value',
+  severity: 'error',
+  replaces: ['bad-value'],
+  *check(subject) {
+    for (const at of commandsOf(subject.doc)) {
+      const values = commandTable.get(at.key)?.values;
+      if (!values || !isRefused(subject, at)) continue;
+      const typed = at.value.replace(/^["']|["';,]+$/g, '').toLowerCase();
+      const alike = synonyms.filter((words) => words.includes(typed)).flat();
+      const meant = meantName(typed, values) ?? values.find((value) => alike.includes(value.toLowerCase()));
+      if (!meant || sameName(meant, at.value)) continue;
+      yield {
+        at,
+        range: at.valueRange,
+        message: `${at.name} takes ${listInWords(values, 'or')}, not ${at.value}. Did you mean ${meant}?`,
+        fixes: [replacing(`Change to ${meant}`, at.valueRange, meant)],
+      };
+    }
+  },
+};
+
+export const unquotedAttribute: Rule = {
+  name: 'unquoted-attribute',
+  severity: 'warning',
+  replaces: ['bad-expression'],
+  *check({ doc, first, matcher }) {
+    for (const at of commandsOf(doc)) {
+      if (!first || !/^my\.(?!requirements$|rank$)|_reason$/.test(at.key)) continue;
+      const text = first.job.source(at.name)?.line === at.line ? (first.job.value(at.name) ?? '') : '';
+      if (!text || /["(){}[\]=<>?&|]/.test(text) || at.value.includes('"')) continue;
+      if (/^(?:true|false|undefined|error|(?:my|target)\..*)$/i.test(text)) continue;
+      const isWord = /^(?:'.*'|[a-z_][\w.-]*)$/i.test(text);
+      if (!isWord && (parseExpression(text).ok || /^[\d.,]+\s*\w{0,3}$/.test(text))) continue;
+      const start = text.split(/[.-]/)[0]!.toLowerCase();
+      const isAttribute =
+        first.jobAd.ad.has(start) || matcher?.snapshot.columns.has(start) || laterAttribute.test(start);
+      if (isWord && isAttribute) continue;
+      const flag = /^(?:(yes|on)|no|off)$/i.exec(text);
+      if (flag) {
+        const meant = String(Boolean(flag[1]));
+        const fixes = [replacing(`Change to ${meant}`, at.valueRange, meant)];
+        yield { at, range: at.valueRange, message: `An attribute can't be ${text}. Did you mean ${meant}?`, fixes };
+        continue;
+      }
+      const quoted = `"${at.value.replace(/^'(.*)'$/, '$1')}"`;
+      const outcome = isWord ? `takes ${text} for the name of another attribute` : `can't read ${text}`;
+      yield {
+        at,
+        range: at.valueRange,
+        message: `Text needs double quotes here. Without them HTCondor ${outcome}.`,
+        fixes: [replacing('Add the quotes', at.valueRange, quoted)],
+      };
+    }
+  },
+};
+
+/** Attributes that a job gains after it is submitted. */
+const laterAttribute =
+  /^(?:num[a-z]+|job[a-z]+|remote[a-z]+|last[a-z]+|exit[a-z]+|[a-z]+usage|owner|user|currenttime)$/;
+
+export const requestAttribute: Rule = {
+  name: 'request-attribute',
+  severity: 'warning',
+  *check(subject) {
+    const { doc, first } = subject;
+    const matcher = realPool(subject);
+    for (const at of commandsOf(doc)) {
+      const resource = /^(?:\+|my\.)request([a-z]\w+)$/i.exec(at.name)?.[1];
+      if (!resource || /^(?:cpus|gpus|memory|disk)$/i.test(resource)) continue;
+      if (matcher?.snapshot.columns.has(resource.toLowerCase())) continue;
+      const clause = `target.${resource.toLowerCase()}`;
+      if (!first?.jobAd.ad.text('Requirements')?.toLowerCase().includes(clause)) continue;
+      const standard = meantName(resource, ['memory', 'disk', 'cpus', 'gpus']);
+      const name = standard ? `request_${standard}` : `+Job${at.name.replace(/^(?:\+|my\.)/i, '')}`;
+      yield {
+        at,
+        range: at.nameRange,
+        // Without the pool, a name such as RequestLicenses may well be a resource of the site's.
+        severity: standard || matcher || /^(?:ed|er|or|id$)/i.test(resource) ? 'warning' : 'info',
+        message: `An attribute whose name starts with Request asks for a resource, so the job runs only on machines that have "${resource}".`,
+        fixes: [replacing(`Rename to ${name}`, at.nameRange, name)],
+      };
+    }
+  },
+};
+
+const usualGigabytes = /^(?:[2-8]|12|16|\d*\.\d+)$/;
+const [MB, GB, TB] = [2 ** 20, 2 ** 30, 2 ** 40];
+
+function sizeFinding(at: Command, message: string, ...sizes: string[]): Finding {
+  const fixes = sizes.map((size) => replacing(`Change to ${size}`, at.valueRange, size));
+  return { at, range: at.valueRange, message, fixes };
+}
+
+export const sizeSpelling: Rule = {
+  name: 'size-spelling',
+  severity: 'warning',
+  replaces: ['bad-expression', 'decimal-comma', 'bad-value'],
+  *check({ doc }) {
+    for (const at of commandsOf(doc, 'request_memory', 'request_disk', 'gpus_minimum_memory')) {
+      if (/^[1-9]\d?\.000\s*mb?$/i.test(at.value)) {
+        const meant = `${parseInt(at.value)}000MB`;
+        yield sizeFinding(
+          at,
+          `A point starts the decimals, so this is ${parseInt(at.value)} MB. Did you mean ${meant}?`,
+          meant,
+        );
+      }
+      if (parseSize(at.value, 'MB') !== undefined) continue;
+      const size =
+        /^["']?(\d[\d., ]*?)\s*(?:([kmgt])(?:i?[bo]?|igs?|egs?| b|(?:ilo|ega|iga|era)\s?bytes?)(?: (?:of )?(?:ram|memory|disk))?)?["']?;?$/i;
+      const [, number, unit] = size.exec(at.value) ?? [];
+      // A space after the comma, as in "2048, 4096", makes a list of sizes to try.
+      if (!number || /, /.test(number) || /^\d{3,},\d{4,}/.test(number)) continue;
+      const isGrouped = /^[1-9]\d{0,2}(?:[, ]\d{3})+$/.test(number);
+      const amount = isGrouped ? number.replace(/[, ]/g, '') : number.replace(',', '.');
+      if (Number.isNaN(Number(amount))) continue;
+      const meant = amount + (unit ? `${unit.toUpperCase()}B` : Number(amount) < 64 ? 'GB' : 'MB');
+      const cause = number.includes(',')
+        ? 'A size cannot hold a comma: HTCondor 23 refuses it, and 25 reads only what comes before it.'
+        : `HTCondor does not read ${at.value} as a size. Its units are KB, MB, GB and TB, without quotes.`;
+      yield sizeFinding(at, `${cause} Did you mean ${meant}?`, meant);
+    }
+  },
+};
+
+export const sizeUnit: Rule = {
+  name: 'size-unit',
+  severity: 'warning',
+  *check({ doc, first }) {
+    for (const at of commandsOf(doc, 'request_memory', 'request_disk')) {
+      const isDisk = at.key === 'request_disk';
+      const text = first?.job.source(at.key)?.line === at.line ? (first.job.value(at.key) ?? '') : at.value;
+      const bytes = parseSize(text, isDisk ? 'KB' : 'MB');
+      if (!bytes || bytes < 0) continue;
+      const amount = parseFloat(text);
+      const asked = `asks for ${sizeInWords(bytes)} of ${isDisk ? 'disk' : 'memory'}`;
+      const bare = `A number without a unit counts in ${isDisk ? 'KB' : 'MB'}, so this ${asked}.`;
+      if (!/[a-z]/i.test(text)) {
+        if (isDisk ? bytes < 100 * MB : bytes <= 64 * MB) {
+          const units = isDisk ? (amount <= 64 ? ['GB', 'MB'] : ['MB', 'KB']) : ['GB', 'MB'];
+          const meant = sizeInWords(parseSize(text + units[0]!, 'MB')!);
+          const finding = sizeFinding(at, `${bare} Did you mean ${meant}?`, ...units.map((unit) => at.value + unit));
+          // A small job may mean what it says, unless the number is a usual count of a larger unit.
+          const isUsual = isDisk ? amount <= 64 || (amount >= 500 && amount <= 65536) : usualGigabytes.test(text);
+          yield isUsual ? finding : { ...finding, severity: 'info' };
+        } else if (bytes >= (isDisk ? TB : 0.95 * TB)) {
+          const meant = isDisk || amount >= GB / 4 ? `${Math.ceil(amount / MB)}MB` : `${Math.ceil(amount / 1024)}MB`;
+          yield sizeFinding(at, `${bare} Did you mean ${meant}?`, meant);
+        }
+      } else if (!isDisk && (bytes >= 0.95 * TB ? /g/i.test(text) && amount >= 2000 : bytes < MB)) {
+        const meant = `${amount}${bytes < MB && amount <= 64 ? 'GB' : 'MB'}`;
+        yield sizeFinding(at, `This ${asked}. Did you mean ${meant}?`, meant);
+      }
+    }
+  },
+};

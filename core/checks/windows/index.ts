@@ -1,0 +1,18 @@
+import type { Rule } from '../rule.ts';
+import { runAsOwner, userProfile } from './accounts.ts';
+import { localPath, networkDrive } from './paths.ts';
+import { installedProgramSent, scriptOnWindows, scriptStart, wrongSystem } from './programs.ts';
+import { environmentSeparator, windowsArguments } from './words.ts';
+
+export const windowsRules: Rule[] = [
+  scriptOnWindows,
+  wrongSystem,
+  scriptStart,
+  installedProgramSent,
+  runAsOwner,
+  userProfile,
+  networkDrive,
+  localPath,
+  windowsArguments,
+  environmentSeparator,
+];

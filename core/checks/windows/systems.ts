@@ -1,0 +1,34 @@
+import { allowedPlatforms } from '../../plan/platforms.ts';
+import { containerKindOf, universeOf } from '../../submit/job-ad/universe-names.ts';
+import { oncePerSubject } from '../files/places.ts';
+import type { Subject } from '../rule.ts';
+
+export interface Systems {
+  windows: boolean;
+  onlyWindows: boolean;
+  onlyLinux: boolean;
+  /** The file itself names them, where otherwise condor_submit takes the access point's. */
+  areStated: boolean;
+  inContainer: boolean;
+}
+
+/** The operating systems on which the first job may run. */
+export const systemsOf = oncePerSubject(({ first, world }): Systems => {
+  const named = first ? allowedPlatforms(first.job, world).map(({ opsys }) => opsys?.toUpperCase() ?? '') : [];
+  const inContainer = first && containerKindOf(first.job, universeOf(first.job, world.submitter));
+  const systems = inContainer && !named.some(Boolean) ? ['LINUX'] : named;
+  const isWindows = (system: string): boolean => system.startsWith('WIN');
+  return {
+    windows: systems.some(isWindows),
+    onlyWindows: systems.length > 0 && systems.every(isWindows),
+    onlyLinux: systems.length > 0 && systems.every((system) => system === 'LINUX'),
+    inContainer: Boolean(inContainer),
+    areStated: /\bopsys(?:andver|\w*name|legacy)?\b/i.test(first?.job.value('requirements') ?? ''),
+  };
+});
+
+/** The first bytes of the program that is sent, where they can be read. */
+export function programHead({ first, world, disk }: Subject): string | undefined {
+  const program = first?.files.executable;
+  return (world.fileChecks && program?.sent && program.path ? disk.head(program.path) : undefined) ?? undefined;
+}
