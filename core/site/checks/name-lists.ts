@@ -1,0 +1,64 @@
+// A named rule does nothing until its list names it.
+import { sameName, type Edit, type Range } from '../../text.ts';
+import type { Setting, Settings } from '../settings.ts';
+import { bareText, macrosIn, within, type Finding } from './source.ts';
+
+const families = [
+  { prefix: 'JOB_TRANSFORM_', notRules: /^NAMES$/i },
+  { prefix: 'SUBMIT_REQUIREMENT_', notRules: /^NAMES$|_(?:REASON|IS_WARNING)$/i },
+  ...['HOLD', 'RELEASE', 'REMOVE'].map((action) => ({
+    prefix: `SYSTEM_PERIODIC_${action}_`,
+    notRules: /^NAMES$|(?:^|_)(?:REASON|SUBCODE)$/i,
+  })),
+];
+
+export const nameLists: string[] = families.map(({ prefix }) => `${prefix}NAMES`);
+
+/** Where a list spells out a name. Undefined when it is absent, or comes from a macro. */
+export function placeInList(settings: Settings, list: string, name: string): Range | undefined {
+  for (const { valueRange } of settings.get(list)?.assignments.toReversed() ?? []) {
+    for (const { 0: word, index } of bareText(settings, valueRange).matchAll(/[^\s,]+/g)) {
+      if (sameName(word, name)) return within(valueRange, { from: index, to: index + word.length });
+    }
+  }
+  return undefined;
+}
+
+function addToList(settings: Settings, list: string, name: string, rule: Setting): Edit {
+  const last = settings.get(list)?.assignments.at(-1);
+  const { from } = rule.range;
+  if (!last) return { from, to: from, insert: `${list} = $(${list}) ${name}${settings.document.eol}` };
+  if (last.block && !last.value) return { ...last.range, insert: `${last.name} = ${name}` };
+  const end = last.block ? last.valueRange.to : last.range.to;
+  return { from: end, to: end, insert: `${last.value.includes(',') ? ',' : ''} ${name}` };
+}
+
+export function* checkNameLists(settings: Settings): Generator<Finding> {
+  const macros = new Set(macrosIn(settings.document.text));
+  for (const { prefix, notRules } of families) {
+    const list = `${prefix}NAMES`;
+    const listed = new Set(settings.list(list).map((name) => name.toLowerCase()));
+    for (const setting of settings.all()) {
+      if (!setting.name.toUpperCase().startsWith(prefix) || !setting.raw) continue;
+      const name = setting.name.slice(prefix.length);
+      // One that is used as a macro is a part of another rule.
+      if (notRules.test(name) || listed.has(name.toLowerCase()) || macros.has(setting.name.toLowerCase())) continue;
+      yield {
+        rule: 'rule-not-listed',
+        severity: 'warning',
+        message: `${list} does not name ${name}, so HTCondor never uses this rule.`,
+        range: setting.nameRange,
+        fixes: [{ label: 'Add it to the list', edits: [addToList(settings, list, name, setting)] }],
+      };
+    }
+    for (const name of new Set(settings.list(list))) {
+      if (settings.get(prefix + name)) continue;
+      yield {
+        rule: 'rule-not-defined',
+        severity: 'warning',
+        message: `There is no ${prefix}${name} in this text. Unless another file defines it, HTCondor skips the name.`,
+        range: placeInList(settings, list, name) ?? settings.get(list)!.nameRange,
+      };
+    }
+  }
+}

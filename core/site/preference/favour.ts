@@ -1,0 +1,113 @@
+// One term of a machine's RANK: so many points for a job with a word, an owner or a tag.
+import { numberIn, stringText } from '../../builders/requirements-conditions.ts';
+import type { Expr } from '../../classad/ast.ts';
+import { attributeOf, conjuncts, disjuncts, literalOf, withoutParentheses } from '../../classad/shape.ts';
+import { PerchError } from '../../errors.ts';
+import { fromLiteral } from '../../submit/literal.ts';
+
+export type JobTrait =
+  | { by: 'word'; text: string; anyCase: boolean }
+  | { by: 'owner'; text: string }
+  | { by: 'tag'; text: string; attribute: string };
+
+export interface Favour {
+  trait: JobTrait;
+  points: number;
+  /** None for every machine that has the setting. */
+  machines: string[];
+}
+
+const MOST_POINTS = 1_000_000;
+
+/** The new syntax goes to Arguments and the old to Args. */
+export const EITHER_SYNTAX = 'TARGET.Arguments ?: (TARGET.Args ?: "")';
+
+function refuse(message: string): never {
+  throw new PerchError('bad-preference', message);
+}
+
+/** Never undefined, since one undefined term would void the whole sum. */
+function traitText(trait: JobTrait): string {
+  const text = stringText(trait.text);
+  if (trait.by === 'word') {
+    if (/[\s'"]/.test(trait.text)) refuse('Type one word, with no spaces or quotes. Add a preference for each word.');
+    return `stringList${trait.anyCase ? 'I' : ''}Member(${text}, ${EITHER_SYNTAX}, " ")`;
+  }
+  const attribute = trait.by === 'owner' ? 'Owner' : trait.attribute;
+  if (trait.by === 'tag' && !isTagName(attribute)) {
+    refuse('A tag needs a name of its own, such as Project: a letter, then letters, digits or _.');
+  }
+  return `(TARGET.${attribute} == ${text}) =?= true`;
+}
+
+const isTagName = (name: string): boolean =>
+  /^[a-z_]\w*$/i.test(name) && !/^(?:arguments|args|owner|true|false|undefined|error|is|isnt|parent)$/i.test(name);
+
+export function favourText({ trait, points, machines }: Favour): string {
+  if (!(points > 0 && points <= MOST_POINTS)) refuse('Type a number of points from 1 to 1,000,000.');
+  const names = machines.map((name) => `MY.Machine == ${stringText(name)}`).join(' || ');
+  const tests = [...(names ? [machines.length > 1 ? `(${names})` : names] : []), traitText(trait)];
+  return `${points} * ${trait.by === 'word' && !names ? tests[0] : `(${tests.join(' && ')})`}`;
+}
+
+function stringIn(expr: Expr | undefined): string | undefined {
+  const value = expr && literalOf(expr);
+  return typeof value === 'string' ? fromLiteral(value) : undefined;
+}
+
+/** The operands of `a ?: b ?: c`, however they are grouped. */
+function fallbacks(outer: Expr): Expr[] {
+  const expr = withoutParentheses(outer);
+  return expr.kind === 'binary' && expr.operator === '?:' ? [expr.left, expr.right].flatMap(fallbacks) : [expr];
+}
+
+function wordIn(expr: Expr): JobTrait | undefined {
+  if (expr.kind !== 'call' || !/^stringlisti?member$/.test(expr.key) || stringIn(expr.args[2]) !== ' ')
+    return undefined;
+  const sources = fallbacks(expr.args[1]!).map((source) => attributeOf(source)?.name ?? stringIn(source));
+  const text = stringIn(expr.args[0]);
+  if (text === undefined || !/^(?:arguments,args|args,arguments),?$/.test(sources.join())) return undefined;
+  return { by: 'word', text, anyCase: expr.key === 'stringlistimember' };
+}
+
+function equalityIn(outer: Expr): { name: string; written: string; scope?: string; text: string } | undefined {
+  const expr = withoutParentheses(outer);
+  if (expr.kind !== 'binary' || !['==', '=?='].includes(expr.operator)) return undefined;
+  if (literalOf(expr.right) === true) return equalityIn(expr.left);
+  const [attribute, text] = [attributeOf(expr.left), stringIn(expr.right)];
+  return attribute && text !== undefined ? { ...attribute, text } : undefined;
+}
+
+function traitIn(expr: Expr): JobTrait | undefined {
+  const test = equalityIn(expr);
+  if (!test) return wordIn(withoutParentheses(expr));
+  if (test.name === 'owner' && test.scope !== 'my') return { by: 'owner', text: test.text };
+  // A bare name could be the machine's own.
+  const isTag = test.scope === 'target' && isTagName(test.name);
+  return isTag ? { by: 'tag', text: test.text, attribute: test.written } : undefined;
+}
+
+function machinesIn(expr: Expr): string[] | undefined {
+  const tests = disjuncts(expr).map(equalityIn);
+  const areNames = tests.every((test) => test?.name === 'machine' && test.scope !== 'target');
+  return areNames ? tests.map((test) => test!.text) : undefined;
+}
+
+/** Undefined for a term that the form has no fields for. */
+export function favourIn(outer: Expr): Favour | undefined {
+  const expr = withoutParentheses(outer);
+  const factors = expr.kind === 'binary' && expr.operator === '*' ? [expr.left, expr.right] : [expr];
+  const [test, ...others] = factors.filter((factor) => numberIn(factor) === undefined);
+  const points = factors.map(numberIn).find((number) => number !== undefined) ?? 1;
+  const tests = test && !others.length ? conjuncts(test) : [];
+  if (!tests.length || tests.length > 2 || !(points > 0 && points <= MOST_POINTS)) return undefined;
+  const trait = traitIn(tests.at(-1)!);
+  const machines = tests.length === 2 ? machinesIn(tests[0]!) : [];
+  return trait && machines && { trait, points, machines };
+}
+
+/** Completes "a job …". */
+export function traitInWords(trait: JobTrait): string {
+  if (trait.by === 'word') return `with ${trait.text} in its arguments`;
+  return trait.by === 'owner' ? `owned by ${trait.text}` : `whose ${trait.attribute} is ${trait.text}`;
+}
