@@ -1,0 +1,51 @@
+import * as v from 'valibot';
+import { count, type Payloads } from './payloads.ts';
+import type { JobState, Submission } from './submissions.ts';
+
+/** A job of the user's that is in the queue, and that this Perch did not submit. */
+export interface OtherJob {
+  id: string;
+  /** Its batch name, or else its command. */
+  name: string;
+  state: JobState;
+  machine: string | null;
+  /** Milliseconds since 1970. */
+  submittedAt: number;
+  holdReason: string | null;
+}
+
+/** What the scheduler said of jobs whose event log is silent. */
+export interface Reconciliation {
+  corrected: number;
+  /** Neither in its queue nor in its history. */
+  missing: number;
+}
+
+export const MOST_OTHER_JOBS = 20_000;
+
+const exportSchema = v.object({ path: v.string(), search: v.string(), separator: v.picklist([',', ';']) });
+const otherActionSchema = v.object({
+  connection: v.string(),
+  action: v.picklist(['hold', 'release', 'remove']),
+  ids: v.array(v.pipe(v.string(), v.regex(/^\d+\.\d+$/))),
+});
+export type OtherJobsAction = v.InferOutput<typeof otherActionSchema>;
+
+export interface HistoryCalls {
+  /** Those that hold every word, newest first. */
+  searchSubmissions(request: { search: string; limit: number }): Promise<{ total: number; rows: Submission[] }>;
+  /** Writes a row for each job, and gives their number. */
+  exportHistory(request: v.InferOutput<typeof exportSchema>): Promise<number>;
+  /** With `giveUp`, missing jobs are marked as removed. */
+  reconcile(request: { submission: number; giveUp?: boolean }): Promise<Reconciliation>;
+  listOtherJobs(connection: string): Promise<OtherJob[]>;
+  actOnOtherJobs(request: OtherJobsAction): Promise<void>;
+}
+
+export const historyPayloads: Payloads<HistoryCalls> = {
+  searchSubmissions: v.object({ search: v.string(), limit: count }),
+  exportHistory: exportSchema,
+  reconcile: v.object({ submission: count, giveUp: v.optional(v.boolean()) }),
+  listOtherJobs: v.string(),
+  actOnOtherJobs: otherActionSchema,
+};

@@ -1,0 +1,77 @@
+import * as v from 'valibot';
+import { count, type Payloads } from './payloads.ts';
+
+export type JobAction = 'hold' | 'release' | 'remove';
+
+/** Memory and disk are in MB, and time in seconds. */
+export type Limit = 'memory' | 'disk' | 'time';
+
+/** What the queue knew of a job when it was held, which the event log leaves out. */
+export interface HoldFacts {
+  /** How the run that led to the hold ended, if it ended by itself. */
+  exitCode?: number;
+  signal?: number;
+  /** Whether that ending counts as a failure. */
+  failed?: boolean;
+  /** The time is known only where the job's own limit was what stopped it. */
+  allowed: Partial<Record<Limit, number>>;
+  used: Partial<Record<Limit, number>>;
+}
+
+export type HoldFix = { kind: 'raise'; limit: Limit; amount: number } | { kind: 'send-files' } | { kind: 'release' };
+
+/** The jobs of a submission that are held for one cause. */
+export interface HeldGroup {
+  /** Such as "Ran out of memory". */
+  title: string;
+  advice: string;
+  /** With a fix that raises a limit: the most that its jobs were allowed, or else used. */
+  raisedFrom?: number;
+  /** Absent where only a change to the submit file can help. */
+  fix?: HoldFix;
+  procs: number[];
+  /** The first job stands for the group. */
+  example: {
+    label: string;
+    /** HTCondor's own words. */
+    reason: string;
+    /** The end of what a failed program wrote, once that has been fetched. */
+    lastWords?: { stream: 'stderr' | 'stdout'; text: string };
+  };
+}
+
+export interface JobChoice {
+  submission: number;
+  /** Absent for all. */
+  procs?: number[];
+}
+
+export interface HoldCalls {
+  /** The largest group first. It asks the pool nothing. */
+  heldGroups(submission: number): Promise<HeldGroup[]>;
+  /** How many of the jobs are in each state that an action can change. */
+  countInQueue(choice: JobChoice): Promise<{ idle: number; running: number; held: number }>;
+  /** Gives the number of jobs that it changed, passing over those to which the action doesn't apply. */
+  actOnJobs(request: JobChoice & { action: JobAction }): Promise<number>;
+  /** Gives the number released. A job that already has more keeps what it has. */
+  raiseAndRelease(request: JobChoice & { limit: Limit; amount: number }): Promise<number>;
+  /** `changed` names the files that are new or were changed since the submit. */
+  sendFilesAndRelease(choice: JobChoice): Promise<{ released: number; changed: string[] }>;
+}
+
+const choice = { submission: count, procs: v.optional(v.pipe(v.array(count), v.minLength(1))) };
+
+/** The largest of HTCondor's 32-bit numbers. */
+export const LARGEST_LIMIT = 2 ** 31 - 1;
+
+export const holdPayloads: Payloads<HoldCalls> = {
+  heldGroups: count,
+  countInQueue: v.object(choice),
+  actOnJobs: v.object({ ...choice, action: v.picklist(['hold', 'release', 'remove']) }),
+  raiseAndRelease: v.object({
+    ...choice,
+    limit: v.picklist(['memory', 'disk', 'time']),
+    amount: v.pipe(count, v.minValue(1), v.maxValue(LARGEST_LIMIT)),
+  }),
+  sendFilesAndRelease: v.object(choice),
+};

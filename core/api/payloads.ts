@@ -1,0 +1,10 @@
+import * as v from 'valibot';
+
+/** For each call, the schema that its one argument must pass before the call is made. */
+export type Payloads<Calls> = {
+  [Name in keyof Calls]: Calls[Name] extends (payload: infer Payload) => unknown
+    ? v.GenericSchema<unknown, Payload>
+    : never;
+};
+
+export const count = v.pipe(v.number(), v.integer(), v.minValue(0));

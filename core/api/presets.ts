@@ -1,0 +1,61 @@
+import * as v from 'valibot';
+import type { Address } from '../ssh-address.ts';
+import type { Template } from '../templates.ts';
+import type { Connection, HostKey } from './connections.ts';
+import type { Payloads } from './payloads.ts';
+
+/** After an error, that part of the site file is not used. After a warning, it is. */
+export interface SiteFileProblem {
+  severity: 'error' | 'warning';
+  line?: number;
+  message: string;
+}
+
+/** What a site file gives. An SSH connection's `user` is a pattern, in which `{user}` is the user's own name. */
+export interface Presets {
+  name?: string;
+  /** An http, https or mailto address. */
+  helpLink?: string;
+  connections: Connection[];
+  hostKeys: (Address & HostKey)[];
+  templates: Template[];
+  defaultConnection?: string;
+  /** Submit commands for every new job. */
+  jobDefaults?: string;
+}
+
+export interface SiteFile {
+  path: string;
+  exists: boolean;
+  presets: Presets;
+  problems: SiteFileProblem[];
+}
+
+const names = v.optional(v.array(v.string()));
+const exportSchema = v.object({
+  path: v.string(),
+  connections: names,
+  templates: names,
+  name: v.optional(v.string()),
+  helpLink: v.optional(v.string()),
+  defaultConnection: v.optional(v.string()),
+  jobDefaults: v.optional(v.string()),
+});
+
+/** What is not given is taken from the present set-up, whole. */
+export type ExportRequest = v.InferOutput<typeof exportSchema>;
+
+export interface PresetCalls {
+  /** As it was when Perch started. */
+  siteFile(): Promise<SiteFile>;
+  /** Brings back the site's connections that the user has removed or renamed. */
+  restoreSiteConnections(): Promise<void>;
+  /** Gives what the administrator should know of the file that was written. */
+  exportSiteFile(request: ExportRequest): Promise<string[]>;
+}
+
+export const presetPayloads: Payloads<PresetCalls> = {
+  siteFile: v.undefined(),
+  restoreSiteConnections: v.undefined(),
+  exportSiteFile: exportSchema,
+};

@@ -1,0 +1,156 @@
+import * as v from 'valibot';
+import type { Failure } from '../errors.ts';
+import type { HoldFacts } from './holds.ts';
+import { count, type Payloads } from './payloads.ts';
+import type { Rerun, Reruns } from './reruns.ts';
+
+const jobStates = ['idle', 'running', 'held', 'succeeded', 'failed', 'removed'] as const;
+export type JobState = (typeof jobStates)[number];
+
+/** `unknown` means that the line was cut while condor_submit ran; the next connection settles it. */
+export type SubmissionState = 'sending' | 'unknown' | 'not-sent' | 'submitted' | 'finished';
+
+export interface Submission {
+  id: number;
+  /** The submit file; its results land beside it. */
+  file: string;
+  connection: string;
+  /** Milliseconds since 1970. */
+  createdAt: number;
+  state: SubmissionState;
+  cluster: number | null;
+  jobs: number;
+  counts: Record<JobState, number>;
+  /** Jobs that have ended and whose results are not here yet. */
+  unfetched: number;
+  /** The user has cancelled a fetch, so results wait on the access point. */
+  fetchPaused: boolean;
+  resubmits: number | null;
+  reruns?: Reruns;
+  /** Why it was not sent, or why results could not be fetched. */
+  failure: Failure | null;
+  /** The dated folder that holds what its results replaced. */
+  setAside: string | null;
+}
+
+/** One start of a job on a machine. */
+export interface Attempt {
+  machine: string | null;
+  startedAt: number | null;
+  endedAt: number | null;
+  exitCode: number | null;
+  signal: number | null;
+  /** What stopped it, if it did not end by itself. */
+  interruption: 'evicted' | 'lost' | 'held' | 'removed' | null;
+}
+
+/** A job, with its latest attempt. */
+export interface Job extends Attempt {
+  /** Its place in the submit file, from 0. */
+  index: number;
+  /** Its place among the jobs that were sent, by which calls name it. */
+  proc: number;
+  /** Such as "12.10". */
+  id: string | null;
+  /** Its folder or row values, to tell it from its siblings. */
+  label: string;
+  state: JobState;
+  /** Why it counts as failed whatever its exit code: a rule of the user's, or their mark. */
+  failedBecause?: string;
+  /** The rules or the user have had their say, so its files need not be read again. */
+  isJudged?: boolean;
+  holdReason: string | null;
+  holdCode: number | null;
+  holdSubcode: number | null;
+  /** Of its latest hold. Absent where the scheduler did not answer. */
+  holdFacts?: HoldFacts;
+  /** How often it has started. */
+  attempts: number;
+  /** Those before the latest; see core/log/attempts.ts. */
+  earlierAttempts: Attempt[];
+  earlierEvictions: { count: number; seconds: number };
+  requestedMemoryMb: number | null;
+  /** The most that any attempt used. */
+  memoryMb: number | null;
+  diskKb: number | null;
+  resultsFolder: string;
+  rerun?: Rerun;
+}
+
+export interface SubmitRequest {
+  /** Made by the caller once per intent, so that a double click submits once. */
+  token: string;
+  file: string;
+  text: string;
+  connection: string;
+  /** Submit in spite of errors from the checks. */
+  force?: boolean;
+  /** The user has agreed that the commands in the file (`include command`, `from cmd |`) may run. */
+  allowCommands?: boolean;
+  /** Sends only the jobs at these places in the file, from 0. Each keeps its own `$(Process)`. */
+  jobs?: number[];
+}
+
+export interface ResubmitRequest {
+  token: string;
+  submission: number;
+  /** Send earlier runs' outputs along with the inputs. */
+  continueFromResults?: boolean;
+  /** Only these jobs, by `proc`, each with the row that it had. Those that are held are then removed. */
+  only?: 'failed' | number[];
+  /** With `only`, takes each job's row from the same place in today's item file or folder. */
+  freshRows?: boolean;
+  /** An edited text to send instead. */
+  text?: string;
+  /** Another saved connection to send it over. */
+  connection?: string;
+}
+
+export interface SubmissionCalls {
+  /** Rejects where nothing could be planned. A later failure gives a submission that is `not-sent` or `unknown`. */
+  submit(request: SubmitRequest): Promise<Submission>;
+  /** For one that was not sent this is Retry, which keeps its number. */
+  resubmit(request: ResubmitRequest): Promise<Submission>;
+  /** Newest first. */
+  listSubmissions(page: { offset: number; limit: number }): Promise<{ total: number; rows: Submission[] }>;
+  listJobs(page: { submission: number; offset: number; limit: number; state?: JobState }): Promise<Job[]>;
+  submissionText(submission: number): Promise<string>;
+}
+
+export interface SubmissionEvents {
+  submissionChanged: Submission;
+  transferProgress: {
+    submission: number;
+    direction: 'up' | 'down';
+    bytesDone: number;
+    bytes: number;
+    bytesPerSecond?: number;
+  };
+}
+
+const token = v.pipe(v.string(), v.uuid());
+const flag = v.optional(v.boolean());
+
+export const submissionPayloads: Payloads<SubmissionCalls> = {
+  submit: v.object({
+    token,
+    file: v.string(),
+    text: v.string(),
+    connection: v.string(),
+    force: flag,
+    allowCommands: flag,
+    jobs: v.optional(v.pipe(v.array(count), v.minLength(1))),
+  }),
+  resubmit: v.object({
+    token,
+    submission: count,
+    continueFromResults: flag,
+    only: v.optional(v.union([v.literal('failed'), v.pipe(v.array(count), v.minLength(1))])),
+    freshRows: flag,
+    text: v.optional(v.string()),
+    connection: v.optional(v.string()),
+  }),
+  listSubmissions: v.object({ offset: count, limit: count }),
+  listJobs: v.object({ submission: count, offset: count, limit: count, state: v.optional(v.picklist(jobStates)) }),
+  submissionText: count,
+};

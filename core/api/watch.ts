@@ -1,0 +1,67 @@
+import * as v from 'valibot';
+import { count, type Payloads } from './payloads.ts';
+import type { JobState } from './submissions.ts';
+
+export interface JobName {
+  submission: number;
+  proc: number;
+}
+
+/** A stream, or a file by its name in the job's working folder. */
+export type OutputSource = 'stdout' | 'stderr' | { file: string };
+
+export type JobOutput =
+  /** The end of it. `path` is set once it is on the user's computer. */
+  | { text: string; isCut: boolean; isLive: boolean; path?: string }
+  /** Why there is nothing to show. */
+  | { absent: string; detail?: string };
+
+export interface JobSetup {
+  /** Named results, and those that have come back. */
+  files: string[];
+  /** Its files are saved when it is evicted, so that it can go on where it was. */
+  resumes: boolean;
+}
+
+/** Jobs in one state that took much the same time and memory. */
+export interface UsageDot {
+  /** One of them. */
+  proc: number;
+  state: JobState;
+  seconds: number;
+  memoryMb: number;
+  jobs: number;
+}
+
+export interface Spread {
+  least: number;
+  median: number;
+  most: number;
+}
+
+export interface UsageChart {
+  dots: UsageDot[];
+  /** Of the jobs that have run to their end. */
+  seconds: Spread | null;
+  memoryMb: Spread | null;
+  /** Null unless all asked for the same. */
+  requestedMemoryMb: number | null;
+}
+
+export interface WatchCalls {
+  /** It never logs in. For a running job it costs the scheduler one question. */
+  jobOutput(request: JobName & { source: OutputSource }): Promise<JobOutput>;
+  jobSetup(job: JobName): Promise<JobSetup>;
+  /** The job as the scheduler has it, after the site's changes. It asks condor_q, so call it only for the user. */
+  queuedJobAd(job: JobName): Promise<{ ad: string } | { absent: string }>;
+  usageChart(submission: number): Promise<UsageChart>;
+}
+
+const job = { submission: count, proc: count };
+
+export const watchPayloads: Payloads<WatchCalls> = {
+  jobOutput: v.object({ ...job, source: v.union([v.picklist(['stdout', 'stderr']), v.object({ file: v.string() })]) }),
+  jobSetup: v.object(job),
+  queuedJobAd: v.object(job),
+  usageChart: count,
+};

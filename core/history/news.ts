@@ -1,0 +1,52 @@
+// What the desktop is told of submissions: a notification, and the taskbar's progress bar.
+import type { Submission } from '../api/submissions.ts';
+import { listInWords, plural } from '../words.ts';
+
+export interface News {
+  title: string;
+  body: string;
+}
+
+export interface TaskbarProgress {
+  /** From 0 to 1. */
+  done: number;
+  mode: 'normal' | 'paused' | 'error';
+}
+
+function outcomeInWords({ counts, jobs }: Submission): string {
+  if (counts.succeeded === jobs) return jobs === 1 ? 'It succeeded.' : `All ${plural(jobs, 'job')} succeeded.`;
+  const states = (['succeeded', 'failed', 'removed'] as const).filter((state) => counts[state]);
+  return `${listInWords(states.map((state) => `${counts[state].toLocaleString('en')} ${state}`))}.`;
+}
+
+/** Only the first hold and the first failure are news, so that a sweep that goes wrong rings once. */
+export function newsOf(before: Submission | undefined, now: Submission): News | undefined {
+  if (!before) return undefined;
+  const name = now.file.split(/[\\/]/).at(-1);
+  if (now.state !== before.state && now.state === 'finished')
+    return { title: `${name} has finished`, body: outcomeInWords(now) };
+  if (now.failure && !before.failure && now.failure.code !== 'cancelled') {
+    const title = now.state === 'not-sent' ? `${name} was not sent` : `${name} needs you`;
+    return { title, body: now.failure.message };
+  }
+  if (now.counts.held && !before.counts.held)
+    return { title: `${name}: ${plural(now.counts.held, 'job')} held`, body: 'Open Perch to see why, and the fix.' };
+  if (now.counts.failed && !before.counts.failed && now.counts.idle + now.counts.running)
+    return { title: `${name}: ${plural(now.counts.failed, 'job')} failed`, body: 'The others are still under way.' };
+  return undefined;
+}
+
+/** Undefined when nothing is in the pool. */
+export function taskbarProgress(submissions: readonly Submission[]): TaskbarProgress | undefined {
+  const active = submissions.filter(({ state }) => state === 'submitted');
+  const total = (count: (submission: Submission) => number): number =>
+    active.reduce((sum, each) => sum + count(each), 0);
+  if (!active.length) return undefined;
+  const ended = total(({ counts }) => counts.succeeded + counts.failed + counts.removed);
+  const mode = total(({ counts }) => counts.failed)
+    ? 'error'
+    : total(({ counts }) => counts.held)
+      ? 'paused'
+      : 'normal';
+  return { done: ended / total(({ jobs }) => jobs), mode };
+}

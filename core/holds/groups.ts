@@ -1,0 +1,47 @@
+import type { HeldGroup, Limit } from '../api/holds.ts';
+import type { Job } from '../api/submissions.ts';
+import { amountInWords, raisedAmount } from './amounts.ts';
+import { causeOf, type Hold } from './cause.ts';
+
+export type HeldJob = Hold & Pick<Job, 'proc' | 'label' | 'memoryMb' | 'diskKb'>;
+
+function raising(
+  limit: Limit,
+  jobs: readonly HeldJob[],
+  advice: string,
+): Pick<HeldGroup, 'advice' | 'fix' | 'raisedFrom'> {
+  const most = (amountOf: (job: HeldJob) => number | null | undefined): number =>
+    jobs.reduce((largest, job) => Math.max(largest, amountOf(job) ?? 0), 0);
+  const logged = most((job) => ({ memory: job.memoryMb, disk: Math.ceil((job.diskKb ?? 0) / 1024), time: 0 })[limit]);
+  const used = Math.max(
+    logged,
+    most((job) => job.holdFacts?.used[limit]),
+  );
+  const allowed = most((job) => job.holdFacts?.allowed[limit]);
+  if (!used && !allowed) return { advice: 'Ask for more in the submit file, then resubmit.' };
+  const figures = [
+    allowed && `The limit was ${amountInWords(limit, allowed)}.`,
+    used > allowed && `${jobs.length > 1 ? 'They used up to' : 'It used'} ${amountInWords(limit, used)}.`,
+  ];
+  return {
+    advice: [...figures, advice].filter(Boolean).join(' '),
+    fix: { kind: 'raise', limit, amount: raisedAmount(limit, Math.max(used, allowed)) },
+    raisedFrom: allowed || used,
+  };
+}
+
+/** Held jobs by cause, the largest group first, each with a fix that is enough for all of its jobs. */
+export function groupByCause(held: readonly HeldJob[]): HeldGroup[] {
+  const groups = [...Map.groupBy(held, (job) => causeOf(job).title).values()].map((jobs): HeldGroup => {
+    const first = jobs[0]!;
+    const { title, advice, remedy } = causeOf(first);
+    const isLimit = remedy === 'memory' || remedy === 'disk' || remedy === 'time';
+    return {
+      title,
+      ...(isLimit ? raising(remedy, jobs, advice) : { advice, fix: remedy && { kind: remedy } }),
+      procs: jobs.map(({ proc }) => proc),
+      example: { label: first.label, reason: first.holdReason ?? '' },
+    };
+  });
+  return groups.sort((a, b) => b.procs.length - a.procs.length);
+}

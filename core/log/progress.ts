@@ -1,0 +1,164 @@
+import type { Job, JobState } from '../api/submissions.ts';
+import { pastOf } from './attempts.ts';
+import { eventTime, type LogClock } from './event-time.ts';
+import type { LogEvent } from './events.ts';
+
+/** What the event log has said of one job. */
+export type JobProgress = Omit<Job, 'index' | 'proc' | 'id' | 'label' | 'resultsFolder'>;
+
+export const notStarted: JobProgress = {
+  state: 'idle',
+  machine: null,
+  exitCode: null,
+  signal: null,
+  holdReason: null,
+  holdCode: null,
+  holdSubcode: null,
+  attempts: 0,
+  earlierAttempts: [],
+  earlierEvictions: { count: 0, seconds: 0 },
+  interruption: null,
+  requestedMemoryMb: null,
+  startedAt: null,
+  endedAt: null,
+  memoryMb: null,
+  diskKb: null,
+};
+
+export const EVENT = {
+  submitted: 0,
+  executing: 1,
+  evicted: 4,
+  terminated: 5,
+  usage: 6,
+  shadowError: 7,
+  removed: 9,
+  held: 12,
+  released: 13,
+  reconnectFailed: 24,
+} as const;
+
+export const noHold = { holdReason: null, holdCode: null, holdSubcode: null };
+
+function hasEnded(state: JobState): boolean {
+  return state === 'succeeded' || state === 'failed' || state === 'removed';
+}
+
+/** It has ended or is held, so that it may have left files and will not move by itself. */
+export function hasStopped(state: JobState): boolean {
+  return state !== 'idle' && state !== 'running';
+}
+
+function textIn({ lines }: LogEvent, pattern: RegExp): string | null {
+  return lines.map((line) => pattern.exec(line)?.[1]).find((found) => found !== undefined) ?? null;
+}
+
+function numberIn(event: LogEvent, pattern: RegExp): number | null {
+  const text = textIn(event, pattern);
+  return text === null ? null : Number(text);
+}
+
+/** Older versions log no slot name, only the machine's address. */
+function machineIn(event: LogEvent): string | null {
+  return (
+    textIn(event, /^SlotName: (?:.*@)?(.+)/) ??
+    textIn(event, /[?&]alias=([^&>]+)/) ??
+    textIn(event, /host: <(.+?):\d+[?>]/)
+  );
+}
+
+function exitIn(event: LogEvent): Pick<JobProgress, 'exitCode' | 'signal'> {
+  return {
+    exitCode: numberIn(event, /^\(1\) Normal termination \(return value (-?\d+)\)/),
+    signal: numberIn(event, /^\(0\) Abnormal termination \(signal (-?\d+)\)/),
+  };
+}
+
+function withUsage(job: JobProgress, event: LogEvent): JobProgress {
+  const most = (known: number | null, seen: number | null): number | null =>
+    seen === null ? known : Math.max(known ?? 0, seen);
+  // A row of the table has usage, request and allocation; its first column is blank where nothing was measured.
+  const memory = numberIn(event, /^(\d+) +- +MemoryUsage /) ?? numberIn(event, /^Memory \(MB\) *: +(\d+) +\d+ +\d+/);
+  const disk = numberIn(event, /^Disk \(KB\) *: +(\d+) +\d+ +\d+/);
+  const requestedMemoryMb = numberIn(event, /^Memory \(MB\) *: +(?:\d+ +)?(\d+) +\d+/) ?? job.requestedMemoryMb;
+  return { ...job, requestedMemoryMb, memoryMb: most(job.memoryMb, memory), diskKb: most(job.diskKb, disk) };
+}
+
+/** A hold or removal may be logged just after the eviction that it caused. */
+const SAME_MOMENT_MS = 5000;
+
+function interruptedBy(cause: 'held' | 'removed', job: JobProgress, time: number | null): JobProgress['interruption'] {
+  const followsEviction = job.state === 'idle' && job.interruption && (time ?? 0) - (job.endedAt ?? 0) < SAME_MOMENT_MS;
+  return job.state === 'running' || followsEviction ? cause : job.interruption;
+}
+
+/** The job after one more event. Events that say nothing of its state leave it as it is. */
+export function applyEvent(
+  job: JobProgress,
+  event: LogEvent,
+  clock: LogClock,
+  successCodes: readonly number[] = [0],
+): JobProgress {
+  if (hasEnded(job.state)) return job;
+  const time = eventTime(event.stamp, clock);
+  const endedAt = job.state === 'running' ? time : job.endedAt;
+  switch (event.code) {
+    case EVENT.executing: {
+      const attempt = { machine: machineIn(event), startedAt: time, endedAt: null, exitCode: null, signal: null };
+      // A second start with nothing between means that the access point lost track of the first.
+      const past = pastOf(job.state === 'running' ? { ...job, endedAt, interruption: 'lost' } : job);
+      return {
+        ...job,
+        ...noHold,
+        ...past,
+        ...attempt,
+        interruption: null,
+        state: 'running',
+        attempts: job.attempts + 1,
+      };
+    }
+    case EVENT.usage:
+      return withUsage(job, event);
+    // An exit that will be retried is logged as an eviction. When a running job is held, the two come in either order.
+    case EVENT.evicted:
+    case EVENT.shadowError:
+    case EVENT.reconnectFailed: {
+      const exit = exitIn(event);
+      const cause = event.code === EVENT.evicted ? 'evicted' : 'lost';
+      const hasExited = exit.exitCode !== null || exit.signal !== null;
+      const interruption = hasExited ? null : job.state === 'running' ? cause : job.interruption;
+      return {
+        ...withUsage(job, event),
+        ...exit,
+        interruption,
+        state: job.state === 'held' ? 'held' : 'idle',
+        endedAt,
+      };
+    }
+    case EVENT.terminated: {
+      const exit = exitIn(event);
+      const state = successCodes.includes(exit.exitCode ?? NaN) ? 'succeeded' : 'failed';
+      return { ...withUsage(job, event), ...noHold, ...exit, interruption: null, state, endedAt: time };
+    }
+    case EVENT.held: {
+      const holdCode = numberIn(event, /^Code (\d+) Subcode/);
+      const holdSubcode = numberIn(event, /^Code \d+ Subcode (-?\d+)/);
+      const interruption = interruptedBy('held', job, time);
+      return {
+        ...job,
+        interruption,
+        state: 'held',
+        holdReason: event.lines[1] ?? null,
+        holdCode,
+        holdSubcode,
+        endedAt,
+      };
+    }
+    case EVENT.released:
+      return { ...job, ...noHold, state: 'idle' };
+    case EVENT.removed:
+      return { ...job, interruption: interruptedBy('removed', job, time), state: 'removed', endedAt: endedAt ?? time };
+    default:
+      return job;
+  }
+}

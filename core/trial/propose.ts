@@ -1,0 +1,46 @@
+import type { Usage } from '../api/trial.ts';
+import { parseSize } from '../submit/units.ts';
+
+export interface Proposal {
+  command: 'request_memory' | 'request_disk';
+  usedBytes: number;
+  /** As the submit file takes it, such as "1536 MB". */
+  value: string;
+}
+
+const HEADROOM = 1.5;
+const SMALLEST_MB = 128;
+
+/** Rounded up to a quarter of its power of two, which gives sizes that people would write. */
+function withHeadroom(usedMb: number): string {
+  const wanted = Math.max(usedMb * HEADROOM, SMALLEST_MB);
+  const step = 2 ** Math.floor(Math.log2(wanted)) / 4;
+  const megabytes = Math.ceil(wanted / step) * step;
+  return megabytes % 1024 ? `${megabytes} MB` : `${megabytes / 1024} GB`;
+}
+
+/** Requests that would hold the largest of these runs. What none of them measured is left out. */
+export function proposeRequests(runs: readonly Usage[]): Proposal[] {
+  const most = (read: (run: Usage) => number | null): number =>
+    runs.reduce((largest, run) => Math.max(largest, read(run) ?? 0), 0);
+  const usedMb = [
+    ['request_memory', most((run) => run.memoryMb)],
+    ['request_disk', most((run) => run.diskKb) / 1024],
+  ] as const;
+  return usedMb
+    .filter(([, used]) => used > 0)
+    .map(([command, used]) => ({ command, usedBytes: used * 2 ** 20, value: withHeadroom(used) }));
+}
+
+/** Anything else is a sweep's column or a rule that asks for more on a retry, which one size would erase. */
+export const isFixedSize = (request: string): boolean => /^[\d.,]*\s*[kmgt]?b?$/i.test(request);
+
+/** Those proposals that replace no request, one that is tight, or one that is at least twice too large. */
+export function requestsWorthChanging(usage: Usage, requested: (command: string) => string | undefined): Proposal[] {
+  return proposeRequests([usage]).filter(({ command, usedBytes, value }) => {
+    const request = requested(command);
+    if (!request) return true;
+    const bytes = parseSize(request, command === 'request_memory' ? 'MB' : 'KB');
+    return bytes !== undefined && (bytes < usedBytes * 1.1 || bytes >= 2 * parseSize(value, 'MB')!);
+  });
+}
