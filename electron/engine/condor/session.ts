@@ -1,0 +1,79 @@
+import type { Connection } from '../../../core/api/connections.ts';
+import type { PerchError } from '../../../core/errors.ts';
+import type { Submitter } from '../../../core/submit/world.ts';
+import { NOT_STARTED } from '../transport/failures.ts';
+import type { RunOptions, RunResult, Transport } from '../transport/transport.ts';
+import { foldersToTry, toolIn } from './discovery.ts';
+import { condorFailure, condorMissing } from './failures.ts';
+import { schedulerArguments } from './scheduler.ts';
+import { readRules } from './site-rules.ts';
+import { CONFIG_ARGUMENTS, negotiatorFrom, schedulerFrom, submitterFrom, templatesFrom } from './submitter.ts';
+
+/** HTCondor on an access point, ready to be driven. */
+export interface Session {
+  readonly connection: Connection;
+  readonly transport: Transport;
+  readonly submitter: Submitter;
+  /** Runs a tool, against the connection's scheduler. A status outside `expect`, which is 0 alone by default, is thrown as a sentence. */
+  condor(tool: string, args: readonly string[], options?: RunOptions & { expect?: number[] }): Promise<RunResult>;
+  /** The sentence for a tool that was run some other way, and failed. */
+  explain(tool: string, result: RunResult): PerchError;
+  toolPath(tool: string): string;
+  /** Brings `submitter.siteRules` up to date. A scheduler that does not answer leaves them as they were. */
+  rereadRules(): Promise<void>;
+}
+
+/** Many sites keep their negotiator behind a firewall, where a call to it hangs. */
+const DAEMON_WAIT_MS = 3000;
+
+function askDaemon(transport: Transport, tool: string, args: readonly string[]): Promise<string> {
+  return transport.run(tool, args, { signal: AbortSignal.timeout(DAEMON_WAIT_MS) }).then(
+    ({ status, stdout }) => (status === 0 ? stdout : ''),
+    () => '',
+  );
+}
+
+const naming = ({ scheduler }: Connection): string[] => (scheduler ? ['-name', scheduler] : []);
+
+async function furtherSettings(
+  transport: Transport,
+  tool: string,
+  { config }: Submitter,
+  connection: Connection,
+): Promise<Submitter['config']> {
+  const [templates, negotiator, scheduler] = await Promise.all([
+    config.SUBMIT_TEMPLATE_NAMES ? transport.run(tool, CONFIG_ARGUMENTS.templates) : undefined,
+    askDaemon(transport, tool, CONFIG_ARGUMENTS.negotiator),
+    askDaemon(transport, tool, [...naming(connection), ...CONFIG_ARGUMENTS.scheduler]),
+  ]);
+  return { ...templatesFrom(templates?.stdout ?? ''), ...negotiatorFrom(negotiator), ...schedulerFrom(scheduler) };
+}
+
+/** Finds HTCondor's tools, and asks them about the access point. */
+export async function startSession(connection: Connection, transport: Transport): Promise<Session> {
+  const place = connection.kind === 'ssh' ? connection.host : 'this computer';
+  const explain: Session['explain'] = (tool, result) => condorFailure(tool, result, place);
+  const folders = await foldersToTry(connection, transport);
+
+  for (const folder of folders) {
+    const toolPath = (tool: string): string => toolIn(folder, tool, transport.platform);
+    const dump = await transport.run(toolPath('condor_config_val'), CONFIG_ARGUMENTS.settings);
+    if (dump.status === NOT_STARTED) continue;
+    const submitter = submitterFrom(dump.stdout);
+    if (!submitter) throw explain('condor_config_val', dump);
+    const configTool = toolPath('condor_config_val');
+    const rereadRules = async (): Promise<void> => {
+      const rules = await readRules((args) => askDaemon(transport, configTool, [...naming(connection), ...args]));
+      submitter.siteRules = rules ?? submitter.siteRules;
+    };
+    const [further] = await Promise.all([furtherSettings(transport, configTool, submitter, connection), rereadRules()]);
+    Object.assign(submitter.config, further);
+    const condor: Session['condor'] = async (tool, args, { expect = [0], ...options } = {}) => {
+      const result = await transport.run(toolPath(tool), [...schedulerArguments(connection, tool), ...args], options);
+      if (!expect.includes(result.status)) throw explain(tool, result);
+      return result;
+    };
+    return { connection, transport, submitter, condor, explain, toolPath, rereadRules };
+  }
+  throw condorMissing(place, `Looked in:\n${folders.map((folder) => folder || 'the PATH').join('\n')}`);
+}

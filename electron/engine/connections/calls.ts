@@ -1,0 +1,90 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  accessPointKey,
+  type Connection,
+  type ConnectionCalls,
+  type TestResult,
+} from '../../../core/api/connections.ts';
+import { addressInWords } from '../../../core/ssh-address.ts';
+import type { ConnectionStore } from '../store/connection-store.ts';
+import type { Hop } from '../transport/ssh/route.ts';
+import { passphraseName, passwordName } from '../transport/ssh/secrets.ts';
+import type { Logins } from './logins.ts';
+import type { PoolSnapshots } from './pool-snapshots.ts';
+import type { Session, Sessions } from './sessions.ts';
+
+interface Parts {
+  connections: ConnectionStore;
+  logins: Logins;
+  sessions: Sessions;
+  snapshots: PoolSnapshots;
+}
+
+export function connectionCalls(parts: Parts): Omit<ConnectionCalls, 'answerPrompt'> {
+  const { connections, logins, sessions, snapshots } = parts;
+  const { hostKeys, secrets } = logins;
+
+  /** A faulty SSH config must not keep a connection from being changed or removed. */
+  function hopsOf(connection: Connection): Hop[] {
+    try {
+      return connection.kind === 'ssh' && !connection.systemSsh ? logins.route(connection) : [];
+    } catch {
+      return [];
+    }
+  }
+
+  /** Forgets the secrets of a connection that is gone, unless another still uses them. */
+  async function forgetSecrets(gone: Connection): Promise<void> {
+    const inUse = new Set(connections.list().flatMap(hopsOf).flatMap(secretNamesOf));
+    for (const name of hopsOf(gone).flatMap(secretNamesOf)) if (!inUse.has(name)) await secrets.forget(name);
+  }
+
+  return {
+    listConnections: async () => connections.list(),
+
+    async saveConnection({ connection, replaces }) {
+      const old = replaces === undefined ? undefined : connections.find(replaces);
+      connections.save(connection, replaces);
+      // Shared folders are no part of the login, which may have cost a second factor.
+      const login = (settings: Connection): unknown => ({ ...settings, mappings: undefined });
+      if (!old || isDeepStrictEqual(login(old), login(connections.get(connection.name)))) return;
+      sessions.disconnect(old);
+      if (accessPointKey(old) !== accessPointKey(connection)) await snapshots.discard(connection.name);
+      await forgetSecrets(old);
+    },
+
+    async removeConnection(name) {
+      const gone = connections.find(name);
+      if (!gone) return;
+      sessions.disconnect(gone);
+      await snapshots.discard(name);
+      connections.remove(name);
+      await forgetSecrets(gone);
+      const nameOf = (hop: Hop): string => addressInWords(hop).toLowerCase();
+      const inUse = new Set(connections.list().flatMap(hopsOf).map(nameOf));
+      for (const hop of hopsOf(gone)) if (!inUse.has(nameOf(hop))) hostKeys.forget(hop);
+    },
+
+    testConnection: (connection) => sessions.borrow(connection, signsOfLife),
+    connect: async (name) => (await sessions.open(connections.get(name))).submitter,
+    refreshPool: async (name) => snapshots.take(await sessions.open(connections.get(name))),
+    refreshPoolQuietly: async (name) => snapshots.take(await sessions.open(connections.get(name), { quiet: true })),
+    lastPool: async (name) => snapshots.last(name),
+    configuredHosts: async () => logins.configuredHosts(),
+    serversOf: async (connection) => hopsOf(connection).map(({ host, port }) => ({ host, port })),
+    trustedHostKey: async (address) => hostKeys.find(address),
+    forgetHostKey: async (address) => hostKeys.forget(address),
+  };
+}
+
+function secretNamesOf(hop: Hop): string[] {
+  return [passwordName(hop), ...(hop.keyFile ? [hop.keyFile] : hop.identityFiles).map(passphraseName)];
+}
+
+async function signsOfLife({ condor, submitter }: Session): Promise<TestResult> {
+  const pool = condor('condor_status', ['-af', 'Machine']);
+  // Where both fail, the scheduler's is the failure to tell.
+  pool.catch(() => {});
+  await condor('condor_q', ['-totals']);
+  return { submitter, machines: new Set((await pool).stdout.match(/\S+/g)).size };
+}

@@ -1,0 +1,114 @@
+import type { ConfiguredHost, SshConnection } from '../../../core/api/connections.ts';
+import type { Presets } from '../../../core/api/presets.ts';
+import { PerchError } from '../../../core/errors.ts';
+import type { Host } from '../host.ts';
+import type { Database } from '../store/database.ts';
+import { HostKeyStore } from '../store/host-key-store.ts';
+import { LoginStore } from '../store/login-store.ts';
+import { Authentication } from '../transport/ssh/authentication.ts';
+import { Challenges } from '../transport/ssh/challenges.ts';
+import { SshConfig } from '../transport/ssh/config.ts';
+import { HostKeyCheck } from '../transport/ssh/host-key.ts';
+import { identitiesFor } from '../transport/ssh/identities.ts';
+import type { Line } from '../transport/ssh/line.ts';
+import { logIn, USUAL_PATIENCE, type Patience } from '../transport/ssh/log-in.ts';
+import { describeHost, routeTo, type Hop } from '../transport/ssh/route.ts';
+import { passwordName, Secrets, type Ask } from '../transport/ssh/secrets.ts';
+import { systemSshSetup, type SshSetup } from '../transport/ssh/setup.ts';
+import { logInWithSystemSsh } from '../transport/system-ssh/log-in.ts';
+
+export const NEEDS_USER = 'login-needed';
+
+export function needsUser({ host }: SshConnection): PerchError {
+  return new PerchError(NEEDS_USER, `Connect to ${host} to log in.`);
+}
+
+const accountOf = ({ user, host, port }: Hop): string => `${user}@${host.toLowerCase()}:${port}`;
+
+interface LoggedIn {
+  line: Line;
+  /** Another login would need the user again. */
+  secondFactor: boolean;
+}
+
+/** Nothing typed for the system's ssh is kept, so any answer counts as a second factor. */
+async function viaSystemSsh(connection: SshConnection, ask: Ask, quiet: boolean): Promise<LoggedIn> {
+  let secondFactor = false;
+  const noting: Ask = (prompt) => {
+    secondFactor ||= prompt.kind === 'secret';
+    return ask(prompt);
+  };
+  const line = await logInWithSystemSsh(connection, noting, quiet);
+  return { line, secondFactor };
+}
+
+/** Logs in over SSH, through any jump hosts, with whatever the user has set up. */
+export class Logins {
+  readonly secrets: Secrets;
+  readonly hostKeys: HostKeyStore;
+  readonly patience: Patience;
+  readonly #setup: SshSetup;
+  readonly #siteKeys: Presets['hostKeys'];
+  readonly #past: LoginStore;
+
+  constructor(host: Host, database: Database, siteKeys: Presets['hostKeys'], patience: Patience = USUAL_PATIENCE) {
+    this.secrets = new Secrets(host.keychain);
+    this.hostKeys = new HostKeyStore(database);
+    this.patience = patience;
+    this.#setup = host.ssh ?? systemSshSetup();
+    this.#siteKeys = siteKeys;
+    this.#past = new LoginStore(database);
+  }
+
+  get ownName(): string {
+    return this.#setup.user;
+  }
+
+  /** The config is read each time, so that a change there needs no restart. */
+  route(connection: SshConnection): Hop[] {
+    return routeTo(connection, new SshConfig(this.#setup));
+  }
+
+  configuredHosts(): ConfiguredHost[] {
+    const config = new SshConfig(this.#setup);
+    return config.aliases().map((alias) => describeHost(alias, config));
+  }
+
+  /** With `quiet`, no server is called unless all can be expected to need nobody: they count abandoned logins. */
+  async open(connection: SshConnection, ask: Ask, quiet: boolean): Promise<LoggedIn> {
+    if (connection.systemSsh) return viaSystemSsh(connection, ask, quiet);
+    const steps = [];
+    for (const hop of this.route(connection)) {
+      const hostKey = new HostKeyCheck(hop, this.hostKeys, this.#siteKeys);
+      const identities = await identitiesFor(hop, this.#setup, this.secrets, ask);
+      if (quiet && !(hostKey.isKnown && (await this.#needsNobody(hop, identities.length > 0))))
+        throw needsUser(connection);
+      steps.push({ hop, hostKey, identities });
+    }
+
+    let line: Line | undefined;
+    let secondFactor = false;
+    try {
+      for (const { hop, hostKey, identities } of steps) {
+        const challenges = new Challenges(hop, this.secrets, ask);
+        const authentication = new Authentication(hop, identities, challenges);
+        line = await logIn({ hop, hostKey, authentication, ask, patience: this.patience }, line);
+        const { password, oneTime } = challenges.used;
+        const secrets = [...authentication.passphrases, ...(password ? [passwordName(hop)] : [])];
+        this.#past.note(accountOf(hop), { secrets, secondFactor: oneTime });
+        secondFactor ||= oneTime;
+      }
+    } catch (error) {
+      line?.close();
+      throw error;
+    }
+    return { line: line!, secondFactor };
+  }
+
+  async #needsNobody(hop: Hop, hasKeys: boolean): Promise<boolean> {
+    const needs = this.#past.find(accountOf(hop));
+    if (needs?.secondFactor) return false;
+    const names = [...(needs?.secrets ?? []), ...(hasKeys ? [] : [passwordName(hop)])];
+    return !(await Promise.all(names.map((name) => this.secrets.known(name)))).includes(undefined);
+  }
+}

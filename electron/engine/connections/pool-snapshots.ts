@@ -1,0 +1,73 @@
+import { randomUUID } from 'node:crypto';
+import { createWriteStream, existsSync, mkdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { accessPointKey, type PoolSnapshot } from '../../../core/api/connections.ts';
+import type { Session } from '../condor/session.ts';
+import type { ConnectionStore } from '../store/connection-store.ts';
+import type { Database } from '../store/database.ts';
+import { cancelled, explainFor } from '../transport/failures.ts';
+
+/** Each connection's last `condor_status` reply, as a file. The database names one only once it is whole. */
+export class PoolSnapshots {
+  readonly #database: Database;
+  readonly #connections: ConnectionStore;
+  readonly #folder: string;
+  readonly #underWay = new Map<Session, Promise<PoolSnapshot>>();
+
+  constructor(database: Database, connections: ConnectionStore, home: string) {
+    this.#database = database;
+    this.#connections = connections;
+    this.#folder = join(home, 'pools');
+  }
+
+  last(name: string): PoolSnapshot | undefined {
+    const select = 'SELECT snapshot_json FROM pool_snapshots WHERE connection = ?';
+    const json = this.#database.prepare<[string], string>(select).pluck().get(name);
+    const snapshot: PoolSnapshot | undefined = json === undefined ? undefined : JSON.parse(json);
+    return snapshot && existsSync(join(this.#folder, snapshot.file)) ? snapshot : undefined;
+  }
+
+  /** Calls that overlap share one query. */
+  take(session: Session): Promise<PoolSnapshot> {
+    const taking = this.#underWay.get(session) ?? this.#take(session).finally(() => this.#underWay.delete(session));
+    this.#underWay.set(session, taking);
+    return taking;
+  }
+
+  async discard(name: string): Promise<void> {
+    const snapshot = this.last(name);
+    this.#database.prepare('DELETE FROM pool_snapshots WHERE connection = ?').run(name);
+    await this.#removeFile(snapshot?.file);
+  }
+
+  async #take({ connection, submitter, condor, rereadRules }: Session): Promise<PoolSnapshot> {
+    // A new name each time, since Windows won't replace a file that is being read.
+    const snapshot = { file: `${randomUUID()}.ads`, takenAt: Date.now(), submitter };
+    const path = join(this.#folder, snapshot.file);
+    mkdirSync(this.#folder, { recursive: true });
+    const stdout = createWriteStream(path, { flush: true });
+    const closed = new Promise<void>((resolve) => stdout.on('error', () => {}).on('close', resolve));
+    let obsolete: string | undefined = snapshot.file;
+    try {
+      await Promise.all([condor('condor_status', ['-long'], { stdout }).catch(explainFor(path)), rereadRules()]);
+      const saved = this.#connections.find(connection.name);
+      if (!saved || accessPointKey(saved) !== accessPointKey(connection))
+        throw cancelled('The connection was changed.');
+      const previous = this.last(saved.name);
+      this.#database
+        .prepare('INSERT OR REPLACE INTO pool_snapshots (connection, snapshot_json) VALUES (?, ?)')
+        .run(saved.name, JSON.stringify(snapshot));
+      obsolete = previous?.file;
+      return snapshot;
+    } finally {
+      stdout.destroy();
+      await closed;
+      await this.#removeFile(obsolete);
+    }
+  }
+
+  async #removeFile(file: string | undefined): Promise<void> {
+    if (file) await rm(join(this.#folder, file), { force: true }).catch(() => {});
+  }
+}

@@ -1,0 +1,134 @@
+import { accessPointKey, type Connection, type ConnectionState } from '../../../core/api/connections.ts';
+import { toFailure } from '../../../core/errors.ts';
+import { startSession, type Session } from '../condor/session.ts';
+import type { Host } from '../host.ts';
+import { cancelled } from '../transport/failures.ts';
+import { LocalTransport } from '../transport/local.ts';
+import { Links, loginKeyOf, type Link } from './links.ts';
+import { NEEDS_USER, type Logins } from './logins.ts';
+
+export type { Session };
+
+interface Opened {
+  session: Session;
+  link?: Link;
+}
+
+interface Entry extends Partial<Opened> {
+  opening: Promise<Session>;
+  quiet: boolean;
+}
+
+/** The live connections, each made once and shared. */
+export class Sessions {
+  readonly #host: Host;
+  readonly #links: Links;
+  readonly #entries = new Map<string, Entry>();
+  /** Those that stay "lost" until a login succeeds. */
+  readonly #lost = new Set<string>();
+
+  constructor(host: Host, logins: Logins) {
+    this.#host = host;
+    this.#links = new Links(host, logins);
+  }
+
+  /** With `quiet`, it fails with the code `login-needed` where it would have asked the user something. */
+  async open(connection: Connection, { quiet = false }: { quiet?: boolean } = {}): Promise<Session> {
+    const entry = this.#entries.get(keyOf(connection)) ?? this.#add(connection, quiet);
+    try {
+      return await entry.opening;
+    } catch (error) {
+      if (entry.quiet && !quiet && toFailure(error).code === NEEDS_USER) return this.open(connection);
+      throw error;
+    }
+  }
+
+  peek(connection: Connection): Session | undefined {
+    return this.#entries.get(keyOf(connection))?.session;
+  }
+
+  /** For settings that need not be saved: the live session if there is one, or else one that is not announced. */
+  async borrow<Result>(connection: Connection, work: (session: Session) => Promise<Result>): Promise<Result> {
+    const live = this.peek(connection);
+    if (live) return work(live);
+    const opened = await this.#connect(connection, false);
+    return work(opened.session).finally(() => this.#release(opened));
+  }
+
+  disconnect(connection: Connection): void {
+    const key = keyOf(connection);
+    this.#release(this.#entries.get(key) ?? {});
+    this.#entries.delete(key);
+    this.#lost.delete(key);
+    this.#announce(connection, { status: 'disconnected' });
+  }
+
+  close(): void {
+    for (const entry of this.#entries.values()) this.#release(entry);
+    this.#entries.clear();
+    this.#links.close();
+  }
+
+  #add(connection: Connection, quiet: boolean): Entry {
+    const key = keyOf(connection);
+    const isCurrent = (): boolean => this.#entries.get(key) === entry;
+    const end = (error: unknown): void => {
+      if (!isCurrent()) return;
+      this.#entries.delete(key);
+      if (entry.session) this.#lost.add(key);
+      const failure = toFailure(error);
+      this.#announce(connection, this.#lost.has(key) ? { status: 'lost', failure } : { status: 'disconnected' });
+    };
+    const opening = this.#connect(connection, quiet).then(
+      ({ session, link }) => {
+        if (!isCurrent()) {
+          this.#release({ session, link });
+          throw cancelled();
+        }
+        entry.session = session;
+        entry.link = link;
+        if (link) link.onLost = end;
+        this.#lost.delete(key);
+        this.#announce(connection, { status: 'connected', submitter: session.submitter });
+        return session;
+      },
+      (error: unknown) => {
+        end(error);
+        throw error;
+      },
+    );
+    const entry: Entry = { opening, quiet };
+    this.#entries.set(key, entry);
+    // Tries in the background would make the notice of a lost line flicker.
+    if (!quiet || !this.#lost.has(key)) this.#announce(connection, { status: 'connecting' });
+    return entry;
+  }
+
+  async #connect(connection: Connection, quiet: boolean): Promise<Opened> {
+    if (connection.kind === 'local') return { session: await startSession(connection, new LocalTransport()) };
+    const link = await this.#links.take(connection, quiet);
+    try {
+      return { session: await startSession(connection, link.transport), link };
+    } catch (error) {
+      link.release();
+      throw error;
+    }
+  }
+
+  #release({ session, link }: Partial<Opened>): void {
+    if (link) link.release();
+    else session?.transport.close();
+  }
+
+  #announce({ name }: Connection, state: ConnectionState): void {
+    this.#host.emit('connectionChanged', { name, state });
+  }
+}
+
+function keyOf(connection: Connection): string {
+  return JSON.stringify([
+    connection.name,
+    accessPointKey(connection),
+    connection.kind === 'ssh' && loginKeyOf(connection),
+  ]);
+}

@@ -1,0 +1,89 @@
+import { join } from 'node:path';
+import type { EngineCalls } from '../../core/api/engine.ts';
+import { accessPointCalls } from './connections/access-points.ts';
+import { connectionCalls } from './connections/calls.ts';
+import { Logins } from './connections/logins.ts';
+import { poolCopyCalls } from './connections/pool-copies.ts';
+import { PoolSnapshots } from './connections/pool-snapshots.ts';
+import { Sessions } from './connections/sessions.ts';
+import { historyCalls } from './history/calls.ts';
+import { sentJobCalls } from './history/sent-jobs.ts';
+import { holdCalls } from './holds/calls.ts';
+import type { Host } from './host.ts';
+import { usePresets } from './presets/calls.ts';
+import { siteFilePath } from './presets/place.ts';
+import { readSiteFile } from './presets/read.ts';
+import { storageCalls } from './storage/calls.ts';
+import { ConnectionStore } from './store/connection-store.ts';
+import { openDatabase } from './store/database.ts';
+import { rememberedCalls } from './store/remembered.ts';
+import { rerunCalls } from './reruns/calls.ts';
+import { leftResultCalls } from './results/left-on-pool.ts';
+import { SubmissionService } from './submissions/service.ts';
+import { transferCalls } from './submissions/transfer-calls.ts';
+import { trialCalls } from './trial/trials.ts';
+import { watchCalls } from './watch/calls.ts';
+import { findFacts } from './workspace/facts.ts';
+import { keepItems, placeItems } from './workspace/item-files.ts';
+import { readTextFile, writeTextFile } from './workspace/text-file.ts';
+import { readWorkbook } from './workspace/workbook.ts';
+
+export interface Engine {
+  calls: Omit<EngineCalls, 'answerPrompt'>;
+  sessions: Sessions;
+  connections: ConnectionStore;
+  submissions: SubmissionService;
+  close(): Promise<void>;
+}
+
+/** Puts the engine's parts together, for the window and the command alike. */
+export async function createEngine(host: Host): Promise<Engine> {
+  const siteFile = await readSiteFile(host.siteFile ?? siteFilePath(process.platform, process.env));
+  const database = openDatabase(host.home, host.onDamagedHistory);
+  const connections = new ConnectionStore(database);
+  const logins = new Logins(host, database, siteFile.presets.hostKeys);
+  const sessions = new Sessions(host, logins);
+  const snapshots = new PoolSnapshots(database, connections, host.home);
+  const presets = await usePresets(siteFile, { database, connections, logins, snapshots });
+  const submissions = new SubmissionService({ database, sessions, connections, host });
+  const trials = trialCalls(database, host);
+
+  return {
+    calls: {
+      ...connectionCalls({ connections, logins, sessions, snapshots }),
+      ...historyCalls(submissions.tracker, { database, sessions, connections }),
+      ...accessPointCalls({ connections, sessions, submissions, host }),
+      ...sentJobCalls(submissions.tracker.history),
+      ...holdCalls(submissions.tracker, database),
+      ...rememberedCalls(database),
+      ...poolCopyCalls(host.home),
+      ...transferCalls(submissions.tracker, sessions),
+      ...rerunCalls(database, submissions.tracker.history),
+      ...presets,
+      ...trials,
+      ...watchCalls(submissions.tracker, { database, sessions }),
+      ...leftResultCalls(database, submissions.tracker),
+      ...storageCalls(database, connections, sessions),
+      readTextFile,
+      writeTextFile,
+      readWorkbook,
+      keepItems: (text) => keepItems(join(host.home, 'unsaved-items'), text),
+      placeItems,
+      findFacts,
+      submit: (request) => submissions.submit(request),
+      resubmit: (request) => submissions.resubmit(request),
+      listSubmissions: (page) => submissions.listSubmissions(page),
+      listJobs: (page) => submissions.listJobs(page),
+      submissionText: (submission) => submissions.submissionText(submission),
+    },
+    sessions,
+    connections,
+    submissions,
+    async close() {
+      await trials.stopTrial();
+      await submissions.close();
+      sessions.close();
+      database.close();
+    },
+  };
+}

@@ -1,0 +1,58 @@
+import { createWriteStream } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import type { HistoryCalls } from '../../../core/api/history.ts';
+import { csvHeading, csvRows } from '../../../core/history/csv.ts';
+import type { Session } from '../condor/session.ts';
+import { reconcile } from '../following/reconcile.ts';
+import type { Parts, Tracker } from '../submissions/tracker.ts';
+import { fileError } from '../workspace/file-errors.ts';
+import { actOnOtherJobs, listOtherJobs } from './other-jobs.ts';
+import { submissionSearch } from './search.ts';
+
+const JOBS_AT_ONCE = 1000;
+/** Without it, Excel takes the file for "ANSI". */
+const BYTE_ORDER_MARK = '\uFEFF';
+
+export function historyCalls(tracker: Tracker, { database, sessions, connections }: Omit<Parts, 'host'>): HistoryCalls {
+  const { history } = tracker;
+  const find = submissionSearch(database);
+  const open = (name: string): Promise<Session> => sessions.open(connections.get(name));
+
+  return {
+    async searchSubmissions({ search, limit }) {
+      const ids = find(search);
+      return { total: ids.length, rows: ids.slice(0, limit).map((id) => history.describe(history.record(id))) };
+    },
+
+    async exportHistory({ path, search, separator }) {
+      let written = 0;
+      function* text(): Generator<string> {
+        yield BYTE_ORDER_MARK + csvHeading(separator);
+        for (const id of find(search)) {
+          const submission = history.describe(history.record(id));
+          for (let offset = 0; offset < submission.jobs; offset += JOBS_AT_ONCE) {
+            yield csvRows(submission, history.listJobs(id, offset, JOBS_AT_ONCE), separator);
+          }
+          written += submission.jobs;
+        }
+      }
+      const partial = `${path}.part`;
+      try {
+        await pipeline(text, createWriteStream(partial));
+        await rename(partial, path);
+      } catch (error) {
+        await rm(partial, { force: true });
+        throw fileError(error, path, 'save');
+      }
+      return written;
+    },
+
+    reconcile: ({ submission, giveUp }) =>
+      tracker.act(submission, async (context) =>
+        context.record.state === 'submitted' ? reconcile(context, giveUp) : { corrected: 0, missing: 0 },
+      ),
+    listOtherJobs: async (name) => listOtherJobs(await open(name), history.submissions),
+    actOnOtherJobs: async (request) => actOnOtherJobs(await open(request.connection), request),
+  };
+}

@@ -1,0 +1,36 @@
+import type { Database } from 'better-sqlite3';
+import { folded } from '../../../core/text.ts';
+
+const MOST_WORDS = 20;
+
+/** What the window calls a state, where the database calls it something else. */
+const storedStates = new Map([['waiting', 'idle']]);
+
+const holdsWord = (place: number): string => `(
+  CAST(cluster AS TEXT) = @word${place}
+  OR instr(folded(file || ' ' || (connection_json ->> 'name') || ' ' || text), @word${place})
+  OR EXISTS (SELECT 1 FROM jobs WHERE jobs.submission = id AND jobs.state = @state${place})
+  OR EXISTS (
+    SELECT 1 FROM jobs WHERE jobs.submission = id
+    AND instr(folded(concat_ws(' ', jobs.plan_json ->> 'label', progress_json ->> 'machine', progress_json ->> 'holdReason')), @word${place})
+  ))`;
+
+/** Gives a search for the numbers of the submissions that hold every word, newest first. */
+export function submissionSearch(database: Database): (search: string) => number[] {
+  // SQLite's own lower() knows only ASCII.
+  database.function('folded', { deterministic: true }, folded);
+  return (search) => {
+    const words = (folded(search).match(/\S+/g) ?? []).slice(0, MOST_WORDS);
+    const values = words.flatMap((word, place) => [
+      [`word${place}`, word],
+      [`state${place}`, storedStates.get(word) ?? word],
+    ]);
+    const conditions = ['TRUE', ...words.map((_, place) => holdsWord(place))].join(' AND ');
+    return database
+      .prepare<[object], number>(
+        `SELECT id FROM submissions JOIN plans ON plans.submission = id WHERE ${conditions} ORDER BY id DESC`,
+      )
+      .pluck()
+      .all(Object.fromEntries(values));
+  };
+}

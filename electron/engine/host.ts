@@ -1,0 +1,26 @@
+import type { Prompt, PromptAnswer } from '../../core/api/connections.ts';
+import type { EngineEvents } from '../../core/api/engine.ts';
+import type { DamagedHistory } from '../../core/damaged-history.ts';
+import type { SshSetup } from './transport/ssh/setup.ts';
+
+export interface Keychain {
+  /** False where the system has none; secrets then last as long as the process. */
+  available(): Promise<boolean>;
+  get(name: string): Promise<string | undefined>;
+  /** Undefined forgets it. */
+  set(name: string, secret: string | undefined): Promise<void>;
+}
+
+/** What the engine needs from the window or command that runs it. */
+export interface Host {
+  /** The data folder. */
+  home: string;
+  keychain: Keychain;
+  /** In place of this user's own. */
+  ssh?: SshSetup;
+  /** In place of this computer's own. */
+  siteFile?: string;
+  ask(prompt: Prompt): Promise<PromptAnswer>;
+  onDamagedHistory?: (news: DamagedHistory) => void;
+  emit<Name extends keyof EngineEvents>(name: Name, payload: EngineEvents[Name]): void;
+}

@@ -1,0 +1,83 @@
+import { distance } from 'fastest-levenshtein';
+import * as v from 'valibot';
+import type { SiteFileProblem } from '../../../core/api/presets.ts';
+import { isSecretName } from '../../../core/presets/secrets.ts';
+
+/** The way to a value from the top of the file. */
+export type Path = (string | number)[];
+
+type Fields = Record<string, unknown>;
+type EntrySchema = v.GenericSchema & { entries: Fields };
+
+const isFields = (value: unknown): value is Fields => typeof value === 'object' && !!value && !Array.isArray(value);
+
+/** Reads the file one entry at a time, so that a fault costs only its own entry. No problem quotes a value. */
+export class Entries {
+  readonly problems: SiteFileProblem[] = [];
+  readonly #lineOf: (path: Path) => number | undefined;
+
+  constructor(lineOf: (path: Path) => number | undefined) {
+    this.#lineOf = lineOf;
+  }
+
+  report(severity: SiteFileProblem['severity'], path: Path, message: string): void {
+    this.problems.push({ severity, line: this.#lineOf(path), message });
+  }
+
+  /** The keys that have a value. Undefined where it is not a set of keys. */
+  fields(value: unknown, path: Path, known: string[]): Fields | undefined {
+    if (!isFields(value)) {
+      this.report('error', path, `This must be lines such as “${known[0]}: …”, so it is left out.`);
+      return undefined;
+    }
+    for (const key of Object.keys(value)) if (!known.includes(key)) this.#reportUnknown(key, path, known);
+    return Object.fromEntries(Object.entries(value).filter(([, each]) => each !== '' && each !== null));
+  }
+
+  /** `noun` names what a fault leaves out. */
+  value<Schema extends v.GenericSchema>(
+    schema: Schema,
+    value: unknown,
+    path: Path,
+    noun: string,
+  ): v.InferOutput<Schema> | undefined {
+    if (value === undefined) return undefined;
+    const { success, output, issues } = v.safeParse(schema, value, { abortPipeEarly: true });
+    if (success) return output;
+    for (const issue of issues) {
+      const place = [...path, ...(issue.path ?? []).map(({ key }) => String(key))];
+      const key = place.at(-1);
+      const fault = issue.input === undefined ? 'is missing.' : issue.message;
+      const subject = typeof key === 'string' ? `“${key}”` : 'An entry';
+      this.report('error', place, `${subject} ${fault} The ${noun} is left out.`);
+    }
+    return undefined;
+  }
+
+  entry<Schema extends EntrySchema>(
+    schema: Schema,
+    value: unknown,
+    path: Path,
+    noun: string,
+  ): v.InferOutput<Schema> | undefined {
+    return this.value(schema, this.fields(value, path, Object.keys(schema.entries)), path, noun);
+  }
+
+  list<Item>(value: unknown, path: Path, read: (each: unknown, path: Path) => Item | undefined): Item[] {
+    if (Array.isArray(value)) return value.flatMap((each, index) => read(each, [...path, index]) ?? []);
+    if (value)
+      this.report('error', path, `“${path.at(-1)}” must be a list, with “- ” before each entry. It is left out.`);
+    return [];
+  }
+
+  #reportUnknown(key: string, path: Path, known: string[]): void {
+    const place = [...path, key];
+    if (isSecretName(key)) {
+      const message = `Every user can read this file, so “${key}” is never used. Take it out, and change that secret.`;
+      return this.report('error', place, message);
+    }
+    const meant = known.find((each) => distance(each.toLowerCase(), key.toLowerCase()) <= (key.length > 5 ? 2 : 1));
+    const hint = meant ? ` Did you mean “${meant}”?` : '';
+    this.report('warning', place, `This Perch does not know “${key.slice(0, 40)}”, and ignores it.${hint}`);
+  }
+}

@@ -1,0 +1,85 @@
+import type { Connection, SshConnection } from '../../../core/api/connections.ts';
+import type { ExportRequest, Presets } from '../../../core/api/presets.ts';
+import { PerchError } from '../../../core/errors.ts';
+import { isSameName, OWN_NAME } from '../../../core/presets/presets.ts';
+import { seemsToHoldSecret } from '../../../core/presets/secrets.ts';
+import { addressInWords } from '../../../core/ssh-address.ts';
+import type { Template } from '../../../core/templates.ts';
+import type { Logins } from '../connections/logins.ts';
+import { HostKeyCheck } from '../transport/ssh/host-key.ts';
+import { writeTextFile } from '../workspace/text-file.ts';
+import { parseSiteFile } from './parse.ts';
+import { MOST_BYTES } from './read.ts';
+import { siteFileText } from './write.ts';
+
+export interface SetUp {
+  site: Presets;
+  connections: Connection[];
+  ownTemplates: Template[];
+  logins: Logins;
+}
+
+const refusal = (message: string): PerchError => new PerchError('cannot-export', `${message} Nothing was written.`);
+
+function chosen<Item extends { name: string }>(all: Item[], names: string[] | undefined): Item[] {
+  const once = all.filter((item) => all.find(({ name }) => isSameName(name, item.name)) === item);
+  return names ? once.filter(({ name }) => names.includes(name)) : once;
+}
+
+/** Without what is this user's alone: the account, the key file, and the names that only their SSH config knows. */
+function forEveryone(connection: SshConnection, { logins, site }: SetUp): SshConnection {
+  const preset = site.connections.find(({ name }) => isSameName(name, connection.name));
+  const user = preset?.kind === 'ssh' ? preset.user : OWN_NAME;
+  // The system's ssh may have a config that Perch can't follow.
+  if (connection.systemSsh) return { ...connection, user };
+  const route = logins.route(connection);
+  const { host, port } = route.pop()!;
+  const jump = route.map((hop) => (hop.host.includes(':') ? `[${hop.host}]:${hop.port}` : addressInWords(hop)));
+  return { ...connection, host, port, user, keyFile: undefined, jump: jump.join(',') || undefined };
+}
+
+/** Writes a site file from the present set-up, and gives notes for whoever hands it out. */
+export async function exportSiteFile(request: ExportRequest, setUp: SetUp): Promise<string[]> {
+  const { site, logins } = setUp;
+  const typed = (key: 'name' | 'helpLink' | 'jobDefaults' | 'defaultConnection'): string | undefined =>
+    (request[key] ?? site[key])?.trim() || undefined;
+  const connections = chosen(setUp.connections, request.connections);
+  const templates = chosen([...setUp.ownTemplates, ...site.templates], request.templates);
+
+  const telling = templates.find(({ text }) => seemsToHoldSecret(text));
+  if (telling || seemsToHoldSecret(typed('jobDefaults') ?? '')) {
+    const where = telling ? `The template “${telling.name}” seems` : 'The lines for new jobs seem';
+    throw refusal(`${where} to hold a password or another secret, and every user can read a site file. Take it out.`);
+  }
+
+  const hops = connections.flatMap((each) => (each.kind === 'ssh' && !each.systemSsh ? logins.route(each) : []));
+  const servers = [...new Map(hops.map((hop) => [addressInWords(hop).toLowerCase(), hop])).values()].map((hop) => ({
+    hop,
+    keys: new HostKeyCheck(hop, logins.hostKeys, site.hostKeys).trusted,
+  }));
+  const text = siteFileText({
+    name: typed('name'),
+    helpLink: typed('helpLink'),
+    connections: connections.map((each) => (each.kind === 'ssh' ? forEveryone(each, setUp) : each)),
+    hostKeys: servers.flatMap(({ hop: { host, port }, keys }) => keys.map((key) => ({ ...key, host, port }))),
+    templates,
+    defaultConnection: connections.find(({ name }) => isSameName(name, typed('defaultConnection') ?? ''))?.name,
+    jobDefaults: typed('jobDefaults'),
+  });
+
+  if (Buffer.byteLength(text) > MOST_BYTES)
+    throw refusal('That is too much for a site file. Leave out long templates.');
+  const { problems } = parseSiteFile(text);
+  const error = problems.find(({ severity }) => severity === 'error');
+  if (error) throw refusal(error.message.replace(/ The [a-z ]+ is left out\.$/, ''));
+  await writeTextFile({ path: request.path, text, encoding: 'utf-8' });
+  return [
+    ...servers
+      .filter(({ keys }) => !keys.length)
+      .map(
+        ({ hop }) =>
+          `Users will be asked about the host key of ${addressInWords(hop)}. To spare them that, connect to it and export again.`,
+      ),
+    ...problems.map(({ line, message }) => `Line ${line}: ${message}`),
+  ];
+}

@@ -1,0 +1,31 @@
+import { stat } from 'node:fs/promises';
+import type { SiteFile } from '../../../core/api/presets.ts';
+import { toFailure } from '../../../core/errors.ts';
+import { noPresets } from '../../../core/presets/presets.ts';
+import { sizeInWords } from '../../../core/words.ts';
+import { fileError } from '../workspace/file-errors.ts';
+import { readTextFile } from '../workspace/text-file.ts';
+
+/** It is read at every start. */
+export const MOST_BYTES = 512 * 1024;
+
+/** Never throws: whatever is wrong with the file is one of its problems. */
+export async function readSiteFile(path: string): Promise<SiteFile> {
+  const unused = (message: string): SiteFile => ({
+    path,
+    exists: true,
+    presets: noPresets,
+    problems: [{ severity: 'error', message }],
+  });
+  try {
+    const { size } = await stat(path);
+    if (size > MOST_BYTES) {
+      return unused(`It is ${sizeInWords(size)}, and a site file may be ${sizeInWords(MOST_BYTES)}. Shorten it.`);
+    }
+    const [{ text }, { parseSiteFile }] = await Promise.all([readTextFile(path), import('./parse.ts')]);
+    return { path, exists: true, ...parseSiteFile(text) };
+  } catch (error) {
+    const { code, message } = toFailure(fileError(error, path, 'read'));
+    return code === 'file-missing' ? { path, exists: false, presets: noPresets, problems: [] } : unused(message);
+  }
+}

@@ -1,0 +1,85 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Database } from 'better-sqlite3';
+import { accessPointKey, type Mapping } from '../../../core/api/connections.ts';
+import type { Space, StorageCalls } from '../../../core/api/storage.ts';
+import { PerchError } from '../../../core/errors.ts';
+import { mapped } from '../../../core/plan/mappings.ts';
+import type { Platform } from '../../../core/submit/world.ts';
+import type { Sessions } from '../connections/sessions.ts';
+import type { ConnectionStore } from '../store/connection-store.ts';
+import { SubmissionStore } from '../store/submission-store.ts';
+import { removeRoot } from '../submissions/root.ts';
+import { looksTheSame } from '../sending/shared-inputs.ts';
+import { transferAll } from '../transport/transfer-all.ts';
+import type { Transport } from '../transport/transport.ts';
+import { takeInventory, type Inventory } from './inventory.ts';
+import { freeBytes, sizesOf } from './sizes.ts';
+
+async function measure(transport: Transport, inventory: Inventory): Promise<Space> {
+  const { active, waiting, unknown, spent, kept, store } = inventory;
+  // What can go comes after what can't, so that its size is what removing it would free.
+  const paths = [...active, ...waiting.map(({ root }) => root), ...unknown, ...spent, ...kept];
+  const [sizes, free] = await Promise.all([sizesOf(transport, paths), freeBytes(transport)]);
+  const total = (some: string[]): number => some.reduce((sum, path) => sum + (sizes.get(path) ?? 0), 0);
+  const isKept = new Set(kept);
+  const strangers = ((store && (await transport.list(store))) || []).filter(
+    ({ name }) => !isKept.has(`${store}/${name}`),
+  );
+  return {
+    active: total(active),
+    waiting: waiting
+      .map(({ id, file, root }) => ({ submission: id, file, bytes: total([root]) }))
+      .sort((a, b) => b.bytes - a.bytes),
+    removable: total([...spent, ...kept]),
+    unknown: strangers.reduce((sum, { bytes }) => sum + bytes, total(unknown)),
+    free,
+  };
+}
+
+async function mismatchOf(transport: Transport, mapping: Mapping): Promise<string | undefined> {
+  const { local } = mapping;
+  const { remote } = mapped(local, [mapping], process.platform as Platform)!;
+  const here = await readdir(local).catch(() => undefined);
+  if (!here) return `This computer cannot open ${local}.`;
+  const there = await transport.list(remote).catch((error: unknown) => {
+    if (error instanceof PerchError && error.code === 'connection-lost') throw error;
+  });
+  if (!there) return `The access point cannot open ${mapping.remote}.`;
+  const names = new Set(here);
+  const common = there.filter(({ name }) => names.has(name));
+  if (!here.length && !there.length) return 'Both folders are empty. Put a file in one, and test again.';
+  if (!common.length) return 'The two folders have nothing in common, so they are not the same folder.';
+  const file = common.find(({ kind }) => kind === 'file');
+  if (!file || (await looksTheSame(transport, join(local, file.name), `${remote}/${file.name}`))) return undefined;
+  return `${file.name} has another size or time on the access point, so these may be two copies. Files that differ are sent.`;
+}
+
+export function storageCalls(database: Database, connections: ConnectionStore, sessions: Sessions): StorageCalls {
+  const transportOf = async (name: string): Promise<Transport> =>
+    (await sessions.open(connections.get(name))).transport;
+
+  async function spaceUsed(name: string): Promise<Space> {
+    const transport = await transportOf(name);
+    return measure(transport, await takeInventory(database, connections.get(name), transport));
+  }
+
+  async function cleanUp(name: string): Promise<Space> {
+    const transport = await transportOf(name);
+    const account = accessPointKey(connections.get(name));
+    const { spent, kept } = await takeInventory(database, connections.get(name), transport);
+    const unfinished = new SubmissionStore(database).unfinished();
+    if (unfinished.some(({ state, connection }) => state === 'sending' && accessPointKey(connection) === account)) {
+      throw new PerchError('still-sending', 'A submission is sending its files there. Clean up when it is done.');
+    }
+    await transferAll(spent, (root) => removeRoot(transport, root));
+    await transferAll(kept, (path) => transport.remove(path));
+    return spaceUsed(name);
+  }
+
+  return {
+    spaceUsed,
+    cleanUp,
+    testMapping: async ({ connection, mapping }) => mismatchOf(await transportOf(connection), mapping),
+  };
+}

@@ -1,0 +1,39 @@
+import type { Database } from './database.ts';
+
+export const loginTable = `
+CREATE TABLE logins (
+  account TEXT PRIMARY KEY,
+  needs_json TEXT NOT NULL
+) STRICT;
+`;
+
+/** What a login took. It names secrets, and never holds one. */
+export interface Needs {
+  secrets: string[];
+  secondFactor: boolean;
+}
+
+/** What the last login to each account took, so that none is begun in the background that only a person could finish. */
+export class LoginStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  find(account: string): Needs | undefined {
+    const select = this.#database.prepare<[string], string>('SELECT needs_json FROM logins WHERE account = ?');
+    const json = select.pluck().get(account);
+    return json === undefined ? undefined : JSON.parse(json);
+  }
+
+  note(account: string, needs: Needs): void {
+    try {
+      this.#database
+        .prepare('INSERT OR REPLACE INTO logins (account, needs_json) VALUES (?, ?)')
+        .run(account, JSON.stringify(needs));
+    } catch {
+      // A full disk is no reason to give up a login that has worked.
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import type { Database } from 'better-sqlite3';
+import type { JobState, Submission } from '../../../core/api/submissions.ts';
+import { hasStopped, notStarted, type JobProgress } from '../../../core/log/progress.ts';
+import type { Plan, PlannedJob } from '../../../core/plan/plan.ts';
+import { LATEST_STATE } from './rerun-store.ts';
+
+export interface JobRecord {
+  proc: number;
+  plan: PlannedJob;
+  progress: JobProgress;
+}
+
+function successExitCode({ commands }: Plan, { values }: PlannedJob): number {
+  return Math.trunc(Number(values.success_exit_code ?? commands.success_exit_code)) || 0;
+}
+
+export class JobStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  add(submission: number, plan: Plan): void {
+    const insert = this.#database.prepare("INSERT INTO jobs VALUES (?, ?, 'idle', 0, ?, ?, ?)");
+    const progress = JSON.stringify(notStarted);
+    for (const [proc, job] of plan.jobs.entries()) {
+      insert.run(submission, proc, successExitCode(plan, job), progress, JSON.stringify(job));
+    }
+  }
+
+  page(submission: number, offset: number, limit: number, state?: JobState): JobRecord[] {
+    if (state) {
+      return this.#select(
+        `submission = ? AND ${LATEST_STATE} = ? ORDER BY proc LIMIT ? OFFSET ?`,
+        submission,
+        state,
+        limit,
+        offset,
+      );
+    }
+    return this.#select('submission = ? AND proc >= ? ORDER BY proc LIMIT ?', submission, offset, limit);
+  }
+
+  active(submission: number): JobRecord[] {
+    return this.#select("submission = ? AND state IN ('idle', 'running', 'held')", submission);
+  }
+
+  unfetched(submission: number): JobRecord[] {
+    return this.#select('submission = ? AND unfetched ORDER BY proc', submission);
+  }
+
+  /** A command's value in each job of a range that has one of its own. */
+  valuesOf(command: string, submission: number, firstProc: number, lastProc: number): Map<number, string> {
+    const query = `SELECT proc, plan_json -> 'values' ->> ? AS value FROM jobs
+                   WHERE submission = ? AND proc BETWEEN ? AND ? AND value IS NOT NULL`;
+    const rows = this.#database.prepare<unknown[], [number, string]>(query).raw();
+    return new Map(rows.all(command, submission, firstProc, lastProc));
+  }
+
+  tally(submission: number): Pick<Submission, 'jobs' | 'counts' | 'unfetched'> {
+    const groups = this.#database
+      .prepare<[number], { state: JobState; jobs: number; unfetched: number }>(
+        'SELECT state, count(*) AS jobs, sum(unfetched) AS unfetched FROM jobs WHERE submission = ? GROUP BY state',
+      )
+      .all(submission);
+    const counts = { idle: 0, running: 0, held: 0, succeeded: 0, failed: 0, removed: 0 };
+    const tally = { jobs: 0, counts, unfetched: 0 };
+    for (const { state, jobs, unfetched } of groups) {
+      counts[state] = jobs;
+      tally.jobs += jobs;
+      tally.unfetched += unfetched;
+    }
+    return tally;
+  }
+
+  /** Moves each job on by its own part of the news. One that has stopped becomes due for fetching. */
+  advance<News>(
+    submission: number,
+    newsByProc: Map<number, News>,
+    apply: (progress: JobProgress, news: News, successExitCode: number) => JobProgress,
+  ): void {
+    const read = this.#database.prepare<[number, number], { progress: string; success: number }>(
+      'SELECT progress_json AS progress, success_exit_code AS success FROM jobs WHERE submission = ? AND proc = ?',
+    );
+    const write = this.#database.prepare(
+      'UPDATE jobs SET state = ?, unfetched = ?, progress_json = ? WHERE submission = ? AND proc = ?',
+    );
+    for (const [proc, news] of newsByProc) {
+      const row = read.get(submission, proc);
+      if (!row) continue;
+      const progress = apply(JSON.parse(row.progress), news, row.success);
+      write.run(progress.state, Number(hasStopped(progress.state)), JSON.stringify(progress), submission, proc);
+    }
+  }
+
+  /** Jobs that the scheduler had yet to make get no event of their own when their cluster is removed. */
+  removeUnmade(submission: number): void {
+    this.#database
+      .prepare(
+        `UPDATE jobs SET state = 'removed', progress_json = json_set(progress_json, '$.state', 'removed')
+         WHERE submission = ? AND state = 'idle'`,
+      )
+      .run(submission);
+  }
+
+  setPlan(submission: number, proc: number, plan: PlannedJob): void {
+    const update = this.#database.prepare('UPDATE jobs SET plan_json = ? WHERE submission = ? AND proc = ?');
+    update.run(JSON.stringify(plan), submission, proc);
+  }
+
+  markFetched(submission: number, proc: number): void {
+    this.#database.prepare('UPDATE jobs SET unfetched = 0 WHERE submission = ? AND proc = ?').run(submission, proc);
+  }
+
+  #select(clauses: string, ...values: (number | string)[]): JobRecord[] {
+    const rows = this.#database
+      .prepare<unknown[], { proc: number; plan: string; progress: string }>(
+        `SELECT proc, plan_json AS plan, progress_json AS progress FROM jobs WHERE ${clauses}`,
+      )
+      .all(...values);
+    return rows.map(({ proc, plan, progress }) => ({ proc, plan: JSON.parse(plan), progress: JSON.parse(progress) }));
+  }
+}

@@ -1,0 +1,96 @@
+import type { ServerHostKeyAlgorithm } from 'ssh2';
+import type { HostKey } from '../../../../core/api/connections.ts';
+import { PerchError } from '../../../../core/errors.ts';
+import { addressInWords, type Address } from '../../../../core/ssh-address.ts';
+import type { HostKeyStore } from '../../store/host-key-store.ts';
+import { cancelled } from '../failures.ts';
+import { ALGORITHMS, fingerprintOf, hostKeyOf } from './host-key-types.ts';
+import { knownKeysOf, knownName, type KnownKey } from './known-hosts.ts';
+import type { Hop } from './route.ts';
+import type { Ask } from './secrets.ts';
+
+/** What is on record about one server's key, in Perch and in `known_hosts`. Where the site file has keys for it, those alone count. */
+export class HostKeyCheck {
+  readonly #hop: Hop;
+  readonly #store: HostKeyStore;
+  readonly #preset: HostKey[];
+  readonly #listed: KnownKey[];
+  readonly #revoked: KnownKey[];
+
+  constructor(hop: Hop, store: HostKeyStore, siteKeys: (Address & HostKey)[]) {
+    const keys = knownKeysOf(hop);
+    this.#hop = hop;
+    this.#store = store;
+    this.#preset = siteKeys.filter(
+      ({ host, port }) => port === hop.port && host.toLowerCase() === hop.host.toLowerCase(),
+    );
+    this.#revoked = keys.filter(({ isRevoked }) => isRevoked);
+    this.#listed = keys.filter(
+      ({ algorithm, key }) => Object.hasOwn(ALGORITHMS, algorithm) && !this.#revoked.some((bad) => bad.key.equals(key)),
+    );
+  }
+
+  get trusted(): HostKey[] {
+    if (this.#preset.length) return this.#preset;
+    const own = this.#store.find(this.#hop);
+    const listed = this.#listed.map(({ algorithm, key }) => ({ algorithm, fingerprint: fingerprintOf(key) }));
+    return own ? [own, ...listed.filter(({ fingerprint }) => fingerprint !== own.fingerprint)] : listed;
+  }
+
+  /** Asked for first, so that a server that has gained another kind of key still shows a trusted one. */
+  get algorithms(): ServerHostKeyAlgorithm[] {
+    const trusted = this.trusted.map(({ algorithm }) => algorithm);
+    return Object.entries(ALGORITHMS).flatMap(([type, algorithms]) => (trusted.includes(type) ? algorithms : []));
+  }
+
+  get isKnown(): boolean {
+    return this.trusted.length > 0;
+  }
+
+  /** Throws unless the key is on record, or none is and the user accepts it. */
+  async verify(key: Buffer, ask: Ask): Promise<void> {
+    const host = addressInWords(this.#hop);
+    const offered = hostKeyOf(key);
+    const revoked = this.#revoked.find((known) => known.key.equals(key));
+    if (revoked) {
+      const message = `The host key of ${host} is marked as revoked, so Perch did not log in. Tell its administrator.`;
+      throw new PerchError(
+        'host-key-revoked',
+        message,
+        `${offered.fingerprint}\n${revoked.file}, line ${revoked.line}`,
+      );
+    }
+    if (this.#preset.some(({ fingerprint }) => fingerprint === offered.fingerprint)) return;
+    if (this.#preset.length) throw this.#changed(offered);
+    if (this.#listed.some((known) => known.key.equals(key))) return;
+    if (!this.isKnown) {
+      if (!(await ask({ kind: 'host-key', host, ...offered }))) {
+        throw cancelled(`The host key of ${host} (${offered.fingerprint}) was not accepted, so Perch did not connect.`);
+      }
+      this.#store.trust(this.#hop, offered);
+    }
+    if (this.#store.find(this.#hop)?.fingerprint !== offered.fingerprint) throw this.#changed(offered);
+  }
+
+  #changed(offered: HostKey): PerchError {
+    const host = addressInWords(this.#hop);
+    const failure = (code: string, advice: string, trusted: HostKey): PerchError =>
+      new PerchError(
+        code,
+        `The host key of ${host} has changed, so Perch did not log in: another computer may be posing as it. If its administrator confirms the change, ${advice}.`,
+        `Trusted: ${trusted.algorithm} ${trusted.fingerprint}\nOffered: ${offered.algorithm} ${offered.fingerprint}`,
+      );
+    const [preset] = this.#preset;
+    if (preset) return failure('site-host-key-changed', 'ask them to put the new key in Perch’s site file', preset);
+    const own = this.#store.find(this.#hop);
+    if (own)
+      return failure(
+        'host-key-changed',
+        `choose “Forget host key” in Settings, or run: perch forget-host-key ${host}`,
+        own,
+      );
+    const { algorithm, key, file } = this.#listed[0]!;
+    const advice = `remove the old key with: ssh-keygen -f "${file}" -R "${knownName(this.#hop)}"`;
+    return failure('known-host-changed', advice, { algorithm, fingerprint: fingerprintOf(key) });
+  }
+}

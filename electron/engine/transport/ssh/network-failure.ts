@@ -1,0 +1,38 @@
+import { PerchError } from '../../../../core/errors.ts';
+import type { Address } from '../../../../core/ssh-address.ts';
+
+/** Why a server could not be reached, or hung up before the login was over. */
+export function networkFailure({ host, port }: Address, error: Error & { code?: string; level?: string }): PerchError {
+  const failure = (code: string, message: string): PerchError => new PerchError(code, message, error.message);
+  switch (error.code) {
+    case 'ENOTFOUND':
+    case 'EAI_AGAIN':
+    case 'EAI_FAIL':
+      return failure(
+        'host-unknown',
+        `No computer called ${host} was found. Check the spelling, and your network or VPN.`,
+      );
+    case 'ECONNREFUSED':
+      return failure(
+        'connection-refused',
+        `${host} refused the connection on port ${port}. Check the port (usually 22), and that it runs an SSH server.`,
+      );
+    case 'ETIMEDOUT':
+    case 'EHOSTUNREACH':
+    case 'ENETUNREACH':
+      return failure(
+        'host-unreachable',
+        `${host} does not answer on port ${port}. Check that it is on, and your network or VPN.`,
+      );
+  }
+  if (error.level === 'handshake') {
+    return failure(
+      'ssh-mismatch',
+      `${host} and Perch could not agree on encryption. Show its administrator the details.`,
+    );
+  }
+  return failure(
+    'login-interrupted',
+    `${host} hung up before the login was over. Check that port ${port} is its SSH port; after failed logins, wait a minute.`,
+  );
+}

@@ -1,0 +1,60 @@
+import { PerchError } from '../../../../core/errors.ts';
+import { NOT_STARTED } from '../failures.ts';
+import { windowsCommand } from './windows-command.ts';
+
+/** The family of the account's login shell, which sshd hands every command to. */
+export type RemoteShell = 'sh' | 'csh' | 'cmd' | 'powershell';
+
+/** Printed on both outputs just before a program starts. Whatever precedes it came from the shell's profile. */
+export const START_MARK = 'perch-output-follows';
+
+/** Every shell runs this. cmd leaves the variable as it is, and PowerShell has none of that name. */
+export const SHELL_PROBE = 'echo perch-shell=$SHELL=';
+
+/** Undefined when the shell never came to the probe. */
+export function shellFrom(probeOutput: string, platform: 'win32' | 'posix'): RemoteShell | undefined {
+  const shell = [...probeOutput.matchAll(/perch-shell=(.*)=/g)].at(-1)?.[1];
+  if (shell === undefined) return undefined;
+  // Git's bash on Windows can run what cmd can.
+  if (platform === 'win32') return shell ? 'cmd' : 'powershell';
+  return shell.endsWith('csh') ? 'csh' : 'sh';
+}
+
+const LAUNCHER = `echo ${START_MARK}; echo ${START_MARK} >&2; cd -- "$1" || exit ${NOT_STARTED}; shift; exec "$@"`;
+
+/** The one place where words become a remote command line. Each reaches the program exactly as given. */
+export function remoteCommand(shell: RemoteShell, program: string, args: readonly string[], cwd: string = '.'): string {
+  if ([program, cwd, ...args].some((word) => word.includes('\0'))) {
+    throw new PerchError('bad-argument', 'A name holds a NUL character. Type it again.');
+  }
+  if (shell === 'cmd') return windowsCommand(START_MARK, program, args, cwd);
+  // PowerShell would turn every failure's status into 1.
+  if (shell === 'powershell') return `${windowsCommand(START_MARK, program, args, cwd)}; exit $LASTEXITCODE`;
+  const quote = (word: string): string => {
+    // Even inside single quotes, csh reads ! as history, a line end as the command's end, and may take \ for an escape.
+    const escaped = word.replace(/['!\\]/g, "'\\$&'");
+    return `'${shell === 'csh' ? escaped.replaceAll('\n', '\\\n') : escaped}'`;
+  };
+  return `exec /bin/sh -c ${[LAUNCHER, 'perch', cwd, program, ...args].map(quote).join(' ')}`;
+}
+
+/** What follows the start mark. If it never comes, `onUnmarked` gets what was said instead. */
+export async function* afterMark(
+  source: AsyncIterable<Buffer> | Iterable<Buffer>,
+  onUnmarked: (said: string) => void,
+): AsyncGenerator<Buffer> {
+  const mark = `${START_MARK}\n`;
+  let before: Buffer | undefined = Buffer.alloc(0);
+  for await (const chunk of source) {
+    if (!before) {
+      yield chunk;
+      continue;
+    }
+    before = Buffer.concat([before, chunk]);
+    const at = before.indexOf(mark);
+    if (at < 0) continue;
+    yield before.subarray(at + mark.length);
+    before = undefined;
+  }
+  if (before) onUnmarked(before.toString());
+}

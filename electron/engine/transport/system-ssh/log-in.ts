@@ -1,0 +1,119 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { SshConnection } from '../../../../core/api/connections.ts';
+import { PerchError, toFailure } from '../../../../core/errors.ts';
+import { cancelled } from '../failures.ts';
+import { Line } from '../ssh/line.ts';
+import type { Ask } from '../ssh/secrets.ts';
+import { noSftp } from '../ssh/shell-failures.ts';
+import { sshArguments, type Role } from './arguments.ts';
+import { promptFor, startAskpass, type Askpass } from './askpass.ts';
+import { bridgeTo, SSH_FAILED } from './bridge.ts';
+import { sshFailure, sshMissing } from './failures.ts';
+
+/** SFTP's greeting. It is the one thing that every access point answers and then waits, whatever its shell. */
+const SFTP_HELLO = Buffer.from([0, 0, 0, 5, 1, 0, 0, 0, 3]);
+/** Long enough to approve a login on a phone. The time spent on a prompt does not count. */
+const SILENCE_LIMIT_MS = 90_000;
+
+/**
+ * Logs in with the system's ssh, which brings its own configuration, host keys and Kerberos.
+ * With `quiet`, ssh starts no way of logging in that needs the user, so no phone is rung for a second factor.
+ */
+export async function logInWithSystemSsh(target: SshConnection, ask: Ask, quiet: boolean): Promise<Line> {
+  // On Windows every command is a login of its own, so a prompt would come each time.
+  const folder = process.platform === 'win32' ? undefined : await mkdtemp(join(tmpdir(), 'perch-ssh-'));
+  const askpass = folder ? await startAskpass(folder) : undefined;
+  const setting = { controlPath: folder && join(folder, 'control'), mayAsk: askpass !== undefined && !quiet };
+  const children = new Set<ChildProcessWithoutNullStreams>();
+
+  function start(role: Role, command?: string): ChildProcessWithoutNullStreams {
+    const env = { ...process.env, ...askpass?.env };
+    const child = spawn('ssh', sshArguments(target, role, setting, command), { env, windowsHide: true });
+    children.add(child);
+    child.on('error', () => {}).on('close', () => children.delete(child));
+    child.stdin.on('error', () => {});
+    return child;
+  }
+
+  function stop(): void {
+    for (const child of children) child.kill();
+    if (folder) rmSync(folder, { recursive: true, force: true });
+  }
+
+  const first = start('first');
+  const ended = new Promise((resolve) => first.on('exit', resolve));
+  try {
+    await converse(first, target, ask, askpass);
+    const client = await bridgeTo({
+      start: (command) => start('further', command),
+      async checkLine() {
+        const probe = start('further', 'exit 0');
+        probe.stdin.end();
+        probe.stdout.resume();
+        if ((await new Promise((resolve) => probe.on('exit', resolve))) === SSH_FAILED) line.lose();
+      },
+    });
+    const line = new Line(client, target.host);
+    client.on('close', stop);
+    void ended.then(() => line.lose());
+    return line;
+  } catch (error) {
+    stop();
+    const needsUser = quiet && ['login-refused', 'host-key-unknown'].includes(toFailure(error).code);
+    throw needsUser ? new PerchError('login-needed', `Connect to ${target.host} to log in.`) : error;
+  } finally {
+    await askpass?.close();
+  }
+}
+
+/** Passes ssh's questions to the user, until the access point says something. */
+function converse(
+  ssh: ChildProcessWithoutNullStreams,
+  target: SshConnection,
+  ask: Ask,
+  askpass: Askpass | undefined,
+): Promise<void> {
+  const { promise, resolve, reject }: PromiseWithResolvers<void> = Promise.withResolvers();
+  const asked = new Set<string>();
+  let said = '';
+  let timer: NodeJS.Timeout | undefined;
+  const fail = (): void => reject(sshFailure(target, said, askpass !== undefined));
+  const awaitReply = (): void => {
+    timer = setTimeout(() => {
+      said += '\nThe login timed out.';
+      fail();
+    }, SILENCE_LIMIT_MS).unref();
+  };
+
+  async function pass(question: string): Promise<void> {
+    clearTimeout(timer);
+    const prompt = promptFor(question, target.host, asked.has(question));
+    asked.add(question);
+    const answer = await ask(prompt);
+    if (!answer) throw cancelled('No answer was given, so Perch did not connect.');
+    await askpass?.answer(prompt.kind === 'host-key' ? 'yes' : answer.text);
+    awaitReply();
+  }
+
+  function hear(text: string): void {
+    const [before, question, after] = (said += text).split('\0');
+    if (after === undefined) return;
+    said = before + after;
+    pass(question!).catch(reject);
+  }
+
+  ssh.on('error', (error) => reject(sshMissing(error.message)));
+  ssh.on('close', (status) => (status === SSH_FAILED ? fail() : reject(noSftp(target.host, said.trim()))));
+  ssh.stderr.setEncoding('utf8').on('data', hear);
+  ssh.stdout.on('data', () => resolve());
+  ssh.stdin.write(SFTP_HELLO);
+  awaitReply();
+  return promise.finally(() => {
+    clearTimeout(timer);
+    ssh.stderr.off('data', hear);
+  });
+}

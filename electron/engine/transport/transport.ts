@@ -1,0 +1,65 @@
+import type { Readable, Writable } from 'node:stream';
+
+export interface RunOptions {
+  cwd?: string;
+  stdin?: string;
+  /** Takes standard output as it comes, in place of `RunResult.stdout`. It is ended when the program ends. */
+  stdout?: Writable;
+  signal?: AbortSignal;
+}
+
+export interface RunResult {
+  status: number;
+  stdout: string;
+  stderr: string;
+}
+
+export interface RemoteEntry {
+  name: string;
+  kind: 'file' | 'folder' | 'link' | 'other';
+  bytes: number;
+  modifiedMs: number;
+}
+
+export interface TransferOptions {
+  signal?: AbortSignal;
+  onProgress?: (bytesDone: number) => void;
+}
+
+export interface PutOptions extends TransferOptions {
+  mode?: number;
+  /** Over SSH: what is there is the beginning of this same file, so only the rest need be sent. */
+  resume?: boolean;
+  onResume?: (bytesDone: number) => void;
+  /** Over SSH: runs between reading each part and sending it, and may reject to stop the transfer. */
+  afterRead?: () => Promise<void>;
+}
+
+/**
+ * All that Perch does on an access point. Paths are absolute, with forward slashes.
+ * A lost line rejects with the code `connection-lost`; a program that fails resolves with its status.
+ */
+export interface Transport {
+  readonly kind: 'local' | 'ssh';
+  readonly platform: 'win32' | 'posix';
+  /** The user's home folder there. */
+  readonly home: string;
+  run(program: string, args: readonly string[], options?: RunOptions): Promise<RunResult>;
+  /** Replaces a file that is there, and leaves its hard links as they were. */
+  put(localPath: string, path: string, options?: PutOptions): Promise<void>;
+  /** Gives a file a second name, as a hard link. False where that could not be done. */
+  link?(from: string, to: string): Promise<boolean>;
+  /** With `resume`, what `localPath` holds may be taken for the file's beginning. */
+  get(path: string, localPath: string, options?: TransferOptions & { resume?: boolean }): Promise<void>;
+  write(path: string, content: string | Uint8Array): Promise<void>;
+  read(path: string, start?: number): Readable;
+  /** Undefined when nothing is there. Links are not followed. */
+  stat(path: string): Promise<RemoteEntry | undefined>;
+  list(path: string): Promise<RemoteEntry[] | undefined>;
+  /** Makes one folder, atomically. False when it was already there. */
+  makeFolder(path: string, mode?: number): Promise<boolean>;
+  rename(from: string, to: string): Promise<void>;
+  /** Removes a file, or a folder with all that is in it. */
+  remove(path: string): Promise<void>;
+  close(): void;
+}

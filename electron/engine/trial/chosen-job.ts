@@ -1,0 +1,86 @@
+import type { ChosenJob, JobView } from '../../../core/api/trial.ts';
+import { PerchError } from '../../../core/errors.ts';
+import { makePlan } from '../../../core/plan/make-plan.ts';
+import type { PlannedJob } from '../../../core/plan/plan.ts';
+import { parseArguments } from '../../../core/submit/arguments.ts';
+import { parseDocument, type SubmitDocument } from '../../../core/submit/document.ts';
+import { commandValue } from '../../../core/submit/edit.ts';
+import { parseEnvironment } from '../../../core/submit/environment.ts';
+import { expandSubmit, type ExpandedJob } from '../../../core/submit/expand.ts';
+import { withFacts } from '../../../core/submit/facts-loop.ts';
+import { jobFiles, type JobFiles } from '../../../core/submit/job-files.ts';
+import { basename } from '../../../core/submit/paths.ts';
+import type { Facts, Need, World } from '../../../core/submit/world.ts';
+import { workingFolder, type Arrived } from '../../../core/trial/folder.ts';
+import { InputView } from '../sending/input-view.ts';
+import { refuseErrors, requireJobs } from '../sending/prepare.ts';
+import { findFacts } from '../workspace/facts.ts';
+import { worldFor } from '../workspace/world.ts';
+
+/** One job as submitting would plan it. */
+export interface TrialJob {
+  doc: SubmitDocument;
+  world: World;
+  job: ExpandedJob;
+  files: JobFiles;
+  planned: PlannedJob;
+  arrived: Arrived[];
+  view: JobView;
+}
+
+function valid<Parsed extends { ok: true }>(parsed: Parsed | { ok: false; message: string }): Parsed {
+  if (!parsed.ok) throw new PerchError('has-errors', parsed.message);
+  return parsed;
+}
+
+function viewOf({ job, world, files, planned, arrived }: Omit<TrialJob, 'view' | 'doc'>): JobView {
+  const { executable, stdin, inputs } = files;
+  const travels = planned.returnsTo !== undefined;
+  const nameThere = (file: { written: string; sent: boolean }): string =>
+    travels && file.sent ? basename(file.written, 'linux') : file.written;
+  const syntax = world.submitter.opSys === 'WINDOWS' ? 'win32' : 'linux';
+  const { variables } = valid(parseEnvironment(job.value('environment') ?? '', syntax));
+  const { args } = valid(parseArguments(job.value('arguments') ?? ''));
+  return {
+    label: planned.label,
+    entries: travels ? arrived.map(({ path, kind, bytes }) => ({ path, kind, bytes })) : null,
+    folder: planned.folder,
+    command: executable ? [nameThere(executable), ...args] : args,
+    stdin: stdin ? nameThere(stdin) : null,
+    environment: Object.fromEntries(variables.map(({ name, value }) => [name, value])),
+    urls: inputs.filter(({ path }) => path === undefined).map(({ written }) => written),
+  };
+}
+
+/** Reads the user's files, but writes nothing and runs none of the file's commands. */
+export async function planChosenJob({ file, text, index, submitter }: ChosenJob): Promise<TrialJob> {
+  const inputs = new InputView();
+  const find = async (needs: Need[]): Promise<Facts> => inputs.filter(await findFacts(needs));
+  const options = { jobs: [index], sourceOf: (path: string) => inputs.fileToSend(path) };
+  const { plan, diagnostics, world } = await withFacts(
+    worldFor(file, submitter),
+    (known) => ({ ...makePlan(text, known, options), world: known }),
+    find,
+  );
+  refuseErrors(diagnostics);
+  const doc = parseDocument(text);
+  const expansion = expandSubmit(doc, world);
+  if (expansion.runsCommands.length && !plan.jobs.length) {
+    throw new PerchError('runs-commands', 'This file gets its jobs from a command, which runs only when you submit.');
+  }
+  requireJobs(plan, options.jobs);
+  const [job, planned] = [expansion.job(index), plan.jobs[0]!];
+  const parts = { world, job, planned, files: jobFiles(job, world), arrived: workingFolder(plan, planned) };
+  return { ...parts, doc, view: viewOf(parts) };
+}
+
+/** What this job's arguments and row came to, each with the macros that spell it. */
+export function spellingsOf({ doc, job, view }: TrialJob): [got: string, written: string][] {
+  const written = parseArguments(commandValue(doc, 'arguments') ?? '');
+  const got = view.command.slice(1);
+  const args = written.ok && written.args.length === got.length ? written.args : [];
+  return [
+    ...args.map((word, place): [string, string] => [got[place]!, word]),
+    ...Object.entries(job.row).map(([name, value]): [string, string] => [value, `$(${name})`]),
+  ].filter(([value, spelling]) => value !== spelling);
+}

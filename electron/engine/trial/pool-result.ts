@@ -1,0 +1,53 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
+import type { Database } from 'better-sqlite3';
+import type { TrialResult } from '../../../core/api/trial.ts';
+import { PerchError } from '../../../core/errors.ts';
+import type { Delivery } from '../../../core/plan/plan.ts';
+import { destinationOf } from '../../../core/plan/results.ts';
+import type { Submitter } from '../../../core/submit/world.ts';
+import { JobStore } from '../store/submission-jobs.ts';
+import { ResultLedger } from '../store/submission-results.ts';
+import { SubmissionStore } from '../store/submission-store.ts';
+import { planChosenJob } from './chosen-job.ts';
+import { missingInputs } from './missing-inputs.ts';
+
+const TAIL_BYTES = 20_000;
+
+/** What the event log and the fetched files say of a submission's first job. */
+export async function poolTrialResult(database: Database, id: number, submitter: Submitter): Promise<TrialResult> {
+  const submissions = new SubmissionStore(database);
+  const record = submissions.find(id);
+  const [job] = new JobStore(database).page(id, 0, 1);
+  if (!record || !job || job.progress.state === 'idle' || job.progress.state === 'running') {
+    throw new PerchError('not-ended', `Submission ${id} has not ended. Wait for it on the Jobs screen.`);
+  }
+  const { plan, progress } = job;
+  const ledger = new ResultLedger(database, record.file);
+
+  // A file of that name may be left from an earlier run.
+  const tailOf = async (stream: Delivery | undefined): Promise<string> => {
+    const path = stream && destinationOf(stream, record.cluster!);
+    if (!path || !ledger.at(path).some(({ origin }) => origin.startsWith(record.root))) return '';
+    return text(createReadStream(path, { start: Math.max(0, (await stat(path)).size - TAIL_BYTES) }));
+  };
+  const [stdout, stderr] = await Promise.all([tailOf(plan.stdout), tailOf(plan.stderr)]);
+  const made = ledger
+    .filesFrom(`${record.root}/${plan.returnsTo}/`)
+    .map((file) => ({ ...file, kind: 'file' as const }));
+  const trial = await planChosenJob({ file: record.file, text: submissions.text(id), index: plan.index, submitter });
+  const { startedAt, endedAt, exitCode, signal, holdReason, memoryMb, diskKb } = progress;
+  const ending = job.progress.state === 'removed' ? 'stopped' : job.progress.state;
+  return {
+    ending,
+    exitCode,
+    reason: holdReason ?? (signal === null ? null : `signal ${signal}`),
+    seconds: startedAt && endedAt && (endedAt - startedAt) / 1000,
+    stderr: plan.stderr ? stderr : trial.files.stderr ? stdout : null,
+    made,
+    missing: await missingInputs(trial, made, { stdout, stderr, failed: ending === 'failed' || ending === 'held' }),
+    memoryMb,
+    diskKb,
+  };
+}

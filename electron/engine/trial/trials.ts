@@ -1,0 +1,26 @@
+import type { Database } from 'better-sqlite3';
+import type { TrialCalls } from '../../../core/api/trial.ts';
+import type { Host } from '../host.ts';
+import { planChosenJob } from './chosen-job.ts';
+import { poolTrialResult } from './pool-result.ts';
+import { tryHere } from './try-here.ts';
+
+/** One try runs on this computer at a time: a new one ends the last. */
+export function trialCalls(database: Database, host: Host): TrialCalls {
+  let current: { stopping: AbortController; result: Promise<unknown> } | undefined;
+  return {
+    viewJob: async (job) => (await planChosenJob(job)).view,
+    tryHere(request) {
+      current?.stopping.abort();
+      const stopping = new AbortController();
+      const result = tryHere(request, { signal: stopping.signal, onOutput: (text) => host.emit('trialOutput', text) });
+      current = { stopping, result };
+      return result;
+    },
+    async stopTrial() {
+      current?.stopping.abort();
+      await Promise.allSettled([current?.result]);
+    },
+    poolTrialResult: ({ submission, submitter }) => poolTrialResult(database, submission, submitter),
+  };
+}

@@ -1,0 +1,107 @@
+import { chmod, copyFile, mkdir, mkdtemp, open, readdir, rm, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, relative, resolve, sep } from 'node:path';
+import type { ChosenJob, FolderEntry, TrialResult } from '../../../core/api/trial.ts';
+import { PerchError, toFailure } from '../../../core/errors.ts';
+import { fillIn } from '../../../core/plan/variants.ts';
+import { containerKindOf, universeOf } from '../../../core/submit/job-ad/universe-names.ts';
+import { isBatchFile } from '../../../core/submit/paths.ts';
+import { defaultSubmitter } from '../../../core/submit/submitter.ts';
+import type { Arrived } from '../../../core/trial/folder.ts';
+import { environmentOf, launchOf } from '../../../core/trial/launch.ts';
+import { planChosenJob, type TrialJob } from './chosen-job.ts';
+import { missingInputs } from './missing-inputs.ts';
+import { runProgram, type Ended, type Running } from './run-program.ts';
+
+type Watching = Pick<Running, 'signal' | 'onOutput'>;
+
+function obstacleHere({ job, world, view, files }: TrialJob): string | undefined {
+  const universe = universeOf(job, world.submitter);
+  if (!files.executable) return 'it names no program';
+  if (!view.entries) return 'it works on shared storage, where it would change your own files';
+  if (containerKindOf(job, universe)) return 'it runs in a container';
+  if (!['vanilla', 'local'].includes(universe)) return `it is in the ${universe} universe`;
+  if (view.urls.length) return 'the machine fetches some of its inputs from a URL';
+  if (job.value('shell')) return 'it is a shell command';
+  return world.platform !== 'win32' && isBatchFile(view.command[0]!) ? 'a batch file needs Windows' : undefined;
+}
+
+/** Copies, not links, so that the program can't change the originals. */
+async function fill(scratch: string, arrived: readonly Arrived[], signal: AbortSignal): Promise<void> {
+  for (const { path, upload } of arrived) {
+    if (signal.aborted) throw new PerchError('stopped', 'The try was stopped while its files were being copied.');
+    const to = join(scratch, path);
+    await (upload ? copyFile(upload.from, to) : mkdir(to));
+    if (upload?.program) await chmod(to, 0o755);
+  }
+}
+
+async function filesIn(scratch: string): Promise<(FolderEntry & { changedAt: number })[]> {
+  const found = (await readdir(scratch, { recursive: true, withFileTypes: true })).filter((entry) => entry.isFile());
+  return Promise.all(
+    found.map(async ({ parentPath, name }) => {
+      const { size, mtimeMs } = await stat(join(parentPath, name));
+      const path = relative(scratch, join(parentPath, name)).replaceAll(sep, '/');
+      return { path, kind: 'file' as const, bytes: size, changedAt: mtimeMs };
+    }),
+  );
+}
+
+async function run({ view, job, world }: TrialJob, scratch: string, watching: Watching): Promise<Ended> {
+  const [program = '', ...args] = view.command;
+  const variables = { environment: view.environment, getenv: job.value('getenv') ?? '' };
+  const env = environmentOf(variables, scratch, process.env, world.platform);
+  const stdin = view.stdin ? await open(resolve(scratch, view.stdin)) : undefined;
+  const launch = launchOf(resolve(scratch, program), args, world.platform);
+  try {
+    return await runProgram(launch, { ...watching, cwd: scratch, env, stdin: stdin?.fd });
+  } catch (error) {
+    const message = `${program} could not start on this computer. Check that it is made for this system and, if it is a script, that its first line names a program that is installed here.`;
+    throw new PerchError('not-started', message, toFailure(error).message);
+  } finally {
+    await stdin?.close();
+  }
+}
+
+/** Runs one job in a scratch folder that holds only what would be sent, and removes the folder afterwards. */
+export async function tryHere(
+  request: ChosenJob & { limitSeconds: number },
+  { signal, onOutput }: Watching,
+): Promise<TrialResult> {
+  const here = defaultSubmitter(process.platform, process.arch, '');
+  const trial = await planChosenJob({ ...request, text: fillIn(request.text, { opsys: here.opSys, arch: here.arch }) });
+  const obstacle = obstacleHere(trial);
+  if (obstacle)
+    throw new PerchError('not-here', `This job can’t be tried here, because ${obstacle}. Try it on the pool.`);
+
+  const scratch = await mkdtemp(join(tmpdir(), 'perch-try-'));
+  try {
+    await fill(scratch, trial.arrived, signal);
+    const before = new Map((await filesIn(scratch)).map(({ path, changedAt }) => [path, changedAt]));
+    const startedAt = Date.now();
+    const limit = AbortSignal.timeout(request.limitSeconds * 1000);
+    const ended = await run(trial, scratch, { signal: AbortSignal.any([signal, limit]), onOutput });
+    const seconds = (Date.now() - startedAt) / 1000;
+    const succeeded = ended.exitCode === (Number(trial.job.value('success_exit_code')) || 0);
+    const cutShort = signal.aborted ? 'stopped' : limit.aborted ? 'out-of-time' : undefined;
+    const ending = succeeded ? 'succeeded' : (cutShort ?? 'failed');
+    const after = await filesIn(scratch);
+    const made = after
+      .filter(({ path, changedAt }) => before.get(path) !== changedAt)
+      .map(({ path, kind, bytes }) => ({ path, kind, bytes }));
+    return {
+      ending,
+      exitCode: ended.exitCode,
+      reason: ended.signal,
+      seconds,
+      stderr: ended.stderr,
+      made,
+      missing: await missingInputs(trial, made, { ...ended, failed: ending === 'failed' }),
+      memoryMb: Math.ceil(ended.peakBytes / 2 ** 20) || null,
+      diskKb: Math.ceil(after.reduce((sum, { bytes }) => sum + bytes, 0) / 1024),
+    };
+  } finally {
+    // A file that is still locked must not cost the user the result.
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
+  }
+}

@@ -1,0 +1,34 @@
+import type { WatchCalls } from '../../../core/api/watch.ts';
+import { usageChart, type Run } from '../../../core/log/usage-chart.ts';
+import type { Tracker } from '../submissions/tracker.ts';
+import { jobOutput } from './job-output.ts';
+import { setupOf, watchedJob, type WatchedJob, type WatchParts } from './watched-job.ts';
+
+/** The latest attempt of each job that has started and is not waiting to start again. */
+const RUNS = `
+  SELECT proc, state,
+    max(0, coalesce(progress_json ->> 'endedAt', @now) - (progress_json ->> 'startedAt')) / 1000.0 AS seconds,
+    progress_json ->> 'memoryMb' AS memoryMb, progress_json ->> 'requestedMemoryMb' AS requestedMemoryMb
+  FROM jobs WHERE submission = @submission AND state != 'idle' AND progress_json ->> 'startedAt' ORDER BY proc`;
+
+async function queuedAd({ id, session, record, command }: WatchedJob): ReturnType<WatchCalls['queuedJobAd']> {
+  if (!session) return { absent: `Connect to ${record.connection.name} to see why it waits.` };
+  const { stdout } = await session.condor('condor_q', ['-long', id]);
+  if (stdout.trim()) return { ad: stdout };
+  return {
+    absent:
+      command('max_idle') || command('max_materialize')
+        ? 'The jobs are fed to the queue a few at a time, and this one’s turn has not come.'
+        : 'The scheduler no longer has this job.',
+  };
+}
+
+export function watchCalls(tracker: Tracker, parts: WatchParts): WatchCalls {
+  return {
+    jobOutput: async (request) => jobOutput(watchedJob(tracker, parts, request), request.source),
+    jobSetup: async (job) => setupOf(watchedJob(tracker, parts, job)),
+    queuedJobAd: async (job) => queuedAd(watchedJob(tracker, parts, job)),
+    usageChart: async (submission) =>
+      usageChart(parts.database.prepare<object, Run>(RUNS).all({ submission, now: Date.now() })),
+  };
+}

@@ -1,0 +1,63 @@
+import { basename, resolve } from 'node:path';
+import type { JobOutput, OutputSource } from '../../../core/api/watch.ts';
+import type { Delivery } from '../../../core/plan/plan.ts';
+import { destinationOf, returnedFile } from '../../../core/plan/results.ts';
+import type { Platform } from '../../../core/submit/world.ts';
+import { liveOutput } from './live-output.ts';
+import { localTail, remoteTail } from './tail.ts';
+import type { WatchedJob } from './watched-job.ts';
+
+const streams = {
+  stdout: { command: 'output', field: 'What it prints' },
+  stderr: { command: 'error', field: 'Its error messages' },
+};
+
+/** Where it comes back to. `from` is absent where the job writes straight to the user's folder. */
+function placeOf({ plan, record, command }: WatchedJob, source: OutputSource): Partial<Delivery> {
+  const cluster = record.cluster!;
+  if (typeof source !== 'string') {
+    const returned = returnedFile(plan, source.file, { cluster, platform: process.platform as Platform });
+    return { to: returned?.to, from: plan.returnsTo && `${plan.returnsTo}/${source.file}` };
+  }
+  const written = command(streams[source].command);
+  const delivery = plan[source] ?? (written === command('output') ? plan.stdout : undefined);
+  if (delivery) return { from: delivery.from, to: destinationOf(delivery, cluster) };
+  if (/^(|\/dev\/null|nul)$/i.test(written)) return {};
+  return { to: resolve(plan.folder, destinationOf({ from: '', to: written }, cluster)) };
+}
+
+/** A file of the same name may be another run's, so only one that is known to be this job's is shown. */
+async function returnedOutput(job: WatchedJob, { from, to }: Partial<Delivery> & { to: string }): Promise<JobOutput> {
+  const { record, ledger, session, progress } = job;
+  const origin = `${record.root}/${from}`;
+  const deliveries = ledger.at(to);
+  const isOwn = !from || deliveries.some((each) => each.origin === origin);
+  const output =
+    (isOwn ? await localTail(to) : undefined) ??
+    (from && session ? await remoteTail(session.transport, origin, false) : undefined);
+  if (output) return output;
+  if (from && isOwn) return { absent: `${to} has been moved or deleted.` };
+  if (progress.state === 'idle') return { absent: 'Output shows here once the job runs again.' };
+  if (from && deliveries.length) {
+    const kept = 'Perch keeps what is replaced in a “Replaced” folder beside the submit file.';
+    return { absent: `${basename(to)} is from another run. ${kept}` };
+  }
+  return { absent: `${basename(to)} has not come back from this job.` };
+}
+
+export async function jobOutput(job: WatchedJob, wanted: OutputSource): Promise<JobOutput> {
+  const source = typeof wanted === 'string' ? wanted : { file: wanted.file.trim().replaceAll('\\', '/') };
+  if (typeof source !== 'string' && /^$|^\/|^\w:|(^|\/)\.\.(\/|$)|\p{Cc}/u.test(source.file)) {
+    return { absent: 'Type the name that the file has in the job’s own folder, such as residuals.txt.' };
+  }
+  const { from, to } = placeOf(job, source);
+  if (!to) {
+    if (typeof source !== 'string') return { absent: `${source.file} is not a result.` };
+    return {
+      absent: `It is not kept. For the next run, name a file under “${streams[source].field}” in the Files step.`,
+    };
+  }
+  if (job.progress.state !== 'running') return returnedOutput(job, { from, to });
+  if (!job.session) return { absent: `Connect to ${job.record.connection.name} to see it as it is written.` };
+  return liveOutput(job, job.session, source);
+}

@@ -1,0 +1,53 @@
+import type { JobName, JobSetup } from '../../../core/api/watch.ts';
+import { PerchError } from '../../../core/errors.ts';
+import type { Session } from '../connections/sessions.ts';
+import type { JobRecord } from '../store/submission-jobs.ts';
+import { ResultLedger } from '../store/submission-results.ts';
+import type { SubmissionRecord } from '../store/submission-store.ts';
+import type { Parts, Tracker } from '../submissions/tracker.ts';
+
+/** A job that the user is looking at. Looking changes nothing, so it takes no lease. */
+export interface WatchedJob extends JobRecord {
+  /** Such as "12.10". */
+  id: string;
+  record: SubmissionRecord;
+  ledger: ResultLedger;
+  /** Undefined while there is no connection. */
+  session: Session | undefined;
+  /** A submit command as it was sent for this job, or empty. */
+  command(name: string): string;
+}
+
+export type WatchParts = Pick<Parts, 'database' | 'sessions'>;
+
+export function watchedJob(tracker: Tracker, parts: WatchParts, { submission, proc }: JobName): WatchedJob {
+  const { history } = tracker;
+  const record = history.record(submission);
+  const [job] = history.jobs.page(submission, proc, 1);
+  if (!job || record.cluster === null) {
+    throw new PerchError('unknown-job', `Submission ${submission} has no job ${proc} in the pool.`);
+  }
+  const commands = Object.entries({ ...history.submissions.commands(submission), ...job.plan.values });
+  return {
+    ...job,
+    id: `${record.cluster}.${proc}`,
+    record,
+    ledger: new ResultLedger(parts.database, record.file),
+    session: parts.sessions.peek(tracker.connectionOf(record)),
+    command: (name) => commands.findLast(([each]) => each.toLowerCase() === name)?.[1] ?? '',
+  };
+}
+
+const FILES_OFFERED = 100;
+
+export function setupOf({ command, ledger, record, plan }: WatchedJob): JobSetup {
+  const named = command('transfer_output_files')
+    .split(',')
+    .map((name) => name.trim())
+    .filter((name) => !/^(|""|\.|.*\/)$/.test(name));
+  const returned = ledger.filesFrom(`${record.root}/${plan.returnsTo}/`).map(({ path }) => path);
+  return {
+    files: (returned.length ? returned : named).slice(0, FILES_OFFERED),
+    resumes: /evict/i.test(command('when_to_transfer_output')) || command('checkpoint_exit_code') !== '',
+  };
+}

@@ -1,0 +1,78 @@
+import { execFile } from 'node:child_process';
+import { createReadStream } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { promisify } from 'node:util';
+import pLimit from 'p-limit';
+import { PerchError, toFailure } from '../../../core/errors.ts';
+import { parseArguments } from '../../../core/submit/arguments.ts';
+import { limits } from '../../../core/submit/limits.ts';
+import { noFacts, type Facts, type FileStat, type Need } from '../../../core/submit/world.ts';
+import { Spelling } from './spelling.ts';
+import { readTextFile } from './text-file.ts';
+
+const NEEDS_AT_ONCE = 32;
+const HEAD_BYTES = 4096;
+
+async function statOf(path: string): Promise<FileStat | null> {
+  const found = await stat(path).catch(() => null);
+  if (!found) return null;
+  return found.isDirectory() ? { kind: 'folder', bytes: 0, path } : { kind: 'file', bytes: found.size, path };
+}
+
+async function headOf(path: string): Promise<string | null> {
+  // Opening a pipe or a device could wait for ever.
+  if (!(await stat(path)).isFile()) return null;
+  return (await buffer(createReadStream(path, { end: HEAD_BYTES - 1 }))).toString('latin1');
+}
+
+const namesIn = (folder: string): Promise<string[] | null> => readdir(folder).catch(() => null);
+
+async function listingOf(folder: string): Promise<(FileStat & { name: string })[] | null> {
+  const names = await namesIn(folder);
+  if (!names) return null;
+  const stats = await pLimit(NEEDS_AT_ONCE).map(names.sort(), (name) => statOf(join(folder, name)));
+  return stats.flatMap((found, index) => (found ? [{ ...found, name: names[index]! }] : []));
+}
+
+/** Runs it as condor_submit does: split like `arguments`, with no shell. */
+async function outputOf({ name, folder }: Need): Promise<string> {
+  const parsed = parseArguments(name);
+  if (!parsed.ok) throw new PerchError('command-failed', parsed.message);
+  const [program = '', ...args] = parsed.args;
+  const options = {
+    cwd: folder,
+    maxBuffer: limits.fileBytes,
+    timeout: limits.commandSeconds * 1000,
+    windowsHide: true,
+  };
+  const running = promisify(execFile)(program, args, options);
+  running.child.stdin?.end();
+  return (await running).stdout;
+}
+
+/** Looks up what the core lacked. A command is left unanswered unless the caller has the user's leave to run it. */
+export async function findFacts(needs: Need[], { allowCommands = false } = {}): Promise<Facts> {
+  const facts: Required<Facts> = { ...noFacts(), command: new Map(), problems: new Map() };
+  const spelling = new Spelling();
+
+  async function answer(need: Need): Promise<void> {
+    const { kind, name } = need;
+    const noteProblem = (error: unknown): null => {
+      facts.problems.set(name, toFailure(error).message.trim());
+      return null;
+    };
+    if (kind === 'env') facts.env.set(name, Object.hasOwn(process.env, name) ? process.env[name]! : null);
+    else if (kind === 'stat') facts.stat.set(name, await statOf(await spelling.of(name)));
+    else if (kind === 'listing') facts.listing.set(name, await listingOf(await spelling.of(name)));
+    else if (kind === 'names') facts.names.set(name, await namesIn(await spelling.of(name)));
+    else if (kind === 'head') facts.head.set(name, await headOf(await spelling.of(name)).catch(() => null));
+    else if (kind === 'text') {
+      facts.text.set(name, await readTextFile(await spelling.of(name)).then((file) => file.text, noteProblem));
+    } else if (allowCommands) facts.command.set(name, await outputOf(need).catch(noteProblem));
+  }
+
+  await pLimit(NEEDS_AT_ONCE).map(needs, answer);
+  return facts;
+}

@@ -1,0 +1,19 @@
+import { randomInt } from 'node:crypto';
+import { basename, dirname, resolve } from 'node:path';
+import { noFacts, type Platform, type Submitter, type World } from '../../../core/submit/world.ts';
+
+/** This computer as the submit file at `file` sees it, with nothing looked up yet. */
+export function worldFor(file: string, submitter: Submitter, { fileChecks = true, allowCommands = false } = {}): World {
+  const path = resolve(file);
+  return {
+    platform: process.platform as Platform,
+    folder: dirname(path),
+    fileName: basename(path),
+    submitter,
+    facts: noFacts(),
+    fileChecks,
+    allowCommands,
+    now: Math.floor(Date.now() / 1000),
+    seed: randomInt(2 ** 31),
+  };
+}
