@@ -1,0 +1,103 @@
+import { analyze, type Analysis } from '../../core/analysis/analyze.ts';
+import { unreadable } from '../../core/analysis/unreadable.ts';
+import { toFailure } from '../../core/errors.ts';
+import type { MatchedJob } from '../../core/match/matcher.ts';
+import { negotiatorOf, type Negotiator } from '../../core/match/negotiator.ts';
+import { slotsInOrder } from '../../core/match/order.ts';
+import type { Snapshot } from '../../core/match/snapshot.ts';
+import { siteOf } from '../../core/site/site.ts';
+import { withFacts } from '../../core/submit/facts-loop.ts';
+import type { World } from '../../core/submit/world.ts';
+import { whyNotLines } from '../../core/why-not/report.ts';
+import { plural } from '../../core/words.ts';
+import { findFacts } from '../engine/workspace/facts.ts';
+import { readTextFile } from '../engine/workspace/text-file.ts';
+import { assumedSubmitter, assumedWorld, assumptionOptions } from './assumptions.ts';
+import { condorVersion } from './condor-version.ts';
+import { chosenConnection, connectionOptions } from './connection-options.ts';
+import { livePool, readPoolFile } from './pool.ts';
+import { readCall, wrongCall, type Result } from './subcommand.ts';
+
+interface Checked extends Analysis {
+  file: string;
+  matched?: MatchedJob;
+}
+
+async function check(file: string, world: World, snapshot: Snapshot | undefined): Promise<Checked> {
+  const read = await readTextFile(file).catch(toFailure);
+  if ('code' in read) return { file, ...unreadable(read) };
+  let matched: MatchedJob | undefined;
+  const analysis = await withFacts(
+    world,
+    (known) => analyze(read.text, known, snapshot, (job) => (matched = job)),
+    (needs) => findFacts(needs, world),
+  );
+  return { file, ...analysis, matched };
+}
+
+function jsonOf(
+  { file, jobs, diagnostics, firstJob, transforms, matched }: Checked,
+  negotiator: Negotiator | undefined,
+): object {
+  return {
+    file,
+    jobs,
+    diagnostics: diagnostics.map(({ rule, severity, line, message }) => ({ rule, severity, line, message })),
+    firstJob: firstJob
+      ? {
+          arguments: firstJob.arguments,
+          requestMemoryMb: firstJob.requestMemoryMb,
+          requirements: firstJob.requirements,
+        }
+      : null,
+    transforms,
+    machines: negotiator && (matched ? slotsInOrder(matched.matcher, negotiator) : []),
+  };
+}
+
+function inWords({ file, jobs, diagnostics, transforms, verdict, whyNot }: Checked): string[] {
+  const faults = (['error', 'warning'] as const)
+    .map((severity) => plural(diagnostics.filter((each) => each.severity === severity).length, severity))
+    .join(', ');
+  const summary = [
+    ...(jobs === null ? [] : [plural(jobs, 'job')]),
+    faults,
+    ...(verdict ? [`${verdict.fit} of ${plural(verdict.machines, 'machine')} fit, ${verdict.free} free`] : []),
+  ];
+  return [
+    ...diagnostics.flatMap(({ line, severity, message, rule, fixes = [] }) => [
+      `${file}:${line}: ${severity}: ${message} [${rule}]`,
+      ...fixes.map(({ label }, index) => `  ${index ? 'or' : 'fix'}: ${label}`),
+    ]),
+    `${file}: ${summary.join('; ')}`,
+    ...(transforms?.length ? [`  The pool’s rules that apply: ${transforms.join(', ')}`] : []),
+    ...(whyNot ? whyNotLines(whyNot).map((line) => `  ${line}`) : []),
+  ];
+}
+
+export async function run(args: string[]): Promise<Result> {
+  const { values, positionals: files } = readCall(args, ['FILE...'], {
+    ...connectionOptions,
+    pool: { type: 'string' },
+    rules: { type: 'string' },
+    ...assumptionOptions,
+  });
+  const chosen = chosenConnection(values);
+  // A wrong version is refused before any login.
+  condorVersion(values['condor-version']);
+  if (chosen !== undefined && values.pool !== undefined) throw wrongCall('Give --pool or a connection, not both.');
+
+  const live = chosen === undefined ? undefined : await livePool(chosen, values['accept-host-key']);
+  const snapshot = values.pool === undefined ? live?.snapshot : await readPoolFile(values.pool);
+  const usual = assumedSubmitter(values, live?.submitter);
+  const siteRules = values.rules === undefined ? usual.siteRules : (await readTextFile(values.rules)).text;
+  const submitter = { ...usual, siteRules };
+  const unread = values.rules === undefined ? [] : siteOf(submitter).problems;
+  const results: Checked[] = [];
+  for (const file of files) results.push(await check(file, assumedWorld(values, file, submitter), snapshot));
+  return {
+    json: results.map((result) => jsonOf(result, snapshot && negotiatorOf(submitter.config))),
+    text: [...unread.map((problem) => `${values.rules}: ${problem}`), ...results.flatMap(inWords)].join('\n'),
+    failed: results.some(({ diagnostics }) => diagnostics.some(({ severity }) => severity === 'error')),
+  };
+}

@@ -1,0 +1,36 @@
+import { matcherOf, patternsIn } from '../../core/plan/fetch-rules.ts';
+import { leftInWords, reasonsInWords } from '../../core/plan/left-words.ts';
+import { plural, sizeInWords } from '../../core/words.ts';
+import { readCall, wrongCall, type Result } from './subcommand.ts';
+import { withEngine } from './with-engine.ts';
+
+export async function run(args: string[]): Promise<Result> {
+  const { values, positionals } = readCall(args, ['SUBMISSION'], {
+    only: { type: 'string' },
+    list: { type: 'boolean' },
+  });
+  if (!/^\d{1,15}$/.test(positionals[0]!)) {
+    throw wrongCall(`"${positionals[0]}" is not a submission's number. "perch history" lists them.`);
+  }
+  const submission = Number(positionals[0]);
+  const isMatched = matcherOf(patternsIn(values.only ?? ''));
+  return withEngine({}, async ({ calls, sessions, submissions }) => {
+    const { tracker } = submissions;
+    const record = tracker.history.record(submission);
+    if (record.state === 'submitted')
+      await tracker.round(submission, await sessions.open(tracker.connectionOf(record)));
+    const left = await calls.listLeftResults({ submission, offset: 0, limit: Number.MAX_SAFE_INTEGER });
+    const chosen = left.filter(({ name }) => isMatched(name));
+    if (values.list) {
+      const lines = chosen.map(
+        ({ job, name, bytes, reason }) => `${name} (${job}): ${sizeInWords(bytes)}. ${reasonsInWords[reason]}.`,
+      );
+      return { json: { left: chosen }, text: lines.join('\n') || 'No such result is on the access point.' };
+    }
+    const ids = chosen.filter(({ reason }) => reason !== 'link').map(({ id }) => id);
+    if (ids.length) await calls.fetchLeftResults({ submission, ids });
+    const rest = await calls.countLeftResults(submission);
+    const text = `Fetched ${plural(ids.length, 'result')} that had been left. ${leftInWords(rest)}`.trim();
+    return { json: { fetched: ids.length, left: rest.files }, text };
+  });
+}

@@ -1,0 +1,53 @@
+import { resolve } from 'node:path';
+import type { Submission } from '../../core/api/submissions.ts';
+import { separatorFor } from '../../core/history/csv.ts';
+import { countsInWords, identityOf, tallyOf } from './outcome.ts';
+import { readCall, wrongCall, type Result } from './subcommand.ts';
+import { withEngine } from './with-engine.ts';
+
+const unsentStates: Partial<Record<Submission['state'], string>> = {
+  sending: 'being sent',
+  unknown: 'outcome unknown',
+  'not-sent': 'not sent',
+};
+
+function jsonOf(submission: Submission): object {
+  const { state, file, connection, createdAt, counts, failure } = submission;
+  const details = { state, file, connection, createdAt: new Date(createdAt).toISOString(), counts, failure };
+  return { ...identityOf(submission), ...tallyOf(submission), ...details };
+}
+
+function tableOf(submissions: Submission[]): string {
+  // Swedish dates are ISO 8601's.
+  const time = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' });
+  const heading = ['No.', 'Submitted', 'Cluster', 'Jobs', 'Connection', 'File'];
+  const rows = submissions.map((each) => [
+    String(each.id),
+    time.format(each.createdAt),
+    String(each.cluster ?? ''),
+    unsentStates[each.state] ?? countsInWords(each),
+    each.connection,
+    each.file,
+  ]);
+  const widths = heading.map((title, place) =>
+    rows.reduce((most, row) => Math.max(most, row[place]!.length), title.length),
+  );
+  const line = (cells: string[]): string => cells.map((cell, place) => cell.padEnd(widths[place]!)).join('  ');
+  return [heading, ...rows].map((cells) => line(cells).trimEnd()).join('\n');
+}
+
+export async function run(args: string[]): Promise<Result> {
+  const text = { type: 'string' } as const;
+  const { limit, search = '', csv } = readCall(args, [], { limit: text, search: text, csv: text }).values;
+  if (limit !== undefined && !/^\d{1,15}$/.test(limit))
+    throw wrongCall(`--limit takes a whole number, not "${limit}".`);
+  const { rows } = await withEngine({}, async ({ submissions, calls }) => {
+    await submissions.settleAll();
+    if (csv) await calls.exportHistory({ path: resolve(csv), search, separator: separatorFor() });
+    return calls.searchSubmissions({ search, limit: Number(limit ?? Number.MAX_SAFE_INTEGER) });
+  });
+  const empty = search
+    ? 'No submission holds all of those words.'
+    : 'Nothing has been submitted yet. Start with "perch submit FILE --local", or "perch" for the window.';
+  return { json: rows.map(jsonOf), text: rows.length ? tableOf(rows) : empty };
+}

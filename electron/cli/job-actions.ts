@@ -1,0 +1,53 @@
+import type { JobAction, Limit } from '../../core/api/holds.ts';
+import { readAmount } from '../../core/holds/amounts.ts';
+import { actionsDone } from '../../core/holds/done.ts';
+import type { Engine } from '../engine/engine.ts';
+import { readJobs } from './job-numbers.ts';
+import { identityOf, outcomeOf, showCounts } from './outcome.ts';
+import { readCall, submissionNumber, wrongCall, type Result } from './subcommand.ts';
+import { tell } from './terminal.ts';
+import { withEngine } from './with-engine.ts';
+
+const limits: Limit[] = ['memory', 'disk', 'time'];
+const releaseOptions = {
+  wait: { type: 'boolean' },
+  'send-files': { type: 'boolean' },
+  memory: { type: 'string' },
+  disk: { type: 'string' },
+  time: { type: 'string' },
+} as const;
+
+function readRaise(limit: Limit, text: string): { limit: Limit; amount: number } {
+  const amount = readAmount(limit, text);
+  if (amount) return { limit, amount };
+  throw wrongCall(`--${limit} takes a number and its unit, such as ${limit === 'time' ? '2h' : '6GB'}.`);
+}
+
+export async function run(action: JobAction, args: string[]): Promise<Result> {
+  const options = { jobs: { type: 'string' }, ...releaseOptions } as const;
+  const { values, positionals } = readCall(args, ['SUBMISSION'], options);
+  const misplaced = action !== 'release' && Object.keys(releaseOptions).find((name) => name in values);
+  if (misplaced) throw wrongCall(`--${misplaced} goes only with "perch release".`);
+  const submission = submissionNumber(positionals[0]!);
+  const choice = { submission, procs: values.jobs === undefined ? undefined : readJobs(values.jobs) };
+  const raises = limits.flatMap((limit) => (values[limit] === undefined ? [] : [readRaise(limit, values[limit])]));
+  if (raises.length + Number(values['send-files'] ?? false) > 1) {
+    throw wrongCall('Give only one of --memory, --disk, --time and --send-files.');
+  }
+
+  const perform = async ({ calls }: Engine): Promise<number> => {
+    if (raises[0]) return calls.raiseAndRelease({ ...choice, ...raises[0] });
+    if (values['send-files']) return (await calls.sendFilesAndRelease(choice)).released;
+    return calls.actOnJobs({ ...choice, action });
+  };
+  return withEngine({ onChange: showCounts }, async (engine) => {
+    const changed = await perform(engine);
+    const { history } = engine.submissions.tracker;
+    const now = history.describe(history.record(submission));
+    const text = actionsDone(action, changed);
+    if (!values.wait || !changed) return { json: { ...identityOf(now), changed }, text, failed: !changed };
+    tell(text);
+    const outcome = await outcomeOf(engine, { ...now, failure: null }, true);
+    return { ...outcome, json: { ...(outcome.json as object), changed } };
+  });
+}

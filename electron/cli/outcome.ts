@@ -1,0 +1,83 @@
+import { dirname } from 'node:path';
+import { failedStates } from '../../core/api/reruns.ts';
+import type { Job, Submission } from '../../core/api/submissions.ts';
+import { PerchError } from '../../core/errors.ts';
+import { causeOf } from '../../core/holds/cause.ts';
+import { leftInWords } from '../../core/plan/left-words.ts';
+import { plural } from '../../core/words.ts';
+import type { Engine } from '../engine/engine.ts';
+import { heldInWords } from './held-words.ts';
+import type { Result } from './subcommand.ts';
+import { showProgress, tell } from './terminal.ts';
+
+const FAILURES_LISTED = 10;
+const JOBS_PER_PAGE = 1000;
+
+export function identityOf({ id, cluster, jobs }: Submission): object {
+  return { submission: id, cluster, jobs };
+}
+
+/** A held or removed job counts as failed, since it will not succeed by itself. */
+export function tallyOf({ counts }: Submission): { succeeded: number; failed: number } {
+  return { succeeded: counts.succeeded, failed: counts.failed + counts.held + counts.removed };
+}
+
+/** Such as "2 running, 1 succeeded". */
+export function countsInWords({ counts }: Submission): string {
+  return Object.entries(counts)
+    .filter(([, count]) => count)
+    .map(([state, count]) => `${count.toLocaleString('en')} ${state}`)
+    .join(', ');
+}
+
+export function showCounts(submission: Submission): void {
+  if (submission.state === 'submitted') showProgress(countsInWords(submission));
+}
+
+function fateOf(job: Job): string {
+  const { state, signal, exitCode, failedBecause } = job;
+  if (failedBecause) return `failed: ${failedBecause}`;
+  if (state === 'held') return `is held. ${causeOf(job).title}`;
+  if (state === 'removed') return 'was removed';
+  return signal === null ? `exited with code ${exitCode}` : `was stopped by signal ${signal}`;
+}
+
+async function failuresInWords(engine: Engine, submission: Submission): Promise<string[]> {
+  const { failed } = tallyOf(submission);
+  const found: Job[] = [];
+  for (let offset = 0; offset < submission.jobs && found.length < Math.min(failed, FAILURES_LISTED);) {
+    const page = await engine.submissions.listJobs({ submission: submission.id, offset, limit: JOBS_PER_PAGE });
+    found.push(...page.filter((job) => failedStates.includes(job.state)));
+    offset += JOBS_PER_PAGE;
+  }
+  const lines = found.slice(0, FAILURES_LISTED).map((job) => `  ${job.id} (${job.label}) ${fateOf(job)}`);
+  return failed > lines.length ? [...lines, `  and ${plural(failed - lines.length, 'other')}`] : lines;
+}
+
+function throwFailure({ failure }: Submission): void {
+  if (failure) throw new PerchError(failure.code, failure.message, failure.detail);
+}
+
+/** What `submit` and `resubmit` report, at once or after waiting for the jobs. */
+export async function outcomeOf(engine: Engine, sent: Submission, wait: boolean | undefined): Promise<Result> {
+  throwFailure(sent);
+  const news = `Submission ${sent.id}: ${plural(sent.jobs, 'job')} in cluster ${sent.cluster} on ${sent.connection}.`;
+  if (!wait) return { json: identityOf(sent), text: news };
+  tell(`${news}\nWaiting. Ctrl+C stops the wait, not the jobs, and "perch wait ${sent.id}" takes it up again.`);
+  return outcomeOfWait(engine, sent.id);
+}
+
+export async function outcomeOfWait(engine: Engine, id: number): Promise<Result> {
+  const ended = await engine.submissions.wait(id);
+  throwFailure(ended);
+  const left = await engine.calls.countLeftResults(id);
+  const lines = [
+    `${countsInWords(ended)}. The results are in ${dirname(ended.file)}.`,
+    ...(await failuresInWords(engine, ended)),
+    ...heldInWords(ended.id, await engine.calls.heldGroups(ended.id)),
+    ...(left.files + left.links ? [`${leftInWords(left)} See "perch fetch ${id} --list".`] : []),
+    ...(ended.setAside ? [`The files that they replaced are in ${ended.setAside}.`] : []),
+  ];
+  const tally = tallyOf(ended);
+  return { json: { ...identityOf(ended), ...tally }, text: lines.join('\n'), failed: tally.failed > 0 };
+}

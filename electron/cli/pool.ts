@@ -1,0 +1,33 @@
+import { createReadStream } from 'node:fs';
+import { PassThrough } from 'node:stream';
+import type { Connection } from '../../core/api/connections.ts';
+import { noMachinesIn } from '../../core/match/pool-file.ts';
+import { readSnapshot, type Snapshot } from '../../core/match/snapshot.ts';
+import type { Submitter } from '../../core/submit/world.ts';
+import { fileError } from '../engine/workspace/file-errors.ts';
+import { decoded } from '../engine/workspace/decoded.ts';
+import { connectionFor, withEngine } from './with-engine.ts';
+
+const READ_BYTES = 512 * 1024;
+
+export async function readPoolFile(path: string): Promise<Snapshot> {
+  const snapshot = await readSnapshot(decoded(createReadStream(path, { highWaterMark: READ_BYTES }))).catch((error) => {
+    throw fileError(error, path, 'read');
+  });
+  if (snapshot.machines.length) return snapshot;
+  throw noMachinesIn(path);
+}
+
+/** The pool as it is now, and the access point that leads to it. */
+export function livePool(
+  chosen: Connection | string,
+  acceptHostKey: boolean | undefined,
+): Promise<{ submitter: Submitter; snapshot: Snapshot }> {
+  return withEngine({ acceptHostKey }, async (engine) => {
+    const { submitter, condor } = await engine.sessions.open(connectionFor(engine, chosen));
+    const stdout = new PassThrough({ encoding: 'utf8' });
+    const asking = condor('condor_status', ['-long'], { stdout }).finally(() => stdout.end());
+    const [snapshot] = await Promise.all([readSnapshot(stdout), asking]);
+    return { submitter, snapshot };
+  });
+}

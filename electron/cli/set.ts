@@ -1,0 +1,20 @@
+import { parseDocument } from '../../core/submit/document.ts';
+import { setCommands } from '../../core/submit/edit.ts';
+import { applyEdits } from '../../core/text.ts';
+import { encode, readTextFile } from '../engine/workspace/text-file.ts';
+import { readCall, wrongCall, type Result } from './subcommand.ts';
+
+function readSetting(setting: string): [name: string, value: string] {
+  const [, name, value] = /^\s*(\+?[\w.]+)\s*=(.*)$/s.exec(setting) ?? [];
+  if (name === undefined || value === undefined) throw wrongCall(`Write "${setting}" as NAME=VALUE.`);
+  if (parseDocument(`${name} = x`).statements[0]?.kind !== 'command') throw wrongCall(`"${name}" is not a command.`);
+  return [name, value.trim()];
+}
+
+export async function run(args: string[]): Promise<Result> {
+  const [path, ...settings] = readCall(args, ['FILE', 'NAME=VALUE...'], {}).positionals;
+  const values = Object.fromEntries(settings.map(readSetting));
+  const file = await readTextFile(path!);
+  const text = applyEdits(file.text, setCommands(parseDocument(file.text), values));
+  return { json: text, text: encode({ ...file, text }) };
+}

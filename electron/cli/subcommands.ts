@@ -1,0 +1,161 @@
+import type { JobAction } from '../../core/api/holds.ts';
+import type { Subcommand } from './subcommand.ts';
+
+const connectionHelp = `A CONNECTION is one of:
+  --connection NAME         one saved in the window, or of the site file
+  --local                   HTCondor on this computer
+  --ssh USER@HOST[:PORT]    or a host of ~/.ssh/config; with your agent, your keys or a password
+    --key FILE              log in with this key alone
+    --jump USER@HOST[:PORT] go through this host, or several joined by commas
+    --accept-host-key       trust a host key seen for the first time; never a changed one
+    --system-ssh            log in with the system's ssh, as for Kerberos
+  --scheduler NAME          with --local or --ssh: one of the pool's schedulers`;
+
+const waitHelp = '  --wait                    return once every job has ended or is held, with the results fetched';
+
+const jobsHelp = '  --jobs LIST               only these jobs, such as 3,7-9';
+
+const jobAction = (action: JobAction) => async (): ReturnType<Subcommand['load']> => {
+  const { run } = await import('./job-actions.ts');
+  return { run: (args) => run(action, args) };
+};
+
+export const subcommands: Map<string, Subcommand> = new Map(
+  Object.entries({
+    submit: {
+      summary: 'Send a submit file with its inputs, and queue its jobs',
+      usage: 'FILE [CONNECTION] [--wait] [--force] [--allow-commands]',
+      help: `${waitHelp}
+  --force                   submit in spite of errors from the checks
+  --allow-commands          run the file's own commands without asking
+
+Without a connection, it takes the site file's default.
+${connectionHelp}`,
+      load: () => import('./submit.ts'),
+    },
+    resubmit: {
+      summary: 'Run a submission again, with the inputs as they are now',
+      usage: 'SUBMISSION [--failed | --jobs LIST] [CONNECTION] [OPTIONS]',
+      help: `${waitHelp}
+  --failed                  only the jobs that failed, are held or were removed; held ones are then removed
+  --jobs LIST               only these, by the number after the dot in their ids, such as 3,7-9
+  --edited                  send the submit file as it is now, not as it was submitted
+  --fresh-rows              with --failed or --jobs, read the item file or folder again
+  --continue-from-results   send the results of earlier runs along with the inputs
+
+Without a connection, it goes over the one that its jobs last used.
+${connectionHelp}`,
+      load: () => import('./resubmit.ts'),
+    },
+    wait: {
+      summary: "Wait for a submission's jobs, and fetch their results",
+      usage: 'SUBMISSION',
+      help: 'It returns once every job has ended or is held, as --wait does.',
+      load: () => import('./wait.ts'),
+    },
+    hold: {
+      summary: 'Put waiting and running jobs on hold',
+      usage: 'SUBMISSION [--jobs LIST]',
+      help: jobsHelp,
+      load: jobAction('hold'),
+    },
+    release: {
+      summary: 'Release held jobs, with a fix if need be',
+      usage: 'SUBMISSION [--jobs LIST] [FIX] [--wait]',
+      help: `${jobsHelp}
+${waitHelp}
+
+A FIX is one of:
+  --memory SIZE             raise their memory first, such as 6GB
+  --disk SIZE               raise their disk space first
+  --time TIME               raise their time limit first, such as 2h
+  --send-files              send their program and inputs again, as they are now`,
+      load: jobAction('release'),
+    },
+    remove: {
+      summary: 'Take jobs out of the pool',
+      usage: 'SUBMISSION [--jobs LIST]',
+      help: jobsHelp,
+      load: jobAction('remove'),
+    },
+    fetch: {
+      summary: 'Fetch the results of ended jobs, also those that were left on the access point',
+      usage: 'SUBMISSION [--only PATTERNS] [--list]',
+      help: `  --only PATTERNS           of those that were left, only these, such as "*.csv, plots"
+  --list                    list those that were left, and leave them there`,
+      load: () => import('./fetch.ts'),
+    },
+    history: {
+      summary: 'List submissions, newest first',
+      usage: '[--limit N] [--search WORDS] [--csv FILE]',
+      help: `  --limit N                 only the newest N
+  --search WORDS            only those that hold every word
+  --csv FILE                also write a row for each job that is found`,
+      load: () => import('./history.ts'),
+    },
+    check: {
+      summary: 'Find faults in submit files, and the machines that fit',
+      usage: 'FILE... [--pool ADS | CONNECTION] [OPTIONS]',
+      help: `  --pool ADS                a file saved from condor_status -long or -json
+  --rules CONFIG            the site's rules, from an HTCondor configuration file
+  --submit-os OS            the access point's OpSys, such as WINDOWS
+  --submit-arch ARCH        its Arch, such as X86_64
+  --owner NAME              your user name there
+  --condor-version VERSION  its HTCondor, such as 25.7.2
+  --no-file-checks          don't look for programs and inputs
+  --allow-commands          run the file's own commands
+
+${connectionHelp}`,
+      load: () => import('./check.ts'),
+    },
+    set: {
+      summary: 'Print a submit file with commands set, and every other byte as it was',
+      usage: 'FILE NAME=VALUE...',
+      help: 'The file itself is not changed.',
+      load: () => import('./set.ts'),
+    },
+    transform: {
+      summary: "Show what a configuration file's job transforms do to the first job of a submit file",
+      usage: 'CONFIG FILE [OPTIONS]',
+      help: `  --condor-version VERSION  the scheduler's HTCondor; 23.9 unless given
+  --submit-os OS, --submit-arch ARCH, --owner NAME
+                            the access point, and who submits; this computer and you unless given
+  --no-file-checks          do not look at the program and inputs, which then count as empty
+  --allow-commands          run the submit file's own commands`,
+      load: () => import('./transform.ts'),
+    },
+    site: {
+      summary: "Check a site file, or write one from this user's set-up",
+      usage: '[FILE] [--export]',
+      help: `Without FILE, it checks this computer's.
+
+  --export                  write FILE, with your connections, their host keys and your templates`,
+      load: () => import('./site.ts'),
+    },
+    'forget-host-key': {
+      summary: 'Forget the host key that Perch trusts for a server',
+      usage: 'HOST[:PORT]',
+      help: 'Do this only if its administrator says that the key has changed.',
+      load: () => import('./forget-host-key.ts'),
+    },
+    eval: {
+      summary: 'Evaluate ClassAd expressions, one a line from standard input',
+      usage: '[--condor-version VERSION]',
+      help: '  --condor-version VERSION  evaluate as this HTCondor does, such as 25.7.2',
+      load: () => import('./eval.ts'),
+    },
+  }),
+);
+
+export function usageOf(name: string | undefined): string {
+  const subcommand = subcommands.get(name ?? '');
+  if (subcommand) return `Usage: perch ${name} ${subcommand.usage}\n\n${subcommand.summary}.\n\n${subcommand.help}`;
+  return `Usage: perch [FILE]        open the window
+       perch COMMAND ...
+
+${[...subcommands].map(([each, { summary }]) => `  ${each.padEnd(17)}${summary}`).join('\n')}
+
+  --json    Print one JSON value on standard output, and nothing else there
+  --help    Describe Perch, or the command before it
+  --version Print Perch's version`;
+}

@@ -1,0 +1,54 @@
+import { randomUUID } from 'node:crypto';
+import { PerchError } from '../../core/errors.ts';
+import { defaultConnectionOf } from '../../core/presets/presets.ts';
+import { parseDocument } from '../../core/submit/document.ts';
+import { expandSubmit } from '../../core/submit/expand.ts';
+import { withFacts } from '../../core/submit/facts-loop.ts';
+import type { World } from '../../core/submit/world.ts';
+import { siteFilePath } from '../engine/presets/place.ts';
+import { readSiteFile } from '../engine/presets/read.ts';
+import { findFacts } from '../engine/workspace/facts.ts';
+import { readTextFile } from '../engine/workspace/text-file.ts';
+import { worldFor } from '../engine/workspace/world.ts';
+import { chosenConnection, connectionOptions } from './connection-options.ts';
+import { outcomeOf, showCounts } from './outcome.ts';
+import { readCall, wrongCall, type Result } from './subcommand.ts';
+import { confirm, isInteractive } from './terminal.ts';
+import { connectionFor, withEngine } from './with-engine.ts';
+
+/** Whether the file runs commands, which the user has then agreed to. Without that agreement it throws. */
+async function agreesToCommands(text: string, world: World): Promise<boolean> {
+  const doc = parseDocument(text);
+  const { runsCommands } = await withFacts(world, (known) => expandSubmit(doc, known), findFacts);
+  if (!runsCommands.length) return false;
+  const list = runsCommands.map(({ line, command }) => `  line ${line}: ${command}`).join('\n');
+  const news = `${world.fileName} runs commands on this computer`;
+  if (isInteractive && (await confirm(`${news}:\n${list}\nRun them?`))) return true;
+  throw new PerchError('runs-commands', `${news}. Nothing was sent. If you trust them, add --allow-commands.`, list);
+}
+
+async function siteConnection(): Promise<string> {
+  const { presets, problems } = await readSiteFile(siteFilePath(process.platform, process.env));
+  const usual = defaultConnectionOf(presets);
+  if (usual) return usual.name;
+  const fault = problems.length ? ' The site file gives no connection; "perch site" says why.' : '';
+  throw wrongCall(`Say where to submit: --connection NAME, --local or --ssh USER@HOST.${fault}`);
+}
+
+export async function run(args: string[]): Promise<Result> {
+  const { values, positionals } = readCall(args, ['FILE'], {
+    ...connectionOptions,
+    wait: { type: 'boolean' },
+    force: { type: 'boolean' },
+    'allow-commands': { type: 'boolean' },
+  });
+  const chosen = chosenConnection(values) ?? (await siteConnection());
+  const { path: file, text } = await readTextFile(positionals[0]!);
+  return withEngine({ acceptHostKey: values['accept-host-key'], onChange: showCounts }, async (engine) => {
+    const connection = connectionFor(engine, chosen);
+    const { submitter } = await engine.sessions.open(connection);
+    const allowCommands = values['allow-commands'] ?? (await agreesToCommands(text, worldFor(file, submitter)));
+    const request = { token: randomUUID(), file, text, force: values.force, allowCommands };
+    return outcomeOf(engine, await engine.submissions.submitTo(connection, request), values.wait);
+  });
+}

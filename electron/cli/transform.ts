@@ -1,0 +1,93 @@
+import type { ClassAd } from '../../core/classad/classad.ts';
+import type { Diagnostic } from '../../core/diagnostic.ts';
+import { PerchError } from '../../core/errors.ts';
+import { readSettings } from '../../core/site/settings.ts';
+import {
+  applyTransforms,
+  varyingAttributes,
+  readTransforms,
+  type TransformStep,
+} from '../../core/site/transforms/index.ts';
+import { parseDocument } from '../../core/submit/document.ts';
+import { expandSubmit } from '../../core/submit/expand.ts';
+import { withFacts } from '../../core/submit/facts-loop.ts';
+import { makeJobAd } from '../../core/submit/job-ad/job-ad.ts';
+import type { Need, World } from '../../core/submit/world.ts';
+import { findFacts } from '../engine/workspace/facts.ts';
+import { readTextFile } from '../engine/workspace/text-file.ts';
+import { assumedSubmitter, assumedWorld, assumptionOptions } from './assumptions.ts';
+import { readCall, type Result } from './subcommand.ts';
+
+interface FirstJob {
+  first?: { ad: ClassAd; varying: string[] };
+  diagnostics: Diagnostic[];
+  needs: Need[];
+}
+
+function firstJob(text: string, world: World): FirstJob {
+  const expansion = expandSubmit(parseDocument(text), world);
+  if (!expansion.known) return { diagnostics: expansion.diagnostics, needs: expansion.needs };
+  const job = expansion.job(0);
+  const { ad, diagnostics, needs } = makeJobAd(job, world);
+  return {
+    first: { ad, varying: varyingAttributes(job, ad, world) },
+    diagnostics: [...expansion.diagnostics, ...diagnostics],
+    needs: [...expansion.needs, ...needs],
+  };
+}
+
+const located = (file: string, { line, message }: Diagnostic): string => `${file}:${line}: ${message}`;
+
+function stepLines({ name, outcome, reason, changes, notes = [] }: TransformStep): string[] {
+  return [
+    `${name}: ${outcome}. ${reason}`,
+    ...changes.map(
+      ({ name, before, after }) => `  ${name} = ${after}${before === undefined ? '' : `  (was ${before})`}`,
+    ),
+    ...notes.map((note) => `  note: ${note}`),
+  ];
+}
+
+export async function run(args: string[]): Promise<Result> {
+  const { values, positionals } = readCall(args, ['CONFIG', 'FILE'], assumptionOptions);
+  const [config, file] = positionals as [string, string];
+  const submitter = assumedSubmitter(values);
+  const settings = readSettings((await readTextFile(config)).text, submitter.version);
+  const transforms = readTransforms(settings);
+  const unreadable = settings.problems.find(({ severity }) => severity === 'error');
+  if (unreadable) throw new PerchError(unreadable.rule, located(config, unreadable));
+
+  const { text } = await readTextFile(file);
+  const world = assumedWorld(values, file, submitter);
+  const { first, diagnostics } = await withFacts(
+    world,
+    (known) => firstJob(text, known),
+    (needs) => findFacts(needs, world),
+  );
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  if (!first)
+    throw new PerchError(
+      'no-jobs',
+      errors[0] ? located(file, errors[0]) : `${file} queues no job that Perch can list. Check its queue statement.`,
+    );
+
+  const options = { varying: first.varying, now: world.now, submitter };
+  const { ad, applied, steps, clusterSteps, failure } = applyTransforms(transforms, first.ad, options);
+  const warnings = [
+    ...settings.problems.map((problem) => located(config, problem)),
+    ...errors.map((error) => located(file, error)),
+    ...(transforms.length ? [] : [`${config} lists no rule in JOB_TRANSFORM_NAMES, so the job is unchanged.`]),
+  ];
+  const passes = clusterSteps
+    ? [
+        'The cluster, under late materialization:',
+        ...clusterSteps.flatMap(stepLines),
+        ...(steps === clusterSteps ? [] : ['', 'Its first job:', ...steps.flatMap(stepLines)]),
+      ]
+    : steps.flatMap(stepLines);
+  return {
+    json: { applied, job: ad.toRecord(), steps, clusterSteps, failure, warnings },
+    text: [...warnings, ...passes, ...(failure ? [failure] : [])].join('\n'),
+    failed: failure !== undefined,
+  };
+}

@@ -1,0 +1,68 @@
+import { homedir } from 'node:os';
+import type { Connection, Prompt, PromptAnswer } from '../../core/api/connections.ts';
+import type { SubmissionEvents } from '../../core/api/submissions.ts';
+import { damageInWords } from '../../core/damaged-history.ts';
+import { PerchError } from '../../core/errors.ts';
+import { transferInWords } from '../../core/transfer-words.ts';
+import type { Engine } from '../engine/engine.ts';
+import { dataFolder } from '../engine/home.ts';
+import type { Host, Keychain } from '../engine/host.ts';
+import { databaseError } from '../engine/store/database-errors.ts';
+import { askLine, confirm, isInteractive, showProgress, tell } from './terminal.ts';
+
+interface EngineOptions {
+  acceptHostKey?: boolean;
+  onChange?(submission: SubmissionEvents['submissionChanged']): void;
+}
+
+/** Only the window can reach the system's keychain. */
+const noKeychain: Keychain = { available: async () => false, get: async () => undefined, set: async () => {} };
+
+async function answer(prompt: Prompt, acceptHostKey: boolean): Promise<PromptAnswer> {
+  if (prompt.kind === 'host-key') {
+    const news = `Perch has not seen ${prompt.host} before. Its ${prompt.algorithm} key is ${prompt.fingerprint}.`;
+    if (!acceptHostKey && !isInteractive) {
+      throw new PerchError('host-key-unknown', `${news} If that is right, add --accept-host-key.`);
+    }
+    return acceptHostKey || (await confirm(`${news}\nTrust it?`)) ? { text: '', remember: true } : undefined;
+  }
+  if (!isInteractive) {
+    const message = `${prompt.title}: there is no terminal to ask for “${prompt.label}” on. Run this in a terminal, or use an SSH agent or --key with a key that has no passphrase.`;
+    throw new PerchError('no-terminal', message);
+  }
+  tell(`${prompt.retry ? 'That was not accepted. ' : ''}${prompt.title}`);
+  if (prompt.instructions) tell(prompt.instructions);
+  const text = await askLine(`${prompt.label}: `, { hidden: !prompt.visible });
+  return text === undefined ? undefined : { text, remember: false };
+}
+
+/** Runs the engine in this process for as long as `work` takes. */
+export async function withEngine<T>(options: EngineOptions, work: (engine: Engine) => Promise<T>): Promise<T> {
+  const host: Host = {
+    home: dataFolder(process.platform, process.env, homedir()),
+    keychain: noKeychain,
+    ask: (prompt) => answer(prompt, options.acceptHostKey ?? false),
+    onDamagedHistory: (news) => tell(damageInWords(news)),
+    emit(name, payload) {
+      if (name === 'transferProgress') showProgress(transferInWords(payload as SubmissionEvents['transferProgress']));
+      if (name === 'submissionChanged') options.onChange?.(payload as SubmissionEvents['submissionChanged']);
+    },
+  };
+  const engine = await (await import('../engine/engine.ts')).createEngine(host);
+  try {
+    const siteFile = await engine.calls.siteFile();
+    if (siteFile.problems.some(({ severity }) => severity === 'error')) {
+      tell(`The site file ${siteFile.path} has errors, so some or all of it is not used. "perch site" lists them.`);
+    }
+    return await work(engine);
+  } catch (error) {
+    throw databaseError(error, host.home);
+  } finally {
+    showProgress('');
+    await engine.close();
+  }
+}
+
+export function connectionFor(engine: Engine, chosen: Connection | string): Connection {
+  return typeof chosen === 'string' ? engine.connections.get(chosen) : chosen;
+}
