@@ -1,0 +1,78 @@
+import { app, Menu, type BrowserWindow } from 'electron';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Submission } from '../../core/api/submissions.ts';
+import { APP_ID, EVENT_CHANNEL } from '../../core/api/window.ts';
+import { dataFolder } from '../engine/home.ts';
+import { registerAppScheme, serveApp } from './app-protocol.ts';
+import { desktopNews } from './desktop-news.ts';
+import { EngineProcess } from './engine-process.ts';
+import { helpCalls } from './help-calls.ts';
+import { answerCalls } from './ipc.ts';
+import { systemKeychain } from './keychain.ts';
+import { logChanges, logCrashes } from './log-entries.ts';
+import { Log } from './log.ts';
+import { showMenu } from './menu.ts';
+import { restrictWebContents } from './restrictions.ts';
+import { shellCalls } from './shell-calls.ts';
+import { createWindow } from './window.ts';
+
+const home = dataFolder(process.platform, process.env, homedir());
+const log = new Log(home);
+
+/** The file named on a command line. Unpackaged, the first plain argument is the app itself. */
+function fileArgument(argv: string[], folder: string): string | undefined {
+  const file = argv.slice(1).filter((argument) => !argument.startsWith('-'))[app.isPackaged ? 0 : 1];
+  return file && resolve(folder, file);
+}
+
+function run(): void {
+  const window: BrowserWindow = createWindow(join(home, 'window', 'place.json'));
+  const logChange = logChanges(log);
+  const comeForward = (): void => {
+    if (window.isMinimized()) window.restore();
+    window.focus();
+  };
+  const tellDesktop = desktopNews(window, (submission) => {
+    comeForward();
+    emit('showSubmission', submission);
+  });
+  const emit = (name: string, payload: unknown): void => {
+    logChange(name, payload);
+    if (window.isDestroyed()) return;
+    window.webContents.send(EVENT_CHANNEL, name, payload);
+    if (name === 'submissionChanged') tellDesktop(payload as Submission);
+  };
+  const engine = new EngineProcess(home, systemKeychain(home), emit, log);
+  const shell = shellCalls(window, fileArgument(process.argv, process.cwd()), (paths) => showMenu(emit, paths));
+  answerCalls(window, { ...shell, ...helpCalls(home, log, engine) }, engine, log);
+  showMenu(emit, []);
+  log.write(`Perch ${app.getVersion()} started`);
+
+  app.on('second-instance', (_event, _argv, _folder, data) => {
+    comeForward();
+    const { file } = data as { file?: string };
+    if (file) emit('openFile', file);
+  });
+  app.on('window-all-closed', () => app.quit());
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void engine.close().finally(() => app.exit());
+  });
+}
+
+app.setPath('userData', join(home, 'window'));
+if (app.requestSingleInstanceLock({ file: fileArgument(process.argv, process.cwd()) })) {
+  Menu.setApplicationMenu(null);
+  // Windows shows notifications only for the name that the installer gave the shortcut.
+  if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
+  logCrashes(log);
+  registerAppScheme();
+  restrictWebContents();
+  void app.whenReady().then(() => {
+    serveApp(home);
+    run();
+  });
+} else {
+  app.quit();
+}

@@ -1,0 +1,58 @@
+<!-- @component The live submit file, with what is wrong with it underneath. -->
+<script lang="ts">
+  import TextPane from '../editor/TextPane.svelte';
+  import { analysis } from '../state/analysis.svelte.ts';
+  import { draft } from '../state/draft.svelte.ts';
+  import { jobFile, settleChangeOnDisk } from '../state/job-file.svelte.ts';
+  import Button from '../ui/Button.svelte';
+  import Notice from '../ui/Notice.svelte';
+  import JobValues from './JobValues.svelte';
+</script>
+
+<TextPane
+  label="The submit file"
+  model={draft.model}
+  doc={draft.doc}
+  diagnostics={draft.isBlank ? [] : analysis.diagnostics}
+  isCurrent={analysis.isCurrent}
+  lit={draft.lit.flatMap((command) => draft.rangeOf(command) ?? [])}
+>
+  {#snippet above()}
+    <p class="caption small muted truncate"><b>Submit file</b> You can edit it here too</p>
+    {#if jobFile.changedOnDisk}
+      <div class="changed" role="alert">
+        <Notice tone="warning">
+          {draft.name} was changed by another program.
+          {#snippet actions()}
+            <Button small onclick={() => settleChangeOnDisk('reload')}>Reload</Button>
+            <Button small onclick={() => settleChangeOnDisk('keep')}>Keep mine</Button>
+          {/snippet}
+        </Notice>
+      </div>
+    {/if}
+  {/snippet}
+  {#snippet below()}
+    {#if analysis.result?.jobs && !draft.isBlank}<JobValues jobs={analysis.result.jobs} />{/if}
+  {/snippet}
+</TextPane>
+
+<style>
+  .caption {
+    flex: none;
+    padding: 6px 12px;
+    border-bottom: 1px solid var(--line);
+  }
+  @media (max-height: 480px) {
+    .caption {
+      display: none;
+    }
+  }
+  b {
+    margin-right: 6px;
+    color: var(--text);
+    font-weight: 600;
+  }
+  .changed {
+    padding: 8px 8px 0;
+  }
+</style>

@@ -1,0 +1,36 @@
+<script lang="ts">
+  import { isAvoidingUseful, readAvoid, setAvoid, USUAL_AVOID_SECONDS } from '../../../core/builders/avoid.ts';
+  import { readInsist } from '../../../core/builders/insist.ts';
+  import { analysis } from '../../state/analysis.svelte.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import Checkbox from '../../ui/Checkbox.svelte';
+  import MinutesInput from '../preference/MinutesInput.svelte';
+
+  const seconds = $derived(readAvoid(draft.doc));
+  // The count says nothing of the user's own pool, or of the machines that an insisting job takes later.
+  const isCounted = $derived(!analysis.isSample && !readInsist(draft.doc));
+  const isUseful = $derived(isAvoidingUseful(isCounted ? analysis.result?.verdict?.fit : undefined));
+</script>
+
+{#if seconds || isUseful}
+  <div class="stack" style:gap="4px" onfocusin={() => (draft.lit = ['requirements', 'job_machine_attrs'])}>
+    <div class="row wrap">
+      <Checkbox
+        checked={seconds !== undefined}
+        onvalue={(isOn) => draft.edit(setAvoid(draft.doc, isOn ? USUAL_AVOID_SECONDS : undefined))}
+      >
+        Avoid the machine that just failed{seconds ? ', for' : ''}
+      </Checkbox>
+      {#if seconds}<MinutesInput
+          label="Minutes to avoid it"
+          {seconds}
+          edits={(next) => setAvoid(draft.doc, next)}
+        />{/if}
+    </div>
+    <p class="small muted">
+      {isUseful
+        ? 'If no other machine takes the retry in time, it may go back there.'
+        : 'Only one machine fits, so this just delays each retry.'}
+    </p>
+  </div>
+{/if}

@@ -1,0 +1,84 @@
+<script lang="ts">
+  import { bounded, parseExitCodes, USUAL_RETRY } from '../../../core/builders/policy/rule.ts';
+  import type { ExitRule, Response, Retry, Rule } from '../../../core/builders/policy/rule.ts';
+  import { failureInWords } from '../../../core/builders/policy/words.ts';
+  import Button from '../../ui/Button.svelte';
+  import Select from '../../ui/Select.svelte';
+  import TextInput from '../../ui/TextInput.svelte';
+  import NumberInput from './NumberInput.svelte';
+
+  let { rule, rules, change }: { rule: ExitRule; rules: Rule[]; change: (make: () => Rule) => void } = $props();
+
+  const actions = $derived([
+    { value: 'retry', label: 'try again' },
+    { value: 'hold', label: 'hold it for me' },
+    ...(rule.when === 'exit' ? [{ value: 'succeed', label: 'count it as success' } as const] : []),
+    { value: 'give-up', label: 'give up' },
+  ] as const);
+  const endings = [
+    { value: 'give-up', label: 'give up' },
+    { value: 'hold', label: 'hold it for me' },
+  ] as const;
+
+  function respond(action: Response['action']): void {
+    const ending = rule.when === 'exit' ? { when: rule.when, codes: rule.codes } : { when: rule.when };
+    change(() => ({ ...ending, ...(action === 'retry' ? USUAL_RETRY : { action }) }));
+  }
+
+  const retry = (changed: Partial<Retry>): void => change(() => ({ ...rule, ...changed }) as Rule);
+</script>
+
+<div class="row wrap">
+  {#if rule.when === 'exit'}
+    <strong>If it ends with exit code</strong>
+    <TextInput
+      aria-label="Exit codes"
+      placeholder="1, 2"
+      spellcheck="false"
+      style="field-sizing: content; width: auto; min-width: 56px; max-width: 240px"
+      value={rule.codes.join(', ')}
+      onvalue={(text) => change(() => ({ ...rule, codes: parseExitCodes(text) }) as Rule)}
+    />
+  {:else}
+    <strong>If it {rule.when === 'crash' ? 'crashes' : failureInWords(rules)}</strong>
+  {/if}
+  <Select aria-label="What to do" value={rule.action} options={actions} onvalue={respond} />
+</div>
+{#if rule.action === 'retry'}
+  <div class="row wrap">
+    {#if rule.times === undefined}
+      <span class="endless">with no limit, so it can run for ever.</span>
+      <Button small onclick={() => change(() => bounded(rule))}>Limit it to {USUAL_RETRY.times} times</Button>
+    {:else}
+      <span class="row">
+        at most
+        <NumberInput label="Most retries" value={rule.times} onvalue={(times) => retry({ times })} />
+        {rule.times === 1 ? 'time' : 'times'},
+      </span>
+      <span class="row">
+        <NumberInput
+          label="Minutes apart"
+          scale={60}
+          value={rule.pauseSeconds}
+          onvalue={(pauseSeconds) => retry({ pauseSeconds })}
+        />
+        min apart,
+      </span>
+      <span class="row">
+        then
+        <Select
+          aria-label="After the last retry"
+          value={rule.afterwards}
+          options={endings}
+          onvalue={(afterwards) => retry({ afterwards })}
+        />
+      </span>
+    {/if}
+  </div>
+{/if}
+
+<style>
+  .endless {
+    color: var(--warning);
+  }
+</style>

@@ -1,0 +1,129 @@
+<script lang="ts">
+  import Plus from '@lucide/svelte/icons/plus';
+  import X from '@lucide/svelte/icons/x';
+  import { tick } from 'svelte';
+  import { readAvoid, setAvoid, USUAL_AVOID_SECONDS } from '../../../core/builders/avoid.ts';
+  import { bounded, isExitRule, ruleFor, USUAL_RETRY, type Rule } from '../../../core/builders/policy/rule.ts';
+  import { PerchError } from '../../../core/errors.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import Button from '../../ui/Button.svelte';
+  import MenuButton from '../../ui/MenuButton.svelte';
+  import Notice from '../../ui/Notice.svelte';
+  import EvictionSentence from './EvictionSentence.svelte';
+  import ExitSentence from './ExitSentence.svelte';
+  import LimitSentence from './LimitSentence.svelte';
+
+  let { rules, onrules }: { rules: Rule[]; onrules: (rules: Rule[]) => void } = $props();
+
+  const order = ['exit', 'crash', 'failure', 'time', 'memory', 'eviction'];
+  const names = {
+    exit: 'Exit code rule',
+    crash: 'Crash rule',
+    failure: 'Failure rule',
+    time: 'Time rule',
+    memory: 'Memory rule',
+    eviction: 'Eviction rule',
+  };
+  let list: HTMLElement;
+  /** Without a row, it is about the rule that could not be added. */
+  let problem: { row?: number; message: string } | undefined = $state.raw();
+
+  function write(touched: Rule, make: () => Rule[], row?: number): void {
+    try {
+      // The exit rules are written together, and Perch writes no endless retry.
+      onrules(isExitRule(touched) ? make().map(bounded) : make());
+      problem = undefined;
+    } catch (error) {
+      if (!(error instanceof PerchError)) throw error;
+      problem = { row, message: error.message };
+    }
+  }
+
+  async function add(rule: Rule): Promise<void> {
+    const added = [...rules, rule].sort((a, b) => order.indexOf(a.when) - order.indexOf(b.when));
+    write(rule, () => added);
+    if (problem) return;
+    if (rule.when === 'crash' && !readAvoid(draft.doc)) draft.edit(setAvoid(draft.doc, USUAL_AVOID_SECONDS));
+    await tick();
+    list.children[added.indexOf(rule)]?.querySelector<HTMLElement>('input, select')?.focus();
+  }
+
+  const offers: { label: string; hint: string; rule: Rule }[] = [
+    { label: 'An exit code', hint: 'retry, hold or accept it', rule: { when: 'exit', codes: [], ...USUAL_RETRY } },
+    { label: 'A crash', hint: 'retry on another machine', rule: { when: 'crash', ...USUAL_RETRY, times: 2 } },
+    { label: 'Running too long', hint: 'hold or remove it', rule: { when: 'time', seconds: 4 * 3600, action: 'hold' } },
+    { label: 'Out of memory', hint: 'retry with twice as much', rule: { when: 'memory', doublings: 2 } },
+  ];
+  const items = $derived(
+    offers.map(({ label, hint, rule }) => ({
+      label,
+      hint,
+      disabled: rule.when !== 'exit' && ruleFor(rules, rule.when) !== undefined,
+      run: () => add({ ...rule }),
+    })),
+  );
+</script>
+
+<ul class="plain-list card" bind:this={list}>
+  {#each rules as rule, row (row)}
+    {const change = (make: () => Rule): void => write(rule, () => rules.with(row, make()), row)}
+    <li>
+      <div
+        class="stack grow"
+        role="group"
+        aria-label={names[rule.when]}
+        onfocusout={() => queueMicrotask(() => (problem = undefined))}
+      >
+        {#if isExitRule(rule)}
+          <ExitSentence {rule} {rules} {change} />
+        {:else if rule.when === 'eviction'}
+          <EvictionSentence {rule} {change} />
+        {:else}
+          <LimitSentence {rule} {change} />
+        {/if}
+        {#if problem?.row === row}<p class="small problem" role="alert">{problem.message}</p>{/if}
+      </div>
+      {#if rule.when !== 'failure' && rule.when !== 'eviction'}
+        <Button
+          look="subtle"
+          icon={X}
+          label="Remove this {names[rule.when].toLowerCase()}"
+          onclick={() => write(rule, () => rules.toSpliced(row, 1))}
+        />
+      {/if}
+    </li>
+  {/each}
+</ul>
+<div><MenuButton icon={Plus} {items}>Add a rule</MenuButton></div>
+{#if problem && problem.row === undefined}<div role="alert"><Notice tone="error">{problem.message}</Notice></div>{/if}
+
+<style>
+  ul {
+    padding: 0;
+  }
+  ul:empty {
+    display: none;
+  }
+  li {
+    display: flex;
+    align-items: start;
+    padding: 8px 6px 8px 12px;
+  }
+  li + li {
+    border-top: 1px solid var(--line);
+  }
+  li > div,
+  li :global(.row) {
+    gap: 6px;
+  }
+  li :global(select) {
+    width: auto;
+    field-sizing: content;
+  }
+  li :global(strong) {
+    font-weight: 600;
+  }
+  .problem {
+    color: var(--danger);
+  }
+</style>

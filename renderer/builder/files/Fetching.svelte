@@ -1,0 +1,47 @@
+<!-- @component Which results come home by themselves. The rest wait on the access point. -->
+<script lang="ts">
+  import {
+    bytesIn,
+    readFetchTexts,
+    SIZE_ADVICE,
+    writeFetchText,
+    type FetchTexts,
+  } from '../../../core/plan/fetch-rules.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import Field from '../../ui/Field.svelte';
+  import Notice from '../../ui/Notice.svelte';
+  import TextInput from '../../ui/TextInput.svelte';
+  import More from '../fields/More.svelte';
+
+  const id = $props.id();
+  const { patterns, limit } = $derived(readFetchTexts(draft.doc));
+  const isLimitWrong = $derived(limit !== '' && bytesIn(limit) === undefined);
+  const write = (rule: keyof FetchTexts) => (text: string) => draft.edit(writeFetchText(draft.doc, rule, text));
+</script>
+
+<More label="Leave some results on the access point" commands={[]} isInUse={Boolean(patterns || limit)}>
+  <Field label="Fetch only" id="{id}-patterns" help="Patterns or folders, between commas. !*.tmp means all but those.">
+    <TextInput
+      id="{id}-patterns"
+      mono
+      spellcheck={false}
+      placeholder="Everything, or such as *.csv, plots"
+      value={patterns}
+      onvalue={write('patterns')}
+    />
+  </Field>
+  <Field
+    label="Leave files larger than"
+    id="{id}-limit"
+    help="What is left is listed under Jobs, where you can fetch it. Printed output and logs always come back."
+  >
+    <TextInput
+      id="{id}-limit"
+      placeholder="No limit, or such as 500 MB"
+      aria-invalid={isLimitWrong}
+      value={limit}
+      onvalue={write('limit')}
+    />
+    {#if isLimitWrong}<Notice tone="error">{SIZE_ADVICE}</Notice>{/if}
+  </Field>
+</More>

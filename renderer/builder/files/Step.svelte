@@ -1,0 +1,70 @@
+<script lang="ts">
+  import { pathValue, readTransfer, type Transfer } from '../../../core/builders/files.ts';
+  import { setCommand } from '../../../core/submit/edit.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import Button from '../../ui/Button.svelte';
+  import Select from '../../ui/Select.svelte';
+  import CommandField from '../CommandField.svelte';
+  import More from '../fields/More.svelte';
+  import { inputPath, pick } from '../fields/picking.ts';
+  import RawRow from '../fields/RawRow.svelte';
+  import Reading from '../fields/Reading.svelte';
+  import Fetching from './Fetching.svelte';
+  import Inputs from './Inputs.svelte';
+  import PathField from './PathField.svelte';
+  import Results from './Results.svelte';
+
+  const id = $props.id();
+  const transfer = $derived(readTransfer(draft.doc));
+  const transfers = [
+    { value: 'YES', label: 'Always' },
+    { value: 'IF_NEEDED', label: 'Only where there is no shared disk' },
+    { value: 'NO', label: 'Never: the machines share my disk' },
+  ] as const;
+  const rawCommands = ['transfer_output_remaps', 'when_to_transfer_output', 'preserve_relative_paths'];
+  const rawInUse = $derived(rawCommands.filter((command) => draft.value(command) !== undefined));
+
+  const useInput = ([path]: string[]): void => draft.set({ input: pathValue(inputPath(path!)) });
+</script>
+
+<Inputs />
+<Results />
+<Fetching />
+<More
+  label="Printed output, logs and standard input"
+  commands={['input', 'output', 'error', 'log', 'should_transfer_files', ...rawCommands]}
+  isInUse={Boolean(draft.value('input')) || (transfer !== 'YES' && transfer !== 'IF_NEEDED') || rawInUse.length > 0}
+>
+  <PathField command="output" label="What it prints" placeholder="Not kept" />
+  <PathField command="error" label="Its error messages" placeholder="Not kept" />
+  <PathField
+    command="log"
+    label="Event log"
+    placeholder="None"
+    help="HTCondor's own record of when and where each job ran."
+  />
+  <PathField
+    command="input"
+    label="Standard input"
+    placeholder="None"
+    help="A file that the program reads as if it were typed, like < at a prompt."
+  >
+    <Button aria-label="Browse for standard input" onclick={() => pick('Choose the standard input', 'file', useInput)}>
+      Browse…
+    </Button>
+  </PathField>
+  <CommandField label="Copy files to the machine" {id} commands={['should_transfer_files']}>
+    <Reading
+      commands={['should_transfer_files']}
+      value={transfer}
+      write={(value: Transfer) => setCommand(draft.doc, 'should_transfer_files', value)}
+    >
+      {#snippet children(value, onvalue)}<Select {id} options={transfers} {value} {onvalue} />{/snippet}
+    </Reading>
+  </CommandField>
+  {#if rawInUse.length > 0}
+    <CommandField label="Also in the file" commands={rawInUse}>
+      {#each rawInUse as command (command)}<RawRow {command} />{/each}
+    </CommandField>
+  {/if}
+</More>

@@ -1,0 +1,119 @@
+<!-- @component Attribute, operator and value. A new condition reaches the file once it has all three. -->
+<script lang="ts">
+  import {
+    operatorWords,
+    typedValue,
+    type Condition,
+    type Operator,
+  } from '../../../core/builders/requirements-conditions.ts';
+  import { setCondition } from '../../../core/builders/requirements-edit.ts';
+  import { columnMacros, holdsWords } from '../../../core/builders/runs.ts';
+  import type { CommonValue } from '../../../core/match/queries.ts';
+  import { plural } from '../../../core/words.ts';
+  import { analysis } from '../../state/analysis.svelte.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import { attempt } from '../../state/notices.svelte.ts';
+  import Combobox, { type Suggestion } from '../../ui/Combobox.svelte';
+  import Notice from '../../ui/Notice.svelte';
+  import Select from '../../ui/Select.svelte';
+  import { tryEdit } from './try-edit.ts';
+
+  let { index, condition, oncommit }: { index: number; condition?: Condition; oncommit: () => void } = $props();
+
+  const ATTRIBUTES_SHOWN = 200;
+  const operators = Object.entries(operatorWords).map(([value, label]) => ({ value: value as Operator, label }));
+
+  let unwritten: Partial<Condition> = $state.raw({});
+  let problem: string | undefined = $state();
+  const shown = $derived({ prefix: 'TARGET.', attribute: '', operator: '==' as Operator, ...condition, ...unwritten });
+
+  const valuesOf = async (attribute: string, text = ''): Promise<CommonValue[]> =>
+    (analysis.pool && (await attempt(() => analysis.query('commonValues', { attribute, text })))) ?? [];
+
+  // Fetched ahead, so that a typed value is written at once and as the right type.
+  const shownAttribute = $derived(shown.attribute);
+  let commonest: CommonValue['value'] | undefined;
+  $effect(() => {
+    const attribute = shownAttribute;
+    commonest = undefined;
+    void valuesOf(attribute).then((values) => attribute === shownAttribute && (commonest = values[0]?.value));
+  });
+
+  function change(part: Partial<Condition>): void {
+    unwritten = { ...unwritten, ...part };
+    const { value, ...rest } = shown;
+    if (!rest.attribute || value === undefined) return;
+    problem = tryEdit(() => setCondition(draft.doc, index, { ...rest, value }, analysis.submitter));
+    if (problem) return;
+    unwritten = {};
+    oncommit();
+  }
+
+  function attributesLike(typed: string): Suggestion[] {
+    const wanted = typed.trim().toLowerCase();
+    const place = (name: string): number => name.toLowerCase().indexOf(wanted);
+    const found = (analysis.pool?.attributes ?? []).filter((name) => place(name) >= 0);
+    return found
+      .sort((a, b) => Math.sign(place(a)) - Math.sign(place(b)))
+      .slice(0, ATTRIBUTES_SHOWN)
+      .map((text) => ({ text }));
+  }
+
+  const columns = $derived(columnMacros(draft.doc));
+
+  function valueOf(typed: string): Condition['value'] {
+    const [, quote, macro] = /^("?)(.*)\1$/.exec(typed.trim()) ?? [];
+    const isText = typeof commonest === 'string';
+    if (!columns.some((column) => column.macro === macro)) return typedValue(typed, isText);
+    return {
+      macro: macro!,
+      isText: isText || Boolean(quote) || (commonest === undefined && holdsWords(draft.doc, macro!)),
+    };
+  }
+
+  async function valuesLike(typed: string): Promise<(Suggestion & Partial<CommonValue>)[]> {
+    const values = await valuesOf(shown.attribute, typed.trim());
+    return [
+      ...columns
+        .filter(({ macro }) => macro.toLowerCase().includes(typed.trim().toLowerCase()))
+        .map(({ macro, label }) => ({ text: macro, label, detail: macro })),
+      ...values.map((each) => ({ ...each, text: String(each.value), detail: plural(each.machines, 'machine') })),
+    ];
+  }
+</script>
+
+<div class="stack grow">
+  <div class="fields">
+    <Combobox
+      aria-label="Attribute of condition {index + 1}"
+      placeholder="Attribute"
+      value={shown.attribute}
+      suggest={attributesLike}
+      onpick={({ text }) => change({ attribute: text })}
+      ontext={(text) => change({ attribute: text.trim() })}
+    />
+    <Select
+      aria-label="Comparison of condition {index + 1}"
+      value={shown.operator}
+      options={operators}
+      onvalue={(operator) => change({ operator })}
+    />
+    <Combobox
+      aria-label="Value of condition {index + 1}"
+      placeholder="Value"
+      value={typeof shown.value === 'object' ? shown.value.macro : String(shown.value ?? '')}
+      suggest={valuesLike}
+      onpick={({ value, text }) => change({ value: value ?? valueOf(text) })}
+      ontext={(text) => change({ value: valueOf(text) })}
+    />
+  </div>
+  {#if problem}<div role="alert"><Notice tone="error">{problem}</Notice></div>{/if}
+</div>
+
+<style>
+  .fields {
+    display: grid;
+    grid-template-columns: 5fr auto 3fr;
+    gap: 6px;
+  }
+</style>

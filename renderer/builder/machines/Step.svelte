@@ -1,0 +1,88 @@
+<script lang="ts">
+  import { addNeverOn, addOnlyOn, removeNeverOn, removeOnlyOn } from '../../../core/builders/requirements-edit.ts';
+  import { readRequirements, type Requirements } from '../../../core/builders/requirements.ts';
+  import EarlierUsage from '../../jobs/EarlierUsage.svelte';
+  import { analysis } from '../../state/analysis.svelte.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import { attempt } from '../../state/notices.svelte.ts';
+  import Avoid from '../failure/Avoid.svelte';
+  import Insist from '../preference/Insist.svelte';
+  import Conditions from './Conditions.svelte';
+  import { lastReadable } from './last-readable.svelte.ts';
+  import MachinePicker from './MachinePicker.svelte';
+  import RequestField from './RequestField.svelte';
+  import SystemList from './SystemList.svelte';
+  import UnreadableText from './UnreadableText.svelte';
+  import VerdictCard from './verdict/VerdictCard.svelte';
+
+  const requirements = lastReadable<Requirements>((text) => readRequirements(draft.doc, text));
+  const disabled = $derived(requirements.unreadable !== undefined);
+
+  // The OS list alone is a CommandField, or each fault of the line would show three times.
+  const lightLine = (): void => void (draft.lit = ['requirements']);
+</script>
+
+<VerdictCard />
+
+<fieldset {disabled}>
+  <SystemList requirements={requirements.value} />
+</fieldset>
+
+<fieldset class="pair" {disabled} onfocusin={lightLine}>
+  <MachinePicker
+    label="Only on"
+    placeholder="Any machine, or search"
+    pins={requirements.value.onlyOn}
+    onadd={(machine) => attempt(() => draft.edit(addOnlyOn(draft.doc, machine, analysis.submitter)))}
+    onremove={(name) => draft.edit(removeOnlyOn(draft.doc, name))}
+  />
+  <MachinePicker
+    label="Never on"
+    placeholder="Search machines"
+    pins={requirements.value.neverOn}
+    onadd={({ name }) => attempt(() => draft.edit(addNeverOn(draft.doc, name, analysis.submitter)))}
+    onremove={(name) => draft.edit(removeNeverOn(draft.doc, name))}
+  />
+</fieldset>
+
+<div class="stack">
+  <div class="pair">
+    <RequestField label="Memory" resource="request_memory" placeholder="Default" />
+    <RequestField label="Cores" resource="request_cpus" placeholder="1" />
+    <RequestField label="Disk" resource="request_disk" placeholder="Default" />
+    <RequestField label="GPUs" resource="request_gpus" placeholder="None" />
+  </div>
+  <p class="small muted">
+    For each job. The pool's default memory is small, and a job that outgrows it may be stopped.
+  </p>
+  <EarlierUsage path={draft.path} doc={draft.doc} onedit={(edits) => draft.edit(edits)} />
+</div>
+
+<fieldset {disabled} onfocusin={lightLine}>
+  <Conditions rows={requirements.value.rows} />
+</fieldset>
+
+{#if requirements.value.insist || requirements.value.avoid}
+  <fieldset class="stack" {disabled}>
+    {#if requirements.value.insist}<Insist insist={requirements.value.insist} />{/if}
+    {#if requirements.value.avoid}<Avoid />{/if}
+  </fieldset>
+{/if}
+
+{#if requirements.unreadable}
+  <UnreadableText command="requirements" unreadable={requirements.unreadable} />
+{/if}
+
+<style>
+  fieldset {
+    min-width: 0;
+    margin: 0;
+    padding: 0;
+    border: 0;
+  }
+  .pair {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    gap: 12px 16px;
+  }
+</style>

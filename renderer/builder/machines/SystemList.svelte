@@ -1,0 +1,105 @@
+<script lang="ts">
+  import { systemRows, withRow } from '../../../core/builders/os-list.ts';
+  import { archName, usualSystems } from '../../../core/builders/os-names.ts';
+  import { anySystem } from '../../../core/builders/os.ts';
+  import { setSystems } from '../../../core/builders/requirements-edit.ts';
+  import { systemsInWords } from '../../../core/builders/requirements-words.ts';
+  import { chosenSystems, effectiveSystems, type Requirements } from '../../../core/builders/requirements.ts';
+  import { plural } from '../../../core/words.ts';
+  import { analysis } from '../../state/analysis.svelte.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import Button from '../../ui/Button.svelte';
+  import Checkbox from '../../ui/Checkbox.svelte';
+  import Notice from '../../ui/Notice.svelte';
+  import Select from '../../ui/Select.svelte';
+  import CommandField from '../CommandField.svelte';
+
+  let { requirements }: { requirements: Requirements } = $props();
+
+  let showsAll = $state(false);
+  /** A row that the pool lacks stays in the list when it is unticked. */
+  let touched: string[] = $state.raw([]);
+
+  const choices = $derived(chosenSystems(requirements, analysis.submitter));
+  const rows = $derived(systemRows(choices, analysis.pool, [...touched, ...(showsAll ? usualSystems : [])]));
+  const effective = $derived(systemsInWords(effectiveSystems(requirements, analysis.submitter)));
+  const submitter = $derived(analysis.isSample ? 'this computer' : 'the access point');
+
+  function set(system: string, archs: string[] | undefined): void {
+    touched = [...touched, system];
+    draft.edit(setSystems(draft.doc, withRow(choices, rows, system, archs)));
+  }
+</script>
+
+<CommandField label="Operating system" commands={['requirements']}>
+  {#snippet aside()}
+    {#if analysis.pool}
+      <Button look="link" small aria-expanded={showsAll} onclick={() => (showsAll = !showsAll)}>
+        {showsAll ? 'Fewer systems' : 'More systems'}
+      </Button>
+    {/if}
+  {/snippet}
+  <ul class="card plain-list">
+    {#each rows as row (row.system)}
+      <li class="row">
+        <div class="grow">
+          <Checkbox checked={row.ticked} onvalue={(ticked) => set(row.system, ticked ? row.archs : undefined)}>
+            {row.name}
+          </Checkbox>
+        </div>
+        {#if row.ticked}
+          <Select
+            aria-label="32 or 64 bit, for {row.name}"
+            value={row.archs.join()}
+            options={row.archOptions.map((archs) => ({ value: archs.join(), label: archName(archs) }))}
+            onvalue={(archs) => set(row.system, archs.split(',').filter(Boolean))}
+          />
+        {/if}
+        {#if row.machines !== undefined}
+          <span class="count small muted">{row.machines ? plural(row.machines, 'machine') : 'none in pool'}</span>
+        {/if}
+      </li>
+    {/each}
+  </ul>
+  {#if requirements.assumes.system}
+    <Notice>
+      With nothing ticked, HTCondor assumes the system of {submitter}: <strong>{effective}</strong>.
+      {#snippet actions()}
+        {#if requirements.onlyOn.length && !choices.length}
+          <Button small onclick={() => draft.edit(setSystems(draft.doc, []))}>
+            Take the picked machines as they are
+          </Button>
+        {/if}
+      {/snippet}
+    </Notice>
+  {:else if requirements.assumes.arch}
+    <Notice>
+      The file does not say 32 or 64 bit, so HTCondor assumes that of {submitter}:
+      <strong>{archName([analysis.submitter.arch.toUpperCase()])}</strong>.
+    </Notice>
+  {:else if choices[0]?.system === anySystem}
+    <Notice>With nothing ticked, this list allows {effective}.</Notice>
+  {/if}
+</CommandField>
+
+<style>
+  ul {
+    padding: 2px 12px;
+  }
+  li {
+    min-height: 34px;
+  }
+  li + li {
+    border-top: 1px solid var(--line);
+  }
+  li :global(select) {
+    width: 122px;
+    min-height: 26px;
+    padding-block: 0;
+    font-size: 13px;
+  }
+  .count {
+    min-width: 76px;
+    text-align: right;
+  }
+</style>

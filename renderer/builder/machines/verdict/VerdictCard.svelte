@@ -1,0 +1,70 @@
+<!-- @component The draft's verdict, kept in view above the Machines step. -->
+<script lang="ts">
+  import { preferredByInWords } from '../../../../core/match/preference-words.ts';
+  import type { Offer } from '../../../../core/why-not/explain.ts';
+  import PoolAge from '../../../pool/PoolAge.svelte';
+  import { analysis } from '../../../state/analysis.svelte.ts';
+  import { draft } from '../../../state/draft.svelte.ts';
+  import { livePreference } from '../../preference/live-preference.ts';
+  import AskMachine from './AskMachine.svelte';
+  import Explanation from './Explanation.svelte';
+  import { holdFieldStill } from './hold-still.ts';
+
+  let isOpen = $state(false);
+  let card: HTMLElement | undefined = $state();
+  const whyNot = $derived(analysis.pool && analysis.result?.whyNot);
+  const preference = livePreference();
+  const preferredBy = $derived(preference.value && preferredByInWords(preference.value));
+
+  // Open, it is too tall to stick, and goes back to its place at the top of the form.
+  $effect(() => {
+    if (isOpen) card?.closest('.scroller')?.scrollTo({ top: 0 });
+  });
+
+  async function take({ label }: Offer): Promise<void> {
+    // The edits on show may be for the text as it was a keystroke ago.
+    const result = analysis.isCurrent ? analysis.result : await analysis.settled();
+    const offer = result?.whyNot?.offers?.find((each) => each.label === label);
+    if (!offer || !analysis.isCurrent) return;
+    draft.edit(offer.edits);
+    // The button is about to go, and would take the keyboard's place with it.
+    card?.focus({ preventScroll: true });
+  }
+</script>
+
+<div bind:this={card} class={{ sticks: !isOpen }} tabindex="-1" {@attach holdFieldStill}>
+  {#if whyNot}
+    <Explanation {whyNot} {preferredBy} bind:isOpen onoffer={take}>
+      {#snippet aside()}<PoolAge />{/snippet}
+      <AskMachine />
+    </Explanation>
+  {:else}
+    <div class="card row wrap">
+      <p class="grow muted">
+        {analysis.pool ? 'The file has no job for the pool’s machines.' : 'Machines are not known yet.'}
+      </p>
+      <PoolAge />
+    </div>
+  {/if}
+</div>
+
+<style>
+  div {
+    outline: none;
+  }
+  div[tabindex] {
+    margin: -6px -4px -8px;
+    padding: 6px 4px 4px;
+    background: var(--surface);
+  }
+  /* In a low window it would leave no room for the form. */
+  @media (min-height: 560px) {
+    .sticks {
+      position: sticky;
+      top: 0;
+      z-index: 1;
+      max-height: 50vh;
+      overflow-y: auto;
+    }
+  }
+</style>

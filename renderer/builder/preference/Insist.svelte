@@ -1,0 +1,48 @@
+<!-- @component The requirement that holds out for the best machines. `wish` is what the rank would ask for now. -->
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+  import { setInsist, wishInWords } from '../../../core/builders/insist.ts';
+  import type { Lapsing } from '../../../core/builders/lapsing.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import Button from '../../ui/Button.svelte';
+  import MinutesInput from './MinutesInput.svelte';
+
+  let { insist, wish }: { insist: Lapsing; wish?: string } = $props();
+</script>
+
+<div
+  class="card"
+  role="group"
+  aria-label="Insist on the best machines"
+  onfocusin={() => (draft.lit = ['requirements'])}
+>
+  <div class="row">
+    <div class="row wrap grow">
+      Insist on the best machines for
+      <MinutesInput
+        label="Minutes to insist"
+        seconds={insist.seconds}
+        edits={(seconds) => setInsist(draft.doc, { ...insist, seconds })}
+      />
+    </div>
+    <Button look="subtle" icon={X} label="Stop insisting" onclick={() => draft.edit(setInsist(draft.doc, undefined))} />
+  </div>
+  <p class="small muted">It waits for {wishInWords(insist)}, then takes any that fits.</p>
+  {#if wish && wish !== insist.wish}
+    <div class="row wrap small">
+      Your preference now points elsewhere.
+      <Button small onclick={() => draft.edit(setInsist(draft.doc, { ...insist, wish }))}>
+        Insist on those instead
+      </Button>
+    </div>
+  {/if}
+</div>
+
+<style>
+  .card {
+    display: grid;
+    gap: 4px;
+    padding: 8px 6px 8px 12px;
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,110 @@
+<script lang="ts">
+  import { sliderNames, sliders, type Slider as SliderName } from '../../../core/builders/rank-terms.ts';
+  import { moveSlider, readRank, setRankRest, TOP_POSITION, type Rank } from '../../../core/builders/rank.ts';
+  import { diskInWords, memoryInWords } from '../../../core/words.ts';
+  import { analysis } from '../../state/analysis.svelte.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import Field from '../../ui/Field.svelte';
+  import Notice from '../../ui/Notice.svelte';
+  import Slider from '../../ui/Slider.svelte';
+  import CommandField from '../CommandField.svelte';
+  import ExpressionInput from '../machines/ExpressionInput.svelte';
+  import { lastReadable } from '../machines/last-readable.svelte.ts';
+  import UnreadableText from '../machines/UnreadableText.svelte';
+  import Outcome from './Outcome.svelte';
+
+  const looks: Record<SliderName, { label: string; amount: (value: number) => string }> = {
+    speed: { label: 'Speed', amount: (kiloflops) => `${(kiloflops / 1e6).toFixed(1)} GFLOPS` },
+    memory: { label: 'Memory', amount: memoryInWords },
+    cores: { label: 'Cores', amount: String },
+    disk: { label: 'Disk', amount: diskInWords },
+    load: { label: 'Low load', amount: (load) => load.toFixed(1) },
+  };
+
+  const id = $props.id();
+  const rank = lastReadable<Rank>((text) => readRank(draft.doc, analysis.pool, text));
+  const hasSliders = $derived(rank.value.sliderText !== '');
+
+  function rangeInPool(slider: SliderName): string {
+    if (!analysis.pool) return '';
+    const spread = analysis.pool.spreads[sliders[slider].attribute];
+    if (!spread) return 'No machine reports it';
+    const [least, most] = [spread.least, spread.most].map(looks[slider].amount) as [string, string];
+    const unit = / \w+$/.exec(most)?.[0] ?? '';
+    return least === most ? `${most} on all` : `${least.replace(unit, '')} to ${most}`;
+  }
+</script>
+
+<fieldset class="stack" disabled={rank.unreadable !== undefined}>
+  <CommandField
+    label="How much does each matter?"
+    commands={['rank']}
+    help="A preference rules no machine out. HTCondor calls it rank."
+  >
+    <div class="card">
+      {#each sliderNames as slider (slider)}
+        {const position = $derived(rank.value.positions[slider])}
+        <div class="slider">
+          <div>
+            <label for="{id}-{slider}">{looks[slider].label}</label>
+            <p id="{id}-{slider}-range" class="small muted">{rangeInPool(slider)}</p>
+          </div>
+          <Slider
+            id="{id}-{slider}"
+            aria-describedby="{id}-{slider}-range"
+            max={TOP_POSITION}
+            value={position}
+            onvalue={(next) => draft.edit(moveSlider(draft.doc, slider, next, analysis.pool))}
+          />
+          <span class={['position', { muted: !position }]} aria-hidden="true">{position || 'Off'}</span>
+        </div>
+      {/each}
+    </div>
+    {#if hasSliders && !rank.value.hint}
+      <Notice>This rank was written by hand. Moving a slider rewrites the parts that the sliders show.</Notice>
+    {/if}
+  </CommandField>
+
+  <Outcome />
+
+  <div onfocusin={() => (draft.lit = ['rank'])}>
+    <Field label="Anything else" help="An expression that is added to the sliders. A higher value is better.">
+      <ExpressionInput
+        label="Further rank"
+        placeholder="Such as 10 * (HasMatlab =?= true)"
+        value={rank.value.rest}
+        edits={(text) => setRankRest(draft.doc, text)}
+      />
+    </Field>
+  </div>
+</fieldset>
+
+{#if rank.unreadable}
+  <UnreadableText command="rank" unreadable={rank.unreadable} />
+{/if}
+
+<style>
+  fieldset {
+    gap: inherit;
+    margin: 0;
+    padding: 0;
+    border: 0;
+  }
+  .card {
+    padding-block: 2px;
+  }
+  .slider {
+    display: grid;
+    grid-template-columns: 124px 1fr 24px;
+    align-items: center;
+    gap: 12px;
+    min-height: 40px;
+  }
+  .slider + .slider {
+    border-top: 1px solid var(--line);
+  }
+  .position {
+    text-align: right;
+    font-variant-numeric: tabular-nums;
+  }
+</style>

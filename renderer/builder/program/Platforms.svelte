@@ -1,0 +1,75 @@
+<!-- @component One program per platform, and which of them are on disk. -->
+<script lang="ts">
+  import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import CircleDashed from '@lucide/svelte/icons/circle-dashed';
+  import {
+    forAllPlatforms,
+    isPerPlatform,
+    perPlatform,
+    readProgram,
+    readProgramPlace,
+    variantsFor,
+  } from '../../../core/builders/program.ts';
+  import { resolve } from '../../../core/submit/paths.ts';
+  import { analysis } from '../../state/analysis.svelte.ts';
+  import { perch } from '../../state/bridge.ts';
+  import { computer } from '../../state/computer.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import { attempt } from '../../state/notices.svelte.ts';
+  import Checkbox from '../../ui/Checkbox.svelte';
+  import Field from '../../ui/Field.svelte';
+  import Status from '../../ui/Status.svelte';
+
+  const program = $derived(readProgram(draft.doc));
+  const isOn = $derived(isPerPlatform(program));
+  const isSent = $derived(readProgramPlace(draft.doc) === 'sent');
+  const variants = $derived(isOn ? variantsFor(program, analysis.pool?.systems ?? []) : []);
+  let onDisk: Record<string, boolean> = $state.raw({});
+
+  async function look(): Promise<void> {
+    const names = variants;
+    const paths = names.map((name) => resolve(draft.folder, name, computer.platform));
+    const { stat } = await perch.findFacts(paths.map((name) => ({ kind: 'stat', name })));
+    if (names === variants) onDisk = Object.fromEntries(names.map((name, index) => [name, !!stat.get(paths[index]!)]));
+  }
+
+  $effect(() => void attempt(look));
+</script>
+
+<svelte:window onfocus={() => attempt(look)} />
+
+<Field
+  label="Platforms"
+  help={isOn
+    ? 'Each machine takes the file for its own OpSys and Arch. Under Machines, tick only the systems that have one.'
+    : undefined}
+>
+  <Checkbox
+    checked={isOn}
+    disabled={!program}
+    onvalue={(on) => draft.set({ executable: on ? perPlatform(program) : forAllPlatforms(program) })}
+  >
+    I have a version of the program for each platform
+  </Checkbox>
+  {#if variants.length > 0}
+    <ul class="plain-list stack card" aria-label="Versions of the program">
+      {#each variants as name (name)}
+        <li class="row">
+          <code class="grow truncate" title={name}>{name}</code>
+          {#if isSent && onDisk[name]}
+            <Status icon={CircleCheck} word="Found" tone="good" />
+          {:else if isSent && name in onDisk}
+            <Status icon={CircleDashed} word="Not found" tone="muted" />
+          {/if}
+        </li>
+      {/each}
+    </ul>
+  {/if}
+</Field>
+
+<style>
+  ul {
+    gap: 4px;
+    padding: 8px 12px;
+  }
+</style>

@@ -1,0 +1,78 @@
+<!-- @component One job's working folder and command, as submitting would plan them. -->
+<script lang="ts">
+  import type { JobView } from '../../../core/api/trial.ts';
+  import { toFailure } from '../../../core/errors.ts';
+  import { plural, sizeInWords } from '../../../core/words.ts';
+  import { analysis } from '../../state/analysis.svelte.ts';
+  import { perch } from '../../state/bridge.ts';
+  import Notice from '../../ui/Notice.svelte';
+  import FileTree from './FileTree.svelte';
+  import { chosenJob } from './trial.svelte.ts';
+
+  let { index }: { index: number } = $props();
+  const PAUSE_MS = 150;
+  let view: JobView | string | undefined = $state.raw();
+
+  $effect(() => {
+    // A new analysis may mean that files have changed.
+    void analysis.result;
+    const job = chosenJob(index);
+    let isWanted = true;
+    const timer = setTimeout(async () => {
+      const found = await perch.viewJob(job).catch((error: unknown) => toFailure(error).message);
+      if (isWanted) view = found;
+    }, PAUSE_MS);
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  });
+</script>
+
+{#if typeof view === 'string'}
+  <Notice tone="warning">{view}</Notice>
+{:else if view}
+  {const files = $derived(view.entries?.filter(({ kind }) => kind === 'file') ?? [])}
+  <div class="card stack">
+    <div class="row wrap mono" role="group" aria-label="Command">
+      {#each view.command as word, place (place)}<span class={{ word: place }}>{word || '""'}</span>{/each}
+      {#if view.stdin}<span>&lt; {view.stdin}</span>{/if}
+    </div>
+    {#each Object.entries(view.environment) as [name, value] (name)}
+      <span class="mono muted">{name}={value}</span>
+    {/each}
+    <hr />
+    {#if view.entries}
+      <FileTree label="The job’s folder" entries={view.entries} />
+      {#each view.urls as url (url)}<span class="small">The machine fetches {url}</span>{/each}
+      <span class="muted small">
+        {plural(files.length, 'file')}, {sizeInWords(files.reduce((sum, { bytes }) => sum + bytes, 0))}. Nothing else
+        from this computer will be there.
+      </span>
+    {:else}
+      <span>Nothing is sent. The job starts in {view.folder}, which the machine must be able to reach.</span>
+    {/if}
+  </div>
+{/if}
+
+<style>
+  .card {
+    gap: 6px;
+    overflow-wrap: anywhere;
+  }
+  .wrap {
+    gap: 4px 6px;
+  }
+  .word {
+    padding: 0 5px;
+    border-radius: var(--radius);
+    background: var(--accent-soft);
+    white-space: pre-wrap;
+  }
+  hr {
+    width: 100%;
+    margin: 2px 0;
+    border: 0;
+    border-top: 1px solid var(--line);
+  }
+</style>

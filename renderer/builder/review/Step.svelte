@@ -1,0 +1,82 @@
+<script lang="ts">
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import { describeRank } from '../../../core/builders/rank-words.ts';
+  import { describeMachines } from '../../../core/builders/requirements-words.ts';
+  import {
+    describeFailure,
+    describeFiles,
+    describeProgram,
+    describeRuns,
+    reviewCaveat,
+  } from '../../../core/builders/review.ts';
+  import { preferredByInWords } from '../../../core/match/preference-words.ts';
+  import { analysis } from '../../state/analysis.svelte.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import { navigation } from '../../state/navigation.svelte.ts';
+  import Notice from '../../ui/Notice.svelte';
+  import { livePreference } from '../preference/live-preference.ts';
+  import { steps } from '../steps.ts';
+  import OneJob from './OneJob.svelte';
+
+  const preference = livePreference();
+  const preferredBy = $derived(preference.value && preferredByInWords(preference.value));
+  const sentences: Record<string, string[]> = $derived({
+    program: describeProgram(draft.doc),
+    files: describeFiles(draft.doc),
+    runs: describeRuns(draft.doc, analysis.result?.jobs ?? null),
+    machines: describeMachines(draft.doc),
+    preference: [...describeRank(draft.doc), ...(preferredBy ? [preferredBy] : [])],
+    failure: describeFailure(draft.doc),
+  });
+  const caveat = $derived(reviewCaveat(draft.doc));
+</script>
+
+{#if caveat}<Notice>{caveat}</Notice>{/if}
+<ul class="plain-list card">
+  {#each steps.filter(({ name }) => sentences[name]?.length) as { name, label, icon: Glyph } (name)}
+    <li>
+      <button onclick={() => (navigation.step = name)}>
+        <span class="glyph"><Glyph size={16} /></span>
+        <span class="sentences stack grow">
+          <span class="visually-hidden">{label}:</span>
+          {#each sentences[name]! as sentence, index (index)}<span>{sentence}</span>{/each}
+        </span>
+        <span class="muted"><ChevronRight size={16} /></span>
+      </button>
+    </li>
+  {/each}
+</ul>
+{#if analysis.result?.jobs && !draft.isBlank}<OneJob jobs={analysis.result.jobs} />{/if}
+
+<style>
+  ul {
+    padding: 0;
+  }
+  li + li {
+    border-top: 1px solid var(--line);
+  }
+  button {
+    display: flex;
+    gap: 12px;
+    width: 100%;
+    padding: 10px 10px 10px 14px;
+    border: 0;
+    border-radius: var(--radius);
+    background: none;
+    text-align: left;
+    overflow-wrap: anywhere;
+  }
+  button:hover {
+    background: var(--hover);
+  }
+  span > :global(svg) {
+    display: block;
+    margin-top: 2px;
+  }
+  .sentences {
+    gap: 3px;
+  }
+  .glyph {
+    color: var(--accent);
+  }
+</style>

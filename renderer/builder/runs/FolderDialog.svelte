@@ -1,0 +1,38 @@
+<script lang="ts">
+  import { extensionOf, folderTable, type Entry } from '../../../core/sweep/folder.ts';
+  import { definedNames } from '../../../core/sweep/names.ts';
+  import type { Table } from '../../../core/sweep/table.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import Select from '../../ui/Select.svelte';
+  import FillDialog from './FillDialog.svelte';
+
+  let { entries, ...fill }: { entries: Entry[]; present: Table; ontable: (table: Table) => void; onclose: () => void } =
+    $props();
+
+  const files = $derived(entries.filter(({ kind }) => kind === 'file'));
+  const extensions = $derived([...new Set(files.map(({ name }) => extensionOf(name)))].filter(Boolean).sort());
+  let wanted = $derived(files.length * 2 >= entries.length ? 'file' : 'folder');
+
+  function make(): Table {
+    const chosen = entries.filter(
+      ({ kind, name }) => kind === wanted || (kind === 'file' && extensionOf(name) === wanted),
+    );
+    return folderTable(chosen, (path) => draft.relative(path), definedNames(draft.doc));
+  }
+</script>
+
+<FillDialog title="What is in a folder" {make} {...fill}>
+  <label class="row">
+    A run for each
+    <Select
+      style="width: auto"
+      value={wanted}
+      options={[
+        { value: 'file', label: 'file' },
+        ...extensions.map((extension) => ({ value: extension, label: `${extension} file` })),
+        { value: 'folder', label: 'subfolder' },
+      ]}
+      onvalue={(chosen) => (wanted = chosen)}
+    />
+  </label>
+</FillDialog>

@@ -1,0 +1,272 @@
+<!-- @component A table's cells, with a spreadsheet's keys. Without `ontable` it only shows them. -->
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+  import { readDelimited } from '../../../core/sweep/delimited.ts';
+  import { columnNames, definedNames } from '../../../core/sweep/names.ts';
+  import { withCells, withoutColumn } from '../../../core/sweep/table-edits.ts';
+  import type { Table } from '../../../core/sweep/table.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import { attempt } from '../../state/notices.svelte.ts';
+  import Button from '../../ui/Button.svelte';
+  import VirtualRows from '../../ui/VirtualRows.svelte';
+
+  interface Props {
+    label: string;
+    table: Table;
+    /** The most rows in view. */
+    lines: number;
+    ontable?: (table: Table, renamed?: [string, string]) => void;
+    /** Takes a block that is pasted into an empty table. */
+    onfirstpaste?: (text: string) => void;
+  }
+
+  let { label, table, lines, ontable, onfirstpaste }: Props = $props();
+
+  const ROW_HEIGHT = 28;
+  let frame: HTMLElement;
+  let wanted = $state({ row: 0, column: 0 });
+  let typed: string | undefined = $state();
+  // The row after the last is where a new one is typed.
+  const count = $derived(table.rows.length + (ontable ? 1 : 0));
+  const at = $derived({
+    row: Math.max(0, Math.min(wanted.row, count - 1)),
+    column: Math.max(0, Math.min(wanted.column, table.columns.length - 1)),
+  });
+  const cell = $derived(table.rows[at.row]?.[at.column] ?? '');
+  const numberWidth = $derived(20 + 8 * String(count).length);
+  const widths = $derived(
+    table.columns.map((name, column) => {
+      const longest = Math.max(name.length + 4, ...table.rows.slice(0, 100).map((row) => row[column]!.length));
+      return Math.min(240, 18 + 7.5 * longest);
+    }),
+  );
+
+  const focusGrid = (): void => frame.querySelector<HTMLElement>('[role=grid]')!.focus();
+  const put = (block: string[][]): unknown =>
+    attempt(() => ontable?.(withCells(table, at, block, definedNames(draft.doc))));
+
+  function move(rows: number, columns: number): void {
+    wanted = { row: at.row + rows, column: at.column + columns };
+    frame.querySelector('.names')!.children[at.column + 1]!.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }
+
+  function commit(): void {
+    const text = typed;
+    typed = undefined;
+    if (text !== undefined && text !== cell) put([[text]]);
+  }
+
+  function whileTyping(event: KeyboardEvent): void {
+    const step = { Enter: 1, ArrowDown: 1, ArrowUp: -1, Tab: 0, Escape: 0 }[event.key];
+    if (step === undefined || event.isComposing) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.key === 'Escape') typed = undefined;
+    commit();
+    focusGrid();
+    if (event.key !== 'Tab') move(step, 0);
+    else if (event.shiftKey || at.column < table.columns.length - 1) move(0, event.shiftKey ? -1 : 1);
+    else move(1, -at.column);
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.target !== event.currentTarget) return;
+    const { key } = event;
+    // AltGr, which types \ and @ on many keyboards, arrives as Ctrl+Alt.
+    const isCommand = event.metaKey || event.ctrlKey !== event.altKey;
+    if (key === 'ArrowLeft' || key === 'ArrowRight') move(0, key === 'ArrowLeft' ? -1 : 1);
+    else if (!ontable) return;
+    else if (key === 'Delete' && isCommand) ontable({ ...table, rows: table.rows.toSpliced(at.row, 1) });
+    else if (key === 'Insert')
+      ontable({
+        ...table,
+        rows: table.rows.toSpliced(
+          at.row,
+          0,
+          table.columns.map(() => ''),
+        ),
+      });
+    else if (isCommand) return;
+    else if (key === 'Delete' || key === 'Backspace') void (cell && put([['']]));
+    else if (key === 'Enter' || key === 'F2') typed = cell;
+    else if (key.length === 1) typed = key;
+    else return;
+    event.preventDefault();
+  }
+
+  function onpaste(event: ClipboardEvent): void {
+    if (!ontable || event.target instanceof HTMLInputElement) return;
+    event.preventDefault();
+    const text = event.clipboardData!.getData('text/plain').replace(/\r?\n$/, '');
+    if (!/[\t\n]/.test(text)) put([[text]]);
+    else if (onfirstpaste && table.rows.length === 0) onfirstpaste(text);
+    else void attempt(() => put(readDelimited(text, '\t').cells));
+  }
+
+  function oncopy(event: ClipboardEvent): void {
+    if (event.target instanceof HTMLInputElement) return;
+    event.preventDefault();
+    event.clipboardData!.setData('text/plain', cell);
+  }
+
+  function rename(column: number, box: HTMLInputElement): void {
+    const old = table.columns[column]!;
+    if (box.value.trim()) {
+      [box.value] = columnNames([box.value], [...definedNames(draft.doc), ...table.columns.toSpliced(column, 1)]) as [
+        string,
+      ];
+    } else box.value = old;
+    if (box.value !== old) ontable!({ ...table, columns: table.columns.with(column, box.value) }, [old, box.value]);
+  }
+
+  function startTyping(box: HTMLInputElement): void {
+    box.focus();
+    box.setSelectionRange(box.value.length, box.value.length);
+  }
+</script>
+
+<div
+  bind:this={frame}
+  class="frame"
+  style:height="{(Math.min(lines, Math.max(count, 3)) + 1) * ROW_HEIGHT + 18}px"
+  style:--columns="{numberWidth}px {widths.map((width) => `minmax(${width}px, ${width}fr)`).join(' ')}"
+  style:--rows-width="{widths.reduce((sum, width) => sum + width, numberWidth)}px"
+>
+  <VirtualRows
+    role="grid"
+    aria-label={label}
+    aria-rowcount={count + 1}
+    aria-readonly={!ontable}
+    {count}
+    rowHeight={ROW_HEIGHT}
+    current={at.row}
+    onmove={(row) => (wanted = { ...at, row })}
+    {onkeydown}
+    {onpaste}
+    {oncopy}
+  >
+    {#snippet header()}
+      <div role="row" class="names" aria-rowindex="1">
+        <span role="columnheader"><span class="visually-hidden">Row</span></span>
+        {#each table.columns as name, column (column)}
+          <span role="columnheader" class="mono">
+            {#if ontable}
+              <input
+                aria-label="Name of column {column + 1}"
+                spellcheck="false"
+                value={name}
+                onchange={({ currentTarget }) => rename(column, currentTarget)}
+              />
+              {#if table.columns.length > 1}
+                <Button
+                  look="subtle"
+                  small
+                  icon={X}
+                  label="Remove column {name}"
+                  onclick={() => ontable(withoutColumn(table, column))}
+                />
+              {/if}
+            {:else}{name}{/if}
+          </span>
+        {/each}
+      </div>
+    {/snippet}
+    {#snippet row(index, attributes)}
+      <div role="row" aria-rowindex={index + 2} {...attributes}>
+        <span role="rowheader" class="small muted">{index < table.rows.length ? index + 1 : '+'}</span>
+        {#each table.columns as name, column (column)}
+          {const isCurrent = $derived(index === at.row && column === at.column)}
+          <!-- svelte-ignore a11y_interactive_supports_focus (the grid holds the focus) -->
+          <span
+            role="gridcell"
+            class="mono"
+            aria-selected={isCurrent}
+            onpointerdown={() => {
+              if (!isCurrent) commit();
+              wanted = { row: index, column };
+            }}
+            ondblclick={() => ontable && (typed ??= cell)}
+          >
+            {#if isCurrent && typed !== undefined}
+              <input
+                {@attach startTyping}
+                aria-label="{name}, row {index + 1}"
+                spellcheck="false"
+                bind:value={typed}
+                onkeydown={whileTyping}
+                onblur={() => queueMicrotask(commit)}
+              />
+            {:else}<span class="text">{table.rows[index]?.[column]}</span>{/if}
+          </span>
+        {/each}
+      </div>
+    {/snippet}
+  </VirtualRows>
+</div>
+
+<style>
+  .frame {
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    overflow: hidden;
+    border: 1px solid var(--control-line);
+    border-radius: var(--radius);
+    background: var(--control);
+  }
+  [role='row'] {
+    display: grid;
+    grid-template-columns: var(--columns);
+  }
+  [role='row'] > span {
+    display: flex;
+    align-items: center;
+    min-width: 0;
+    padding: 0 8px;
+    border: solid var(--line);
+    border-width: 0 1px 1px 0;
+    font-size: 12px;
+    user-select: none;
+  }
+  .names {
+    position: sticky;
+    top: 0;
+    z-index: 1;
+    height: var(--row-height);
+  }
+  .names > span,
+  [role='rowheader'] {
+    background: var(--surface);
+  }
+  [role='row'].names > span {
+    padding-right: 0;
+    color: var(--code-macro);
+    font-weight: 600;
+  }
+  [role='rowheader'] {
+    justify-content: end;
+  }
+  .text {
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: pre;
+  }
+  input {
+    flex: 1;
+    width: 0;
+    padding: 0;
+    border: 0;
+    background: none;
+    color: inherit;
+    font: inherit;
+  }
+  [role='gridcell'] input,
+  .frame :global([role='grid']) {
+    outline: none;
+  }
+  .frame :global([role='grid']:focus [aria-selected='true']),
+  [role='gridcell']:focus-within {
+    outline: 2px solid var(--accent);
+    outline-offset: -2px;
+  }
+</style>

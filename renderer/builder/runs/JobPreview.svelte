@@ -1,0 +1,72 @@
+<!-- @component What the first jobs and the last will run, with their macros filled in. -->
+<script lang="ts">
+  import { commandInWords } from '../../../core/builders/review.ts';
+  import { basename } from '../../../core/submit/paths.ts';
+  import { plural } from '../../../core/words.ts';
+  import { analysis } from '../../state/analysis.svelte.ts';
+  import Field from '../../ui/Field.svelte';
+
+  interface Line {
+    index: number;
+    command: string;
+    folder: string | undefined;
+  }
+
+  let lines: Line[] = $state.raw([]);
+  const count = $derived(analysis.result?.jobs ?? 0);
+
+  async function lineOf(index: number): Promise<Line[]> {
+    // The analysis reports whatever keeps a job from being read.
+    const job = await analysis.jobValues(index).catch(() => undefined);
+    if (!job?.values.executable) return [];
+    const command = commandInWords([basename(job.values.executable, 'win32'), ...job.arguments]);
+    return [{ index, command, folder: job.values.initialdir }];
+  }
+
+  $effect(() => {
+    const { result } = analysis;
+    const indexes = [...new Set([0, 1, 2, count - 1])].filter((index) => index >= 0 && index < count);
+    void Promise.all(indexes.map(lineOf)).then((found) => {
+      if (result === analysis.result) lines = found.flat();
+    });
+  });
+</script>
+
+{#if lines.length > 0}
+  <Field label="That makes {plural(count, 'job')}">
+    <ul class="plain-list">
+      {#each lines as { index, command, folder }, position (index)}
+        <li class={{ afterGap: index > position }}>
+          <span class="small muted">Job {index}</span>
+          <span>
+            <code>{command}</code>
+            {#if folder}<span class="small muted">in {folder}</span>{/if}
+          </span>
+        </li>
+      {/each}
+    </ul>
+  </Field>
+{/if}
+
+<style>
+  ul {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr);
+    gap: 2px 12px;
+    overflow-wrap: anywhere;
+  }
+  li {
+    display: grid;
+    grid-column: span 2;
+    grid-template-columns: subgrid;
+    align-items: baseline;
+  }
+  code {
+    white-space: pre-wrap;
+  }
+  .afterGap {
+    margin-top: 2px;
+    padding-top: 4px;
+    border-top: 1px dashed var(--line-strong);
+  }
+</style>

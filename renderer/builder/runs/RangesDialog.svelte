@@ -1,0 +1,51 @@
+<script lang="ts">
+  import { columnNames, definedNames } from '../../../core/sweep/names.ts';
+  import { combinations, valuesOf } from '../../../core/sweep/ranges.ts';
+  import { refuseUnspellable, type Table } from '../../../core/sweep/table.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import RowList from '../../ui/RowList.svelte';
+  import TextInput from '../../ui/TextInput.svelte';
+  import FillDialog from './FillDialog.svelte';
+
+  let fill: { present: Table; ontable: (table: Table) => void; onclose: () => void } = $props();
+  let rows = $state.raw([{ name: '', values: '' }]);
+
+  function make(): Table | undefined {
+    const lists = rows
+      .map(({ name, values }) => ({ name, cells: valuesOf(values) }))
+      .filter(({ cells }) => cells.length);
+    const names = columnNames(
+      lists.map(({ name }) => name),
+      definedNames(draft.doc),
+    );
+    const tables = lists.map(({ cells }, place) => ({ columns: [names[place]!], rows: cells.map((cell) => [cell]) }));
+    tables.forEach(refuseUnspellable);
+    return tables.length > 0 ? combinations(tables) : undefined;
+  }
+</script>
+
+<FillDialog title="Ranges and lists" {make} {...fill}>
+  <p class="muted">
+    Type a range, such as <code>0 to 1 step 0.25</code> or <code>001 to 020</code>, or a list, such as
+    <code>steel, oak</code>. Several give all their combinations.
+  </p>
+  <RowList noun="range or list" blank={{ name: '', values: '' }} {rows} onrows={(changed) => (rows = changed)}>
+    {#snippet row({ name, values }, change, number)}
+      <TextInput
+        mono
+        style="width: 30%"
+        aria-label="Name {number}"
+        placeholder="Name"
+        value={name}
+        onvalue={(typed) => change({ name: typed, values })}
+      />
+      <TextInput
+        mono
+        aria-label="Values {number}"
+        placeholder="0 to 10 step 2.5"
+        value={values}
+        onvalue={(typed) => change({ name, values: typed })}
+      />
+    {/snippet}
+  </RowList>
+</FillDialog>

@@ -1,0 +1,86 @@
+<script lang="ts">
+  import type { Component } from 'svelte';
+  import { writeRuns } from '../../../core/builders/runs-edits.ts';
+  import {
+    hasOwnFolders,
+    readRuns,
+    startingRuns,
+    type Runs,
+    type RunsMode,
+    type RunsOf,
+  } from '../../../core/builders/runs.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import Button from '../../ui/Button.svelte';
+  import Choice from '../../ui/Choice.svelte';
+  import CommandField from '../CommandField.svelte';
+  import More from '../fields/More.svelte';
+  import { home } from '../fields/picking.ts';
+  import Reading from '../fields/Reading.svelte';
+  import PathField from '../files/PathField.svelte';
+  import AtOnce from './AtOnce.svelte';
+  import Count from './Count.svelte';
+  import Folders from './Folders.svelte';
+  import JobPreview from './JobPreview.svelte';
+  import Names from './Names.svelte';
+  import Numbered from './Numbered.svelte';
+  import TableRuns from './TableRuns.svelte';
+
+  type Form<Value> = Component<{ runs: Value; onruns: (runs: Value) => void }>;
+
+  const modes: { [Mode in RunsMode]: { label: string; form: Form<RunsOf<Mode>> } } = {
+    count: { label: 'A number of runs', form: Count },
+    names: { label: 'One run for each name in a list', form: Names },
+    table: { label: 'A table: from Excel, a folder or ranges', form: TableRuns },
+    folders: { label: 'One run for each folder that I pick', form: Folders },
+    numbered: { label: 'Numbered folders: case-0, case-1…', form: Numbered },
+  };
+  const options = Object.entries(modes).map(([value, { label }]) => ({ value: value as RunsMode, label }));
+
+  const reading = $derived(readRuns(draft.doc));
+  const commands = $derived(hasOwnFolders(reading) ? ['queue', 'initialdir'] : ['queue']);
+
+  // Looking at another mode must not cost the list that was typed in this one.
+  const left: Partial<Record<RunsMode, Runs>> = {};
+
+  function switched(from: Runs, mode: RunsMode): Runs {
+    left[from.mode] = from;
+    return left[mode] ?? startingRuns(mode, left.count ?? left.numbered);
+  }
+</script>
+
+<CommandField label="Kind of runs" {commands}>
+  <Reading
+    commands={['queue', 'initialdir']}
+    value={reading}
+    write={(runs: Runs) => writeRuns(draft.doc, runs, home())}
+  >
+    {#snippet children(runs, onruns)}
+      {const ModeForm = $derived(modes[runs.mode].form as Form<Runs>)}
+      <Choice label="Kind of runs" {options} value={runs.mode} onvalue={(mode) => onruns(switched(runs, mode))} />
+      <div class="card stack"><ModeForm {runs} {onruns} /></div>
+    {/snippet}
+    {#snippet wayOut(onruns)}
+      <div>
+        <Button look="link" onclick={() => onruns(startingRuns('count', undefined))}>Replace with a single run</Button>
+      </div>
+    {/snippet}
+  </Reading>
+</CommandField>
+<JobPreview />
+<AtOnce />
+{#if !hasOwnFolders(reading) || draft.lit.join() === 'initialdir'}
+  <More label="Work in another folder" commands={['initialdir']} isInUse={Boolean(draft.value('initialdir'))}>
+    <PathField
+      command="initialdir"
+      label="Job folder"
+      placeholder="Beside the submit file"
+      help="Inputs are looked for here, and results return here (initialdir)."
+    />
+  </More>
+{/if}
+
+<style>
+  .card {
+    gap: 14px;
+  }
+</style>

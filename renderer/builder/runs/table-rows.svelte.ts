@@ -1,0 +1,76 @@
+import type { RunsOf } from '../../../core/builders/runs.ts';
+import { toFailure } from '../../../core/errors.ts';
+import { findQueue } from '../../../core/submit/edit.ts';
+import { resolve } from '../../../core/submit/paths.ts';
+import { itemFileLines, itemFileText, readItems, writeItems } from '../../../core/sweep/items.ts';
+import { sweepLimits, refuseOversize, type Table } from '../../../core/sweep/table.ts';
+import { delicateColumns, keepCellsWhole } from '../../../core/sweep/whole-cells.ts';
+import { perch } from '../../state/bridge.ts';
+import { computer } from '../../state/computer.ts';
+import { draft } from '../../state/draft.svelte.ts';
+import { attempt } from '../../state/notices.svelte.ts';
+
+type Runs = RunsOf<'table'>;
+
+/** The rows on show, wherever they are kept: in the text, in an item file, or on their way to one. */
+export class TableRows {
+  readonly #runs: () => Runs;
+  readonly #onruns: (runs: Runs) => void;
+  #unwritten: Table | undefined = $state.raw();
+  #read: { file: string; table?: Table; problem?: string } | undefined = $state.raw();
+  #writing: Promise<unknown> = Promise.resolve();
+
+  constructor(runs: () => Runs, onruns: (runs: Runs) => void) {
+    this.#runs = runs;
+    this.#onruns = onruns;
+    $effect(() => {
+      const { file, table } = runs();
+      if (file && !table && this.#read?.file !== file) void this.#readFile(file);
+    });
+  }
+
+  get table(): Table | undefined {
+    const { file, table } = this.#runs();
+    return this.#unwritten ?? table ?? (this.#read?.file === file ? this.#read?.table : undefined);
+  }
+
+  get problem(): string | undefined {
+    return this.table ? undefined : this.#read?.problem;
+  }
+
+  /** The columns whose cells would split or break an argument, as the text stands. */
+  get bare(): string[] {
+    return this.table ? delicateColumns(this.table).filter((name) => keepCellsWhole(draft.doc, [name]).length > 0) : [];
+  }
+
+  set(table: Table, change: Pick<Runs, 'renamed' | 'leftBare'> = {}): void {
+    const { generation } = draft;
+    const write = (file?: string): void =>
+      this.#onruns({ mode: 'table', count: this.#runs().count, table, file, ...change });
+    if (table.rows.length <= sweepLimits.inlineRows && !this.#unwritten) return write();
+    this.#unwritten = table;
+    this.#writing = this.#writing.then(async () => {
+      const isLong = table.rows.length > sweepLimits.inlineRows;
+      await attempt(async () => {
+        const file = isLong ? await perch.keepItems(itemFileText(writeItems(table).lines)) : undefined;
+        if (draft.generation === generation) write(file);
+      });
+      if (this.#unwritten === table) this.#unwritten = undefined;
+    });
+  }
+
+  async #readFile(file: string): Promise<void> {
+    const { doc, folder } = draft;
+    const variables = findQueue(doc)?.variables ?? [];
+    try {
+      const { text, encoding } = await perch.readTextFile(resolve(folder, file, computer.platform));
+      const lines = itemFileLines(text);
+      refuseOversize(lines.length, variables.length);
+      const table = encoding === 'utf-8' ? readItems(variables.length ? variables : ['Item'], lines, doc) : undefined;
+      const problem = `${file} has macros, empty or short rows, or a byte order mark, so the grid can't show it as HTCondor reads it. Choose it under Fill from to import it.`;
+      if (file === this.#runs().file) this.#read = { file, table, problem };
+    } catch (error) {
+      if (file === this.#runs().file) this.#read = { file, problem: toFailure(error).message };
+    }
+  }
+}

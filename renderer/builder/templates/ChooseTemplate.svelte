@@ -1,0 +1,62 @@
+<script lang="ts">
+  import { startJob } from '../../state/job-file.svelte.ts';
+  import { attempt } from '../../state/notices.svelte.ts';
+  import { questions } from '../../state/question.svelte.ts';
+  import { templates } from '../../state/templates.svelte.ts';
+  import Button from '../../ui/Button.svelte';
+  import Choice from '../../ui/Choice.svelte';
+  import Dialog from '../../ui/Dialog.svelte';
+
+  const all = $derived([...templates.own, ...templates.provided]);
+  const options = $derived(
+    all.map(({ name, description }, index) => ({ value: String(index), label: name, hint: description })),
+  );
+  let place = $state('0');
+  const chosen = $derived(all[Number(place)]!);
+  const close = (): void => void (templates.dialog = undefined);
+
+  function use(): void {
+    const { text } = chosen;
+    close();
+    void attempt(() => startJob({ text, encoding: 'utf-8' }));
+  }
+
+  async function remove(): Promise<void> {
+    const title = `Delete the template “${chosen.name}”?`;
+    if (await questions.ask({ title, text: 'Jobs that were made from it stay as they are.', answers: ['Delete'] })) {
+      templates.remove(chosen);
+    }
+  }
+</script>
+
+<Dialog title="Start from a template" wide oncancel={close} onsubmit={use}>
+  <div class="columns">
+    <div class="list"><Choice label="Template" {options} value={place} onvalue={(next) => (place = next)} /></div>
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
+    <pre class="card" role="region" aria-label="The template’s text" tabindex="0">{chosen.text}</pre>
+  </div>
+  {#snippet actions()}
+    {#if templates.own.includes(chosen)}<Button onclick={remove}>Delete…</Button>{/if}
+    <span class="grow"></span>
+    <Button look="primary" type="submit">Use this template</Button>
+    <Button onclick={close}>Cancel</Button>
+  {/snippet}
+</Dialog>
+
+<style>
+  .columns {
+    display: grid;
+    grid-template: min(410px, 100vh - 190px) / 2fr 3fr;
+    gap: 16px;
+  }
+  .list {
+    padding-left: 4px;
+    overflow: auto;
+  }
+  pre {
+    margin: 0;
+    overflow: auto;
+    background: var(--surface);
+    white-space: pre-wrap;
+  }
+</style>

@@ -1,0 +1,37 @@
+<script lang="ts">
+  import { draft } from '../../state/draft.svelte.ts';
+  import { notices } from '../../state/notices.svelte.ts';
+  import { templates } from '../../state/templates.svelte.ts';
+  import Button from '../../ui/Button.svelte';
+  import Dialog from '../../ui/Dialog.svelte';
+  import Field from '../../ui/Field.svelte';
+  import TextInput from '../../ui/TextInput.svelte';
+
+  const id = $props.id();
+  let typed = $state(draft.path ? draft.name.replace(/\.\w+$/, '') : '');
+  let description = $state('');
+  const name = $derived(typed.trim());
+  const isTaken = $derived(templates.own.some((template) => template.name === name));
+  const close = (): void => void (templates.dialog = undefined);
+
+  function save(): void {
+    templates.add({ name, description: description.trim(), text: draft.text });
+    notices.show(`Saved the template “${name}”.`);
+    close();
+  }
+</script>
+
+<Dialog title="Save as template" oncancel={close} onsubmit={save}>
+  <Field label="Name" {id}><TextInput {id} value={typed} onvalue={(text) => (typed = text)} /></Field>
+  <Field
+    label="What it is for"
+    id="{id}-about"
+    help="A template keeps the submit file’s text, not the files that it names."
+  >
+    <TextInput id="{id}-about" placeholder="Optional" value={description} onvalue={(text) => (description = text)} />
+  </Field>
+  {#snippet actions()}
+    <Button look="primary" type="submit" disabled={!name}>{isTaken ? 'Replace the old one' : 'Save'}</Button>
+    <Button onclick={close}>Cancel</Button>
+  {/snippet}
+</Dialog>

@@ -1,0 +1,32 @@
+<!-- @component Leads from a submission to the rerun of some of its jobs, and back. -->
+<script lang="ts">
+  import type { Submission } from '../../core/api/submissions.ts';
+  import { plural } from '../../core/words.ts';
+  import { history } from '../state/history.svelte.ts';
+  import Button from '../ui/Button.svelte';
+  import Notice from '../ui/Notice.svelte';
+
+  let { submission }: { submission: Submission } = $props();
+
+  const { reruns, jobs } = $derived(submission);
+  const find = (id: number | null | undefined): Submission | undefined => history.rows.find((row) => row.id === id);
+  const newest = $derived(find(reruns?.newest));
+  const whole = $derived(find(submission.resubmits));
+</script>
+
+{#if reruns}
+  {const isAllWell = $derived(reruns.counts.succeeded === jobs && !reruns.unfetched)}
+  <Notice tone={isAllWell ? 'good' : 'info'}>
+    {plural(reruns.jobs, 'job was', 'jobs were')} run again{isAllWell
+      ? ', and every run has now succeeded.'
+      : '. Each is counted by its latest run.'}
+    {#snippet actions()}
+      {#if newest}<Button small onclick={() => history.show(newest)}>Show the rerun</Button>{/if}
+    {/snippet}
+  </Notice>
+{:else if whole && whole.jobs > jobs && whole.reruns}
+  <Notice>
+    This reruns {jobs.toLocaleString('en')} of the {plural(whole.jobs, 'job')} of cluster {whole.cluster}.
+    {#snippet actions()}<Button small onclick={() => history.show(whole)}>Show them all</Button>{/snippet}
+  </Notice>
+{/if}

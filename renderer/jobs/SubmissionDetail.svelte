@@ -1,0 +1,106 @@
+<script lang="ts">
+  import Ellipsis from '@lucide/svelte/icons/ellipsis';
+  import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import type { Submission } from '../../core/api/submissions.ts';
+  import { basename, dirname } from '../../core/submit/paths.ts';
+  import { perch } from '../state/bridge.ts';
+  import { computer } from '../state/computer.ts';
+  import { startJob } from '../state/job-file.svelte.ts';
+  import { attempt } from '../state/notices.svelte.ts';
+  import Button from '../ui/Button.svelte';
+  import FailureText from '../ui/FailureText.svelte';
+  import MenuButton from '../ui/MenuButton.svelte';
+  import Notice from '../ui/Notice.svelte';
+  import Status from '../ui/Status.svelte';
+  import { checkWithScheduler } from './check-with-scheduler.ts';
+  import HeldJobs from './held/HeldJobs.svelte';
+  import QueueActions from './held/QueueActions.svelte';
+  import JobsArea from './JobsArea.svelte';
+  import { markingItems } from './mark-jobs.ts';
+  import LeftResults from './left/LeftResults.svelte';
+  import RerunNotice from './RerunNotice.svelte';
+  import ResubmitButton from './ResubmitButton.svelte';
+  import StateBar from './StateBar.svelte';
+  import StateCounts from './StateCounts.svelte';
+  import { submissionLook, timeInWords } from './states.ts';
+  import Transfer from './Transfer.svelte';
+  import ViewSwitch from './ViewSwitch.svelte';
+
+  let { submission }: { submission: Submission } = $props();
+
+  const { id, file, state: sent, failure, setAside } = $derived(submission);
+  const isInPool = $derived(sent === 'submitted' || sent === 'finished');
+  const reveal = (path: string): unknown => attempt(() => perch.reveal(path));
+
+  async function openInBuilder(): Promise<void> {
+    const text = await perch.submissionText(id);
+    const onDisk = await perch.readTextFile(file).catch(() => ({ path: file, text: '', encoding: 'utf-8' as const }));
+    await startJob(onDisk, text);
+  }
+
+  const more = [
+    {
+      label: 'Check with the scheduler',
+      hint: 'If a job seems stuck in the wrong state',
+      run: () => attempt(() => checkWithScheduler(id)),
+    },
+    { label: 'Open in the builder', hint: 'The text as it was submitted', run: () => attempt(openInBuilder) },
+  ];
+</script>
+
+<header class="row wrap">
+  <div class="title grow">
+    <h1 class="truncate" title={file}>{basename(file, computer.platform)}</h1>
+    <p class="small muted truncate" title="HTCondor numbers each submission, and calls it a cluster">
+      {timeInWords(submission.createdAt)} · {submission.connection}
+      {submission.cluster === null ? '' : `· cluster ${submission.cluster}`}
+    </p>
+  </div>
+  <div class="row wrap">
+    <Button icon={FolderOpen} onclick={() => reveal(dirname(file, computer.platform))}>Open results</Button>
+    <ResubmitButton {submission} />
+    <MenuButton icon={Ellipsis} label="More actions" items={[...markingItems(id), ...more]} />
+  </div>
+</header>
+
+{#if isInPool}<StateBar {submission} height={8} />{/if}
+<div class="counts row wrap" role="status" aria-label="Progress">
+  {#if isInPool}<StateCounts {submission} />{:else}<Status {...submissionLook(submission)} />{/if}
+  {#if sent === 'finished'}<span class="muted">Results are beside the submit file</span>{/if}
+</div>
+
+<Transfer {submission} />
+{#if failure}
+  <Notice tone={failure.code === 'cancelled' ? 'info' : 'error'}>
+    <FailureText message={failure.message} detail={failure.detail} />
+  </Notice>
+{/if}
+{#if submission.counts.held}{#key id}<HeldJobs {submission} />{/key}{/if}
+<RerunNotice {submission} />
+{#key id}<LeftResults {submission} />{/key}
+{#if setAside}
+  <Notice>
+    The files that these results replaced are kept in {basename(setAside, computer.platform)}.
+    {#snippet actions()}<Button small onclick={() => reveal(setAside)}>Show</Button>{/snippet}
+  </Notice>
+{/if}
+{#if isInPool}
+  <!-- A row of their own, so that selecting a job does not move the table under the pointer. -->
+  <div class="tools row">
+    <ViewSwitch />
+    {#if sent === 'submitted'}<QueueActions {submission} />{/if}
+  </div>
+  {#key id}<JobsArea {submission} />{/key}
+{/if}
+
+<style>
+  .title {
+    min-width: 140px;
+  }
+  .counts {
+    gap: 4px 16px;
+  }
+  .tools {
+    margin-bottom: -6px;
+  }
+</style>

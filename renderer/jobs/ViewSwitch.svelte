@@ -1,0 +1,20 @@
+<script lang="ts">
+  import Choice from '../ui/Choice.svelte';
+  import { jobView } from './view.svelte.ts';
+
+  const options = [
+    { value: 'table', label: 'Table' },
+    { value: 'chart', label: 'Chart' },
+  ] as const;
+</script>
+
+<div>
+  <Choice label="Show jobs as" segmented value={jobView.shownAs} {options} onvalue={(as) => (jobView.shownAs = as)} />
+</div>
+
+<style>
+  div {
+    flex: none;
+    font-size: 13px;
+  }
+</style>

@@ -1,0 +1,17 @@
+import { plural } from '../../core/words.ts';
+import { perch } from '../state/bridge.ts';
+import { notices } from '../state/notices.svelte.ts';
+import { questions } from '../state/question.svelte.ts';
+
+export async function checkWithScheduler(submission: number): Promise<void> {
+  const { corrected, missing } = await perch.reconcile({ submission });
+  if (corrected) notices.show(`Brought ${plural(corrected, 'job')} up to date.`);
+  else if (!missing) notices.show('The scheduler agrees with what is shown.');
+  if (!missing) return;
+  const givesUp = await questions.ask({
+    title: `The scheduler doesn’t know ${plural(missing, 'job')}`,
+    text: 'They are in neither its queue nor its history. If this connection still leads to the scheduler that took them, they are gone.',
+    answers: ['Mark as removed'],
+  });
+  if (givesUp) await perch.reconcile({ submission, giveUp: true });
+}

@@ -1,0 +1,51 @@
+<!-- @component A submission's held jobs by cause. One cause at a time is spelt out, to leave room for the table. -->
+<script lang="ts">
+  import type { HeldGroup as Group } from '../../../core/api/holds.ts';
+  import type { Submission } from '../../../core/api/submissions.ts';
+  import { perch } from '../../state/bridge.ts';
+  import { attempt } from '../../state/notices.svelte.ts';
+  import HeldGroup from './HeldGroup.svelte';
+
+  let { submission }: { submission: Submission } = $props();
+
+  let groups: Group[] = $state.raw([]);
+  $effect(() => {
+    let isWanted = true;
+    void attempt(() => perch.heldGroups(submission.id)).then((found) => {
+      if (isWanted && found) groups = found;
+    });
+    return () => (isWanted = false);
+  });
+
+  /** Null once the user has closed them all. */
+  let chosen: string | null | undefined = $state();
+  const open = $derived(chosen === null ? undefined : (groups.find(({ title }) => title === chosen) ?? groups[0]));
+</script>
+
+{#if groups.length}
+  <section aria-label="Held jobs">
+    {#each groups as group (group.title)}
+      <HeldGroup
+        submission={submission.id}
+        {group}
+        isOpen={group === open}
+        ontoggle={() => (chosen = group === open ? null : group.title)}
+      />
+    {/each}
+  </section>
+{/if}
+
+<style>
+  section {
+    flex: none;
+    max-height: 36vh;
+    overflow: auto;
+    border: 1px solid transparent;
+    border-radius: var(--radius);
+    background: var(--warning-soft);
+    font-size: 13px;
+  }
+  section > :global(div + div) {
+    border-top: 1px solid var(--line);
+  }
+</style>

@@ -1,0 +1,21 @@
+import type { Attempt, Job } from '../../core/api/submissions.ts';
+import { causeOf } from '../../core/holds/cause.ts';
+import { attemptEndInWords } from '../../core/log/attempts.ts';
+import { exitInWords } from '../../core/log/exit-words.ts';
+import { durationInWords } from '../../core/words.ts';
+import { now } from './now.svelte.ts';
+
+/** How long it ran, or has run so far. */
+export function runTimeInWords({ startedAt, endedAt }: Attempt): string {
+  return startedAt ? durationInWords(((endedAt ?? now()) - startedAt) / 1000) : '';
+}
+
+export function outcomeInWords(job: Job): string {
+  if (job.state === 'held') return causeOf(job).title;
+  // A job that waits with a hold reason is pausing before a retry.
+  if (job.state === 'idle' && job.holdReason) return job.holdReason;
+  if (job.state === 'idle' && job.attempts && job.interruption !== 'held')
+    return `${attemptEndInWords(job)}; it will run again`;
+  if (job.state === 'running' && job.attempts > 1) return `Attempt ${job.attempts}`;
+  return job.failedBecause ?? exitInWords(job)?.title ?? '';
+}

@@ -1,0 +1,92 @@
+<!-- @component One job: how it stands and why. -->
+<script lang="ts">
+  import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import X from '@lucide/svelte/icons/x';
+  import type { Job, Submission } from '../../../core/api/submissions.ts';
+  import type { JobSetup } from '../../../core/api/watch.ts';
+  import { causeOf } from '../../../core/holds/cause.ts';
+  import { exitInWords } from '../../../core/log/exit-words.ts';
+  import { perch } from '../../state/bridge.ts';
+  import { history } from '../../state/history.svelte.ts';
+  import { attempt } from '../../state/notices.svelte.ts';
+  import Button from '../../ui/Button.svelte';
+  import FailureText from '../../ui/FailureText.svelte';
+  import Notice from '../../ui/Notice.svelte';
+  import Status from '../../ui/Status.svelte';
+  import { jobLooks } from '../states.ts';
+  import JobFacts from './JobFacts.svelte';
+  import JobOutput from './JobOutput.svelte';
+  import Limits from './Limits.svelte';
+  import Verdict from './Verdict.svelte';
+  import WhyWaiting from './WhyWaiting.svelte';
+
+  let { submission, proc }: { submission: Submission; proc: number } = $props();
+
+  let job: Job | undefined = $state.raw();
+  let setup: JobSetup = $state.raw({ files: [], resumes: false });
+  $effect(() => {
+    let isWanted = true;
+    const name = { submission: submission.id, proc };
+    void attempt(async () => {
+      const page = perch.listJobs({ submission: name.submission, offset: proc, limit: 1 });
+      const [[found], itsSetup] = await Promise.all([page, perch.jobSetup(name)]);
+      if (isWanted) [job, setup] = [found, itsSetup];
+    });
+    return () => (isWanted = false);
+  });
+</script>
+
+<section class="card stack" aria-label="Job">
+  {#if job}
+    {const { resultsFolder } = $derived(job)}
+    {const exit = $derived(exitInWords(job))}
+    <header class="row">
+      <h2>Job {job.id}</h2>
+      <Status {...jobLooks[job.state]} />
+      <span class="grow truncate muted" title={job.label}>{job.label}</span>
+      <Button
+        look="subtle"
+        small
+        icon={FolderOpen}
+        label="Open its folder"
+        onclick={() => attempt(() => perch.reveal(resultsFolder))}
+      />
+      {#if submission.jobs > 1}
+        <Button look="subtle" small icon={X} label="Close the job" onclick={() => (history.chosenJobs = [])} />
+      {/if}
+    </header>
+
+    <Verdict {job} />
+    {#if job.state === 'held'}
+      <Notice tone="warning">
+        <FailureText message="{causeOf(job).title}." detail={job.holdReason ?? undefined} />
+      </Notice>
+    {:else if job.state === 'idle' && job.holdReason}
+      <Notice>{job.holdReason}</Notice>
+    {:else if job.state === 'failed' && exit && !job.failedBecause}
+      <Notice tone="error"><b>{exit.title}.</b> {exit.advice}</Notice>
+    {/if}
+    {#key job.proc}
+      {#if job.state === 'idle' && !job.holdReason}<WhyWaiting {submission} proc={job.proc} />{/if}
+      {#if job.attempts}<JobFacts {job} resumes={setup.resumes} />{/if}
+      {#if job.state === 'running'}<Limits {submission} proc={job.proc} />{/if}
+    {/key}
+    {#if job.attempts && (job.state !== 'idle' || exit)}<JobOutput {submission} {job} files={setup.files} />{/if}
+  {/if}
+</section>
+
+<style>
+  section {
+    flex: 30 1 380px;
+    min-height: 240px;
+    padding: 10px 12px 12px;
+    overflow: auto;
+    contain: size;
+  }
+  h2 {
+    white-space: nowrap;
+  }
+  b {
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,20 @@
+import type { JobState } from '../../core/api/submissions.ts';
+import { history } from '../state/history.svelte.ts';
+
+/** How the selected submission's jobs are shown. */
+class JobView {
+  shownAs: 'table' | 'chart' = $state('table');
+  readonly #shownId: number | undefined = $derived(history.selected?.id);
+  /** Showing another submission clears it. */
+  onlyState: JobState | undefined = $derived.by(() => void this.#shownId);
+  /** What the job's pane shows. It holds from job to job, so that their residuals can be compared. */
+  outputKind: 'stdout' | 'stderr' | 'file' | undefined = $derived.by(() => void this.#shownId);
+  outputFile: string | undefined = $derived.by(() => void this.#shownId);
+  /** The `proc` of the job whose pane is open: the one selected, or the only one. */
+  readonly openJob: number | undefined = $derived.by(() => {
+    if (history.selected?.jobs === 1) return 0;
+    return history.chosenJobs.length === 1 ? history.chosenJobs[0] : undefined;
+  });
+}
+
+export const jobView = new JobView();

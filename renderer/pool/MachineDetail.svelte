@@ -1,0 +1,111 @@
+<!-- @component One machine: why it does or doesn't take the job, and all that it says about itself. -->
+<script lang="ts">
+  import MapPin from '@lucide/svelte/icons/map-pin';
+  import X from '@lucide/svelte/icons/x';
+  import { runOnlyOn } from '../../core/builders/requirements-edit.ts';
+  import type { MachineDetail } from '../../core/match/machine-list-detail.ts';
+  import { resources } from '../../core/match/machine-list-rows.ts';
+  import { plural } from '../../core/words.ts';
+  import { analysis } from '../state/analysis.svelte.ts';
+  import { draft } from '../state/draft.svelte.ts';
+  import { navigation } from '../state/navigation.svelte.ts';
+  import { attempt } from '../state/notices.svelte.ts';
+  import Button from '../ui/Button.svelte';
+  import Select from '../ui/Select.svelte';
+  import Status from '../ui/Status.svelte';
+  import { liveAnswer } from '../state/live-answer.svelte.ts';
+  import Attributes from './Attributes.svelte';
+  import { amountInWords, resourceLabels, standingLooks } from './looks.ts';
+  import { view } from './view.svelte.ts';
+
+  let { name }: { name: string } = $props();
+
+  let slot: string | undefined = $state();
+  const answer = liveAnswer(() =>
+    Promise.all([analysis.query('machineDetail', { name, slot }), analysis.query('explainMachine', { name })]),
+  );
+  const [machine, reason] = $derived(answer.value ?? []);
+
+  function runHere(chosen: MachineDetail): void {
+    draft.edit(runOnlyOn(draft.doc, chosen, analysis.submitter));
+    Object.assign(navigation, { screen: 'builder', step: 'machines' });
+  }
+</script>
+
+<header class="row">
+  <h2 class="grow truncate" title={name}>{machine?.name ?? name}</h2>
+  <Button look="subtle" small icon={X} label="Close" onclick={() => (view.selected = [])} />
+</header>
+
+{#if machine}
+  <p class="small muted about">
+    {[machine.system, machine.platform?.arch, machine.state, plural(machine.slots.length, 'slot')]
+      .filter(Boolean)
+      .join(' · ')}
+  </p>
+  <dl class="small resources">
+    {#each resources as resource (resource)}
+      <div>
+        <dt class="muted">{resourceLabels[resource]} free</dt>
+        <dd>{amountInWords(resource, machine[resource])}</dd>
+      </div>
+    {/each}
+  </dl>
+  <div class="verdict stack">
+    <div class="row wrap">
+      <strong>
+        {#if machine.standing}<Status {...standingLooks[machine.standing]} />{/if}
+      </strong>
+      <Button
+        id="run-here"
+        look="primary"
+        icon={MapPin}
+        title="Let {draft.name} run on this machine only"
+        onclick={() => attempt(() => runHere(machine))}
+      >
+        Run here
+      </Button>
+    </div>
+    {#if machine.standing}<p>{reason}</p>{/if}
+  </div>
+  {#if machine.slots.length > 1}
+    <Select
+      aria-label="Slot"
+      value={machine.slot}
+      options={machine.slots.map(({ name, state }) => ({
+        value: name,
+        label: name.replace(`@${machine.name}`, '') + (state ? ` (${state})` : ''),
+      }))}
+      onvalue={(chosen) => (slot = chosen)}
+    />
+  {/if}
+  <Attributes attributes={machine.attributes} />
+{:else if answer.value}
+  <p class="muted">This machine is not in the pool now. It may be switched off: refresh, or pick another.</p>
+{/if}
+
+<style>
+  h2 {
+    font-size: 16px;
+  }
+  .about {
+    margin-top: -6px;
+  }
+  .resources {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    gap: 6px 12px;
+  }
+  .verdict {
+    margin: 4px 0;
+    padding: 10px 12px;
+    border-radius: var(--radius-large);
+    background: var(--hover);
+    font-size: 13px;
+    overflow-wrap: anywhere;
+  }
+  strong {
+    flex: 1 0 auto;
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,18 @@
+import type { Resource } from '../../core/match/machine-list-rows.ts';
+import type { MachineFilter, MachineSort } from '../../core/match/machine-list.ts';
+
+interface PoolView {
+  filter: MachineFilter;
+  sort: MachineSort;
+  /** By name, so that it outlasts a refresh. */
+  selected: string[];
+  charted: Resource;
+}
+
+/** How the Pool screen was left. It is the same on coming back from the builder. */
+export const view: PoolView = $state({
+  filter: {},
+  sort: { column: 'name', descending: false },
+  selected: [],
+  charted: 'cores',
+});

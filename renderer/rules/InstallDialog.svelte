@@ -1,0 +1,91 @@
+<!-- @component How an administrator puts the rules to use. Perch does none of it. -->
+<script lang="ts">
+  import { installSteps, listsReplaced, placesFor, type System } from '../../core/site/install.ts';
+  import { plural } from '../../core/words.ts';
+  import { analysis } from '../state/analysis.svelte.ts';
+  import { attempt } from '../state/notices.svelte.ts';
+  import { copyRules, saveRulesAs } from '../state/rules-file.ts';
+  import { siteRules } from '../state/site-rules.svelte.ts';
+  import Button from '../ui/Button.svelte';
+  import Choice from '../ui/Choice.svelte';
+  import Dialog from '../ui/Dialog.svelte';
+  import Notice from '../ui/Notice.svelte';
+
+  let { onclose }: { onclose: () => void } = $props();
+
+  const systems = [
+    { value: 'windows', label: 'Windows' },
+    { value: 'linux', label: 'Linux' },
+  ] as const;
+  let system: System = $state(analysis.submitter.opSys === 'WINDOWS' ? 'windows' : 'linux');
+  const places = $derived(placesFor(siteRules.doc));
+  const errors = $derived(siteRules.diagnostics.filter(({ severity }) => severity === 'error').length);
+  const replaced = $derived(listsReplaced(siteRules.text, analysis.submitter.siteRules ?? ''));
+</script>
+
+<Dialog title="Where these rules go" wide oncancel={onclose} onsubmit={onclose}>
+  <p>Perch never changes a pool. These steps need an administrator of its computers.</p>
+  {#if errors}
+    <Notice tone="error">
+      The rules have {plural(errors, 'error')}, listed under the text. HTCondor ignores a faulty rule, and stops over a
+      line that it can’t read.
+    </Notice>
+  {/if}
+  {#each replaced as { list, lost } (list)}
+    <Notice tone="warning">
+      This text replaces {list}, which would turn off the pool’s {lost.join(', ')}. To add to the list, start its value
+      with <code>$({list})</code>.
+    </Notice>
+  {/each}
+  {#if places.length}
+    <dl aria-label="Computers">
+      {#each places as { what, where } (what)}
+        <dt>{what}</dt>
+        <dd>{where}</dd>
+      {/each}
+    </dl>
+  {:else}
+    <Notice>There are no rules in the text yet.</Notice>
+  {/if}
+  <div><Choice label="System" segmented value={system} options={systems} onvalue={(next) => (system = next)} /></div>
+  <ol class="stack" aria-label="Steps to take">
+    {#each installSteps(system, places) as { text, lines } (text)}
+      <li>
+        {text}
+        {#if lines.length}<pre>{lines.join('\n')}</pre>{/if}
+      </li>
+    {/each}
+  </ol>
+  {#snippet actions()}
+    <Button onclick={() => attempt(copyRules)}>Copy the rules</Button>
+    <Button onclick={() => attempt(saveRulesAs)}>Save as…</Button>
+    <Button look="primary" type="submit">Close</Button>
+  {/snippet}
+</Dialog>
+
+<style>
+  dl {
+    display: grid;
+    grid-template-columns: auto 1fr;
+    gap: 4px 16px;
+    margin: 0;
+  }
+  dt {
+    font-weight: 600;
+  }
+  dd {
+    margin: 0;
+  }
+  ol {
+    margin: 0;
+    padding-left: 20px;
+  }
+  pre {
+    margin: 4px 0 0;
+    padding: 4px 8px;
+    border-radius: var(--radius);
+    background: var(--hover);
+    white-space: pre-wrap;
+    user-select: text;
+  }
+</style>

@@ -1,0 +1,84 @@
+<script lang="ts">
+  import { listLimit, removeLimit, setCondition, setReason, type Limit } from '../../../core/site/limits/limits.ts';
+  import type { Settings } from '../../../core/site/settings.ts';
+  import ExpressionInput from '../../builder/machines/ExpressionInput.svelte';
+  import { siteRules } from '../../state/site-rules.svelte.ts';
+  import Button from '../../ui/Button.svelte';
+  import Notice from '../../ui/Notice.svelte';
+  import TextInput from '../../ui/TextInput.svelte';
+  import RuleCard from '../RuleCard.svelte';
+  import ConditionSentence from './ConditionSentence.svelte';
+
+  let { settings, limit }: { settings: Settings; limit: Limit } = $props();
+  let isNarrowing = $state(false);
+
+  const { action, name, setting, condition, reason } = $derived(limit);
+  const ranges = $derived(['', '_REASON', '_SUBCODE'].flatMap((end) => settings.get(setting + end)?.range ?? []));
+</script>
+
+<RuleCard label="{action} rule {name}" {ranges} removal={() => removeLimit(settings, limit)}>
+  {#snippet children(write)}
+    {#if condition.kind === 'expression'}
+      <div class="row">
+        <strong class="name">If</strong>
+        <ExpressionInput
+          label="Condition"
+          placeholder="Such as JobStatus == 1 && RequestCpus > 16"
+          value={condition.text === 'false' ? '' : condition.text}
+          target={siteRules}
+          edits={(text) => setCondition(settings, limit, { kind: 'expression', text })}
+        />
+      </div>
+    {:else}
+      <ConditionSentence {condition} onchange={(next) => write(() => setCondition(settings, limit, next))} />
+      {#if condition.only || isNarrowing}
+        <div class="row" {@attach (row) => (isNarrowing ? row.querySelector('textarea')?.focus() : undefined)}>
+          <span class="name">Only if</span>
+          <ExpressionInput
+            label="Only if"
+            placeholder="Such as LongJob =!= true"
+            value={condition.only}
+            target={siteRules}
+            edits={(only) => setCondition(settings, limit, { ...condition, only })}
+          />
+        </div>
+      {/if}
+    {/if}
+    <div class="row">
+      <span class="name">Reason</span>
+      {#if reason.isExpression}
+        <ExpressionInput
+          label="Reason"
+          value={reason.text}
+          target={siteRules}
+          edits={(text) => setReason(settings, limit, { text, isExpression: true })}
+        />
+      {:else}
+        <TextInput
+          aria-label="Reason"
+          placeholder="What the job's owner is told"
+          value={reason.text}
+          onvalue={(text) => write(() => setReason(settings, limit, { text, isExpression: false }))}
+        />
+      {/if}
+    </div>
+    {#if condition.kind !== 'expression' && !condition.only && !isNarrowing}
+      <div><Button look="link" small onclick={() => (isNarrowing = true)}>Only for some jobs</Button></div>
+    {/if}
+    {#if !limit.isListed}
+      <Notice tone="warning">
+        HTCondor ignores this rule, as {name} is not in its names list.
+        {#snippet actions()}
+          <Button small onclick={() => write(() => listLimit(settings, limit))}>Add it to the list</Button>
+        {/snippet}
+      </Notice>
+    {/if}
+  {/snippet}
+</RuleCard>
+
+<style>
+  .name {
+    flex: none;
+    width: 52px;
+  }
+</style>

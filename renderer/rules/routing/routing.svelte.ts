@@ -1,0 +1,26 @@
+import { readRouting } from '../../../core/site/routing/read.ts';
+import type { Route, Routing } from '../../../core/site/routing/routing.ts';
+import { writeRouting } from '../../../core/site/routing/write.ts';
+import type { Edit } from '../../../core/text.ts';
+import { siteRules } from '../../state/site-rules.svelte.ts';
+
+/** The routing form's view of the rules' text. */
+class RoutingForm {
+  readonly current: Routing = $derived(readRouting(siteRules.settings));
+
+  write(wanted: Routing, options?: { repair: boolean }): void {
+    siteRules.edit(writeRouting(siteRules.settings, wanted, options));
+  }
+
+  setRoutes(routes: Route[]): void {
+    this.write({ ...this.current, routes });
+  }
+
+  editsFor(index: number, part: Partial<Route>): Edit[] {
+    const { routes } = this.current;
+    const changed = routes.with(index, { ...routes[index]!, ...part });
+    return writeRouting(siteRules.settings, { ...this.current, routes: changed });
+  }
+}
+
+export const routing = new RoutingForm();

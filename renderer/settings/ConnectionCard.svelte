@@ -1,0 +1,113 @@
+<script lang="ts">
+  import Ellipsis from '@lucide/svelte/icons/ellipsis';
+  import Monitor from '@lucide/svelte/icons/monitor';
+  import Plug from '@lucide/svelte/icons/plug';
+  import Server from '@lucide/svelte/icons/server';
+  import Unplug from '@lucide/svelte/icons/unplug';
+  import type { Connection } from '../../core/api/connections.ts';
+  import { addressInWords } from '../../core/ssh-address.ts';
+  import { basename } from '../../core/submit/paths.ts';
+  import { computer } from '../state/computer.ts';
+  import { connection } from '../state/connection.svelte.ts';
+  import { attempt } from '../state/notices.svelte.ts';
+  import { questions } from '../state/question.svelte.ts';
+  import Button from '../ui/Button.svelte';
+  import MenuButton from '../ui/MenuButton.svelte';
+  import { forgetHostKey } from './forget-host-key.ts';
+  import PoolCard from './PoolCard.svelte';
+  import StorageLinks from './storage/StorageLinks.svelte';
+  import { Trial } from './trial.svelte.ts';
+  import TrialResult from './TrialResult.svelte';
+
+  let { saved, onedit }: { saved: Connection; onedit: () => void } = $props();
+
+  const trial = new Trial();
+  const statusWords = { disconnected: 'Not connected', connecting: 'Connecting…', lost: 'Connection lost' };
+  const link = $derived(connection.stateOf(saved));
+  const isLost = $derived(link.status === 'lost');
+  const inUse = $derived(saved.name === connection.current?.name);
+  const description = $derived.by(() => {
+    if (saved.kind === 'local')
+      return `HTCondor ${saved.condorFolder ? `in ${saved.condorFolder}` : 'on this computer'}`;
+    if (saved.systemSsh) return `${saved.user}@${addressInWords(saved)}, with the system’s ssh`;
+    const login = saved.keyFile
+      ? `the key ${basename(saved.keyFile, computer.platform)}`
+      : saved.passwordOnly && 'a password';
+    return [
+      `${saved.user}@${addressInWords(saved)}`,
+      saved.jump && saved.jump !== 'none' && `through ${saved.jump}`,
+      login && `with ${login}`,
+    ]
+      .filter(Boolean)
+      .join(', ');
+  });
+
+  // An earlier "It works" must not stand beside "Connection lost".
+  $effect(() => {
+    if (isLost) trial.clear();
+  });
+
+  async function remove(): Promise<void> {
+    const forgotten = saved.kind === 'ssh' ? 'Perch forgets its password and host key too. ' : '';
+    const answer = await questions.ask({
+      title: `Remove “${saved.name}”?`,
+      text: `${forgotten}Jobs that you have submitted keep running, and stay in the history.`,
+      answers: ['Remove'],
+    });
+    if (answer) await connection.remove(saved.name);
+  }
+
+  function edit(): void {
+    trial.clear();
+    onedit();
+  }
+</script>
+
+<PoolCard
+  icon={saved.kind === 'ssh' ? Server : Monitor}
+  name={saved.name}
+  description={saved.scheduler ? `${description}, to the scheduler ${saved.scheduler}` : description}
+  {inUse}
+  onuse={() => attempt(() => connection.use(saved.name))}
+>
+  {#snippet status()}
+    <p class="row small status {link.status}">
+      {#if link.status === 'connected'}
+        <Plug size={14} /> Connected to HTCondor {link.submitter.version}
+      {:else}
+        <Unplug size={14} /> {statusWords[link.status]}
+      {/if}
+    </p>
+  {/snippet}
+  {#snippet actions()}
+    {#if inUse && link.status === 'disconnected'}<Button onclick={() => connection.refresh()}>Connect</Button>{/if}
+    <Button aria-disabled={trial.isRunning} onclick={() => trial.isRunning || trial.run(saved)}>Test</Button>
+    <Button onclick={edit}>Edit</Button>
+    <MenuButton
+      look="subtle"
+      icon={Ellipsis}
+      label="More"
+      items={[
+        ...(saved.kind === 'ssh' && !saved.systemSsh
+          ? [{ label: 'Forget host key', run: () => attempt(() => forgetHostKey(saved)) }]
+          : []),
+        { label: 'Remove', run: () => attempt(remove) },
+      ]}
+    />
+  {/snippet}
+  <StorageLinks {saved} />
+  <TrialResult {trial} />
+</PoolCard>
+
+<style>
+  .status {
+    gap: 4px;
+    color: var(--muted);
+  }
+  .connected {
+    color: var(--good);
+  }
+  .lost {
+    color: var(--warning);
+  }
+</style>

@@ -1,0 +1,76 @@
+<!-- @component What the engine needs from the user in order to log in, one question at a time. -->
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import type { ConnectionEvents, PromptAnswer } from '../../core/api/connections.ts';
+  import { on, perch } from '../state/bridge.ts';
+  import { attempt } from '../state/notices.svelte.ts';
+  import Button from '../ui/Button.svelte';
+  import Checkbox from '../ui/Checkbox.svelte';
+  import Dialog from '../ui/Dialog.svelte';
+  import Field from '../ui/Field.svelte';
+  import Notice from '../ui/Notice.svelte';
+
+  const inputId = $props.id();
+  let waiting: ConnectionEvents['prompt'][] = $state.raw([]);
+  let text = $state('');
+  let remember = $state(false);
+
+  onMount(() => on('prompt', (asked) => (waiting = [...waiting, asked])));
+
+  function reply(id: number, answer?: PromptAnswer): void {
+    waiting = waiting.filter((asked) => asked.id !== id);
+    text = '';
+    remember = false;
+    void attempt(() => perch.answerPrompt({ id, answer }));
+  }
+</script>
+
+{#each waiting.slice(0, 1) as { id, prompt } (id)}
+  <Dialog
+    title={prompt.kind === 'secret' ? prompt.title : `Is this ${prompt.host}?`}
+    oncancel={() => reply(id)}
+    onsubmit={() => reply(id, { text, remember })}
+  >
+    {#if prompt.kind === 'host-key'}
+      <p>
+        Perch has not connected to this host before. Compare its fingerprint with the one from your pool’s
+        administrator. You are asked only once.
+      </p>
+      <div class="card">
+        <p class="small muted">Host key ({prompt.algorithm})</p>
+        <code>{prompt.fingerprint}</code>
+      </div>
+    {:else}
+      {#if prompt.retry}<div role="alert"><Notice tone="error">That was not accepted. Try again.</Notice></div>{/if}
+      {#if prompt.instructions}<p class="instructions">{prompt.instructions}</p>{/if}
+      <Field label={prompt.label} id={inputId} help={prompt.canRemember ? undefined : 'Perch does not save it.'}>
+        <input
+          id={inputId}
+          class="control"
+          type={prompt.visible ? 'text' : 'password'}
+          spellcheck="false"
+          autocomplete="off"
+          bind:value={text}
+        />
+      </Field>
+      {#if prompt.canRemember}
+        <Checkbox checked={remember} onvalue={(next) => (remember = next)}>Remember it on this computer</Checkbox>
+      {/if}
+    {/if}
+    {#snippet actions()}
+      <Button look="primary" type="submit">{prompt.kind === 'host-key' ? 'Trust and connect' : 'Continue'}</Button>
+      <Button onclick={() => reply(id)}>Cancel</Button>
+    {/snippet}
+  </Dialog>
+{/each}
+
+<style>
+  .instructions {
+    white-space: pre-wrap;
+    user-select: text;
+  }
+  code {
+    overflow-wrap: anywhere;
+    user-select: all;
+  }
+</style>

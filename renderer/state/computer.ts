@@ -1,0 +1,4 @@
+import type { Computer } from '../../core/api/shell.ts';
+import { perch } from './bridge.ts';
+
+export const computer: Computer = await perch.describeComputer();

@@ -1,0 +1,1 @@
+export const help: { isOpen: boolean } = $state({ isOpen: false });

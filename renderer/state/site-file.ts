@@ -1,0 +1,8 @@
+import type { Presets, SiteFile } from '../../core/api/presets.ts';
+import { noPresets } from '../../core/presets/presets.ts';
+import { perch } from './bridge.ts';
+import { attempt } from './notices.svelte.ts';
+
+/** Undefined only where the engine did not start. */
+export const siteFile: SiteFile | undefined = await attempt(() => perch.siteFile());
+export const presets: Presets = siteFile?.presets ?? noPresets;

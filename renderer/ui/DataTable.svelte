@@ -1,0 +1,198 @@
+<!-- @component A table of any length. It asks for the rows in view, and keeps its selection when they are refreshed. -->
+<script lang="ts" module>
+  export interface Column {
+    name: string;
+    label: string;
+    /** Its least width in pixels, and its share of what is spare. */
+    width: number;
+    grow?: number;
+    numeric?: boolean;
+  }
+
+  export interface Sort {
+    column: string;
+    descending: boolean;
+  }
+</script>
+
+<script lang="ts" generics="Row, Key">
+  import ArrowDown from '@lucide/svelte/icons/arrow-down';
+  import ArrowUp from '@lucide/svelte/icons/arrow-up';
+  import type { Snippet } from 'svelte';
+  import { attempt } from '../state/notices.svelte.ts';
+  import VirtualRows from './VirtualRows.svelte';
+
+  interface Props {
+    label: string;
+    columns: readonly Column[];
+    count: number;
+    /** Called again whenever any state that it reads before its first `await` changes. */
+    load: (offset: number, limit: number) => Promise<Row[]>;
+    keyOf: (row: Row) => Key;
+    cell: Snippet<[row: Row, column: string]>;
+    selected?: Key[];
+    multiple?: boolean;
+    /** Given, the headings sort. */
+    sort?: Sort;
+    /** Enter, or a double click. */
+    onopen?: (row: Row) => void;
+  }
+
+  let {
+    label,
+    columns,
+    count,
+    load,
+    keyOf,
+    cell,
+    selected = $bindable([]),
+    multiple = false,
+    sort = $bindable(),
+    onopen,
+  }: Props = $props();
+
+  const BLOCK = 50;
+  let firstBlock = $state(0);
+  let endBlock = $state(1);
+  let page: { offset: number; rows: Row[] } = $state.raw({ offset: 0, rows: [] });
+  let current: number | undefined = $state();
+  let anchor = 0;
+  let requests = { sent: 0, shown: 0 };
+  const chosen = $derived(new Set(selected));
+  const template = $derived(
+    columns.map(({ width, grow = 0 }) => (grow ? `minmax(${width}px, ${grow}fr)` : `${width}px`)),
+  );
+
+  $effect(() => {
+    const offset = firstBlock * BLOCK;
+    const request = ++requests.sent;
+    void attempt(async () => {
+      const rows = await load(offset, (endBlock - firstBlock) * BLOCK);
+      if (request < requests.shown) return;
+      requests.shown = request;
+      page = { offset, rows };
+    });
+  });
+
+  const rowAt = (index: number | undefined): Row | undefined => page.rows[(index ?? -1) - page.offset];
+
+  async function selectSpan(from: number, to: number): Promise<void> {
+    const known = from === to ? rowAt(from) : undefined;
+    selected = (known ? [known] : await load(Math.min(from, to), Math.abs(to - from) + 1)).map(keyOf);
+  }
+
+  function choose(index: number, { shiftKey, ctrlKey, metaKey, type }: MouseEvent | KeyboardEvent): void {
+    current = index;
+    const row = rowAt(index);
+    if (!(multiple && shiftKey)) anchor = index;
+    if (multiple && row && type === 'click' && (ctrlKey || metaKey)) {
+      selected = chosen.has(keyOf(row)) ? selected.filter((key) => key !== keyOf(row)) : [...selected, keyOf(row)];
+    } else void attempt(() => selectSpan(anchor, index));
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    const row = rowAt(current);
+    if (event.target !== event.currentTarget) return;
+    if (event.key === 'Enter' && row) onopen?.(row);
+    else if (event.key === 'Escape') selected = [];
+    else if (multiple && count && event.key === 'a' && (event.ctrlKey || event.metaKey)) {
+      event.preventDefault();
+      void attempt(() => selectSpan(0, count - 1));
+    }
+  }
+</script>
+
+<VirtualRows
+  role="grid"
+  aria-label={label}
+  aria-rowcount={count + 1}
+  aria-multiselectable={multiple}
+  style="--columns: {template.join(' ')}; --rows-width: {columns.reduce((sum, { width }) => sum + width, 0)}px"
+  {count}
+  rowHeight={32}
+  current={current !== undefined && current < count ? current : undefined}
+  onmove={choose}
+  onrange={(from, to) => {
+    firstBlock = Math.floor(from / BLOCK);
+    endBlock = Math.floor(to / BLOCK) + 1;
+  }}
+  {onkeydown}
+>
+  {#snippet header()}
+    <div role="row" class="line heading" aria-rowindex={1}>
+      {#each columns as { name, label, numeric } (name)}
+        {const order = $derived(sort?.column === name ? (sort.descending ? 'descending' : 'ascending') : undefined)}
+        <div role="columnheader" class={['truncate', { numeric }]} aria-sort={order}>
+          {#if sort}
+            <button onclick={() => (sort = { column: name, descending: order === 'ascending' })}>
+              {label}
+              {#if order === 'descending'}<ArrowDown size={12} />{:else if order}<ArrowUp size={12} />{/if}
+            </button>
+          {:else}{label}{/if}
+        </div>
+      {/each}
+    </div>
+  {/snippet}
+  {#snippet row(index, attributes)}
+    {const row = $derived(rowAt(index))}
+    <div
+      {...attributes}
+      role="row"
+      class="line"
+      aria-rowindex={index + 2}
+      aria-selected={row !== undefined && chosen.has(keyOf(row))}
+      onclick={(event) => choose(index, event)}
+      ondblclick={() => row && onopen?.(row)}
+    >
+      {#each columns as { name, numeric } (name)}
+        <div role="gridcell" class={['truncate', { numeric }]}>
+          {#if row}{@render cell(row, name)}{/if}
+        </div>
+      {/each}
+    </div>
+  {/snippet}
+</VirtualRows>
+
+<style>
+  .line {
+    display: grid;
+    grid-template-columns: var(--columns);
+    align-items: center;
+    border-bottom: 1px solid var(--line);
+    font-size: 13px;
+    font-variant-numeric: tabular-nums;
+    user-select: none;
+  }
+  .line > div {
+    padding: 0 10px;
+  }
+  .line:not(.heading):hover {
+    background: var(--hover);
+  }
+  .line[aria-selected='true'] {
+    background: var(--accent-soft);
+    box-shadow: inset 3px 0 var(--accent);
+  }
+  .heading {
+    position: sticky;
+    top: 0;
+    z-index: 1;
+    height: var(--row-height);
+    background: var(--card);
+    color: var(--muted);
+    font-size: 12px;
+  }
+  .numeric {
+    text-align: right;
+  }
+  button {
+    display: inline-flex;
+    align-items: center;
+    gap: 2px;
+    min-height: 24px;
+    padding: 0;
+    border: 0;
+    background: none;
+    outline-offset: -2px;
+  }
+</style>

@@ -1,0 +1,76 @@
+<!-- @component A modal dialog, open for as long as it is mounted. Enter submits its form and Escape cancels. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  interface Props {
+    title: string;
+    oncancel: () => void;
+    onsubmit?: () => void;
+    wide?: boolean;
+    children: Snippet;
+    actions: Snippet;
+  }
+
+  let { title, oncancel, onsubmit, wide = false, children, actions }: Props = $props();
+  const titleId = $props.id();
+
+  function open(dialog: HTMLDialogElement): () => void {
+    const opener = document.activeElement;
+    dialog.showModal();
+    return () => {
+      dialog.close();
+      if (opener instanceof HTMLElement) opener.focus();
+    };
+  }
+</script>
+
+<dialog {@attach open} class={{ wide }} aria-labelledby={titleId} {oncancel}>
+  <form
+    onsubmit={(event) => {
+      event.preventDefault();
+      onsubmit?.();
+    }}
+  >
+    <div class="body stack">
+      <h1 id={titleId}>{title}</h1>
+      {@render children()}
+    </div>
+    <div class="actions row wrap">{@render actions()}</div>
+  </form>
+</dialog>
+
+<style>
+  dialog {
+    width: 500px;
+    padding: 0;
+    overflow: hidden;
+    border: 1px solid var(--line);
+    border-radius: var(--radius-large);
+    background: var(--card);
+    color: inherit;
+    box-shadow: var(--shadow);
+  }
+  .wide {
+    width: 860px;
+  }
+  dialog::backdrop {
+    background: #0006;
+  }
+  form {
+    display: flex;
+    flex-direction: column;
+    max-height: calc(100vh - 42px);
+  }
+  .body {
+    gap: 14px;
+    padding: 20px 24px;
+    overflow: auto;
+    overflow-wrap: anywhere;
+  }
+  .actions {
+    justify-content: flex-end;
+    padding: 14px 24px;
+    border-top: 1px solid var(--line);
+    background: var(--backdrop);
+  }
+</style>

@@ -1,0 +1,83 @@
+<!-- @component A scroller that draws only the rows in view, with one of them current and moved by the keyboard. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { HTMLAttributes } from 'svelte/elements';
+
+  interface Props extends HTMLAttributes<HTMLDivElement> {
+    count: number;
+    rowHeight: number;
+    current: number | undefined;
+    onmove: (index: number, event: KeyboardEvent) => void;
+    /** Told which rows are drawn, `to` excluded. */
+    onrange?: (from: number, to: number) => void;
+    /** One row high, and it stays at the top. */
+    header?: Snippet;
+    /** The row's element takes `id` and `style`. */
+    row: Snippet<[index: number, attributes: { id: string; style: string }]>;
+  }
+
+  let { count, rowHeight, current, onmove, onrange, header, row, onkeydown, ...rest }: Props = $props();
+
+  const SPARE_ROWS = 6;
+  const id = $props.id();
+  let scroller: HTMLDivElement;
+  let height = $state(0);
+  let scrolled = $state(0);
+  const top = $derived(header ? rowHeight : 0);
+  const to = $derived(Math.min(count, Math.ceil((scrolled + height) / rowHeight) + SPARE_ROWS));
+  const from = $derived(Math.max(0, Math.min(to, Math.floor(scrolled / rowHeight)) - SPARE_ROWS));
+  const drawn = $derived(Array.from({ length: to - from }, (_, offset) => from + offset));
+
+  $effect(() => onrange?.(from, to));
+  $effect(() => {
+    if (current === undefined) return;
+    const lowest = top + (current + 1) * rowHeight - scroller.clientHeight;
+    scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, lowest), current * rowHeight);
+  });
+
+  function move(event: KeyboardEvent & { currentTarget: HTMLDivElement }): void {
+    onkeydown?.(event);
+    const page = Math.max(1, Math.floor(height / rowHeight) - 2);
+    const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: count, Home: -count }[event.key];
+    if (!step || !count || event.target !== scroller) return;
+    event.preventDefault();
+    onmove(Math.min(count - 1, Math.max(0, (current ?? -1) + step)), event);
+  }
+</script>
+
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (the caller gives it its role) -->
+<div
+  bind:this={scroller}
+  bind:clientHeight={height}
+  class="scroller"
+  style:--row-height="{rowHeight}px"
+  tabindex="0"
+  aria-activedescendant={current !== undefined && drawn.includes(current) ? `${id}-${current}` : undefined}
+  onscroll={() => (scrolled = scroller.scrollTop)}
+  onkeydown={move}
+  {...rest}
+>
+  <div class="rows" style:height="{top + count * rowHeight}px">
+    {@render header?.()}
+    {#each drawn as index (index)}
+      {@render row(index, {
+        id: `${id}-${index}`,
+        style: `position: absolute; inset: ${top + index * rowHeight}px 0 auto; height: ${rowHeight}px`,
+      })}
+    {/each}
+  </div>
+</div>
+
+<style>
+  .scroller {
+    flex: 1;
+    min-height: calc(3 * var(--row-height));
+    overflow: auto;
+    outline-offset: -2px;
+    contain: strict;
+  }
+  .rows {
+    position: relative;
+    min-width: var(--rows-width, 0);
+  }
+</style>

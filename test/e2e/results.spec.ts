@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { jobFolder, noPool } from '../support/testbed.ts';
+import { expect, test } from './support/app.ts';
+import { connect, progress } from './support/pool.ts';
+
+test.skip(Boolean(noPool), noPool);
+
+test('maps a share, leaves some results, finds them by their space, and cleans up', async ({ launch }) => {
+  const share = jobFolder({ 'note.txt': 'shared\n' });
+  const folder = jobFolder({
+    'run.sh': '#!/bin/sh\ncat note.txt > a.csv; seq 400000 > field.csv; echo 1 > scratch.tmp\n',
+    mesh: 'x'.repeat(100_000),
+    'job.sub': `executable = run.sh\ntransfer_input_files = mesh, ${share}/note.txt\nrequest_memory = 32\nrequest_disk = 9000\nqueue\n`,
+  });
+  const app = await launch({ file: `${folder}/job.sub` });
+  const { page } = app;
+  const fill = (name, text) => page.getByRole('textbox', { name }).fill(text);
+  const home = () => ['a.csv', 'field.csv', 'scratch.tmp'].filter((name) => existsSync(`${folder}/${name}`));
+  await connect(app);
+
+  await app.screen('Settings');
+  await app.button('Shared storage…').click();
+  await fill('Folder 1 on this computer', `"${share}"`);
+  await fill('Folder 1 on the access point', 'projects');
+  await app.button('Save', app.dialog).click();
+  await expect(app.dialog).toContainText('folder in full');
+  await fill('Folder 1 on the access point', share);
+  await app.button('Test', app.dialog).click();
+  await expect(app.dialog).toContainText('It works');
+  await app.button('Save', app.dialog).click();
+  await app.button('Edit').click();
+  await fill('Name in Perch', 'Renamed');
+  await app.button('Save', app.dialog).click();
+  await expect(page.getByRole('listitem', { name: 'Renamed' })).toContainText('Shared storage (1 folder)');
+
+  await app.screen('Build');
+  await app.step('Files');
+  await page.getByText('Leave some results on the access point').click();
+  await fill('Fetch only', '*.csv');
+  await fill('Leave files larger than', '1 MB');
+  await expect(app.editor).toContainText('# perch-leave-over: 1 MB');
+  await app
+    .button(/^Submit/)
+    .first()
+    .click();
+  await expect(progress(app)).toContainText('1 succeeded', { timeout: 120_000 });
+  await expect(page.getByText(/2 results .* still on the access point/)).toBeVisible();
+  expect(home()).toEqual(['a.csv']);
+
+  await app.screen('Settings');
+  await app.button('Space used…').click();
+  await expect(page.getByRole('row', { name: /Results not fetched/ })).toContainText(/2\.\d MB/);
+  await app.button('Clean up').click();
+  await expect(app.dialog).toContainText('Freed');
+  await app.button('job.sub (submission 1)').click();
+
+  await app.button('Choose…').click();
+  await app.dialog.getByText('field.csv').click();
+  await app.button('Fetch 1 selected').click();
+  await expect.poll(home).toEqual(['a.csv', 'field.csv']);
+  await app.button('Choose…').click();
+  await app.button('Delete all…').click();
+  await app.button('Delete', app.dialog).click();
+  await expect(page.getByText('still on the access point')).toBeHidden();
+  expect(home()).toEqual(['a.csv', 'field.csv']);
+});
