@@ -1,0 +1,95 @@
+// Runs every stage, or those named: npm test -- unit window
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { findElectron } from '../electron/cli/electron-binary.ts';
+import { bundle, root } from './bundle.ts';
+import { poolCommand, testbedObstacle } from './testbed.ts';
+
+/** A package's command, run through Node, since on Windows its .cmd shim would need a shell. */
+function tool(packageName: string, command: string = packageName): string[] {
+  const manifest = join(root, 'node_modules', packageName, 'package.json');
+  const { bin } = JSON.parse(readFileSync(manifest, 'utf8'));
+  return [process.execPath, join(dirname(manifest), typeof bin === 'string' ? bin : bin[command])];
+}
+
+function runWith(env: NodeJS.ProcessEnv, ...[program, ...args]: string[]): boolean {
+  const { status, error } = spawnSync(program!, args, { cwd: root, stdio: 'inherit', env: { ...process.env, ...env } });
+  if (error) console.error(error.message);
+  return status === 0;
+}
+
+const run = (...command: string[]): boolean => runWith({}, ...command);
+
+let poolIsOurs = false;
+
+function startPool(): void {
+  const obstacle = testbedObstacle();
+  if (obstacle && process.env.CI && !process.env.PERCH_ALLOW_NO_POOL)
+    throw new Error(`CI must test against the pool, but ${obstacle}.`);
+  if (obstacle) {
+    console.warn(`\n*** SKIPPING every test against HTCondor: ${obstacle}. ***\n`);
+  } else if (poolCommand('status').trim() === 'down') {
+    poolIsOurs = true;
+    console.log(poolCommand('up'));
+  }
+}
+
+function testWindow(env: NodeJS.ProcessEnv = {}): boolean {
+  const needsDisplay = process.platform === 'linux' && !process.env.DISPLAY;
+  const display = needsDisplay ? ['xvfb-run', '-a', '-s', '-screen 0 2560x1440x24'] : [];
+  return runWith(env, ...display, ...tool('@playwright/test', 'playwright'), 'test');
+}
+
+const stages: Record<string, () => boolean | Promise<boolean>> = {
+  lint: () =>
+    run(...tool('eslint'), '.', '--max-warnings=0') && run(...tool('prettier'), '--check', '--log-level=warn', '.'),
+  types: () =>
+    run(...tool('typescript', 'tsc'), '-p', 'core') &&
+    run(...tool('typescript', 'tsc'), '-p', '.') &&
+    run(...tool('svelte-check'), '--tsconfig', 'renderer/tsconfig.json', '--fail-on-warnings'),
+  unit: () => run(...tool('vitest'), 'run', '--project', 'unit'),
+  pool: () => {
+    startPool();
+    return run(...tool('vitest'), 'run', '--project', 'pool');
+  },
+  window: () => {
+    startPool();
+    findElectron(root);
+    return testWindow();
+  },
+  installers: () => run(...tool('vitest'), 'run', '--project', 'installers'),
+  package: async () => {
+    startPool();
+    const { packForTests } = await import('./package-for-tests.ts');
+    const folder = mkdtempSync(join(tmpdir(), 'perch-package-'));
+    try {
+      return testWindow(await packForTests(folder));
+    } finally {
+      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    }
+  },
+  pictures: () => {
+    startPool();
+    return testWindow({ PERCH_PICTURES: '1' });
+  },
+};
+
+// That stage rewrites files in docs/, so it runs only by name.
+const usualStages = Object.keys(stages).filter((name) => name !== 'pictures');
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : usualStages;
+const failed: string[] = [];
+try {
+  await bundle();
+  for (const name of chosen) {
+    const stage = stages[name];
+    if (!stage) throw new Error(`There is no stage "${name}". Choose from: ${Object.keys(stages).join(', ')}.`);
+    console.log(`\n== ${name}`);
+    if (!(await stage())) failed.push(name);
+  }
+} finally {
+  if (poolIsOurs) poolCommand('down');
+}
+console.log(failed.length ? `\nFailed stages: ${failed.join(', ')}` : '\nEvery stage passed.');
+process.exitCode = failed.length ? 1 : 0;
