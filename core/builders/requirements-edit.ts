@@ -115,7 +115,7 @@ export function runOnlyOn(doc: SubmitDocument, machine: PickedMachine, submitter
   if ('problem' in read) {
     throw new PerchError('bad-condition', `Mend the job's requirements line first. ${read.problem}`);
   }
-  const others = read.onlyOn.filter(({ name }) => name.toLowerCase() !== machine.name.toLowerCase());
+  const others = read.onlyOn.filter(({ name }) => !sameName(name, machine.name));
   return change(doc, ...others.map(({ name }) => dropOnlyOn(name)), ...pinTo(machine, submitter));
 }
 

@@ -5,6 +5,7 @@ import { macroReferences } from '../submit/macro-syntax.ts';
 import { readItems } from '../sweep/items.ts';
 import { ownColumns } from '../sweep/quoted-columns.ts';
 import type { Table } from '../sweep/table.ts';
+import { sameName } from '../text.ts';
 import { fieldText, hasJobNumber, JOB_NUMBER } from './field-text.ts';
 
 /** `count` is as written, and empty means 1. With a list, it is the runs of each entry. */
@@ -78,7 +79,7 @@ export function readRuns(doc: SubmitDocument): Runs | undefined {
   const items = itemsOf(queue);
   if (!items) return undefined;
   const variable = queue.variables[0] ?? 'Item';
-  return folder.toLowerCase() === `$(${variable.toLowerCase()})`
+  return sameName(folder, `$(${variable})`)
     ? { mode: 'folders', count, variable, folders: items }
     : { mode: 'names', count, variable, names: items };
 }

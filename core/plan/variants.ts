@@ -1,6 +1,7 @@
 import type { Lookup } from '../submit/lookup.ts';
 import { basename, dirname } from '../submit/paths.ts';
 import type { FileStat, Platform } from '../submit/world.ts';
+import { sameName } from '../text.ts';
 
 /** One of the files that a name with `$$()` can stand for. */
 export interface Variant {
@@ -19,7 +20,7 @@ const mixedCase = ['macOS', 'aarch64', 'arm64', 'ppc64le', 's390x', 'riscv64'];
 
 function asAdvertised(attribute: string, value: string): string {
   if (attribute !== 'opsys' && attribute !== 'arch') return value;
-  return mixedCase.find((known) => known.toLowerCase() === value.toLowerCase()) ?? value.toUpperCase();
+  return mixedCase.find((known) => sameName(known, value)) ?? value.toUpperCase();
 }
 
 const shapes: Record<string, string> = { opsys: '[a-z\\d]+', arch: '\\w+' };
@@ -72,6 +73,6 @@ export function findVariants(
 /** The platforms that none of the variants serves. */
 export function unserved(platforms: Record<string, string>[], variants: Variant[]): Record<string, string>[] {
   const serves = ({ values }: Variant, platform: Record<string, string>): boolean =>
-    Object.entries(platform).every(([name, value]) => (values[name] ?? value).toLowerCase() === value.toLowerCase());
+    Object.entries(platform).every(([name, value]) => sameName(values[name] ?? value, value));
   return platforms.filter((platform) => !variants.some((variant) => serves(variant, platform)));
 }

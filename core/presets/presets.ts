@@ -2,18 +2,16 @@ import type { Connection } from '../api/connections.ts';
 import type { Presets, SiteFileProblem } from '../api/presets.ts';
 import { parseDocument } from '../submit/document.ts';
 import { findCommand, setCommands } from '../submit/edit.ts';
-import { applyEdits } from '../text.ts';
+import { applyEdits, sameName } from '../text.ts';
 import { listInWords, plural } from '../words.ts';
 
 export const OWN_NAME = '{user}';
 
 export const noPresets: Presets = { connections: [], hostKeys: [], templates: [] };
 
-export const isSameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
-
 /** The one that is offered first, and that the command takes when it is given none. */
 export function defaultConnectionOf({ connections, defaultConnection }: Presets): Connection | undefined {
-  return connections.find(({ name }) => defaultConnection === undefined || isSameName(name, defaultConnection));
+  return connections.find(({ name }) => defaultConnection === undefined || sameName(name, defaultConnection));
 }
 
 /** A job's text with the site's commands. Where both have one, `wins` says whose stands. */

@@ -1,5 +1,6 @@
 import type { ConfiguredHost, Connection } from '../../core/api/connections.ts';
 import { parseSshAddress, SSH_PORT } from '../../core/ssh-address.ts';
+import { sameName } from '../../core/text.ts';
 
 /** A connection as it is typed. */
 export interface Form {
@@ -58,7 +59,7 @@ export function withHost(form: Form, host: string, hosts: readonly ConfiguredHos
 /** The name that a connection gets when none is typed. */
 export function suggestedName(form: Form, taken: readonly string[]): string {
   const base = form.kind === 'local' ? 'This computer' : spreadAddress(form).host.trim();
-  const isTaken = (name: string): boolean => taken.some((other) => other.toLowerCase() === name.toLowerCase());
+  const isTaken = (name: string): boolean => taken.some((other) => sameName(other, name));
   let name = base;
   for (let number = 2; isTaken(name); number++) name = `${base} (${number})`;
   return name;

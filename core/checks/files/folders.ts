@@ -1,4 +1,5 @@
 import { isAbsolute, isUrl } from '../../submit/paths.ts';
+import { sameName } from '../../text.ts';
 import type { Rule } from '../rule.ts';
 import { programHead } from '../windows/systems.ts';
 import { lineOf, rewrite, setting, travels } from './commands.ts';
@@ -64,7 +65,7 @@ export const linuxSpelling: Rule = {
       if (/\w\\\w|\.\\/.test(written) && !isAbsolute(written)) {
         const message = `Perch reads the \\ in ${written} as a folder, but condor_submit on Linux does not. A / works everywhere.`;
         yield { at, message, fixes: rewrite(subject, job, command, 'Use /', (value) => value.replaceAll('\\', '/')) };
-      } else if (found && found.path !== path && found.path.toLowerCase() === path.toLowerCase()) {
+      } else if (found && found.path !== path && sameName(found.path, path)) {
         const name = nameOf(found.path);
         const message = `On disk, ${written} is spelt ${found.path}. Perch finds it, but condor_submit on Linux would not.`;
         const respell = (value: string): string => value.replace(nameOf(path), () => name);

@@ -131,8 +131,7 @@ function missingFromPool(written: Written, asked: Asked, snapshot: Snapshot): Fi
   }
   // node7 is no slip for node8: it may be switched off.
   const isSlip =
-    meant !== undefined &&
-    (guess !== undefined || meant.replace(/\d/g, '').toLowerCase() !== value.replace(/\d/g, '').toLowerCase());
+    meant !== undefined && (guess !== undefined || !sameName(meant.replace(/\d/g, ''), value.replace(/\d/g, '')));
   if (!isSlip && asksOther(asked)) return undefined;
   const lack = `No machine in the pool has ${attribute.written} "${value}".`;
   if (meant) return suggest(written, asked, lack, meant, isSlip || isNeeded ? 'warning' : 'info');

@@ -1,10 +1,11 @@
 import type { Connection, SshConnection } from '../../../core/api/connections.ts';
 import type { ExportRequest, Presets } from '../../../core/api/presets.ts';
 import { PerchError } from '../../../core/errors.ts';
-import { isSameName, OWN_NAME } from '../../../core/presets/presets.ts';
+import { OWN_NAME } from '../../../core/presets/presets.ts';
 import { seemsToHoldSecret } from '../../../core/presets/secrets.ts';
 import { addressInWords } from '../../../core/ssh-address.ts';
 import type { Template } from '../../../core/templates.ts';
+import { sameName } from '../../../core/text.ts';
 import type { Logins } from '../connections/logins.ts';
 import { HostKeyCheck } from '../transport/ssh/host-key.ts';
 import { writeTextFile } from '../workspace/text-file.ts';
@@ -22,13 +23,13 @@ export interface SetUp {
 const refusal = (message: string): PerchError => new PerchError('cannot-export', `${message} Nothing was written.`);
 
 function chosen<Item extends { name: string }>(all: Item[], names: string[] | undefined): Item[] {
-  const once = all.filter((item) => all.find(({ name }) => isSameName(name, item.name)) === item);
+  const once = all.filter((item) => all.find(({ name }) => sameName(name, item.name)) === item);
   return names ? once.filter(({ name }) => names.includes(name)) : once;
 }
 
 /** Without what is this user's alone: the account, the key file, and the names that only their SSH config knows. */
 function forEveryone(connection: SshConnection, { logins, site }: SetUp): SshConnection {
-  const preset = site.connections.find(({ name }) => isSameName(name, connection.name));
+  const preset = site.connections.find(({ name }) => sameName(name, connection.name));
   const user = preset?.kind === 'ssh' ? preset.user : OWN_NAME;
   // The system's ssh may have a config that Perch can't follow.
   if (connection.systemSsh) return { ...connection, user };
@@ -63,7 +64,7 @@ export async function exportSiteFile(request: ExportRequest, setUp: SetUp): Prom
     connections: connections.map((each) => (each.kind === 'ssh' ? forEveryone(each, setUp) : each)),
     hostKeys: servers.flatMap(({ hop: { host, port }, keys }) => keys.map((key) => ({ ...key, host, port }))),
     templates,
-    defaultConnection: connections.find(({ name }) => isSameName(name, typed('defaultConnection') ?? ''))?.name,
+    defaultConnection: connections.find(({ name }) => sameName(name, typed('defaultConnection') ?? ''))?.name,
     jobDefaults: typed('jobDefaults'),
   });
 

@@ -1,10 +1,11 @@
 import { isMap, isScalar, isSeq, LineCounter, parseDocument as parseYaml, type YAMLError } from 'yaml';
 import type { Connection } from '../../../core/api/connections.ts';
 import type { Presets, SiteFile } from '../../../core/api/presets.ts';
-import { isSameName, noPresets, OWN_NAME } from '../../../core/presets/presets.ts';
+import { noPresets, OWN_NAME } from '../../../core/presets/presets.ts';
 import { seemsToHoldSecret } from '../../../core/presets/secrets.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import type { Template } from '../../../core/templates.ts';
+import { sameName } from '../../../core/text.ts';
 import { Entries, type Path } from './entries.ts';
 import * as format from './format.ts';
 
@@ -103,7 +104,7 @@ function readPresets(entries: Entries, file: Record<string, unknown>): Presets {
   const defaults =
     (file.defaults ? entries.fields(file.defaults, ['defaults'], ['connection', 'job']) : undefined) ?? {};
   const defaultConnection = entries.value(format.line, defaults.connection, ['defaults', 'connection'], 'default');
-  if (defaultConnection && !connections.some(({ name }) => isSameName(name, defaultConnection))) {
+  if (defaultConnection && !connections.some(({ name }) => sameName(name, defaultConnection))) {
     entries.report('error', ['defaults', 'connection'], 'No usable connection has this name, so there is no default.');
   }
   const jobDefaults = entries.value(format.jobDefaults, defaults.job, ['defaults', 'job'], 'default');

@@ -2,8 +2,9 @@
   import { SvelteSet } from 'svelte/reactivity';
   import type { SiteFile } from '../../../core/api/presets.ts';
   import { toFailure } from '../../../core/errors.ts';
-  import { defaultConnectionOf, isSameName } from '../../../core/presets/presets.ts';
+  import { defaultConnectionOf } from '../../../core/presets/presets.ts';
   import { join } from '../../../core/submit/paths.ts';
+  import { sameName } from '../../../core/text.ts';
   import { perch } from '../../state/bridge.ts';
   import { computer } from '../../state/computer.ts';
   import { connection } from '../../state/connection.svelte.ts';
@@ -21,7 +22,7 @@
 
   function choiceOf(items: { name: string }[]): { names: string[]; chosen: SvelteSet<string> } {
     const all = items.map(({ name }) => name);
-    const names = all.filter((name, index) => all.findIndex((other) => isSameName(name, other)) === index);
+    const names = all.filter((name, index) => all.findIndex((other) => sameName(name, other)) === index);
     return { names, chosen: new SvelteSet(names) };
   }
 

@@ -2,6 +2,7 @@ import type { ServerHostKeyAlgorithm } from 'ssh2';
 import type { HostKey } from '../../../../core/api/connections.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import { addressInWords, type Address } from '../../../../core/ssh-address.ts';
+import { sameName } from '../../../../core/text.ts';
 import type { HostKeyStore } from '../../store/host-key-store.ts';
 import { cancelled } from '../failures.ts';
 import { ALGORITHMS, fingerprintOf, hostKeyOf } from './host-key-types.ts';
@@ -21,9 +22,7 @@ export class HostKeyCheck {
     const keys = knownKeysOf(hop);
     this.#hop = hop;
     this.#store = store;
-    this.#preset = siteKeys.filter(
-      ({ host, port }) => port === hop.port && host.toLowerCase() === hop.host.toLowerCase(),
-    );
+    this.#preset = siteKeys.filter(({ host, port }) => port === hop.port && sameName(host, hop.host));
     this.#revoked = keys.filter(({ isRevoked }) => isRevoked);
     this.#listed = keys.filter(
       ({ algorithm, key }) => Object.hasOwn(ALGORITHMS, algorithm) && !this.#revoked.some((bad) => bad.key.equals(key)),
