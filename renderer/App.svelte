@@ -5,6 +5,7 @@
   import Guide from './guide/Guide.svelte';
   import LostConnectionBar from './settings/LostConnectionBar.svelte';
   import Prompts from './settings/Prompts.svelte';
+  import CodePageDialog from './shell/CodePageDialog.svelte';
   import { handleShortcut, run } from './shell/commands.ts';
   import Notices from './shell/Notices.svelte';
   import QuestionDialog from './shell/QuestionDialog.svelte';
@@ -12,6 +13,7 @@
   import StatusBar from './shell/StatusBar.svelte';
   import { analysis } from './state/analysis.svelte.ts';
   import { on, pathOf } from './state/bridge.ts';
+  import { codePageQuestion } from './state/code-page.svelte.ts';
   import { computer } from './state/computer.ts';
   import { draft } from './state/draft.svelte.ts';
   import { guide } from './state/guide.svelte.ts';
@@ -79,6 +81,7 @@
   {#if submitting.connectionWanted}<ChooseConnection onchosen={submitting.connectionWanted} />{/if}
   {#if help.isOpen}<HelpDialog onclose={() => (help.isOpen = false)} />{/if}
 {/if}
+{#each codePageQuestion.open ? [codePageQuestion.open] : [] as wanted (wanted)}<CodePageDialog {wanted} />{/each}
 <QuestionDialog />
 <Prompts />
 

@@ -12,6 +12,7 @@ import { submissionPayloads, type SubmissionCalls, type SubmissionEvents } from 
 import { transferPayloads, type TransferCalls, type TransferEvents } from './transfers.ts';
 import { trialPayloads, type TrialCalls, type TrialEvents } from './trial.ts';
 import { watchPayloads, type WatchCalls } from './watch.ts';
+import { workbookPayloads, type WorkbookCalls } from './workbook.ts';
 import { workspacePayloads, type WorkspaceCalls } from './workspace.ts';
 
 export type EngineCalls = AccessPointCalls &
@@ -27,6 +28,7 @@ export type EngineCalls = AccessPointCalls &
   TransferCalls &
   TrialCalls &
   WatchCalls &
+  WorkbookCalls &
   WorkspaceCalls;
 export type EngineEvents = ConnectionEvents & SubmissionEvents & TransferEvents & TrialEvents;
 
@@ -44,5 +46,6 @@ export const enginePayloads: Payloads<EngineCalls> = {
   ...transferPayloads,
   ...trialPayloads,
   ...watchPayloads,
+  ...workbookPayloads,
   ...workspacePayloads,
 };

@@ -1,8 +1,9 @@
 import * as v from 'valibot';
+import { codePageNames, type CodePage } from '../code-pages.ts';
 import type { Facts, Need } from '../submit/world.ts';
 import type { Payloads } from './payloads.ts';
 
-const encodingSchema = v.picklist(['utf-8', 'utf-8-bom', 'utf-16le', 'utf-16be']);
+const encodingSchema = v.picklist(['utf-8', 'utf-8-bom', 'utf-16le', 'utf-16be', ...codePageNames]);
 export type Encoding = v.InferOutput<typeof encodingSchema>;
 
 export interface TextFile {
@@ -20,20 +21,24 @@ export interface PoolFile {
   savedAt: number;
 }
 
-/** One sheet of a workbook, as text. */
-export interface Sheet {
-  /** All the sheets that Excel shows. */
-  names: string[];
-  name: string;
-  cells: string[][];
-  notes: string[];
+/** What the user needs to tell which code page a file is in. */
+export interface AnsiFile {
+  /** The first that has a letter outside ASCII, from 1. */
+  line: number;
+  /** That line in each code page. */
+  readings: Record<CodePage, string>;
+  /** The one that they chose last, or else this computer's. */
+  likeliest: CodePage;
 }
 
 /** The user's own files, and what the window remembers. */
 export interface WorkspaceCalls {
+  /** Fails with `file-encoding` for an "ANSI" file whose code page has not been named. */
   readTextFile(path: string): Promise<TextFile>;
+  describeAnsiFile(path: string): Promise<AnsiFile>;
+  /** The code page is remembered for that file. */
+  readTextFileAs(request: { path: string; codePage: CodePage }): Promise<TextFile>;
   writeTextFile(file: TextFile): Promise<void>;
-  readWorkbook(request: { path: string; sheet?: string }): Promise<Sheet>;
   /** Holds a long table's rows until its job is saved, and gives their path. */
   keepItems(text: string): Promise<string>;
   /** Copies an item file beside a submit file, overwriting nothing, and gives its name there. */
@@ -48,8 +53,9 @@ export interface WorkspaceCalls {
 
 export const workspacePayloads: Payloads<WorkspaceCalls> = {
   readTextFile: v.string(),
+  describeAnsiFile: v.string(),
+  readTextFileAs: v.object({ path: v.string(), codePage: v.picklist(codePageNames) }),
   writeTextFile: v.object({ path: v.string(), text: v.string(), encoding: encodingSchema }),
-  readWorkbook: v.object({ path: v.string(), sheet: v.optional(v.string()) }),
   keepItems: v.string(),
   placeItems: v.object({ items: v.string(), submitFile: v.string() }),
   copyPoolFile: v.string(),

@@ -11,10 +11,11 @@ import type { World } from '../../core/submit/world.ts';
 import { whyNotLines } from '../../core/why-not/report.ts';
 import { plural } from '../../core/words.ts';
 import { findFacts } from '../engine/workspace/facts.ts';
-import { readTextFile } from '../engine/workspace/text-file.ts';
+import type { TextReader } from '../engine/workspace/text-file.ts';
 import { assumedSubmitter, assumedWorld, assumptionOptions } from './assumptions.ts';
 import { condorVersion } from './condor-version.ts';
 import { chosenConnection, connectionOptions } from './connection-options.ts';
+import { encodingOption, readerFor } from './encoding-option.ts';
 import { livePool, readPoolFile } from './pool.ts';
 import { readCall, wrongCall, type Result } from './subcommand.ts';
 
@@ -23,14 +24,14 @@ interface Checked extends Analysis {
   matched?: MatchedJob;
 }
 
-async function check(file: string, world: World, snapshot: Snapshot | undefined): Promise<Checked> {
-  const read = await readTextFile(file).catch(toFailure);
-  if ('code' in read) return { file, ...unreadable(read) };
+async function check(file: string, read: TextReader, world: World, snapshot: Snapshot | undefined): Promise<Checked> {
+  const found = await read(file).catch(toFailure);
+  if ('code' in found) return { file, ...unreadable(found) };
   let matched: MatchedJob | undefined;
   const analysis = await withFacts(
     world,
-    (known) => analyze(read.text, known, snapshot, (job) => (matched = job)),
-    (needs) => findFacts(needs, world),
+    (known) => analyze(found.text, known, snapshot, (job) => (matched = job)),
+    (needs) => findFacts(needs, { ...world, read }),
   );
   return { file, ...analysis, matched };
 }
@@ -81,7 +82,9 @@ export async function run(args: string[]): Promise<Result> {
     pool: { type: 'string' },
     rules: { type: 'string' },
     ...assumptionOptions,
+    ...encodingOption,
   });
+  const read = readerFor(values);
   const chosen = chosenConnection(values);
   // A wrong version is refused before any login.
   condorVersion(values['condor-version']);
@@ -90,11 +93,11 @@ export async function run(args: string[]): Promise<Result> {
   const live = chosen === undefined ? undefined : await livePool(chosen, values['accept-host-key']);
   const snapshot = values.pool === undefined ? live?.snapshot : await readPoolFile(values.pool);
   const usual = assumedSubmitter(values, live?.submitter);
-  const siteRules = values.rules === undefined ? usual.siteRules : (await readTextFile(values.rules)).text;
+  const siteRules = values.rules === undefined ? usual.siteRules : (await read(values.rules)).text;
   const submitter = { ...usual, siteRules };
   const unread = values.rules === undefined ? [] : siteOf(submitter).problems;
   const results: Checked[] = [];
-  for (const file of files) results.push(await check(file, assumedWorld(values, file, submitter), snapshot));
+  for (const file of files) results.push(await check(file, read, assumedWorld(values, file, submitter), snapshot));
   return {
     json: results.map((result) => jsonOf(result, snapshot && negotiatorOf(submitter.config))),
     text: [...unread.map((problem) => `${values.rules}: ${problem}`), ...results.flatMap(inWords)].join('\n'),

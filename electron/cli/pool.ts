@@ -5,7 +5,7 @@ import { noMachinesIn } from '../../core/match/pool-file.ts';
 import { readSnapshot, type Snapshot } from '../../core/match/snapshot.ts';
 import type { Submitter } from '../../core/submit/world.ts';
 import { fileError } from '../engine/workspace/file-errors.ts';
-import { decoded } from '../engine/workspace/decoded.ts';
+import { decoded } from '../engine/workspace/encodings.ts';
 import { connectionFor, withEngine } from './with-engine.ts';
 
 const READ_BYTES = 512 * 1024;

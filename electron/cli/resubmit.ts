@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { readTextFile } from '../engine/workspace/text-file.ts';
 import { chosenConnection, connectionOptions } from './connection-options.ts';
+import { encodingOption, namedCodePage } from './encoding-option.ts';
 import { readJobs } from './job-numbers.ts';
 import { outcomeOf, showCounts } from './outcome.ts';
 import { readCall, submissionNumber, wrongCall, type Result } from './subcommand.ts';
@@ -9,6 +9,7 @@ import { connectionFor, withEngine } from './with-engine.ts';
 export async function run(args: string[]): Promise<Result> {
   const { values, positionals } = readCall(args, ['SUBMISSION'], {
     ...connectionOptions,
+    ...encodingOption,
     wait: { type: 'boolean' },
     failed: { type: 'boolean' },
     jobs: { type: 'string' },
@@ -27,9 +28,10 @@ export async function run(args: string[]): Promise<Result> {
     freshRows: values['fresh-rows'],
     continueFromResults: values['continue-from-results'],
   };
-  return withEngine({ acceptHostKey: values['accept-host-key'], onChange: showCounts }, async (engine) => {
+  const options = { acceptHostKey: values['accept-host-key'], codePage: namedCodePage(values), onChange: showCounts };
+  return withEngine(options, async (engine) => {
     const { file } = engine.submissions.tracker.history.record(request.submission);
-    const text = values.edited ? (await readTextFile(file)).text : undefined;
+    const text = values.edited ? (await engine.calls.readTextFile(file)).text : undefined;
     const elsewhere = chosen === undefined ? undefined : connectionFor(engine, chosen);
     return outcomeOf(engine, await engine.submissions.resubmitTo(elsewhere, { ...request, text }), values.wait);
   });

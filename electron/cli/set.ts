@@ -1,7 +1,8 @@
 import { parseDocument } from '../../core/submit/document.ts';
 import { setCommands } from '../../core/submit/edit.ts';
 import { applyEdits } from '../../core/text.ts';
-import { encode, readTextFile } from '../engine/workspace/text-file.ts';
+import { encode } from '../engine/workspace/encodings.ts';
+import { encodingOption, readerFor } from './encoding-option.ts';
 import { readCall, wrongCall, type Result } from './subcommand.ts';
 
 function readSetting(setting: string): [name: string, value: string] {
@@ -12,9 +13,10 @@ function readSetting(setting: string): [name: string, value: string] {
 }
 
 export async function run(args: string[]): Promise<Result> {
-  const [path, ...settings] = readCall(args, ['FILE', 'NAME=VALUE...'], {}).positionals;
+  const call = readCall(args, ['FILE', 'NAME=VALUE...'], encodingOption);
+  const [path, ...settings] = call.positionals;
   const values = Object.fromEntries(settings.map(readSetting));
-  const file = await readTextFile(path!);
+  const file = await readerFor(call.values)(path!);
   const text = applyEdits(file.text, setCommands(parseDocument(file.text), values));
-  return { json: text, text: encode({ ...file, text }) };
+  return { json: text, text: await encode({ ...file, text }) };
 }

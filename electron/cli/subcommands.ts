@@ -15,6 +15,8 @@ const waitHelp = '  --wait                    return once every job has ended or
 
 const jobsHelp = '  --jobs LIST               only these jobs, such as 3,7-9';
 
+const encodingHelp = '  --encoding NAME           the code page of files saved as "ANSI", such as windows-1252';
+
 const jobAction = (action: JobAction) => async (): ReturnType<Subcommand['load']> => {
   const { run } = await import('./job-actions.ts');
   return { run: (args) => run(action, args) };
@@ -24,10 +26,11 @@ export const subcommands: Map<string, Subcommand> = new Map(
   Object.entries({
     submit: {
       summary: 'Send a submit file with its inputs, and queue its jobs',
-      usage: 'FILE [CONNECTION] [--wait] [--force] [--allow-commands]',
+      usage: 'FILE [CONNECTION] [--wait] [OPTIONS]',
       help: `${waitHelp}
   --force                   submit in spite of errors from the checks
   --allow-commands          run the file's own commands without asking
+${encodingHelp}
 
 Without a connection, it takes the site file's default.
 ${connectionHelp}`,
@@ -42,6 +45,7 @@ ${connectionHelp}`,
   --edited                  send the submit file as it is now, not as it was submitted
   --fresh-rows              with --failed or --jobs, read the item file or folder again
   --continue-from-results   send the results of earlier runs along with the inputs
+${encodingHelp}
 
 Without a connection, it goes over the one that its jobs last used.
 ${connectionHelp}`,
@@ -104,14 +108,17 @@ A FIX is one of:
   --condor-version VERSION  its HTCondor, such as 25.7.2
   --no-file-checks          don't look for programs and inputs
   --allow-commands          run the file's own commands
+${encodingHelp}
 
 ${connectionHelp}`,
       load: () => import('./check.ts'),
     },
     set: {
       summary: 'Print a submit file with commands set, and every other byte as it was',
-      usage: 'FILE NAME=VALUE...',
-      help: 'The file itself is not changed.',
+      usage: 'FILE NAME=VALUE... [--encoding NAME]',
+      help: `The file itself is not changed.
+
+${encodingHelp}`,
       load: () => import('./set.ts'),
     },
     transform: {
@@ -121,7 +128,8 @@ ${connectionHelp}`,
   --submit-os OS, --submit-arch ARCH, --owner NAME
                             the access point, and who submits; this computer and you unless given
   --no-file-checks          do not look at the program and inputs, which then count as empty
-  --allow-commands          run the submit file's own commands`,
+  --allow-commands          run the submit file's own commands
+${encodingHelp}`,
       load: () => import('./transform.ts'),
     },
     site: {

@@ -8,18 +8,23 @@ import type { World } from '../../core/submit/world.ts';
 import { siteFilePath } from '../engine/presets/place.ts';
 import { readSiteFile } from '../engine/presets/read.ts';
 import { findFacts } from '../engine/workspace/facts.ts';
-import { readTextFile } from '../engine/workspace/text-file.ts';
+import type { TextReader } from '../engine/workspace/text-file.ts';
 import { worldFor } from '../engine/workspace/world.ts';
 import { chosenConnection, connectionOptions } from './connection-options.ts';
+import { encodingOption, namedCodePage } from './encoding-option.ts';
 import { outcomeOf, showCounts } from './outcome.ts';
 import { readCall, wrongCall, type Result } from './subcommand.ts';
 import { confirm, isInteractive } from './terminal.ts';
 import { connectionFor, withEngine } from './with-engine.ts';
 
 /** Whether the file runs commands, which the user has then agreed to. Without that agreement it throws. */
-async function agreesToCommands(text: string, world: World): Promise<boolean> {
+async function agreesToCommands(text: string, world: World, read: TextReader): Promise<boolean> {
   const doc = parseDocument(text);
-  const { runsCommands } = await withFacts(world, (known) => expandSubmit(doc, known), findFacts);
+  const { runsCommands } = await withFacts(
+    world,
+    (known) => expandSubmit(doc, known),
+    (needs) => findFacts(needs, { read }),
+  );
   if (!runsCommands.length) return false;
   const list = runsCommands.map(({ line, command }) => `  line ${line}: ${command}`).join('\n');
   const news = `${world.fileName} runs commands on this computer`;
@@ -38,16 +43,19 @@ async function siteConnection(): Promise<string> {
 export async function run(args: string[]): Promise<Result> {
   const { values, positionals } = readCall(args, ['FILE'], {
     ...connectionOptions,
+    ...encodingOption,
     wait: { type: 'boolean' },
     force: { type: 'boolean' },
     'allow-commands': { type: 'boolean' },
   });
   const chosen = chosenConnection(values) ?? (await siteConnection());
-  const { path: file, text } = await readTextFile(positionals[0]!);
-  return withEngine({ acceptHostKey: values['accept-host-key'], onChange: showCounts }, async (engine) => {
+  const options = { acceptHostKey: values['accept-host-key'], codePage: namedCodePage(values), onChange: showCounts };
+  return withEngine(options, async (engine) => {
+    const read = engine.calls.readTextFile;
+    const { path: file, text } = await read(positionals[0]!);
     const connection = connectionFor(engine, chosen);
     const { submitter } = await engine.sessions.open(connection);
-    const allowCommands = values['allow-commands'] ?? (await agreesToCommands(text, worldFor(file, submitter)));
+    const allowCommands = values['allow-commands'] ?? (await agreesToCommands(text, worldFor(file, submitter), read));
     const request = { token: randomUUID(), file, text, force: values.force, allowCommands };
     return outcomeOf(engine, await engine.submissions.submitTo(connection, request), values.wait);
   });

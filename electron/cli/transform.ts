@@ -14,8 +14,8 @@ import { withFacts } from '../../core/submit/facts-loop.ts';
 import { makeJobAd } from '../../core/submit/job-ad/job-ad.ts';
 import type { Need, World } from '../../core/submit/world.ts';
 import { findFacts } from '../engine/workspace/facts.ts';
-import { readTextFile } from '../engine/workspace/text-file.ts';
 import { assumedSubmitter, assumedWorld, assumptionOptions } from './assumptions.ts';
+import { encodingOption, readerFor } from './encoding-option.ts';
 import { readCall, type Result } from './subcommand.ts';
 
 interface FirstJob {
@@ -49,20 +49,21 @@ function stepLines({ name, outcome, reason, changes, notes = [] }: TransformStep
 }
 
 export async function run(args: string[]): Promise<Result> {
-  const { values, positionals } = readCall(args, ['CONFIG', 'FILE'], assumptionOptions);
+  const { values, positionals } = readCall(args, ['CONFIG', 'FILE'], { ...assumptionOptions, ...encodingOption });
+  const read = readerFor(values);
   const [config, file] = positionals as [string, string];
   const submitter = assumedSubmitter(values);
-  const settings = readSettings((await readTextFile(config)).text, submitter.version);
+  const settings = readSettings((await read(config)).text, submitter.version);
   const transforms = readTransforms(settings);
   const unreadable = settings.problems.find(({ severity }) => severity === 'error');
   if (unreadable) throw new PerchError(unreadable.rule, located(config, unreadable));
 
-  const { text } = await readTextFile(file);
+  const { text } = await read(file);
   const world = assumedWorld(values, file, submitter);
   const { first, diagnostics } = await withFacts(
     world,
     (known) => firstJob(text, known),
-    (needs) => findFacts(needs, world),
+    (needs) => findFacts(needs, { ...world, read }),
   );
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   if (!first)

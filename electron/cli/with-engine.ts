@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import type { Connection, Prompt, PromptAnswer } from '../../core/api/connections.ts';
 import type { SubmissionEvents } from '../../core/api/submissions.ts';
+import type { CodePage } from '../../core/code-pages.ts';
 import { damageInWords } from '../../core/damaged-history.ts';
 import { PerchError } from '../../core/errors.ts';
 import { transferInWords } from '../../core/transfer-words.ts';
@@ -12,6 +13,7 @@ import { askLine, confirm, isInteractive, showProgress, tell } from './terminal.
 
 interface EngineOptions {
   acceptHostKey?: boolean;
+  codePage?: CodePage;
   onChange?(submission: SubmissionEvents['submissionChanged']): void;
 }
 
@@ -41,6 +43,7 @@ export async function withEngine<T>(options: EngineOptions, work: (engine: Engin
   const host: Host = {
     home: dataFolder(process.platform, process.env, homedir()),
     keychain: noKeychain,
+    codePage: options.codePage,
     ask: (prompt) => answer(prompt, options.acceptHostKey ?? false),
     onDamagedHistory: (news) => tell(damageInWords(news)),
     emit(name, payload) {

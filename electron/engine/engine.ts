@@ -25,7 +25,7 @@ import { trialCalls } from './trial/trials.ts';
 import { watchCalls } from './watch/calls.ts';
 import { findFacts } from './workspace/facts.ts';
 import { keepItems, placeItems } from './workspace/item-files.ts';
-import { readTextFile, writeTextFile } from './workspace/text-file.ts';
+import { UserFiles } from './workspace/user-files.ts';
 import { readWorkbook } from './workspace/workbook.ts';
 
 export interface Engine {
@@ -45,8 +45,9 @@ export async function createEngine(host: Host): Promise<Engine> {
   const sessions = new Sessions(host, logins);
   const snapshots = new PoolSnapshots(database, connections, host.home);
   const presets = await usePresets(siteFile, { database, connections, logins, snapshots });
-  const submissions = new SubmissionService({ database, sessions, connections, host });
-  const trials = trialCalls(database, host);
+  const files = new UserFiles(database, host.codePage);
+  const submissions = new SubmissionService({ database, sessions, connections, files, host });
+  const trials = trialCalls(database, host, files.read);
 
   return {
     calls: {
@@ -64,12 +65,14 @@ export async function createEngine(host: Host): Promise<Engine> {
       ...watchCalls(submissions.tracker, { database, sessions }),
       ...leftResultCalls(database, submissions.tracker),
       ...storageCalls(database, connections, sessions),
-      readTextFile,
-      writeTextFile,
+      readTextFile: files.read,
+      describeAnsiFile: (path) => files.describeAnsi(path),
+      readTextFileAs: ({ path, codePage }) => files.readAs(path, codePage),
+      writeTextFile: (file) => files.write(file),
       readWorkbook,
       keepItems: (text) => keepItems(join(host.home, 'unsaved-items'), text),
       placeItems,
-      findFacts,
+      findFacts: (needs) => findFacts(needs, { read: files.read }),
       submit: (request) => submissions.submit(request),
       resubmit: (request) => submissions.resubmit(request),
       listSubmissions: (page) => submissions.listSubmissions(page),

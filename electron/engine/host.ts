@@ -1,5 +1,6 @@
 import type { Prompt, PromptAnswer } from '../../core/api/connections.ts';
 import type { EngineEvents } from '../../core/api/engine.ts';
+import type { CodePage } from '../../core/code-pages.ts';
 import type { DamagedHistory } from '../../core/damaged-history.ts';
 import type { SshSetup } from './transport/ssh/setup.ts';
 
@@ -20,6 +21,8 @@ export interface Host {
   ssh?: SshSetup;
   /** In place of this computer's own. */
   siteFile?: string;
+  /** Of the user's "ANSI" files, in place of the one that is remembered for each. */
+  codePage?: CodePage;
   ask(prompt: Prompt): Promise<PromptAnswer>;
   onDamagedHistory?: (news: DamagedHistory) => void;
   emit<Name extends keyof EngineEvents>(name: Name, payload: EngineEvents[Name]): void;

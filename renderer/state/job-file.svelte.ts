@@ -9,6 +9,7 @@ import { blankOrigin, draft, type Origin } from './draft.svelte.ts';
 import { offerToSave, saveDespiteChange } from './file-questions.ts';
 import { bringItemsTo } from './item-file.ts';
 import { navigation } from './navigation.svelte.ts';
+import { readText } from './read-text.ts';
 import { recentFiles } from './recent-files.svelte.ts';
 
 const filters = [
@@ -42,11 +43,11 @@ export async function open(path?: string): Promise<void> {
     navigation.screen = 'builder';
     return lookForChangeOnDisk();
   }
-  const file = await perch.readTextFile(path).catch((error: unknown) => {
+  const file = await readText(path).catch((error: unknown) => {
     if (toFailure(error).code === 'file-missing') recentFiles.remove(path);
     throw error;
   });
-  if (await startJob(file)) recentFiles.add(path);
+  if (file && (await startJob(file))) recentFiles.add(path);
 }
 
 async function write(path: string): Promise<void> {

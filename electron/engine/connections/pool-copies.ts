@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { WorkspaceCalls } from '../../../core/api/workspace.ts';
 import { fileError } from '../workspace/file-errors.ts';
-import { decoded } from '../workspace/decoded.ts';
+import { decoded } from '../workspace/encodings.ts';
 
 const PREFIX = 'opened-';
 

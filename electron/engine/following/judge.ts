@@ -8,7 +8,7 @@ import type { SuccessRules } from '../../../core/success/rules.ts';
 import { commit, type Context } from '../submissions/context.ts';
 import { listTree } from '../transport/remote-files.ts';
 import { transferAll } from '../transport/transfer-all.ts';
-import { decoded } from '../workspace/decoded.ts';
+import { decoded } from '../workspace/encodings.ts';
 
 async function* textOf({ session, lease }: Context, path: string): AsyncIterable<string> {
   for await (const text of decoded(session.transport.read(path, 0))) {

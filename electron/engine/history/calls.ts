@@ -14,7 +14,10 @@ const JOBS_AT_ONCE = 1000;
 /** Without it, Excel takes the file for "ANSI". */
 const BYTE_ORDER_MARK = '\uFEFF';
 
-export function historyCalls(tracker: Tracker, { database, sessions, connections }: Omit<Parts, 'host'>): HistoryCalls {
+export function historyCalls(
+  tracker: Tracker,
+  { database, sessions, connections }: Pick<Parts, 'database' | 'sessions' | 'connections'>,
+): HistoryCalls {
   const { history } = tracker;
   const find = submissionSearch(database);
   const open = (name: string): Promise<Session> => sessions.open(connections.get(name));

@@ -15,12 +15,17 @@ import { act, editJobs, jobsFor } from './actions.ts';
 import { adsOf } from './queue.ts';
 
 /** The submitted text and its rows, with the user's files as they are now. */
-function planAgain({ database, submissions, session, record }: Context, jobs: JobRecord[]): Promise<Plan> {
+function planAgain({ database, submissions, session, files, record }: Context, jobs: JobRecord[]): Promise<Plan> {
   const results = record.choices.results === 'sent' ? 'sent' : 'undone';
   const part = { procs: jobs.map(({ proc }) => proc), isEdited: false, freshRows: false, rowsOf: record.id };
   const choices = { ...record.choices, jobs: jobs.map(({ plan }) => plan.index), part };
   const inputs = new InputView(new ResultLedger(database, record.file), results);
-  return prepare(submissions.text(record.id), { ...record, choices }, session, inputs, submissions.queue(record.id));
+  return prepare(
+    submissions.text(record.id),
+    { ...record, choices },
+    { session, inputs, files },
+    submissions.queue(record.id),
+  );
 }
 
 /** A copied file keeps its old time of writing, but not that of its last change. */

@@ -10,6 +10,7 @@ import { listInWords, plural } from '../../../core/words.ts';
 import type { Session } from '../connections/sessions.ts';
 import type { Intent } from '../store/submission-store.ts';
 import { findFacts } from '../workspace/facts.ts';
+import type { UserFiles } from '../workspace/user-files.ts';
 import { worldFor } from '../workspace/world.ts';
 import type { InputView } from './input-view.ts';
 
@@ -46,13 +47,13 @@ function requireSamePlaces({ queue }: Plan, earlier: Plan['queue']): void {
 export async function prepare(
   text: string,
   { file, choices, connection }: Intent,
-  session: Session,
-  inputs: InputView,
+  { session, inputs, files }: { session: Session; inputs: InputView; files: UserFiles },
   earlier?: Plan['queue'],
 ): Promise<Plan> {
   const world = worldFor(file, session.submitter, { allowCommands: choices.allowCommands });
   if (earlier && !choices.part?.freshRows) world.lists = new Map(earlier.lists);
-  const find = async (needs: Need[]): Promise<Facts> => inputs.filter(await findFacts(needs, choices));
+  const find = async (needs: Need[]): Promise<Facts> =>
+    inputs.filter(await findFacts(needs, { ...choices, read: files.read }));
 
   // The plan starts from what the checks saw, so that a command runs only once.
   const check = (known: World): Analysis & { checked: World } => ({ ...analyze(text, known), checked: known });

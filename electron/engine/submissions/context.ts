@@ -3,6 +3,7 @@ import type { Session } from '../connections/sessions.ts';
 import type { Host } from '../host.ts';
 import type { JobStore } from '../store/submission-jobs.ts';
 import type { SubmissionRecord, SubmissionStore } from '../store/submission-store.ts';
+import type { UserFiles } from '../workspace/user-files.ts';
 import type { Lease } from './lease.ts';
 
 /** What a step of sending, settling, following or fetching works with. */
@@ -10,6 +11,7 @@ export interface Context {
   database: Database;
   submissions: SubmissionStore;
   jobs: JobStore;
+  files: UserFiles;
   host: Host;
   session: Session;
   lease: Lease;

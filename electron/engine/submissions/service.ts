@@ -170,13 +170,13 @@ export class SubmissionService implements SubmissionCalls {
 
   /** A retry takes the place and number of the submission that was not sent. */
   async #start(wish: Omit<Intent, 'root'>, text: string, retried?: SubmissionRecord): Promise<Submission> {
-    const { database, sessions } = this.#parts;
+    const { database, sessions, files } = this.#parts;
     const { submissions, jobs } = this.#history;
     const session = await sessions.open(wish.connection);
     const intent = { ...wish, root: rootFor(session.transport, wish.file, wish.token) };
     const inputs = new InputView(new ResultLedger(database, intent.file), intent.choices.results);
     const earlierQueue = intent.choices.part && submissions.queue(intent.choices.part.rowsOf);
-    const plan = await prepare(text, intent, session, inputs, earlierQueue);
+    const plan = await prepare(text, intent, { session, inputs, files }, earlierQueue);
     const submitText = renderSubmitFile(plan, intent);
     if (retried) await removeRoot(session.transport, retried.root);
 

@@ -9,6 +9,7 @@ import { databaseError } from '../store/database-errors.ts';
 import type { SubmissionRecord } from '../store/submission-store.ts';
 import { cancelled } from '../transport/failures.ts';
 import { advance } from '../following/advance.ts';
+import type { UserFiles } from '../workspace/user-files.ts';
 import type { Context } from './context.ts';
 import { History } from './history.ts';
 import { takeLease, type Lease } from './lease.ts';
@@ -18,6 +19,7 @@ export interface Parts {
   database: Database;
   sessions: Sessions;
   connections: ConnectionStore;
+  files: UserFiles;
   host: Host;
 }
 
@@ -69,10 +71,20 @@ export class Tracker {
     lease: Lease,
     step: (context: Context) => Promise<Result>,
   ): Promise<Result> {
-    const { database, host } = this.#parts;
+    const { database, files, host } = this.#parts;
     const { submissions, jobs } = this.history;
     const announce = (): void => void this.history.announce(id);
-    const context = { database, host, submissions, jobs, session, lease, announce, record: this.history.record(id) };
+    const context = {
+      database,
+      files,
+      host,
+      submissions,
+      jobs,
+      session,
+      lease,
+      announce,
+      record: this.history.record(id),
+    };
     const running = step(context).finally(() => {
       lease.release();
       this.#interrupters.delete(id);

@@ -15,6 +15,7 @@ import { workingFolder, type Arrived } from '../../../core/trial/folder.ts';
 import { InputView } from '../sending/input-view.ts';
 import { refuseErrors, requireJobs } from '../sending/prepare.ts';
 import { findFacts } from '../workspace/facts.ts';
+import type { TextReader } from '../workspace/text-file.ts';
 import { worldFor } from '../workspace/world.ts';
 
 /** One job as submitting would plan it. */
@@ -53,9 +54,9 @@ function viewOf({ job, world, files, planned, arrived }: Omit<TrialJob, 'view' |
 }
 
 /** Reads the user's files, but writes nothing and runs none of the file's commands. */
-export async function planChosenJob({ file, text, index, submitter }: ChosenJob): Promise<TrialJob> {
+export async function planChosenJob({ file, text, index, submitter }: ChosenJob, read?: TextReader): Promise<TrialJob> {
   const inputs = new InputView();
-  const find = async (needs: Need[]): Promise<Facts> => inputs.filter(await findFacts(needs));
+  const find = async (needs: Need[]): Promise<Facts> => inputs.filter(await findFacts(needs, { read }));
   const options = { jobs: [index], sourceOf: (path: string) => inputs.fileToSend(path) };
   const { plan, diagnostics, world } = await withFacts(
     worldFor(file, submitter),

@@ -10,13 +10,19 @@ import type { Submitter } from '../../../core/submit/world.ts';
 import { JobStore } from '../store/submission-jobs.ts';
 import { ResultLedger } from '../store/submission-results.ts';
 import { SubmissionStore } from '../store/submission-store.ts';
+import type { TextReader } from '../workspace/text-file.ts';
 import { planChosenJob } from './chosen-job.ts';
 import { missingInputs } from './missing-inputs.ts';
 
 const TAIL_BYTES = 20_000;
 
 /** What the event log and the fetched files say of a submission's first job. */
-export async function poolTrialResult(database: Database, id: number, submitter: Submitter): Promise<TrialResult> {
+export async function poolTrialResult(
+  database: Database,
+  id: number,
+  submitter: Submitter,
+  read: TextReader,
+): Promise<TrialResult> {
   const submissions = new SubmissionStore(database);
   const record = submissions.find(id);
   const [job] = new JobStore(database).page(id, 0, 1);
@@ -36,7 +42,10 @@ export async function poolTrialResult(database: Database, id: number, submitter:
   const made = ledger
     .filesFrom(`${record.root}/${plan.returnsTo}/`)
     .map((file) => ({ ...file, kind: 'file' as const }));
-  const trial = await planChosenJob({ file: record.file, text: submissions.text(id), index: plan.index, submitter });
+  const trial = await planChosenJob(
+    { file: record.file, text: submissions.text(id), index: plan.index, submitter },
+    read,
+  );
   const { startedAt, endedAt, exitCode, signal, holdReason, memoryMb, diskKb } = progress;
   const ending = job.progress.state === 'removed' ? 'stopped' : job.progress.state;
   return {

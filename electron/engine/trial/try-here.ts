@@ -9,6 +9,7 @@ import { isBatchFile } from '../../../core/submit/paths.ts';
 import { defaultSubmitter } from '../../../core/submit/submitter.ts';
 import type { Arrived } from '../../../core/trial/folder.ts';
 import { environmentOf, launchOf } from '../../../core/trial/launch.ts';
+import type { TextReader } from '../workspace/text-file.ts';
 import { planChosenJob, type TrialJob } from './chosen-job.ts';
 import { missingInputs } from './missing-inputs.ts';
 import { runProgram, type Ended, type Running } from './run-program.ts';
@@ -66,10 +67,13 @@ async function run({ view, job, world }: TrialJob, scratch: string, watching: Wa
 /** Runs one job in a scratch folder that holds only what would be sent, and removes the folder afterwards. */
 export async function tryHere(
   request: ChosenJob & { limitSeconds: number },
-  { signal, onOutput }: Watching,
+  { signal, onOutput, read }: Watching & { read?: TextReader },
 ): Promise<TrialResult> {
   const here = defaultSubmitter(process.platform, process.arch, '');
-  const trial = await planChosenJob({ ...request, text: fillIn(request.text, { opsys: here.opSys, arch: here.arch }) });
+  const trial = await planChosenJob(
+    { ...request, text: fillIn(request.text, { opsys: here.opSys, arch: here.arch }) },
+    read,
+  );
   const obstacle = obstacleHere(trial);
   if (obstacle)
     throw new PerchError('not-here', `This job can’t be tried here, because ${obstacle}. Try it on the pool.`);

@@ -10,7 +10,7 @@ import { parseArguments } from '../../../core/submit/arguments.ts';
 import { limits } from '../../../core/submit/limits.ts';
 import { noFacts, type Facts, type FileStat, type Need } from '../../../core/submit/world.ts';
 import { Spelling } from './spelling.ts';
-import { readTextFile } from './text-file.ts';
+import { readTextFile, type TextReader } from './text-file.ts';
 
 const NEEDS_AT_ONCE = 32;
 const HEAD_BYTES = 4096;
@@ -53,7 +53,10 @@ async function outputOf({ name, folder }: Need): Promise<string> {
 }
 
 /** Looks up what the core lacked. A command is left unanswered unless the caller has the user's leave to run it. */
-export async function findFacts(needs: Need[], { allowCommands = false } = {}): Promise<Facts> {
+export async function findFacts(
+  needs: Need[],
+  { allowCommands = false, read = readTextFile }: { allowCommands?: boolean; read?: TextReader } = {},
+): Promise<Facts> {
   const facts: Required<Facts> = { ...noFacts(), command: new Map(), problems: new Map() };
   const spelling = new Spelling();
 
@@ -69,7 +72,7 @@ export async function findFacts(needs: Need[], { allowCommands = false } = {}): 
     else if (kind === 'names') facts.names.set(name, await namesIn(await spelling.of(name)));
     else if (kind === 'head') facts.head.set(name, await headOf(await spelling.of(name)).catch(() => null));
     else if (kind === 'text') {
-      facts.text.set(name, await readTextFile(await spelling.of(name)).then((file) => file.text, noteProblem));
+      facts.text.set(name, await read(await spelling.of(name)).then((file) => file.text, noteProblem));
     } else if (allowCommands) facts.command.set(name, await outputOf(need).catch(noteProblem));
   }
 

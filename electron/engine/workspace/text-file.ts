@@ -1,32 +1,22 @@
+import { isAscii, isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { access, constants, open, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import type { Encoding, TextFile } from '../../../core/api/workspace.ts';
+import { codePages, isCodePage, type CodePage } from '../../../core/code-pages.ts';
 import { PerchError } from '../../../core/errors.ts';
 import { limits } from '../../../core/submit/limits.ts';
 import { sizeInWords } from '../../../core/words.ts';
+import { decode, encode } from './encodings.ts';
 import { fileError } from './file-errors.ts';
 
+export type TextReader = (path: string) => Promise<TextFile>;
+
 const SAVE_AS_UTF8 = 'Open it in Notepad, choose File > Save as, and set Encoding to UTF-8.';
+const SAMPLE_BYTES = 120;
 
-function refuseGarbled(path: string, text: string, encoding: Encoding): void {
-  if (text.includes('\0')) {
-    const message = `${path} is not plain text, or is UTF-16 without a byte order mark. ${SAVE_AS_UTF8}`;
-    throw new PerchError('file-encoding', message);
-  }
-  const damage = text.indexOf('\uFFFD');
-  if (damage < 0) return;
-  const line = text.slice(0, damage).split('\n').length;
-  const cause =
-    encoding === 'utf-8'
-      ? 'is saved as "ANSI" (Windows-1252 or another code page), not UTF-8'
-      : `is not valid ${encoding.replace('-bom', '').toUpperCase()}`;
-  throw new PerchError('file-encoding', `${path} ${cause}, so a letter on line ${line} can't be read. ${SAVE_AS_UTF8}`);
-}
-
-export async function readTextFile(name: string): Promise<TextFile> {
-  const path = resolve(name);
+async function bytesOf(path: string): Promise<Buffer> {
   try {
     const found = await stat(path);
     if (!found.isFile() && !found.isDirectory()) {
@@ -36,25 +26,62 @@ export async function readTextFile(name: string): Promise<TextFile> {
       const sizes = `${sizeInWords(found.size)}, and Perch reads up to ${sizeInWords(limits.fileBytes)}`;
       throw new PerchError('file-too-large', `${path} is ${sizes}. Check that it is the right file, or split it.`);
     }
-    const bytes = await readFile(path);
-    const text = legacyHookDecode(bytes);
-    const mark = getBOMEncoding(bytes);
-    const encoding = mark === 'utf-8' ? 'utf-8-bom' : (mark ?? 'utf-8');
-    refuseGarbled(path, text, encoding);
-    return { path, text, encoding };
+    return await readFile(path);
   } catch (error) {
     throw fileError(error, path, 'read');
   }
 }
 
-export function encode({ text, encoding }: TextFile): Buffer {
-  const marked = encoding === 'utf-8' ? text : `\uFEFF${text}`;
-  const bytes = Buffer.from(marked, encoding.startsWith('utf-16') ? 'utf16le' : 'utf8');
-  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
+function refuseGarbled({ path, text, encoding }: TextFile, bytes: Buffer): void {
+  if (text.includes('\0')) {
+    const message = `${path} is not plain text, or is UTF-16 without a byte order mark. ${SAVE_AS_UTF8}`;
+    throw new PerchError('not-text', message);
+  }
+  const damage = text.indexOf('\uFFFD');
+  if (damage < 0 || (encoding.startsWith('utf-8') && isUtf8(bytes))) return;
+  const effect = `so a letter on line ${text.slice(0, damage).split('\n').length} can't be read`;
+  if (encoding !== 'utf-8' && !isCodePage(encoding)) {
+    const name = encoding.replace('-bom', '').toUpperCase();
+    throw new PerchError('not-text', `${path} is not valid ${name}, ${effect}. ${SAVE_AS_UTF8}`);
+  }
+  const cause = isCodePage(encoding) ? `is not in ${codePages[encoding].label}` : 'is saved as "ANSI", not UTF-8';
+  const advice = 'Name its encoding (for the perch command, as in --encoding windows-1252), or save it as UTF-8.';
+  throw new PerchError('file-encoding', `${path} ${cause}, ${effect}. ${advice}`);
+}
+
+/** A file that has been saved as UTF-8 since its code page was named must not be read in it: ü would become Ã¼. */
+function encodingOf(bytes: Buffer, codePage: CodePage | undefined): Encoding {
+  const mark = getBOMEncoding(bytes);
+  if (mark) return mark === 'utf-8' ? 'utf-8-bom' : mark;
+  return codePage && (isAscii(bytes) || !isUtf8(bytes)) ? codePage : 'utf-8';
+}
+
+/** An "ANSI" file is refused unless its code page is named. */
+export async function readTextFile(name: string, codePage?: CodePage): Promise<TextFile> {
+  const path = resolve(name);
+  const bytes = await bytesOf(path);
+  const encoding = encodingOf(bytes, codePage);
+  const file = { path, text: await decode(bytes, encoding), encoding };
+  refuseGarbled(file, bytes);
+  return file;
+}
+
+/** The first line that reads differently from one code page to another. Of a long line, the part that does. */
+export async function firstAnsiLine(path: string): Promise<{ line: number; bytes: Buffer }> {
+  const bytes = await bytesOf(path);
+  const letter = Math.max(
+    bytes.findIndex((byte) => byte > 0x7f),
+    0,
+  );
+  const before = bytes.toString('latin1', 0, letter).split('\n');
+  const start = letter - Math.min(before.at(-1)!.length, SAMPLE_BYTES / 2);
+  const sample = bytes.subarray(start, start + SAMPLE_BYTES);
+  const end = sample.findIndex((byte) => byte === 0x0a || byte === 0x0d);
+  return { line: before.length, bytes: end < 0 ? sample : sample.subarray(0, end) };
 }
 
 /** Writes beside the file and renames, so that a crash or a full disk leaves the old text whole. */
-async function replaceFile(path: string, bytes: Buffer): Promise<void> {
+async function replaceFile(path: string, bytes: Uint8Array): Promise<void> {
   const old = await stat(path).catch(() => undefined);
   // A rename would replace even a read-only file.
   if (old) await access(path, constants.W_OK);
@@ -75,7 +102,7 @@ async function replaceFile(path: string, bytes: Buffer): Promise<void> {
 
 export async function writeTextFile(file: TextFile): Promise<void> {
   try {
-    await replaceFile(await realpath(file.path).catch(() => file.path), encode(file));
+    await replaceFile(await realpath(file.path).catch(() => file.path), await encode(file));
   } catch (error) {
     throw fileError(error, file.path, 'save');
   }

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { CellObject, WorkBook } from '@e965/xlsx';
-import type { Sheet } from '../../../core/api/workspace.ts';
+import type { Sheet } from '../../../core/api/workbook.ts';
 import { PerchError } from '../../../core/errors.ts';
 import { MOST_ROWS_READ } from '../../../core/sweep/delimited.ts';
 import { sweepLimits } from '../../../core/sweep/table.ts';

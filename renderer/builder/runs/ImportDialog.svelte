@@ -1,6 +1,6 @@
 <!-- @component Shows what was understood of a workbook, a CSV file or a paste, and lets the user correct it. -->
 <script lang="ts" module>
-  import type { Sheet } from '../../../core/api/workspace.ts';
+  import type { Sheet } from '../../../core/api/workbook.ts';
 
   export type Source = { title: string } & ({ text: string } | { path: string; sheet: Sheet });
 </script>

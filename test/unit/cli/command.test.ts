@@ -29,6 +29,7 @@ test.each([
   ['submit a.sub --local --ssh a@b', /only one of/],
   ['resubmit last', /not a submission's number/],
   ['history --nonsense', /Unknown option '--nonsense'/],
+  ['check a.sub --encoding klingon', /not a code page.*windows-1252/],
   ['set a.sub', /NAME=VALUE is missing/],
 ])('"perch %s" is a wrong call', (call, message) => {
   const { status, json, stderr } = perch([...call.split(' '), '--json']);
@@ -47,6 +48,21 @@ test.each(['utf8', 'utf16le'])('set keeps every other byte of a %s file', (encod
   const saved = (memory) => Buffer.from(`\uFEFF# é\r\nRequest_Memory\t=  ${memory}\r\nqueue`, encoding);
   const { bytes } = perch(['set', 'a.sub', 'request_memory=2 GB'], folderWith({ 'a.sub': saved('1') }));
   expect(bytes).toEqual(saved('2 GB'));
+});
+
+test('--encoding reads an ANSI submit file and its item file, and set keeps that encoding', () => {
+  const ansi = (text) => Buffer.from(text, 'latin1');
+  const text = '# für Jörg\r\nexecutable = a\r\narguments = $(name)\r\nqueue name from names.csv\r\n';
+  const folder = folderWith({ 'a.sub': ansi(text), 'names.csv': ansi('Müller\r\n') });
+  const check = (...more) => perch(['check', 'a.sub', '--no-file-checks', '--json', ...more], folder).json[0];
+  expect(check().diagnostics[0].message).toMatch(/"ANSI".*line 1.*--encoding windows-1252/);
+  for (const name of ['windows-1252', 'CP1252', '1252'])
+    expect(check('--encoding', name)).toMatchObject({ jobs: 1, firstJob: { arguments: ['Müller'] } });
+  expect(check('--encoding', 'windows-1251').firstJob.arguments).toEqual(['Mьller']);
+
+  const set = (value) => perch(['set', 'a.sub', `executable=${value}`, '--encoding', 'windows-1252'], folder);
+  expect(set('ä').bytes).toEqual(ansi(text.replace('= a', '= ä')));
+  expect(set('Ω')).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('has no “Ω” (line 2)') });
 });
 
 test('eval gives a type and a value for each line', () => {

@@ -1,3 +1,6 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { attemptEndInWords, attemptsOf, evictionsOf } from '../../../core/log/attempts.ts';
@@ -5,7 +8,7 @@ import { parseEvents } from '../../../core/log/events.ts';
 import { exitInWords } from '../../../core/log/exit-words.ts';
 import { applyEvent, notStarted } from '../../../core/log/progress.ts';
 import { memoryTicks, timeTicks, usageChart } from '../../../core/log/usage-chart.ts';
-import { TAIL_BYTES, tailOf } from '../../../electron/engine/watch/tail.ts';
+import { localTail, TAIL_BYTES, tailOf } from '../../../electron/engine/watch/tail.ts';
 
 const clock = { since: Date.UTC(2026, 11, 25), zone: 0 };
 const kinds = {
@@ -60,7 +63,6 @@ describe('the end of a file', () => {
   test.each([
     ['CRLF and a BOM', Buffer.from('\ufeffrésidu\r\n2\r\n')],
     ['UTF-16', Buffer.from('\ufeffrésidu\r\n2\r\n', 'utf16le')],
-    ['UTF-16 without its start', Buffer.from('résidu\r\n2\r\n', 'utf16le')],
     ['colours and a redrawn line', Buffer.from('\x1b[31mrésidu\x1b[0m\n1\r2\n')],
   ])('reads as plain text with %s', (_name, bytes) => {
     expect(tailOf(bytes, false)).toMatchObject({ text: 'résidu\n2\n', isCut: false });
@@ -72,7 +74,16 @@ describe('the end of a file', () => {
   });
 
   test('is not shown unless it is text', () => {
-    expect(tailOf(Buffer.from([1, 0, 2]), false)).toEqual({ absent: 'This file is not text.' });
+    const bytes = Buffer.from([1, 0, 2]);
+    expect(tailOf(bytes, false, bytes)).toEqual({ absent: 'This file is not text.' });
+  });
+
+  test('is UTF-16 by the mark at its start, and never by its look', async () => {
+    const path = join(mkdtempSync(join(tmpdir(), 'perch-')), 'out.txt');
+    const lines = 'résidu\r\n'.repeat(9000);
+    writeFileSync(path, Buffer.from(`\ufeff${lines}`, 'utf16le'));
+    expect(await localTail(path)).toMatchObject({ text: expect.stringMatching(/^(résidu\n)+$/), isCut: true });
+    expect(tailOf(Buffer.from(lines, 'utf16le').subarray(-TAIL_BYTES), true).absent).toMatch(/once the job has ended/);
   });
 });
 

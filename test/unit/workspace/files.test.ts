@@ -57,7 +57,9 @@ test('what cannot be read or saved gets its own sentence', async () => {
   truncateSync(large, limits.fileBytes + 1);
   mkdirSync(join(folder, 'inner'));
   const codeOf = (promise) => promise.catch((error) => error.code);
-  const reads = [join(folder, 'none'), folder, large, saved('bare', Buffer.from('queue', 'utf16le'))].map(readTextFile);
+  const reads = [join(folder, 'none'), folder, large, saved('bare', Buffer.from('queue', 'utf16le'))].map((path) =>
+    readTextFile(path),
+  );
   const writes = ['none/a.sub', 'inner'].map((name) =>
     writeTextFile({ path: join(folder, name), text, encoding: 'utf-8' }),
   );
@@ -65,7 +67,7 @@ test('what cannot be read or saved gets its own sentence', async () => {
     'file-missing',
     'not-a-file',
     'file-too-large',
-    'file-encoding',
+    'not-text',
     'file-missing',
     'not-a-file',
   ]);
