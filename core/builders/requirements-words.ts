@@ -1,4 +1,5 @@
 import type { SubmitDocument } from '../submit/document.ts';
+import { quoted } from '../submit/refusal.ts';
 import { listInWords, plural } from '../words.ts';
 import { avoidInWords } from './avoid.ts';
 import { insistInWords } from './insist.ts';
@@ -10,9 +11,9 @@ import { readRequest, type Resource } from './resources.ts';
 
 const NAMES_LISTED = 5;
 
-export function systemsInWords(choices: readonly SystemChoice[]): string {
+export function systemsInWords(choices: readonly SystemChoice[], anyName: string = 'machines of any system'): string {
   const one = ({ system, archs }: SystemChoice): string =>
-    `${archs.length ? `${archName(archs)} ` : ''}${system === anySystem ? 'machines of any system' : systemName(system)}`;
+    `${archs.length ? `${archName(archs)} ` : ''}${system === anySystem ? anyName : systemName(system)}`;
   return listInWords(choices.map(one), 'or');
 }
 
@@ -24,19 +25,37 @@ function machinesInWords(pins: Pin[]): string {
   );
 }
 
-function systemSentences({ systems, assumes }: Requirements): string[] {
+/** What the further conditions add to the OS list. Undefined where the list tells all. */
+export function furtherSystemsInWords({ rows }: Requirements): string | undefined {
+  const row =
+    rows.find(({ limitsSystems }) => limitsSystems === 'yes') ??
+    rows.find(({ limitsSystems }) => limitsSystems !== 'no');
+  if (!row) return undefined;
+  const subject = `The condition ${quoted(row.text)}, below,`;
+  if (row.systems) return `${subject} allows only ${systemsInWords(row.systems, 'machines')}, whatever is ticked.`;
+  return `${subject} ${row.limitsSystems === 'yes' ? 'limits' : 'may limit'} the systems, whatever is ticked.`;
+}
+
+function systemSentences({ systems, assumes, rows }: Requirements): string[] {
   const isNamed = systems.some(({ system }) => system !== anySystem);
+  const isAllSaid = rows.every(({ limitsSystems }) => limitsSystems === 'no');
+  const archs = isNamed ? [] : (systems[0]?.archs ?? []);
   const assumed = listInWords(
     [assumes.system && 'operating system', assumes.arch && 'kind of processor'].filter((word) => word !== false),
   );
   return [
-    isNamed || (systems.length && !assumes.system) ? `It runs on ${systemsInWords(systems)}.` : '',
+    isNamed || (systems.length && !assumes.system && isAllSaid)
+      ? `It runs ${isAllSaid ? '' : 'only '}on ${systemsInWords(systems)}.`
+      : archs.length
+        ? `It needs a machine that is ${archName(archs)}.`
+        : '',
     assumed && `It needs the same ${assumed} as the computer that submits it.`,
   ];
 }
 
-function rowSentence({ condition, text }: Row): string {
-  if (!condition) return `The machine must satisfy: ${text}`;
+function rowSentence({ condition, text, meaning, systems }: Row): string {
+  if (meaning && systems) return `By ${text}, it runs only on ${systemsInWords(systems, 'machines')}.`;
+  if (!condition) return `The machine must satisfy: ${meaning ?? text}`;
   const { attribute, operator, value } = condition;
   const shown = typeof value === 'string' ? `"${value}"` : typeof value === 'object' ? value.macro : String(value);
   return `It needs a machine whose ${attribute} ${operatorWords[operator]} ${shown}.`;

@@ -4,6 +4,7 @@ import { references } from '../classad/references.ts';
 import { withoutParentheses } from '../classad/shape.ts';
 import type { SubmitDocument } from '../submit/document.ts';
 import { commandValue } from '../submit/edit.ts';
+import { fixedMacro } from '../submit/overrides.ts';
 import type { Submitter } from '../submit/world.ts';
 import {
   holdsMacro,
@@ -28,6 +29,13 @@ export interface Row {
   expr: Expr;
   text: string;
   condition: Condition | undefined;
+  /** The text with the file's own macros replaced, where it has any. */
+  meaning: string | undefined;
+  /** What it allows, where it is about nothing else. */
+  systems: SystemChoice[] | undefined;
+  /** Whether it has a say in what the OS list, or the pickers, show. A macro from elsewhere perhaps has. */
+  limitsSystems: 'yes' | 'no' | 'perhaps';
+  limitsMachines: 'yes' | 'no' | 'perhaps';
 }
 
 export interface Requirements {
@@ -76,15 +84,64 @@ function readSystems(clauses: Expr[]): Pick<Requirements, 'systems' | 'systemCla
   return { systems, systemClauses: clauses.filter((clause) => taken.has(clause)) };
 }
 
-function assumptions(doc: SubmitDocument, source: ExpressionText): Requirements['assumes'] {
-  const mentioned = source.root ? references(source.root) : [];
-  // A macro may mention anything.
-  if (mentioned.some(({ range }) => holdsMacro(source, range))) return { system: false, arch: false };
-  const names = mentioned.filter(({ scope }) => scope !== 'my').map(({ name }) => name);
+const MOST_MACRO_TURNS = 10;
+const LONGEST_EXPANSION = 10_000;
+
+/** The text as condor_submit will see it, but for the macros that this file alone does not settle. */
+function expanded(doc: SubmitDocument, written: string): ExpressionText | undefined {
+  let text = written;
+  for (let turn = 0; turn < MOST_MACRO_TURNS && text.length < LONGEST_EXPANSION; turn++) {
+    text = text.replace(
+      /(?<!\$)\$\((?!requirements\))([\w.]+)\)/gi,
+      (whole, name: string) => fixedMacro(doc, name) ?? whole,
+    );
+  }
+  const source = readExpression(text);
+  return 'problem' in source ? undefined : source;
+}
+
+/** The machine's attributes that it reads, in lower case. Undefined where a macro may name any. */
+function mentionedIn(source: ExpressionText | undefined): string[] | undefined {
+  const mentioned = source?.root ? references(source.root) : [];
+  if (!source || mentioned.some(({ range }) => holdsMacro(source, range))) return undefined;
+  return mentioned.filter(({ scope }) => scope !== 'my').map(({ name }) => name);
+}
+
+function assumptions(doc: SubmitDocument, text: string): Requirements['assumes'] {
+  const names = mentionedIn(expanded(doc, text));
+  if (!names) return { system: false, arch: false };
   const inContainer =
     /^(docker|container)$/i.test(commandValue(doc, 'universe') ?? '') ||
     ['docker_image', 'container_image'].some((command) => commandValue(doc, command));
   return { system: !inContainer && !names.some((name) => systemAttribute.test(name)), arch: !names.includes('arch') };
+}
+
+/** With `EITHER = a || b`, `$(EITHER) && c` does not ask for c, so it is one clause. */
+function clausesOf(doc: SubmitDocument, source: ExpressionText): Expr[] {
+  const clauses = partsOf(source.root, '&&').map(({ expr }) => expr);
+  if (clauses.length < 2 || !source.macros.length) return clauses;
+  const isTorn = (expr: Expr): boolean => {
+    const root = expanded(doc, textOf(source, expr))?.root;
+    return root?.kind === 'conditional' || (root?.kind === 'binary' && ['||', '?:'].includes(root.operator));
+  };
+  return clauses.some(isTorn) ? [source.root!] : clauses;
+}
+
+function rowOf(doc: SubmitDocument, source: ExpressionText, expr: Expr): Row {
+  const text = textOf(source, withoutParentheses(expr));
+  const condition = (holdsMacro(source, expr) ? macroConditionOf : conditionOf)(source, expr);
+  const meant = expanded(doc, text);
+  const names = condition ? [condition.attribute.toLowerCase()] : mentionedIn(meant);
+  const alternatives = meant?.root && !meant.macros.length ? alternativesOf(meant.root) : undefined;
+  const limits = (pattern: RegExp): Row['limitsSystems'] =>
+    names ? (names.some((name) => pattern.test(name)) ? 'yes' : 'no') : 'perhaps';
+  return {
+    ...{ expr, text, condition },
+    meaning: meant && meant.text !== text ? meant.text : undefined,
+    systems: alternatives && choicesOf(alternatives),
+    limitsSystems: limits(/^(?:opsys|windows|arch$)/),
+    limitsMachines: limits(/^(?:machine|name)$/),
+  };
 }
 
 export function readRequirements(
@@ -93,7 +150,7 @@ export function readRequirements(
 ): Requirements | Unreadable {
   const source = readExpression(text);
   if ('problem' in source) return source;
-  const clauses = partsOf(source.root, '&&').map(({ expr }) => expr);
+  const clauses = clausesOf(doc, source);
   const read: Requirements = {
     source,
     ...readSystems(clauses.filter((clause) => !holdsMacro(source, clause))),
@@ -101,19 +158,18 @@ export function readRequirements(
     onlyOnClause: undefined,
     neverOn: [],
     rows: [],
-    assumes: assumptions(doc, source),
+    assumes: assumptions(doc, text),
   };
   for (const expr of clauses) {
     if (read.systemClauses.includes(expr)) continue;
     const isPlain = !holdsMacro(source, expr);
     const only = isPlain && !read.onlyOnClause && pinsOf(expr);
     const never = isPlain && pinOf(expr, ['!=', '=!=']);
-    const condition = isPlain ? conditionOf(source, expr) : macroConditionOf(source, expr);
     const lapsing = isPlain ? lapsingOf(source, expr) : undefined;
     if (lapsing && !read[lapsing.kind]) read[lapsing.kind] = lapsing;
     else if (only) [read.onlyOn, read.onlyOnClause] = [only, expr];
     else if (never) read.neverOn.push(never);
-    else read.rows.push({ expr, text: textOf(source, withoutParentheses(expr)), condition });
+    else read.rows.push(rowOf(doc, source, expr));
   }
   return read;
 }

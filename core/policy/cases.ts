@@ -73,9 +73,23 @@ export function exitCodesOf(ad: Ad, site: readonly SiteRule[] = []): ExitCodes {
   const successes = [success, ...(listed ? numbersIn(listed, ad) : [])];
   const named = new Set([...namedNumbers(ad, 'exitcode', site), ...successes]);
   named.delete(success);
+  const checkpoint = checkpointCode(ad);
+  if (checkpoint !== undefined) named.delete(checkpoint);
   let other = 1;
-  while (other === success || named.has(other)) other++;
+  while (other === success || other === checkpoint || named.has(other)) other++;
   return { success, successes, named: [...named].slice(0, MOST_NAMED), other };
+}
+
+/** The code with which the program asks to have its restart files saved, and to be started again. */
+export function checkpointCode(ad: Ad): number | undefined {
+  const code = evaluateAttribute('SuccessCheckpointExitCode', { my: ad });
+  return typeof code === 'bigint' ? Number(code) : undefined;
+}
+
+/** Whether a job that is put off its machine finds its restart files on the next. */
+export function keepsRestartFiles(ad: Ad): boolean {
+  const moment = evaluateAttribute('WhenToTransferOutput', { my: ad });
+  return checkpointCode(ad) !== undefined || (typeof moment === 'string' && /EVICT/i.test(moment));
 }
 
 /** The processor exceptions, which HTCondor on Windows reports as signals. */

@@ -7,14 +7,22 @@ import { expandSubmit } from '../submit/expand.ts';
 import { makeJobAd } from '../submit/job-ad/job-ad.ts';
 import type { World } from '../submit/world.ts';
 import { durationInWords, listInWords, memoryInWords, plural } from '../words.ts';
-import { codeInWords, exitCodesOf, namedNumbers, policyAttributes, reachedFrom } from './cases.ts';
+import {
+  checkpointCode,
+  codeInWords,
+  keepsRestartFiles,
+  exitCodesOf,
+  namedNumbers,
+  policyAttributes,
+  reachedFrom,
+} from './cases.ts';
 import { ACCESS_VIOLATION, INPUT_FAILED, simulate, type Case, type Options, type Outcome } from './simulate.ts';
 
 export interface OutcomeRow {
   when: string;
   note?: string;
-  /** "failed" has left the queue as Completed, though it did not succeed. "restarts" is the normal end of an eviction. */
-  end: Exclude<Outcome['end'], 'completed'> | 'done' | 'failed' | 'restarts';
+  /** "failed" has left the queue as Completed, though it did not succeed. An eviction normally "restarts" or "continues". */
+  end: Exclude<Outcome['end'], 'completed'> | 'done' | 'failed' | 'restarts' | 'continues';
   story: string;
   holdReason?: string;
   /** The submit commands, or the site's rules, that had a say. */
@@ -44,6 +52,7 @@ function storyOf(outcome: Outcome, end: OutcomeRow['end'], played: Case): string
   const spacing = waitsInWords(waits) + (played.kind === 'memory' ? growthInWords(outcome) : '');
   if (end === 'running') return 'No time limit in this file stops it.';
   if (end === 'restarts') return `It goes back to the queue each time${spacing}.`;
+  if (end === 'continues') return `It goes back to the queue each time${spacing}, and keeps its restart files.`;
   if (end === 'looping')
     return runs === Infinity ? `It runs again without end${spacing}.` : 'It is held and released without end.';
   const ending = {
@@ -57,11 +66,16 @@ function storyOf(outcome: Outcome, end: OutcomeRow['end'], played: Case): string
   return runs === 1 ? `It ${ending}.` : `It runs ${plural(runs, 'time')}${spacing}, then ${ending}.`;
 }
 
-function rowOf(when: string, played: Case, outcome: Outcome, successes: number[]): OutcomeRow {
+function rowOf(when: string, played: Case, outcome: Outcome, successes: number[], ad: Ad): OutcomeRow {
+  if (played.kind === 'exit' && played.code === checkpointCode(ad)) {
+    const story = 'Its restart files are saved, and it runs on.';
+    return { when, end: 'continues', story, decidedBy: ['checkpoint_exit_code'] };
+  }
   const { end: raw, stoppedBy, repeatedBy, decidedBy, hold } = outcome;
   const hasSucceeded = played.kind === 'exit' && successes.includes(played.code);
   const isEviction = played.kind === 'eviction' && raw === 'looping' && stoppedBy === 'machine';
-  const end = raw === 'completed' ? (hasSucceeded ? 'done' : 'failed') : isEviction ? 'restarts' : raw;
+  const afterEviction = keepsRestartFiles(ad) ? 'continues' : 'restarts';
+  const end = raw === 'completed' ? (hasSucceeded ? 'done' : 'failed') : isEviction ? afterEviction : raw;
   const commands = [stoppedBy, repeatedBy, decidedBy].filter((by) => by !== undefined && by !== 'machine');
   // HTCondor's own reason only repeats the expression.
   const holdReason =
@@ -79,9 +93,10 @@ export function outcomeTable(ad: Ad, added: readonly Case[] = [], options: Optio
   const { siteRules = [] } = options;
   const { success, successes, named, other } = exitCodesOf(ad, siteRules);
   const row = (when: string, played: Case, note?: string): OutcomeRow => ({
-    ...rowOf(when, played, simulate(ad, played, options), successes),
+    ...rowOf(when, played, simulate(ad, played, options), successes, ad),
     note,
   });
+  const checkpoint = checkpointCode(ad);
   const alike = Map.groupBy(named, (code) => JSON.stringify(row('', { kind: 'exit', code })));
   const endless = simulate(ad, { kind: 'endless' }, options);
   const limit = asWritten(endless.ranFor);
@@ -99,6 +114,7 @@ export function outcomeTable(ad: Ad, added: readonly Case[] = [], options: Optio
     ...Array.from(alike.values(), (codes) =>
       row(`Exit code ${listInWords(codes.map(codeInWords), 'or')}`, { kind: 'exit', code: codes[0]! }),
     ),
+    ...(checkpoint === undefined ? [] : [row(`Exit code ${checkpoint}`, { kind: 'exit', code: checkpoint })]),
     row('Any other exit code', { kind: 'exit', code: other }, `such as ${other}`),
     row('It crashes', { kind: 'signal', signal: ACCESS_VIOLATION }, 'as with 0xC0000005 on Windows'),
     ...namedNumbers(ad, 'exitsignal', siteRules)
@@ -106,9 +122,9 @@ export function outcomeTable(ad: Ad, added: readonly Case[] = [], options: Optio
       .slice(0, 8)
       .map((signal) => row(nameOf({ kind: 'signal', signal }), { kind: 'signal', signal })),
     row('The machine is taken back', { kind: 'eviction' }, 'an eviction'),
-    rowOf(overrun, { kind: 'endless' }, endless, successes),
+    rowOf(overrun, { kind: 'endless' }, endless, successes, ad),
     ...(watchesMemory || memory.runs > 1
-      ? [rowOf('It runs out of memory', { kind: 'memory' }, memory, successes)]
+      ? [rowOf('It runs out of memory', { kind: 'memory' }, memory, successes, ad)]
       : []),
     ...siteRows,
     ...added.map((played, place) => ({ ...row(nameOf(played), played), added: place })),

@@ -103,6 +103,10 @@ function changeHint(doc: SubmitDocument, command: Command, hint: string | undefi
   return hint === undefined ? [] : [{ from, to: from, insert: hintLine(hint) + doc.eol }];
 }
 
+export function removeCommand(doc: SubmitDocument, command: Command): Edit[] {
+  return [...changeHint(doc, command, undefined), removal(doc, command.range)];
+}
+
 export function insertLines(doc: SubmitDocument, at: number, lines: string[]): Edit {
   const last = doc.statements.at(-1);
   // An empty line ends a continuation that the file leaves open.
@@ -126,9 +130,7 @@ export function setCommands(doc: SubmitDocument, values: Texts, hints: Texts = {
     const command = findCommand(doc, name);
     const hint = hintByKey.get(key);
     if (value === undefined) {
-      for (const each of assignments(doc, name)) {
-        changes.push(...changeHint(doc, each, undefined), removal(doc, each.range));
-      }
+      changes.push(...assignments(doc, name).flatMap((each) => removeCommand(doc, each)));
     } else if (command) {
       if (hintByKey.has(key)) changes.push(...changeHint(doc, command, hint));
       changes.push(...changeValue(doc, command, value));

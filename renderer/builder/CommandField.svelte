@@ -7,6 +7,7 @@
   import { draft } from '../state/draft.svelte.ts';
   import Field from '../ui/Field.svelte';
   import Problem from './Problem.svelte';
+  import Reach from './Reach.svelte';
 
   interface Props extends ComponentProps<typeof Field> {
     /** Lower-case command names, or `queue`. */
@@ -31,6 +32,7 @@
 >
   <Field {...field}>
     {@render children()}
+    <Reach {commands} />
     {#each problems.slice(0, 3) as diagnostic, index (index)}
       <Problem {diagnostic} />
     {/each}

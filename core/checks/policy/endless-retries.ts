@@ -1,13 +1,13 @@
 import type { Severity } from '../../diagnostic.ts';
-import { codeInWords } from '../../policy/cases.ts';
+import { codeInWords, keepsRestartFiles } from '../../policy/cases.ts';
 import { ACCESS_VIOLATION, INPUT_FAILED, type Case } from '../../policy/simulate.ts';
 import { policyRule, type Policy } from './policy.ts';
 
 const MOST_RUNS = 5;
 
-/** The gravest first. A loop on one chosen code may be meant, as for a program that continues from its own files. */
+/** The gravest first. Only a loop that is plainly meant, or that uses no machine's time, is a mere note. */
 function casesOf({ codes, ad }: Policy): [Case, string, Severity][] {
-  const continues = ad.has('SuccessCheckpointExitCode') || /EVICT/i.test(ad.text('WhenToTransferOutput') ?? '');
+  const continues = keepsRestartFiles(ad);
   const isService = /^false$/i.test(ad.text('OnExitRemove') ?? '');
   return [
     [
@@ -21,10 +21,10 @@ function casesOf({ codes, ad }: Policy): [Case, string, Severity][] {
     ...codes.named.map((code): [Case, string, Severity] => [
       { kind: 'exit', code },
       `that always ends with exit code ${codeInWords(code)}`,
-      'info',
+      'warning',
     ]),
-    [{ kind: 'signal', signal: ACCESS_VIOLATION }, 'that always crashes', 'info'],
-    [{ kind: 'memory' }, 'that keeps running out of memory', 'info'],
+    [{ kind: 'signal', signal: ACCESS_VIOLATION }, 'that always crashes', 'warning'],
+    [{ kind: 'memory' }, 'that keeps running out of memory', 'warning'],
     [{ kind: 'held', code: INPUT_FAILED }, "whose input can't be sent", 'info'],
   ];
 }

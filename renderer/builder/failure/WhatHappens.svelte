@@ -7,6 +7,7 @@
   import Endless from '@lucide/svelte/icons/infinity';
   import Plus from '@lucide/svelte/icons/plus';
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
+  import StepForward from '@lucide/svelte/icons/step-forward';
   import Trash from '@lucide/svelte/icons/trash-2';
   import X from '@lucide/svelte/icons/x';
   import { readCase } from '../../../core/policy/cases.ts';
@@ -25,6 +26,7 @@
     removed: { icon: Trash, word: 'Removed', tone: 'danger' },
     looping: { icon: Endless, word: 'Loops for ever', tone: 'danger' },
     restarts: { icon: RotateCw, word: 'Starts again', tone: 'accent' },
+    continues: { icon: StepForward, word: 'Continues', tone: 'accent' },
     running: { icon: Clock, word: 'Keeps running', tone: 'muted' },
     idle: { icon: Clock, word: 'Waits', tone: 'muted' },
   };

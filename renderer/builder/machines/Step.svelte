@@ -17,6 +17,7 @@
 
   const requirements = lastReadable<Requirements>((text) => readRequirements(draft.doc, text));
   const disabled = $derived(requirements.unreadable !== undefined);
+  const isAnyMachine = $derived(!disabled && requirements.value.rows.every((row) => row.limitsMachines === 'no'));
 
   // The OS list alone is a CommandField, or each fault of the line would show three times.
   const lightLine = (): void => void (draft.lit = ['requirements']);
@@ -31,7 +32,7 @@
 <fieldset class="pair" {disabled} onfocusin={lightLine}>
   <MachinePicker
     label="Only on"
-    placeholder="Any machine, or search"
+    placeholder={isAnyMachine ? 'Any machine, or search' : 'See the conditions below'}
     pins={requirements.value.onlyOn}
     onadd={(machine) => attempt(() => draft.edit(addOnlyOn(draft.doc, machine, analysis.submitter)))}
     onremove={(name) => draft.edit(removeOnlyOn(draft.doc, name))}

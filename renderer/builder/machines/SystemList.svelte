@@ -3,7 +3,7 @@
   import { archName, usualSystems } from '../../../core/builders/os-names.ts';
   import { anySystem } from '../../../core/builders/os.ts';
   import { setSystems } from '../../../core/builders/requirements-edit.ts';
-  import { systemsInWords } from '../../../core/builders/requirements-words.ts';
+  import { furtherSystemsInWords, systemsInWords } from '../../../core/builders/requirements-words.ts';
   import { chosenSystems, effectiveSystems, type Requirements } from '../../../core/builders/requirements.ts';
   import { plural } from '../../../core/words.ts';
   import { analysis } from '../../state/analysis.svelte.ts';
@@ -23,6 +23,7 @@
   const choices = $derived(chosenSystems(requirements, analysis.submitter));
   const rows = $derived(systemRows(choices, analysis.pool, [...touched, ...(showsAll ? usualSystems : [])]));
   const effective = $derived(systemsInWords(effectiveSystems(requirements, analysis.submitter)));
+  const further = $derived(furtherSystemsInWords(requirements));
   const submitter = $derived(analysis.isSample ? 'this computer' : 'the access point');
 
   function set(system: string, archs: string[] | undefined): void {
@@ -61,6 +62,7 @@
       </li>
     {/each}
   </ul>
+  {#if further}<Notice>{further}</Notice>{/if}
   {#if requirements.assumes.system}
     <Notice>
       With nothing ticked, HTCondor assumes the system of {submitter}: <strong>{effective}</strong>.
@@ -77,7 +79,7 @@
       The file does not say 32 or 64 bit, so HTCondor assumes that of {submitter}:
       <strong>{archName([analysis.submitter.arch.toUpperCase()])}</strong>.
     </Notice>
-  {:else if choices[0]?.system === anySystem}
+  {:else if choices[0]?.system === anySystem && !further}
     <Notice>With nothing ticked, this list allows {effective}.</Notice>
   {/if}
 </CommandField>

@@ -6,7 +6,7 @@ import { systemRows, withRow } from '../../../core/builders/os-list.ts';
 import { usualSystems } from '../../../core/builders/os-names.ts';
 import { operatorWords, typedValue } from '../../../core/builders/requirements-conditions.ts';
 import * as form from '../../../core/builders/requirements-edit.ts';
-import { describeMachines } from '../../../core/builders/requirements-words.ts';
+import { describeMachines, furtherSystemsInWords } from '../../../core/builders/requirements-words.ts';
 import { effectiveSystems, readRequirements } from '../../../core/builders/requirements.ts';
 import { evaluateAttribute } from '../../../core/classad/evaluate.ts';
 import { ClassAd } from '../../../core/classad/classad.ts';
@@ -224,4 +224,41 @@ test('the job in sentences', () => {
     'It needs a machine whose Cpus is at least 4.',
     'Each job asks for 1.5 GB of memory and 4 cores.',
   ]);
+});
+
+describe('what the OS list can’t show', () => {
+  const said = (lines) => [
+    furtherSystemsInWords(read(jobText(lines))),
+    ...describeMachines(parseDocument(jobText(lines))),
+  ];
+  const x64 = 'Arch == "X86_64"';
+
+  test.each([
+    [`WIN = OpSys == "WINDOWS"\nrequirements = $(WIN) && ${x64}`, /allows only Windows/],
+    [`os = WINDOWS\nWIN = OpSys == "$(os)"\nrequirements = $(WIN) && ${x64}`, /allows only Windows/],
+    [`requirements = $(FROM_ELSEWHERE) && ${x64}`, /may limit the systems/],
+    [`WIN = true\nrequirements = $(WIN) && ${x64}\nqueue\nWIN = OpSys == "LINUX"`, /may limit the systems/],
+    [`requirements = OpSys == "$(os)" && ${x64}`, /limits the systems/],
+    [`requirements = OpSys == "WINDOWS" || Memory > 5 && ${x64}`, /limits the systems/],
+    [`requirements = (OpSys == "WINDOWS" || OpSys == "LINUX" && Memory > 5) && ${x64}`, /limits the systems/],
+    [`requirements = OpSys != "LINUX" && ${x64}`, /limits the systems/],
+    [`requirements = regexp("^WIN", OpSysAndVer) && ${x64}`, /limits the systems/],
+  ])('%j is not called any system', (lines, notice) => {
+    expect(said(lines)[0]).toMatch(notice);
+    expect(said(lines).join()).not.toContain('any system');
+  });
+
+  test('a macro that names no system leaves it to HTCondor', () => {
+    const found = read(jobText(`least = 4\nrequirements = Cpus >= $(least) && ${x64}`));
+    expect([found.assumes, furtherSystemsInWords(found)]).toEqual([{ system: true, arch: false }, undefined]);
+  });
+
+  test('a macro with alternatives takes its neighbours in, as HTCondor reads it', () => {
+    const pins = (use) => names(read(jobText(`EITHER = A || B\nrequirements = ${use} && Machine == "x"`)).onlyOn);
+    expect([pins('$(EITHER)'), pins('($(EITHER))')]).toEqual([[], ['x']]);
+  });
+
+  test('macros that refer to each other are unknown', () => {
+    expect(said('a = $(b) && $(b)\nb = $(a) && $(a)\nrequirements = $(a)')[0]).toMatch(/may limit/);
+  });
 });

@@ -27,6 +27,18 @@ allowed_execute_duration = 4 * 3600`;
   ]);
 });
 
+test('a job that keeps its restart files continues', () => {
+  const evicted =
+    'The machine is taken back: continues. It goes back to the queue each time, and keeps its restart files.';
+  expect(table('should_transfer_files = YES\nwhen_to_transfer_output = ON_EXIT_OR_EVICT')).toContain(evicted);
+  expect(table('checkpoint_exit_code = 1').slice(1, 5)).toEqual([
+    'Exit code 1: continues. Its restart files are saved, and it runs on.',
+    'Any other exit code: failed. It leaves the queue marked Completed.',
+    'It crashes: failed. It leaves the queue marked Completed.',
+    evicted,
+  ]);
+});
+
 test.each([
   ['max_retries = 2', fails, { runs: 3, end: 'completed' }],
   ['retry_until = ExitCode =?= 13', { kind: 'exit', code: 13 }, { runs: 1, end: 'completed' }],
