@@ -8,6 +8,13 @@ export interface Fix {
   edits: Edit[];
 }
 
+/** A fix that acts on another file, so that only the window can make it. */
+export interface FileFix {
+  kind: 'convert-script' | 'choose-encoding';
+  /** In full. */
+  path: string;
+}
+
 export interface Diagnostic {
   rule: string;
   severity: Severity;
@@ -18,8 +25,7 @@ export interface Diagnostic {
   /** The lower-case submit command concerned, so that a form can show it beside that field. */
   command?: string;
   fixes?: Fix[];
-  /** The path of a script that saving as UTF-8 with LF line ends would mend. */
-  scriptToConvert?: string;
+  fileFix?: FileFix;
 }
 
 const severities: Severity[] = ['error', 'warning', 'info'];

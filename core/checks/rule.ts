@@ -1,4 +1,4 @@
-import type { Fix, Severity } from '../diagnostic.ts';
+import type { FileFix, Fix, Severity } from '../diagnostic.ts';
 import type { Matcher } from '../match/matcher.ts';
 import type { QueuedJob } from '../site/queued-job.ts';
 import type { Statement, SubmitDocument } from '../submit/document.ts';
@@ -41,6 +41,7 @@ export interface Finding {
   range?: Range;
   message: string;
   fixes?: Fix[];
+  fileFix?: FileFix;
   scriptToConvert?: string;
   /** Where it is not the rule's usual one. */
   severity?: Severity;

@@ -3,7 +3,8 @@
   import { dismiss } from '../../core/checks/dismissal.ts';
   import type { Diagnostic } from '../../core/diagnostic.ts';
   import type { SubmitDocument } from '../../core/submit/document.ts';
-  import { convertScript } from '../state/convert-script.ts';
+  import { fileFixes } from '../state/file-fixes.ts';
+  import { attempt } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Notice from '../ui/Notice.svelte';
   import type { TextModel } from './text-model.svelte.ts';
@@ -36,8 +37,9 @@
           {fix.label}
         </Button>
       {/each}
-      {#if diagnostic.scriptToConvert}
-        <Button small onclick={() => convertScript(diagnostic.scriptToConvert!)}>Convert it for Linux</Button>
+      {#if diagnostic.fileFix}
+        {const { kind, path } = $derived(diagnostic.fileFix)}
+        <Button small onclick={() => attempt(() => fileFixes[kind].run(path))}>{fileFixes[kind].label}</Button>
       {/if}
       {#if diagnostic.severity !== 'error'}
         <Button
