@@ -1,9 +1,12 @@
 // Where a configuration snippet goes, and what an administrator runs to put it to use.
 import type { SubmitDocument } from '../submit/document.ts';
-import { nameLists } from './checks/name-lists.ts';
-import { readSettings } from './settings.ts';
 
-export const SNIPPET_NAME = '90-pool-rules.config';
+/** Sets a text apart by when it was begun, such as 20250131_094500. A later one sorts later, and so is read later. */
+export function stampOf(seconds: number): string {
+  return new Date(seconds * 1000).toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '_');
+}
+
+export const snippetName = (stamp: string): string => `90-rules-${stamp}.config`;
 
 export type System = 'windows' | 'linux';
 
@@ -51,38 +54,38 @@ export function placesFor({ statements }: SubmitDocument): Place[] {
   });
 }
 
-export function installSteps(system: System, places: readonly Place[]): { text: string; lines: string[] }[] {
+interface Step {
+  text: string;
+  lines: string[];
+}
+
+/** Each text has a file to itself, so that a new version takes the old one's place and leaves other texts alone. */
+function placing(system: System, fileName: string): Step {
+  const [home, folder] = system === 'windows' ? ['C:\\Condor\\', 'config\\'] : ['/etc/condor/', 'config.d/'];
+  if (/^condor_config(?:\.local)?$/i.test(fileName)) {
+    const text =
+      'This is one of HTCondor’s own files. Put it back on the computer that it came from, in place of the original.';
+    return { text, lines: [home + fileName] };
+  }
+  return {
+    text: 'On each of those computers, save the text as this file, in place of any earlier version of it. condor_config_val LOCAL_CONFIG_DIR names the folder; make it if it is missing.',
+    lines: [home + folder + fileName],
+  };
+}
+
+export function installSteps(system: System, places: readonly Place[], fileName: string): Step[] {
   const shell = system === 'windows' ? 'In a command prompt run as administrator' : 'As root';
-  const place =
-    system === 'windows'
-      ? {
-          text: 'On each of those computers, add the text to the end of the local configuration file. It is usually the one below; condor_config_val -config lists the files in use.',
-          lines: ['C:\\Condor\\condor_config.local'],
-        }
-      : {
-          text: 'On each of those computers, save the text in the configuration folder. It is usually the one below; condor_config_val LOCAL_CONFIG_DIR names it.',
-          lines: [`/etc/condor/config.d/${SNIPPET_NAME}`],
-        };
   return [
-    place,
+    placing(system, fileName),
     {
-      text: `${shell}, check that the files can be read, and fix any error. Then have HTCondor read them.`,
+      text: `${shell}, check that the file is listed, and fix any error. Then have HTCondor read them.`,
       lines: ['condor_config_val -config', 'condor_reconfig'],
     },
     {
-      text: 'See that HTCondor has the new settings. To undo them, take the text out and run condor_reconfig again.',
-      lines: places.map(({ daemon, setting }) => `condor_config_val ${daemon} -raw ${setting}`),
+      text: 'See that HTCondor has the new settings. To undo them, take them out and run condor_reconfig again.',
+      lines: places.map(
+        ({ daemon, setting }) => `condor_config_val ${daemon} ${/_NAMES$/i.test(setting) ? '' : '-raw '}${setting}`,
+      ),
     },
   ];
-}
-
-/** The pool's rules that would stop applying if `text` were added after its present configuration. */
-export function listsReplaced(text: string, poolRules: string): { list: string; lost: string[] }[] {
-  const before = readSettings(poolRules);
-  const after = readSettings(`${poolRules}\n${text}`);
-  return nameLists.flatMap((list) => {
-    const kept = new Set(after.list(list).map((name) => name.toLowerCase()));
-    const lost = before.list(list).filter((name) => !kept.has(name.toLowerCase()));
-    return lost.length ? [{ list, lost }] : [];
-  });
 }

@@ -1,3 +1,5 @@
+import type { Failure } from '../errors.ts';
+
 export type Platform = 'win32' | 'linux' | 'darwin';
 
 /** The access point that runs condor_submit. */
@@ -11,6 +13,10 @@ export interface Submitter {
   config: Record<string, string>;
   /** The scheduler's job transforms, submit requirements and periodic rules, as configuration text. */
   siteRules?: string;
+  /** The file that last sets each of those settings, by upper-case name. */
+  ruleFiles?: Record<string, string>;
+  /** The pool's settings for concurrency limits, by lower-case name. Absent where its negotiator could not be asked. */
+  concurrencyLimits?: Record<string, number>;
 }
 
 /** Something the core had to know about the user's computer. Paths are absolute, in that computer's own form. */
@@ -40,8 +46,8 @@ export interface Facts {
   env: Map<string, string | null>;
   /** What each command printed, or null where it failed. */
   command?: Map<string, string | null>;
-  /** By path or command, the sentence that says why its text is null. */
-  problems?: Map<string, string>;
+  /** By path or command, why its text is null. */
+  problems?: Map<string, Failure>;
 }
 
 /** The outside world as a value. The core reports each `Need` that it lacked, and is asked again. */

@@ -40,7 +40,7 @@ export const steps: Step[] = [
     label: 'Runs',
     question: 'How many runs?',
     icon: Layers,
-    commands: /^(?:queue|initialdir|max_materialize)$/,
+    commands: /^(?:queue|initialdir|max_materialize|concurrency_limits)$/,
   },
   {
     name: 'machines',

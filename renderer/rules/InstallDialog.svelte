@@ -1,8 +1,11 @@
 <!-- @component How an administrator puts the rules to use. Perch does none of it. -->
 <script lang="ts">
-  import { installSteps, listsReplaced, placesFor, type System } from '../../core/site/install.ts';
+  import { onMount } from 'svelte';
+  import { installSteps, placesFor, type System } from '../../core/site/install.ts';
+  import { machineSettings } from '../../core/site/preference/rank.ts';
   import { plural } from '../../core/words.ts';
   import { analysis } from '../state/analysis.svelte.ts';
+  import { connection } from '../state/connection.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';
   import { copyRules, saveRulesAs } from '../state/rules-file.ts';
   import { siteRules } from '../state/site-rules.svelte.ts';
@@ -20,7 +23,10 @@
   let system: System = $state(analysis.submitter.opSys === 'WINDOWS' ? 'windows' : 'linux');
   const places = $derived(placesFor(siteRules.doc));
   const errors = $derived(siteRules.diagnostics.filter(({ severity }) => severity === 'error').length);
-  const replaced = $derived(listsReplaced(siteRules.text, analysis.submitter.siteRules ?? ''));
+  const setsRank = $derived(machineSettings(siteRules.text).get('RANK') !== undefined);
+
+  // Rules may have been installed since the pool was last read.
+  onMount(() => void connection.refreshQuietly());
 </script>
 
 <Dialog title="Where these rules go" wide oncancel={onclose} onsubmit={onclose}>
@@ -31,12 +37,18 @@
       line that it can’t read.
     </Notice>
   {/if}
-  {#each replaced as { list, lost } (list)}
-    <Notice tone="warning">
-      This text replaces {list}, which would turn off the pool’s {lost.join(', ')}. To add to the list, start its value
-      with <code>$({list})</code>.
-    </Notice>
+  {#each siteRules.clashes ?? [] as { isHarmful, message } (message)}
+    <Notice tone={isHarmful ? 'warning' : 'info'}>{message}</Notice>
   {/each}
+  {#if !siteRules.clashes && places.length}
+    <Notice tone="warning">
+      Perch has not read the pool’s rules, so it can’t say whether these replace any of the same name. Connect to the
+      pool in Settings to find out.
+    </Notice>
+  {/if}
+  {#if setsRank}
+    <Notice>A machine has one RANK, so this replaces any that it has. Machine preference names those machines.</Notice>
+  {/if}
   {#if places.length}
     <dl aria-label="Computers">
       {#each places as { what, where } (what)}
@@ -49,7 +61,7 @@
   {/if}
   <div><Choice label="System" segmented value={system} options={systems} onvalue={(next) => (system = next)} /></div>
   <ol class="stack" aria-label="Steps to take">
-    {#each installSteps(system, places) as { text, lines } (text)}
+    {#each installSteps(system, places, siteRules.fileName) as { text, lines } (text)}
       <li>
         {text}
         {#if lines.length}<pre>{lines.join('\n')}</pre>{/if}

@@ -5,6 +5,7 @@
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import MapPin from '@lucide/svelte/icons/map-pin';
   import Save from '@lucide/svelte/icons/save';
+  import { onMount } from 'svelte';
   import FileBar from '../editor/FileBar.svelte';
   import { run } from '../shell/commands.ts';
   import { connection } from '../state/connection.svelte.ts';
@@ -12,10 +13,14 @@
   import { copyRules, startRules } from '../state/rules-file.ts';
   import { siteRules } from '../state/site-rules.svelte.ts';
   import Button from '../ui/Button.svelte';
+  import WarningBar from '../ui/WarningBar.svelte';
   import InstallDialog from './InstallDialog.svelte';
 
   let isInstalling = $state(false);
   let isReading = $state(false);
+  const harm = $derived(siteRules.clashes?.find(({ isHarmful }) => isHarmful));
+
+  onMount(() => void connection.refreshQuietly());
 
   async function startFromPool(): Promise<void> {
     const name = connection.current?.name;
@@ -31,22 +36,30 @@
   }
 </script>
 
-<FileBar label="Rules file" file={siteRules}>
-  <Button look="subtle" icon={FilePlus} title="New rules" onclick={() => attempt(() => startRules())}>New</Button>
-  <Button look="subtle" icon={FolderOpen} title="Open a rules file (Ctrl+O)" onclick={() => run('open')}>Open</Button>
-  <Button
-    look="subtle"
-    icon={Download}
-    title="Start from the rules that the connected pool has now"
-    disabled={isReading}
-    onclick={() => attempt(startFromPool)}
-  >
-    From the pool
-  </Button>
-  <Button look="subtle" icon={Save} title="Save (Ctrl+S)" onclick={() => run('save')}>Save</Button>
-  <Button look="subtle" icon={Copy} title="Copy the rules" onclick={() => attempt(copyRules)}>Copy</Button>
-  <Button look="subtle" icon={MapPin} title="Where the file goes" onclick={() => (isInstalling = true)}>
-    Where it goes
-  </Button>
-</FileBar>
+<div>
+  <FileBar label="Rules file" file={siteRules}>
+    <Button look="subtle" icon={FilePlus} title="New rules" onclick={() => attempt(() => startRules())}>New</Button>
+    <Button look="subtle" icon={FolderOpen} title="Open a rules file (Ctrl+O)" onclick={() => run('open')}>Open</Button>
+    <Button
+      look="subtle"
+      icon={Download}
+      title="Start from the rules that the connected pool has now"
+      disabled={isReading}
+      onclick={() => attempt(startFromPool)}
+    >
+      From the pool
+    </Button>
+    <Button look="subtle" icon={Save} title="Save (Ctrl+S)" onclick={() => run('save')}>Save</Button>
+    <Button look="subtle" icon={Copy} title="Copy the rules" onclick={() => attempt(copyRules)}>Copy</Button>
+    <Button look="subtle" icon={MapPin} title="Where the file goes" onclick={() => (isInstalling = true)}>
+      Where it goes
+    </Button>
+  </FileBar>
+  {#if harm}
+    <WarningBar>
+      {harm.message}
+      {#snippet actions()}<Button small onclick={() => (isInstalling = true)}>More</Button>{/snippet}
+    </WarningBar>
+  {/if}
+</div>
 {#if isInstalling}<InstallDialog onclose={() => (isInstalling = false)} />{/if}

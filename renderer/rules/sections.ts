@@ -16,7 +16,13 @@ export interface Section {
 }
 
 export const sections: Section[] = [
-  { name: 'routing', label: 'Routing', question: 'Which jobs go where?', icon: Route, settings: /JOB_TRANSFORM_/i },
+  {
+    name: 'routing',
+    label: 'Routing',
+    question: 'Which jobs go where?',
+    icon: Route,
+    settings: /JOB_TRANSFORM_|^ROUTES_\d/i,
+  },
   {
     name: 'preference',
     label: 'Machine preference',

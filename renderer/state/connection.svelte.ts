@@ -22,12 +22,12 @@ class Connections {
   readonly refreshing: boolean = $derived([...this.#refreshes.values()].some((name) => name === this.#name));
 
   constructor() {
-    const reconnecting = new Reconnecting(() => this.state.status === 'lost' && this.#refreshQuietly());
+    const reconnecting = new Reconnecting(() => this.state.status === 'lost' && this.refreshQuietly());
     on('connectionChanged', ({ name, state }) => {
       this.#states.set(name, state);
       if (name === this.#name) reconnecting.follow(state);
       // A login made for a submission is also the chance to see the machines.
-      if (state.status === 'connected' && name === this.#name && !this.refreshing) void this.#refreshQuietly();
+      if (state.status === 'connected' && name === this.#name && !this.refreshing) void this.refreshQuietly();
     });
   }
 
@@ -43,7 +43,7 @@ class Connections {
   /** Once the engine has checked the database that `load` read. It never prompts, and never waits for the network. */
   async resume(): Promise<void> {
     this.all = await perch.listConnections();
-    void this.#refreshQuietly();
+    void this.refreshQuietly();
   }
 
   /** Resolves once the choice is made. Fresh machines follow. */
@@ -77,7 +77,7 @@ class Connections {
   }
 
   /** A failure is not worth a message: the bar says "not connected", and the last snapshot stands. */
-  async #refreshQuietly(): Promise<void> {
+  async refreshQuietly(): Promise<void> {
     await this.#refreshWith(perch.refreshPoolQuietly).catch(() => {});
   }
 

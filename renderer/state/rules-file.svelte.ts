@@ -2,6 +2,7 @@ import type { TextFile } from '../../core/api/workspace.ts';
 import { basename } from '../../core/submit/paths.ts';
 import { perch } from './bridge.ts';
 import { computer } from './computer.ts';
+import { readText } from './read-text.ts';
 
 /** A configuration file whose rules stand in for the pool's, until it is closed or Perch ends. */
 class RulesFile {
@@ -12,7 +13,7 @@ class RulesFile {
   async choose(): Promise<void> {
     const title = 'Open an HTCondor configuration file';
     const [path] = await perch.choosePaths({ title, kind: 'file', start: this.current?.path });
-    if (path) this.current = await perch.readTextFile(path);
+    if (path) this.current = (await readText(path)) ?? this.current;
   }
 
   /** Takes up changes that another program has saved. A file that has gone keeps its last text. */

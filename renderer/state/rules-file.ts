@@ -1,10 +1,11 @@
 // New, Open, Save and Copy for the Pool rules screen. None loses a change without asking, and none reaches a pool.
-import { SNIPPET_NAME } from '../../core/site/install.ts';
+import { isCodePage } from '../../core/code-pages.ts';
 import { join } from '../../core/submit/paths.ts';
 import { perch } from './bridge.ts';
 import { computer } from './computer.ts';
 import { offerToSave, saveDespiteChange } from './file-questions.ts';
 import { notices } from './notices.svelte.ts';
+import { readText } from './read-text.ts';
 import { blankRules, siteRules, type RulesOrigin } from './site-rules.svelte.ts';
 
 // The main file, condor_config, has no extension.
@@ -24,19 +25,22 @@ export async function openRules(path?: string): Promise<void> {
   path ??= (await perch.choosePaths({ title, kind: 'file', start: siteRules.path, filters }))[0];
   if (!path) return;
   // A file that can't be read is refused before any question. Answering Save may then change this very file.
-  await perch.readTextFile(path);
-  if (await mayLeaveRules()) siteRules.start({ path, text: (await perch.readTextFile(path)).text });
+  if (!(await readText(path)) || !(await mayLeaveRules())) return;
+  const { text, encoding } = await perch.readTextFile(path);
+  siteRules.start({ path, text, codePage: isCodePage(encoding) ? encoding : undefined });
 }
 
 async function write(path: string): Promise<void> {
   const { text } = siteRules;
-  // Whatever the file was before: HTCondor can't read UTF-16, or past a byte order mark.
-  await perch.writeTextFile({ path, text, encoding: 'utf-8' });
-  siteRules.origin = { path, text };
+  const { codePage } = siteRules.origin;
+  // HTCondor can't read UTF-16, or past a byte order mark.
+  await perch.writeTextFile({ path, text, encoding: codePage ?? 'utf-8' });
+  siteRules.origin = { path, text, codePage };
+  siteRules.noteHandedOut();
 }
 
 export async function saveRulesAs(): Promise<boolean> {
-  const start = siteRules.path ?? join(computer.documents, SNIPPET_NAME, computer.platform);
+  const start = siteRules.path ?? join(computer.documents, siteRules.fileName, computer.platform);
   const path = await perch.chooseSavePath({ title: 'Save the rules', start, filters });
   if (path) await write(path);
   return Boolean(path);
@@ -53,5 +57,6 @@ export async function saveRules(): Promise<boolean> {
 
 export async function copyRules(): Promise<void> {
   await perch.copyText(siteRules.text);
+  siteRules.noteHandedOut();
   notices.show('Copied the rules.');
 }

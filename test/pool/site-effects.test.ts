@@ -47,7 +47,7 @@ test.skipIf(noPool)('the scheduler is asked for no setting but the rules and the
     printed.push(...(stdout.match(/^[\w.]+(?= @?=)/gm) ?? []));
     return status === 0 ? stdout : '';
   };
-  await withSiteConfig(rules, async () => expect(await readRules(ask([]))).toMatch(/^limit = 4$/m));
+  await withSiteConfig(rules, async () => expect((await readRules(ask([]))).siteRules).toMatch(/^limit = 4$/m));
   const others = printed.filter(
     (name) => !/^(JOB_TRANSFORM|SUBMIT_REQUIREMENT|SYSTEM_PERIODIC|TRANSFORM_FACTORY)_/.test(name),
   );

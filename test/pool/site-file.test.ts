@@ -50,6 +50,11 @@ describe.skipIf(noPool)('the site file', () => {
     });
   });
 
+  test('the command fails over a misspelt key', () => {
+    const perch = command('electron/cli/main.ts', { PERCH_SITE_FILE: siteFileForPool({ more: 'tempaltes: []' }) });
+    expect(perch(['site'])).toMatchObject({ status: 1, stdout: expect.stringContaining('Did you mean “templates”?') });
+  });
+
   test('the command reports a broken one, and goes on', () => {
     const perch = command('electron/cli/main.ts', { PERCH_SITE_FILE: siteFileForPool({ more: 'helpLink: wiki' }) });
     expect(perch(['site'])).toMatchObject({ status: 1, stdout: expect.stringContaining('site.yaml:11: error:') });

@@ -1,5 +1,6 @@
 import type { Rule } from '../rule.ts';
 import { unknownAttribute } from './attributes.ts';
+import { concurrencyLimit } from './concurrency.ts';
 import { fitsNoMachine } from './fit.ts';
 import { assumedSystem, forcedRequirements } from './hidden.ts';
 import { lastMachine } from './last-machine.ts';
@@ -57,4 +58,5 @@ export const matchingRules: Rule[] = [
   idleRank,
   voidedRank,
   wholeDivision,
+  concurrencyLimit,
 ];

@@ -1,5 +1,7 @@
 // A named rule does nothing until its list names it.
 import { sameName, type Edit, type Range } from '../../text.ts';
+import { listInWords } from '../../words.ts';
+import { lastListing, nameEdits, NAMES } from '../routing/name-list.ts';
 import type { Setting, Settings } from '../settings.ts';
 import { bareText, macrosIn, within, type Finding } from './source.ts';
 
@@ -14,9 +16,24 @@ const families = [
 
 export const nameLists: string[] = families.map(({ prefix }) => `${prefix}NAMES`);
 
+/** The rule that a setting defines, or belongs to as its reason. */
+export function ruleNameOf(setting: string): string | undefined {
+  const family = families.find(({ prefix }) => setting.toUpperCase().startsWith(prefix));
+  const name =
+    family && setting.slice(family.prefix.length).replace(/(?:^|_)(?:REASON|SUBCODE|IS_WARNING)$|^NAMES$/i, '');
+  return name || undefined;
+}
+
+/** Every rule that the settings define or list. */
+export function ruleNamesIn(settings: Settings): string[] {
+  const defined = settings.all().flatMap(({ name }) => ruleNameOf(name) ?? []);
+  return [...defined, ...nameLists.flatMap((list) => settings.list(list))];
+}
+
 /** Where a list spells out a name. Undefined when it is absent, or comes from a macro. */
 export function placeInList(settings: Settings, list: string, name: string): Range | undefined {
-  for (const { valueRange } of settings.get(list)?.assignments.toReversed() ?? []) {
+  const last = lastListing(settings, list);
+  for (const { valueRange } of last ? [last, ...settings.get(list)!.assignments.toReversed()] : []) {
     for (const { 0: word, index } of bareText(settings, valueRange).matchAll(/[^\s,]+/g)) {
       if (sameName(word, name)) return within(valueRange, { from: index, to: index + word.length });
     }
@@ -25,7 +42,7 @@ export function placeInList(settings: Settings, list: string, name: string): Ran
 }
 
 function addToList(settings: Settings, list: string, name: string, rule: Setting): Edit {
-  const last = settings.get(list)?.assignments.at(-1);
+  const last = lastListing(settings, list);
   const { from } = rule.range;
   if (!last) return { from, to: from, insert: `${list} = $(${list}) ${name}${settings.document.eol}` };
   if (last.block && !last.value) return { ...last.range, insert: `${last.name} = ${name}` };
@@ -33,7 +50,31 @@ function addToList(settings: Settings, list: string, name: string, rule: Setting
   return { from: end, to: end, insert: `${last.value.includes(',') ? ',' : ''} ${name}` };
 }
 
+/** The other lists count a name once. */
+function* checkRepeats(settings: Settings): Generator<Finding> {
+  const listed = settings.list(NAMES);
+  const groups = [...Map.groupBy(listed, (name) => name.toLowerCase()).values()];
+  const repeated = groups.filter(({ length }) => length > 1).map(([name]) => name!);
+  if (!repeated.length) return;
+  yield {
+    rule: 'rule-listed-twice',
+    severity: 'warning',
+    message: `${NAMES} names ${listInWords(repeated)} more than once. HTCondor runs a rule each time, which can leave a job with no machine.`,
+    range: placeInList(settings, NAMES, repeated[0]!) ?? settings.get(NAMES)!.nameRange,
+    fixes: [
+      {
+        label: 'List each once',
+        edits: nameEdits(
+          settings,
+          groups.map(([name]) => name!),
+        ),
+      },
+    ],
+  };
+}
+
 export function* checkNameLists(settings: Settings): Generator<Finding> {
+  yield* checkRepeats(settings);
   const macros = new Set(macrosIn(settings.document.text));
   for (const { prefix, notRules } of families) {
     const list = `${prefix}NAMES`;

@@ -85,13 +85,16 @@ const stems: Record<Condition['kind'], string> = {
   expression: 'Rule',
 };
 
-/** The name is one that neither the text nor the pool has, since it would replace that limit. */
-export function addLimit(settings: Settings, action: LimitAction, condition: Condition, pool?: Settings): Edit[] {
+/** The name is one that is neither in the text nor `taken` by another, since it would replace that limit. */
+export function addLimit(
+  settings: Settings,
+  action: LimitAction,
+  condition: Condition,
+  taken: readonly string[] = [],
+): Edit[] {
   const isTaken = (name: string): boolean =>
-    [settings, pool].some(
-      (known) =>
-        known?.get(`${baseOf(action)}_${name}`) ?? known?.list(namesOf(action)).some((each) => sameName(each, name)),
-    );
+    settings.get(`${baseOf(action)}_${name}`) !== undefined ||
+    [...settings.list(namesOf(action)), ...taken].some((each) => sameName(each, name));
   let name = stems[condition.kind];
   for (let number = 2; isTaken(name); number++) name = `${stems[condition.kind]}${number}`;
   const setting = `${baseOf(action)}_${name}`;

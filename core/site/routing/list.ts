@@ -9,14 +9,23 @@ const isUsed = (settings: Settings, routes: readonly Route[], name: string): boo
   settings.get(`JOB_TRANSFORM_${name}`) !== undefined ||
   routes.some((route) => sameName(route.name, name));
 
-export function freeName(settings: Settings, routes: readonly Route[], stem: string, first: number | '' = ''): string {
+/** Nor is it one of the `taken` names of other texts, whose rule it would replace. */
+export function freeName(
+  settings: Settings,
+  routes: readonly Route[],
+  taken: readonly string[],
+  stem: string,
+  first: number | '' = '',
+): string {
   let suffix = first;
-  while (isUsed(settings, routes, stem + suffix)) suffix = (suffix || 1) + 1;
+  const isFree = (name: string): boolean =>
+    !isUsed(settings, routes, name) && !taken.some((each) => sameName(each, name));
+  while (!isFree(stem + suffix)) suffix = (suffix || 1) + 1;
   return stem + suffix;
 }
 
-export function newRoute(settings: Settings, { routes, mode }: Routing): Route {
-  const name = freeName(settings, routes, 'Rule', routes.length + 1);
+export function newRoute(settings: Settings, { routes, mode }: Routing, taken: readonly string[]): Route {
+  const name = freeName(settings, routes, taken, 'Rule', routes.length + 1);
   // Where the site marks with `true`, its last rule may look for just that.
   const mark = routes.find((route) => route.mark?.startsWith('"') === false)?.mark;
   return { name, mark, clauses: [], lines: [], yields: mode === 'first', claims: mode === 'first' };

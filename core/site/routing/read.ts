@@ -60,13 +60,20 @@ export function hintIn({ document }: Settings): Range | undefined {
   return document.statements.find(({ range }) => document.text.slice(range.from, range.to) === ALL_HINT)?.range;
 }
 
+/** It does nothing but delete the one attribute that it looks for. */
+function onlyClears({ clauses, lines }: Route): boolean {
+  const [line, ...more] = lines.filter(({ verb }) => verb !== 'comment');
+  return line?.verb === 'DELETE' && !more.length && sameName(clauses.flatMap(attributesIn).join(), line.target);
+}
+
 export function readRouting(settings: Settings): Routing {
   const written = readTransforms(settings)
     .filter(({ name }, index, all) => index === all.findIndex((other) => sameName(other.name, name)))
     .map((transform) => routeOf(transform, settings.document.text));
   const isAll = hintIn(settings) !== undefined;
   const marked = isAll ? undefined : withoutMarker(written);
-  const negated = isAll || marked ? undefined : withoutNegations(written);
+  // Several marked lists, as from two installed texts, only seem to negate each other.
+  const negated = isAll || marked || written.some(onlyClears) ? undefined : withoutNegations(written);
   const routing: Routing = marked ?? {
     mode: negated ? 'first' : 'all',
     routes: negated ?? written,
@@ -74,7 +81,8 @@ export function readRouting(settings: Settings): Routing {
     flaws: negated ? ['negated'] : [],
   };
   const leaks = written.some(
-    ({ name, clauses, isSound }) => !isSound && clauses.length > 0 && !routing.helpers.includes(name),
+    (route) =>
+      !route.isSound && route.clauses.length > 0 && !onlyClears(route) && !routing.helpers.includes(route.name),
   );
   return leaks ? { ...routing, flaws: [...routing.flaws, 'late-materialization'] } : routing;
 }

@@ -1,15 +1,15 @@
 // Turns a changed list of routes into an edit. A rule that did not change keeps every byte.
 import type { Command, SubmitDocument } from '../../submit/document.ts';
-import { splitWords } from '../../submit/lines.ts';
-import { applyEdits, editBetween, sameName, type Edit, type Range } from '../../text.ts';
+import { applyEdits, editBetween, type Edit, type Range } from '../../text.ts';
 import { readSettings, type Settings } from '../settings.ts';
 import { readTransform } from '../transforms/index.ts';
 import { clearingBlock, routeBlock } from './blocks.ts';
 import { freeName } from './list.ts';
+import { guardsIn, listMacro, nameEdits, NAMES } from './name-list.ts';
+import { append, removal } from './paragraphs.ts';
 import { ALL_HINT, hintIn, readRouting } from './read.ts';
 import type { Route, Routing } from './routing.ts';
 
-const NAMES = 'JOB_TRANSFORM_NAMES';
 const MARKER = 'RouteTaken';
 
 const assignmentsOf = (settings: Settings, name: string): Command[] =>
@@ -25,42 +25,12 @@ function withComments({ statements, text }: SubmitDocument, command: Command): R
   return { from, to: command.range.to };
 }
 
-function removal({ text }: SubmitDocument, { from, to }: Range): Edit {
-  return { from, to: to + /^(?:[ \t]*\r?\n){0,2}/.exec(text.slice(to))![0].length, insert: '' };
-}
-
-function append({ text, eol }: SubmitDocument, paragraph: string): Edit {
-  const end = text.trimEnd().length;
-  return { from: end, to: text.length, insert: `${end ? eol + eol : ''}${paragraph}${eol}` };
-}
-
-/** Macros that are empty here stay at the front: they stand for the pool's own rules. */
-function nameEdits(settings: Settings, names: readonly string[]): Edit[] {
-  const { document } = settings;
-  const setting = settings.get(NAMES);
-  if (!setting) return names.length ? [append(document, `${NAMES} = $(${NAMES}) ${names.join(' ')}`)] : [];
-  if (settings.list(NAMES).join() === names.join()) return [];
-  const last = setting.assignments.at(-1)!;
-  const macrosIn = (text: string): string[] => splitWords(text).filter((word) => /^\$\(\w+\)$/.test(word));
-  const isOwn = (macro: string): boolean => sameName(macro, `$(${NAMES})`);
-  const outside = [
-    ...macrosIn(setting.assignments[0]!.value).filter(isOwn),
-    ...macrosIn(setting.raw).filter((macro) => !isOwn(macro) && !settings.value(macro.slice(2, -1))),
-  ];
-  const words = [...outside, ...names];
-  const isPointless = !names.length && outside.length > 0 && outside.every(isOwn);
-  return setting.assignments.map((each) =>
-    each === last && !isPointless
-      ? { ...each.range, insert: `${each.name} = ${words.join(' ')}`.trimEnd() }
-      : removal(document, each.range),
-  );
-}
-
 /** Stands the blocks in the order that they run in, unless an `if` makes their places matter. */
 function orderEdits(settings: Settings): Edit[] {
   const { document } = settings;
   const blocks = [...new Set(settings.list(NAMES))].map((name) => assignmentsOf(settings, name));
-  if (document.statements.some(({ kind }) => kind === 'if') || blocks.some(({ length }) => length > 1)) return [];
+  const hasConditions = document.statements.filter(({ kind }) => kind === 'if').length > guardsIn(document).length;
+  if (hasConditions || blocks.some(({ length }) => length > 1)) return [];
   const ranges = [...new Set(blocks.flat())].map((command) => withComments(document, command));
   const places = ranges.toSorted((a, b) => a.from - b.from);
   return places.map((place, index) => ({
@@ -76,27 +46,42 @@ function hintRemoval(settings: Settings): Edit[] {
 
 function hintIfNeeded(settings: Settings): Edit[] {
   if (readRouting(settings).mode === 'all') return [];
-  const { from } = settings.get(NAMES)!.range;
+  const list = settings.get(NAMES)!;
+  const { from } = (guardsIn(settings.document).find(({ listing }) => listing.range === list.range) ?? list).range;
   return [{ from, to: from, insert: ALL_HINT + settings.document.eol }];
 }
 
-/** With `repair`, every rule that could go astray is written anew, changed or not. */
-export function writeRouting(settings: Settings, wanted: Routing, { repair = false } = {}): Edit[] {
+function unusedMarker({ text }: SubmitDocument): string {
+  let marker = MARKER;
+  for (let number = 2; new RegExp(`\\b${marker}\\b`, 'i').test(text); number++) marker = `${MARKER}${number}`;
+  return marker;
+}
+
+export interface Writing {
+  /** What sets this text apart from any other that a pool may get. */
+  stamp: string;
+  /** The names of transforms in other texts. */
+  taken?: readonly string[];
+  /** Every rule that could go astray is written anew, changed or not. */
+  repair?: boolean;
+}
+
+export function writeRouting(settings: Settings, wanted: Routing, { stamp, taken = [], repair }: Writing): Edit[] {
   const before = readRouting(settings);
   const { document, version } = settings;
   const { routes } = wanted;
-  const marker = before.marker?.name ?? MARKER;
+  const marker = before.marker?.name ?? unusedMarker(document);
   const textOf = (route: Route): string => routeBlock(route, marker).join(document.eol);
   const needsRewrite = (route: Route): boolean => {
     const saved = before.routes.find(({ name }) => name === route.savedAs)!;
-    const mustBeSound = saved.yields || saved.claims || (repair && saved.clauses.length > 0);
+    const mustBeSound = saved.yields || saved.claims || (Boolean(repair) && saved.clauses.length > 0);
     return !route.locked && ((mustBeSound && !saved.isSound) || textOf(route) !== textOf(saved));
   };
 
   const needsClearing = routes.some(({ claims }) => claims) && !before.marker?.isKept;
   const lastListed = settings.list(NAMES).at(-1);
   const keptHelper = needsClearing ? before.helpers.find((name) => name === lastListed) : undefined;
-  const clearing = needsClearing ? (keptHelper ?? freeName(settings, routes, `Clear${marker}`)) : undefined;
+  const clearing = needsClearing ? (keptHelper ?? freeName(settings, routes, taken, `Clear${marker}`)) : undefined;
   // A first rule that deletes the marker stops a job from bringing its own.
   const opening = before.helpers.filter(
     (name) =>
@@ -129,7 +114,7 @@ export function writeRouting(settings: Settings, wanted: Routing, { repair = fal
   const isReordered = settings.list(NAMES).join() !== names.join();
   const passes: ((now: Settings) => Edit[])[] = [
     () => changes,
-    (now) => nameEdits(now, names),
+    (now) => nameEdits(now, names, listMacro(stamp)),
     (now) => (added.length ? [append(now.document, added.join(document.eol.repeat(2)))] : []),
     (now) => (isReordered ? orderEdits(now) : []),
     hintRemoval,

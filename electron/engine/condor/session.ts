@@ -7,7 +7,14 @@ import { foldersToTry, toolIn } from './discovery.ts';
 import { condorFailure, condorMissing } from './failures.ts';
 import { schedulerArguments } from './scheduler.ts';
 import { readRules } from './site-rules.ts';
-import { CONFIG_ARGUMENTS, negotiatorFrom, schedulerFrom, submitterFrom, templatesFrom } from './submitter.ts';
+import {
+  CONFIG_ARGUMENTS,
+  limitsFrom,
+  negotiatorFrom,
+  schedulerFrom,
+  submitterFrom,
+  templatesFrom,
+} from './submitter.ts';
 
 /** HTCondor on an access point, ready to be driven. */
 export interface Session {
@@ -19,7 +26,7 @@ export interface Session {
   /** The sentence for a tool that was run some other way, and failed. */
   explain(tool: string, result: RunResult): PerchError;
   toolPath(tool: string): string;
-  /** Brings `submitter.siteRules` up to date. A scheduler that does not answer leaves them as they were. */
+  /** Brings the submitter's rules and concurrency limits up to date. A daemon that does not answer leaves them as they were. */
   rereadRules(): Promise<void>;
 }
 
@@ -62,9 +69,16 @@ export async function startSession(connection: Connection, transport: Transport)
     const submitter = submitterFrom(dump.stdout);
     if (!submitter) throw explain('condor_config_val', dump);
     const configTool = toolPath('condor_config_val');
+    let asksNegotiator = true;
     const rereadRules = async (): Promise<void> => {
-      const rules = await readRules((args) => askDaemon(transport, configTool, [...naming(connection), ...args]));
-      submitter.siteRules = rules ?? submitter.siteRules;
+      const [rules, limits] = await Promise.all([
+        readRules((args) => askDaemon(transport, configTool, [...naming(connection), ...args])),
+        asksNegotiator ? askDaemon(transport, configTool, CONFIG_ARGUMENTS.limits) : '',
+      ]);
+      Object.assign(submitter, rules);
+      submitter.concurrencyLimits = limitsFrom(limits) ?? submitter.concurrencyLimits;
+      // One that never answered would hold up every refresh.
+      asksNegotiator = submitter.concurrencyLimits !== undefined;
     };
     const [further] = await Promise.all([furtherSettings(transport, configTool, submitter, connection), rereadRules()]);
     Object.assign(submitter.config, further);

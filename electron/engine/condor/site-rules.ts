@@ -1,5 +1,8 @@
 // The scheduler's rules, read from its settings, as configuration text.
-import { readConfig } from './submitter.ts';
+import type { Submitter } from '../../../core/submit/world.ts';
+import { filesIn, readConfig } from './submitter.ts';
+
+type SchedulerRules = Required<Pick<Submitter, 'siteRules' | 'ruleFiles'>>;
 
 const RULE_NAME = String.raw`(?:JOB_TRANSFORM|SUBMIT_REQUIREMENT|SYSTEM_PERIODIC|TRANSFORM_FACTORY)_\w+`;
 const RULE = new RegExp(`^${RULE_NAME}$`, 'i');
@@ -48,17 +51,17 @@ export function rulesFrom(dump: string): string {
  * Undefined where the scheduler did not answer. It asks by name, because condor_config_val connects anew for each
  * setting that it prints: all of them take over a thousand connections.
  */
-export async function readRules(ask: (args: string[]) => Promise<string>): Promise<string | undefined> {
+export async function readRules(ask: (args: string[]) => Promise<string>): Promise<SchedulerRules | undefined> {
   const asked = new Set<string>();
   let dump = '';
   for (let names = [RULE_NAME]; names.length;) {
     // Unexpanded, since expanding would erase a transform's `$(MY.…)`. A pattern may not start with `^`.
-    const answer = await ask(['-schedd', '-dump', String.raw`(?:^|^SCHEDD\.)(?:${names.join('|')})$`]);
+    const answer = await ask(['-schedd', '-verbose', '-dump', String.raw`(?:^|^SCHEDD\.)(?:${names.join('|')})$`]);
     if (!answer) return undefined;
     dump += answer;
     const { words } = namesUsed(readConfig(dump, 'SCHEDD'));
     names = words.filter((word) => !asked.has(word) && !word.startsWith('MY.')).slice(0, MOST_NAMES_AT_ONCE);
     for (const name of names) asked.add(name);
   }
-  return rulesFrom(dump);
+  return { siteRules: rulesFrom(dump), ruleFiles: Object.fromEntries(filesIn(dump, 'SCHEDD')) };
 }

@@ -1,3 +1,6 @@
+import { evaluate } from '../../../core/classad/evaluate.ts';
+import { tryParseExpression } from '../../../core/classad/parse.ts';
+import { amountOf } from '../../../core/classad/value.ts';
 import { NEGOTIATOR_SETTINGS } from '../../../core/match/negotiator.ts';
 import { SCHEDULER_SETTINGS } from '../../../core/plan/job-limits.ts';
 import { INTERVAL_SETTINGS } from '../../../core/site/intervals.ts';
@@ -10,6 +13,7 @@ export const CONFIG_ARGUMENTS = {
   settings: ['-expand', '-dump'],
   templates: ['-dump', 'SUBMIT_TEMPLATE_'],
   negotiator: ['-negotiator', '-expand', '-dump', NEGOTIATOR_SETTINGS.join('|')],
+  limits: ['-negotiator', '-verbose', '-expand', '-dump', '_LIMIT$|CONCURRENCY_LIMIT_DEFAULT'],
   scheduler: ['-schedd', '-expand', '-dump', OF_SCHEDULER.join('|')],
 } as const;
 
@@ -27,17 +31,35 @@ const WANTED = new RegExp(
   ].join('|')})$`,
 );
 
-/** The settings in a dump by upper-case name, as one program sees them. An empty one has been turned off. */
-export function readConfig(dump: string, program: 'SUBMIT' | 'NEGOTIATOR' | 'SCHEDD'): Map<string, string> {
+type Program = 'SUBMIT' | 'NEGOTIATOR' | 'SCHEDD';
+
+/** A setting, and in a verbose dump the place that it comes from. */
+const SETTING = /^([\w.]+) (?:=(.*)|@=(\w+)\n([^]*?)\n\s*@\3)$(?:\n # at: (.*?)(?:, line \d+.*)?$)?/gm;
+
+function asSeenBy(
+  program: Program,
+  dump: string,
+  part: (match: RegExpExecArray) => string | undefined,
+): Map<string, string> {
   const settings = new Map<string, string>();
-  const setting = /^([\w.]+) (?:=(.*)|@=(\w+)\n([^]*?)\n\s*@\3)$/gm;
-  for (const [, name, line, , block] of dump.replaceAll('\r\n', '\n').matchAll(setting)) {
-    settings.set(name!.toUpperCase(), (line ?? block!).trim());
+  for (const match of dump.replaceAll('\r\n', '\n').matchAll(SETTING)) {
+    const value = part(match);
+    if (value !== undefined) settings.set(match[1]!.toUpperCase(), value.trim());
   }
   for (const [name, value] of settings) {
     if (name.startsWith(`${program}.`)) settings.set(name.slice(program.length + 1), value);
   }
   return settings;
+}
+
+/** The settings in a dump by upper-case name, as one program sees them. An empty one has been turned off. */
+export function readConfig(dump: string, program: Program): Map<string, string> {
+  return asSeenBy(program, dump, ([, , line, , block]) => line ?? block);
+}
+
+/** Where each setting of a verbose dump was last set. HTCondor's own defaults are left out. */
+export function filesIn(dump: string, program: Program): Map<string, string> {
+  return asSeenBy(program, dump, ([, , , , , file]) => (/^<(?:Default|Detected)>/.test(file ?? '') ? undefined : file));
 }
 
 export function submitterFrom(dump: string): Submitter | undefined {
@@ -67,4 +89,19 @@ export function negotiatorFrom(dump: string): Submitter['config'] {
   const settings = readConfig(dump, 'NEGOTIATOR');
   if (!NEGOTIATOR_SETTINGS.some((name) => settings.has(name))) return {};
   return Object.fromEntries(NEGOTIATOR_SETTINGS.map((name) => [name, settings.get(name) ?? '']));
+}
+
+/** HTCondor has settings of its own that end in _LIMIT. */
+const NO_CONCURRENCY_LIMIT = /^NEGOTIATOR\.|^(?:DETECTED_CPUS|ARC_GAHP_COMMAND)_LIMIT$/;
+
+/** Undefined where the negotiator did not answer. */
+export function limitsFrom(dump: string): Submitter['concurrencyLimits'] {
+  const settings = readConfig(dump, 'NEGOTIATOR');
+  if (!settings.size) return undefined;
+  const limits = [...filesIn(dump, 'NEGOTIATOR').keys()].flatMap((name) => {
+    const expr = tryParseExpression(settings.get(name)!);
+    const most = expr && amountOf(evaluate(expr));
+    return most === undefined || NO_CONCURRENCY_LIMIT.test(name) ? [] : [[name.toLowerCase(), most] as const];
+  });
+  return Object.fromEntries(limits);
 }

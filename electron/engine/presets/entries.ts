@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import * as v from 'valibot';
 import type { SiteFileProblem } from '../../../core/api/presets.ts';
 import { isSecretName } from '../../../core/presets/secrets.ts';
+import { listInWords } from '../../../core/words.ts';
 
 /** The way to a value from the top of the file. */
 export type Path = (string | number)[];
@@ -10,6 +11,19 @@ type Fields = Record<string, unknown>;
 type EntrySchema = v.GenericSchema & { entries: Fields };
 
 const isFields = (value: unknown): value is Fields => typeof value === 'object' && !!value && !Array.isArray(value);
+
+/** The key that a slip of the fingers, or another way to spell it, would explain. */
+function nearestKey(written: string, known: readonly string[]): string | undefined {
+  const key = written
+    .slice(0, 40)
+    .toLowerCase()
+    .replace(/[\s_-]/g, '');
+  const letters = (word: string): string => [...word].sort().join('');
+  const slips = (word: string): number => (letters(word) === letters(key) ? 0 : distance(word, key));
+  const [nearest] = known.toSorted((a, b) => slips(a.toLowerCase()) - slips(b.toLowerCase()));
+  if (slips(nearest!.toLowerCase()) <= (key.length > 5 ? 2 : 1)) return nearest;
+  return known.find((each) => key.startsWith(each.toLowerCase()));
+}
 
 /** Reads the file one entry at a time, so that a fault costs only its own entry. No problem quotes a value. */
 export class Entries {
@@ -76,8 +90,8 @@ export class Entries {
       const message = `Every user can read this file, so “${key}” is never used. Take it out, and change that secret.`;
       return this.report('error', place, message);
     }
-    const meant = known.find((each) => distance(each.toLowerCase(), key.toLowerCase()) <= (key.length > 5 ? 2 : 1));
-    const hint = meant ? ` Did you mean “${meant}”?` : '';
-    this.report('warning', place, `This Perch does not know “${key.slice(0, 40)}”, and ignores it.${hint}`);
+    const meant = nearestKey(key, known);
+    const hint = meant ? `Did you mean “${meant}”?` : `The keys here are ${listInWords(known)}.`;
+    this.report('error', place, `This Perch does not know “${key.slice(0, 40)}”, and ignores it. ${hint}`);
   }
 }

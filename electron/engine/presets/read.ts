@@ -26,6 +26,7 @@ export async function readSiteFile(path: string): Promise<SiteFile> {
     return { path, exists: true, ...parseSiteFile(text) };
   } catch (error) {
     const { code, message } = toFailure(fileError(error, path, 'read'));
+    if (code === 'file-encoding') return unused('It is saved as “ANSI”. Save it as UTF-8.');
     return code === 'file-missing' ? { path, exists: false, presets: noPresets, problems: [] } : unused(message);
   }
 }

@@ -4,7 +4,6 @@
   import type { Condition } from '../../../core/site/limits/conditions.ts';
   import { addLimit, limitActions, readLimits, type LimitAction } from '../../../core/site/limits/limits.ts';
   import { readSettings } from '../../../core/site/settings.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
   import { siteRules } from '../../state/site-rules.svelte.ts';
   import Field from '../../ui/Field.svelte';
   import MenuButton from '../../ui/MenuButton.svelte';
@@ -16,8 +15,7 @@
 
   async function add(action: LimitAction, condition: Condition): Promise<void> {
     const before = new Set(lists[action]!.children);
-    const { siteRules: inPool = '', version } = analysis.submitter;
-    siteRules.edit(addLimit(settings, action, condition, readSettings(inPool, version)));
+    siteRules.edit(addLimit(settings, action, condition, siteRules.taken));
     await tick();
     const added = [...lists[action]!.children].find((card) => !before.has(card));
     added?.querySelector<HTMLElement>('input, textarea')?.focus();

@@ -56,7 +56,7 @@
   function add(): void {
     const wanted = { ...routing.current, mode };
     opened = routes.length;
-    routing.write({ ...wanted, routes: [...routes, newRoute(siteRules.settings, wanted)] });
+    routing.write({ ...wanted, routes: [...routes, newRoute(siteRules.settings, wanted, siteRules.taken)] });
     void focus(opened, 'input');
   }
 

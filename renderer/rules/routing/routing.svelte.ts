@@ -9,7 +9,7 @@ class RoutingForm {
   readonly current: Routing = $derived(readRouting(siteRules.settings));
 
   write(wanted: Routing, options?: { repair: boolean }): void {
-    siteRules.edit(writeRouting(siteRules.settings, wanted, options));
+    siteRules.edit(this.#edits(wanted, options?.repair));
   }
 
   setRoutes(routes: Route[]): void {
@@ -19,7 +19,12 @@ class RoutingForm {
   editsFor(index: number, part: Partial<Route>): Edit[] {
     const { routes } = this.current;
     const changed = routes.with(index, { ...routes[index]!, ...part });
-    return writeRouting(siteRules.settings, { ...this.current, routes: changed });
+    return this.#edits({ ...this.current, routes: changed });
+  }
+
+  #edits(wanted: Routing, repair?: boolean): Edit[] {
+    const { settings, stamp, taken } = siteRules;
+    return writeRouting(settings, wanted, { stamp, taken, repair });
   }
 }
 

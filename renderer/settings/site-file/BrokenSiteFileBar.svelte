@@ -1,7 +1,7 @@
 <!-- @component Says that the site file has errors, until those very errors are dismissed. -->
 <script lang="ts">
   import { tick } from 'svelte';
-  import { presetsInWords } from '../../../core/presets/presets.ts';
+  import { presetsInWords, problemInWords } from '../../../core/presets/presets.ts';
   import { plural } from '../../../core/words.ts';
   import { recall, remember } from '../../state/memory.ts';
   import { navigation } from '../../state/navigation.svelte.ts';
@@ -29,6 +29,7 @@
   <WarningBar>
     Your site’s settings have {plural(errors.length, 'error')}, so Perch uses
     {presetsInWords(presets) === 'nothing' ? 'none' : 'only some'} of them. Tell your administrator.
+    <div>{problemInWords(errors[0]!)}</div>
     {#snippet actions()}
       <Button small onclick={show}>Show what is wrong</Button>
       <Button small onclick={dismiss}>Dismiss</Button>

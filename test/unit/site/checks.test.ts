@@ -1,7 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { checkRules } from '../../../core/site/checks/run.ts';
-import { installSteps, listsReplaced, placesFor } from '../../../core/site/install.ts';
-import { parseDocument } from '../../../core/submit/document.ts';
 import { applyEdits } from '../../../core/text.ts';
 
 const names = (...list) => `JOB_TRANSFORM_NAMES = ${list.join(' ')}\n`;
@@ -10,6 +8,7 @@ const marking = (condition) => names('A') + rule('A', `REQUIREMENTS ${condition}
 const word = 'stringListMember("imagetool", TARGET.Arguments ?: (TARGET.Args ?: ""), " ")';
 
 const fixes = [
+  ['rule-listed-twice', names('A', 'a') + rule('A', 'SET X 1'), names('A') + rule('A', 'SET X 1')],
   [
     'several-blocks',
     `${names('A', 'Z')}JOB_TRANSFORM_A = [ set_X = "]["; ] \\\n  [ set_Y = {1}[0]; ]\n${rule('Z', 'SET Z 1')}`,
@@ -107,17 +106,4 @@ test('half-typed rules never throw, and every finding lies in the text', () => {
       for (const { range } of checkRules(text, '23.9.6')) expect(range.to).toBeLessThanOrEqual(text.length);
     }
   }
-});
-
-test('the steps name each daemon that reads the text', () => {
-  const places = placesFor(parseDocument(`${names('A')}STARTD.RANK = 1\n`));
-  expect(installSteps('windows', places).at(-1).lines).toEqual([
-    'condor_config_val -schedd -raw JOB_TRANSFORM_NAMES',
-    'condor_config_val -startd -raw RANK',
-  ]);
-});
-
-test('a list that would turn off the pool’s own rules is noticed', () => {
-  expect(listsReplaced(names('b', 'C'), names('A', 'B'))).toEqual([{ list: 'JOB_TRANSFORM_NAMES', lost: ['A'] }]);
-  expect(listsReplaced(names('$(JOB_TRANSFORM_NAMES)', 'C'), names('A', 'B'))).toEqual([]);
 });

@@ -9,6 +9,7 @@ import {
   setCondition,
   setReason,
 } from '../../../core/site/limits/limits.ts';
+import { ruleNamesIn } from '../../../core/site/checks/name-lists.ts';
 import { readSettings } from '../../../core/site/settings.ts';
 import { systemRules } from '../../../core/site/system-rules.ts';
 import { applyEdits } from '../../../core/text.ts';
@@ -38,7 +39,8 @@ test('the usual hand-written time limit has a sentence, and one with a macro sta
 
 test("a snippet adds to the pool's limits, and replaces none", () => {
   const pool = 'SYSTEM_PERIODIC_HOLD_NAMES = runtime\nSYSTEM_PERIODIC_HOLD_runtime = A\nSYSTEM_PERIODIC_HOLD = B\n';
-  const snippet = added(added('', day, readSettings(pool)), day, readSettings(pool));
+  const taken = ruleNamesIn(readSettings(pool));
+  const snippet = added(added('', day, taken), day, taken);
   const names = (text) => systemRules(readSettings(pool + text)).map(({ name }) => name.slice(21));
   expect(names(snippet)).toEqual(['runtime', 'RunTime2', 'RunTime3', '']);
   expect(names(changed(snippet, removeLimit))).toEqual(['runtime', 'RunTime3', '']);

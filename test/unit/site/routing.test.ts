@@ -17,7 +17,8 @@ import { applyEdits } from '../../../core/text.ts';
 import { worldOf } from '../../support/world.ts';
 
 const read = (text) => readRouting(readSettings(text));
-const change = (text, alter, options) => applyEdits(text, writeRouting(readSettings(text), alter(read(text)), options));
+const change = (text, alter, options) =>
+  applyEdits(text, writeRouting(readSettings(text), alter(read(text)), { stamp: '1', ...options }));
 const withRoutes = (text, alter) => change(text, (routing) => ({ ...routing, routes: alter(routing.routes) }));
 const set = (attribute, value) => actionLine({ kind: 'set', attribute, value });
 const route = (name, clauses, ...lines) => ({ name, clauses, lines, yields: true, claims: true });
