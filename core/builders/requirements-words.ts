@@ -1,4 +1,6 @@
 import type { SubmitDocument } from '../submit/document.ts';
+import { commandValue } from '../submit/edit.ts';
+import { isAsWritten } from '../submit/overrides.ts';
 import { quoted } from '../submit/refusal.ts';
 import { listInWords, plural } from '../words.ts';
 import { avoidInWords } from './avoid.ts';
@@ -63,6 +65,7 @@ function rowSentence({ condition, text, meaning, systems }: Row): string {
 
 function requestSentence(doc: SubmitDocument): string {
   const ask = (resource: Resource, what: string): string => {
+    if (!isAsWritten(doc, resource)) return '';
     const { text, unit, isExpression } = readRequest(doc, resource);
     if (isExpression) return `${what === 'core' || what === 'GPU' ? `${what}s` : what} as given by ${text}`;
     if (!Number(text)) return '';
@@ -78,7 +81,8 @@ function requestSentence(doc: SubmitDocument): string {
 }
 
 export function describeMachines(doc: SubmitDocument): string[] {
-  const read = readRequirements(doc);
+  const forced = commandValue(doc, '+Requirements');
+  const read = forced ? { text: forced, problem: '' } : readRequirements(doc);
   const sentences =
     'problem' in read
       ? [`The machine must satisfy: ${read.text}`]
@@ -90,5 +94,10 @@ export function describeMachines(doc: SubmitDocument): string[] {
           read.insist ? insistInWords(read.insist) : '',
           read.avoid ? avoidInWords(read.avoid) : '',
         ];
-  return [...sentences, requestSentence(doc)].filter(Boolean);
+  const isElsewhere = !forced && !isAsWritten(doc, 'requirements');
+  return [
+    ...(isElsewhere ? ['A row or an included file may say which machines it needs.'] : []),
+    ...sentences,
+    requestSentence(doc),
+  ].filter(Boolean);
 }

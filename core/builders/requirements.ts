@@ -4,7 +4,7 @@ import { references } from '../classad/references.ts';
 import { withoutParentheses } from '../classad/shape.ts';
 import type { SubmitDocument } from '../submit/document.ts';
 import { commandValue } from '../submit/edit.ts';
-import { fixedMacro } from '../submit/overrides.ts';
+import { fixedMacro, isAsWritten } from '../submit/overrides.ts';
 import type { Submitter } from '../submit/world.ts';
 import {
   holdsMacro,
@@ -109,7 +109,7 @@ function mentionedIn(source: ExpressionText | undefined): string[] | undefined {
 
 function assumptions(doc: SubmitDocument, text: string): Requirements['assumes'] {
   const names = mentionedIn(expanded(doc, text));
-  if (!names) return { system: false, arch: false };
+  if (!names || !isAsWritten(doc, 'requirements')) return { system: false, arch: false };
   const inContainer =
     /^(docker|container)$/i.test(commandValue(doc, 'universe') ?? '') ||
     ['docker_image', 'container_image'].some((command) => commandValue(doc, command));

@@ -1,4 +1,5 @@
 // Concurrency limits: counts that the pool keeps over everyone's jobs, such as a solver's licences.
+import { PerchError } from '../errors.ts';
 import { splitList } from '../submit/job-ad/values.ts';
 import type { Submitter } from '../submit/world.ts';
 import { sameName } from '../text.ts';
@@ -21,6 +22,14 @@ export function usesIn(value: string): LimitUse[] {
     const [name, amount] = text.split(':');
     return { name: name!, amount: Number(amount) > 0 ? Number(amount) : 1, text };
   });
+}
+
+/** HTCondor reads an amount that is no number as 1, without a word. */
+export function checkedLimits(typed: string): string {
+  const text = typed.trim();
+  const isSound = (each: string): boolean => /^[a-z_]\w*(?:\.[a-z_]\w*)?(?::(?=.*[1-9])\d+(?:\.\d+)?)?$/i.test(each);
+  if (text.includes('$(') || splitList(text).every(isSound)) return text;
+  throw new PerchError('bad-limit', 'Type a limit’s name, such as solver, or solver:4 to take four of it.');
 }
 
 /** The value with one name added or taken out. The others stay as written. */

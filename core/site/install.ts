@@ -43,6 +43,12 @@ const readers = [
     daemon: '-negotiator',
     where: 'The central manager.',
   },
+  {
+    what: 'Licence limits',
+    names: /^(?!SYSTEM_PERIODIC_|JOB_TRANSFORM_|SUBMIT_REQUIREMENT_)\w+_LIMIT$/i,
+    daemon: '-negotiator',
+    where: 'The central manager.',
+  },
 ];
 
 /** The computers that need this text. Each daemon ignores the settings that are not for it. */

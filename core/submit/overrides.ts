@@ -2,7 +2,7 @@
 import type { Edit } from '../text.ts';
 import { commandKey } from './commands.ts';
 import type { Command, Statement, SubmitDocument } from './document.ts';
-import { findCommand, removeCommand } from './edit.ts';
+import { commandValue, findCommand, removeCommand } from './edit.ts';
 import { preamble } from './placement.ts';
 import { quoted } from './refusal.ts';
 
@@ -62,7 +62,7 @@ function condition(doc: SubmitDocument, keys: readonly string[]): Override | und
 /** `+RequestMemory` beats `request_memory`, wherever it stands. */
 function attribute(doc: SubmitDocument, keys: readonly string[]): Override | undefined {
   const forcing = keys
-    .filter((key) => /^(?:request_|periodic_|on_exit_|rank$|concurrency_limits$)/.test(key))
+    .filter((key) => /^(?:request_|periodic_|on_exit_|rank$|requirements$|concurrency_limits$)/.test(key))
     .map((key) => `my.${key.replaceAll('_', '')}`);
   const lines = assigning(preamble(doc), forcing);
   const at = lines.at(-1);
@@ -79,10 +79,15 @@ export function overrideOf(doc: SubmitDocument, commands: readonly string[]): Ov
   );
 }
 
+/** Whether the command's own line, or the lack of one, is what the first job gets. */
+export function isAsWritten(doc: SubmitDocument, name: string): boolean {
+  const keys = [commandKey(name)];
+  const line = findCommand(doc, name)?.line ?? 0;
+  const isIncludedOver = preamble(doc).some((each) => ['include', 'use'].includes(each.kind) && each.line > line);
+  return !isIncludedOver && !attribute(doc, keys) && !column(doc, keys);
+}
+
 /** A macro's text, where that is the same for every job and needs nothing but this file. */
 export function fixedMacro(doc: SubmitDocument, name: string): string | undefined {
-  const command = findCommand(doc, name);
-  const isLast = (at: Command): boolean =>
-    !preamble(doc).some(({ kind, line }) => (kind === 'include' || kind === 'use') && line > at.line);
-  return command && isLast(command) && !overrideOf(doc, [name]) ? command.value : undefined;
+  return isAsWritten(doc, name) && !overrideOf(doc, [name]) ? commandValue(doc, name) : undefined;
 }

@@ -24,7 +24,7 @@ export const concurrencyLimit: Rule = {
       if (most === undefined) {
         const offered = defined.length > MOST_OFFERED ? [] : defined;
         const fixes = [...offered.map(({ name }) => replacing(`Use ${name}`, name)), replacing('Take it out', '')];
-        const message = `The pool defines no limit called ${use.name}, so this holds no job back. Its administrator can set ${use.name.toUpperCase()}_LIMIT.`;
+        const message = `The pool defines no ${defined.length ? `limit called ${use.name}` : 'shared limits'}, so this holds no job back. Its administrator can set ${use.name.toUpperCase()}_LIMIT.`;
         yield { at, message, fixes: isPlain ? fixes : [] };
       } else if (use.amount > most) {
         yield {

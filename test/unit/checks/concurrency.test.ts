@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { definedLimits } from '../../../core/match/concurrency.ts';
+import { checkedLimits, definedLimits } from '../../../core/match/concurrency.ts';
 import { limitsFrom } from '../../../electron/engine/condor/submitter.ts';
 import { testRule } from '../../support/checks.ts';
 
@@ -14,7 +14,7 @@ testRule('concurrency-limit', {
   ],
   invalid: [
     { text: 'concurrency_limits = solver:2', says: 'no limit called solver', fixed: 'concurrency_limits = abaqus:2' },
-    { text: 'concurrency_limits = solver', says: 'SOLVER_LIMIT', ...under({}) },
+    { text: 'concurrency_limits = solver', says: /no shared limits.*SOLVER_LIMIT/, ...under({}) },
     { text: 'concurrency_limits = abaqus:6', says: 'only 5, so none will start' },
   ],
 });
@@ -27,3 +27,10 @@ test('HTCondor’s own settings are no limits, and a negotiator that is silent h
   expect([limitsFrom(''), limitsFrom(stock)]).toEqual([undefined, {}]);
   expect(definedLimits(limitsFrom(stock + own))).toEqual([{ name: 'abaqus', most: 6 }]);
 });
+
+test.each(['4', 'solver 4', 'solver:', 'solver:0', 'solver:1,5', '"solver"'])(
+  'the typed limit %j is refused',
+  (typed) => {
+    expect(() => checkedLimits(typed)).toThrow(/solver:4/);
+  },
+);

@@ -258,6 +258,11 @@ describe('what the OS list can’t show', () => {
     expect([pins('$(EITHER)'), pins('($(EITHER))')]).toEqual([[], ['x']]);
   });
 
+  test.each(['+Requirements = OpSys == "WINDOWS"', 'include : site.sub', 'queue requirements from list.txt'])(
+    'nothing is said to be assumed with %s',
+    (line) => expect(said(line).join()).not.toContain('same operating system'),
+  );
+
   test('macros that refer to each other are unknown', () => {
     expect(said('a = $(b) && $(b)\nb = $(a) && $(a)\nrequirements = $(a)')[0]).toMatch(/may limit/);
   });
