@@ -1,31 +1,24 @@
-import { StreamLanguage, type StringStream } from '@codemirror/language';
+import type { StringStream } from '@codemirror/language';
 import type { Extension } from '@codemirror/state';
 import { placeholder } from '@codemirror/view';
-
-interface LineState {
-  /** Past the first word of a statement. */
-  inValue: boolean;
-  inString: boolean;
-  continues: boolean;
-}
+import { lineLanguage, MACRO, type LineState } from './line-language.ts';
 
 const verbs =
   /^(?:if|elif|else|endif|include|use|requirements|name|universe|transform|set|default|evalset|evalmacro|copy|rename|delete)\b(?!\s*@?=)/i;
 
-function readStart(stream: StringStream, state: LineState): string | null {
-  state.inValue = true;
+function readStart(stream: StringStream): string | null {
   if (stream.match(verbs) || stream.match(/^@\w+/)) return 'keyword';
   return stream.match(/^[\w.]+(?=\s*@?=(?![=?!]))/) ? 'propertyName' : null;
 }
 
 function readValue(stream: StringStream, state: LineState): string | null {
-  if (stream.match(/^\$\$?\w*\((?:[^()]|\([^()]*\))*\)/)) return 'macroName';
+  if (stream.match(MACRO)) return 'macroName';
   if (stream.eat('"')) state.inString = !state.inString;
-  else if (state.inString) stream.match(/^(?:\\"|[^"$\\]+|[^])/);
+  else if (state.inString) stream.match(/^(?:\\"|[^"$\\]+)/);
   else if (stream.match(/^(?:@=\w*|(?:is|isnt)\b)/i)) return 'keyword';
   else if (stream.match(/^(?:true|false|undefined|\d+(?:\.\d+)?)(?![\w.])/i)) return 'number';
   else {
-    stream.match(/^(?:[\w.]+|[^])/);
+    stream.match(/^[\w.]+/);
     return null;
   }
   return 'string';
@@ -34,20 +27,5 @@ function readValue(stream: StringStream, state: LineState): string | null {
 /** Colours only. What the text means is decided in core/site. */
 export const configLanguage: Extension = [
   placeholder('The forms write HTCondor configuration here. You can also type or paste your own.'),
-  StreamLanguage.define<LineState>({
-    languageData: { commentTokens: { line: '#' } },
-    startState: () => ({ inValue: false, inString: false, continues: false }),
-    blankLine(state) {
-      state.continues = false;
-    },
-    token(stream, state) {
-      if (stream.sol()) {
-        if (stream.match(/^\s*#[^]*/)) return 'comment';
-        if (!state.continues) state.inValue = state.inString = false;
-        state.continues = /\\\s*$/.test(stream.string);
-      }
-      if (!state.inString && stream.eatSpace()) return null;
-      return state.inValue ? readValue(stream, state) : readStart(stream, state);
-    },
-  }),
+  lineLanguage({}, readStart, readValue),
 ];

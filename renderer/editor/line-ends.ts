@@ -1,7 +1,7 @@
 // CodeMirror would normalise line ends. Here a CR stays in the text as a hidden character, so that
 // the editor's offsets are the file's own and no byte changes that the user didn't change.
 import { EditorSelection, EditorState, type ChangeSpec, type Extension, type Transaction } from '@codemirror/state';
-import { Decoration, keymap, MatchDecorator, ViewPlugin, type EditorView, type ViewUpdate } from '@codemirror/view';
+import { Decoration, EditorView, keymap, MatchDecorator, ViewPlugin, type ViewUpdate } from '@codemirror/view';
 
 const carriageReturns = new MatchDecorator({ regexp: /\r/g, decoration: Decoration.replace({}) });
 
@@ -68,6 +68,8 @@ const stepOverLineEnd =
 export const losslessLineEnds: Extension = [
   EditorState.lineSeparator.of('\n'),
   hideCarriageReturns,
+  // Some programs copy a line end as a bare CR.
+  EditorView.clipboardInputFilter.of((text) => text.replace(/\r(?!\n)/g, '\n')),
   // Filters run last to first.
   keepCursorOutOfLineEnds,
   keepLineEndsWhole,

@@ -50,9 +50,15 @@ export class TextModel {
     this.view.dispatch({ effects: this.#helpers.reconfigure(help) });
   }
 
-  /** Starts again from another text, with nothing to undo. */
+  /** Starts again from another text, with nothing to undo. If that throws, the present text stands. */
   load(text: string): void {
-    this.view.setState(EditorState.create({ doc: text, extensions: [this.#base, this.#helpers.of(this.#help)] }));
+    const before = this.view.state;
+    try {
+      this.view.setState(EditorState.create({ doc: text, extensions: [this.#base, this.#helpers.of(this.#help)] }));
+    } catch (error) {
+      this.view.setState(before);
+      throw error;
+    }
     this.text = text;
     this.caret = undefined;
     this.canUndo = this.canRedo = false;

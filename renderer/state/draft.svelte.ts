@@ -50,9 +50,10 @@ class Draft {
     return statement?.kind === 'command' ? statement.key : statement?.kind === 'queue' ? 'queue' : undefined;
   });
 
+  /** The text comes first: only it can fail, and Save must never find one job's text under another's path. */
   start(origin: Origin | TextFile, text: string = origin.text): void {
-    this.origin = origin;
     this.model.load(text);
+    this.origin = origin;
     this.generation++;
   }
 
