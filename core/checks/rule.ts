@@ -39,6 +39,8 @@ export interface Finding {
   at: Statement;
   /** The part to underline, where that is not the whole statement. */
   range?: Range;
+  /** Stretches of the file whose other diagnostics all follow from this one, which takes their place. */
+  covers?: Range[];
   message: string;
   fixes?: Fix[];
   fileFix?: FileFix;

@@ -39,13 +39,14 @@ export function runChecks(subject: Subject, fromReading: readonly Diagnostic[]):
   const findings = rules.flatMap((rule) =>
     Iterator.from(rule.check(subject))
       .take(MOST_PER_RULE)
-      .map((finding) => ({ rule, diagnostic: diagnosticOf(rule, finding) }))
+      .map((finding) => ({ rule, covers: finding.covers, diagnostic: diagnosticOf(rule, finding) }))
       .toArray(),
   );
   all.push(...findings.map(({ diagnostic }) => diagnostic));
-  for (const { rule, diagnostic } of findings) {
-    for (const other of rule.replaces ? all : []) {
-      if (other.line !== diagnostic.line || !rule.replaces!.includes(other.rule)) continue;
+  for (const { rule, covers, diagnostic } of findings) {
+    for (const other of rule.replaces || covers ? all : []) {
+      const isCovered = covers?.some(({ from, to }) => from <= other.range.from && other.range.from <= to);
+      if (!isCovered && (other.line !== diagnostic.line || !rule.replaces?.includes(other.rule))) continue;
       if (other.rule === rule.name && !fromReading.includes(other)) continue;
       replaced.add(other);
       if (other.severity === 'error') diagnostic.severity = 'error';

@@ -1,11 +1,12 @@
 import { formatArguments, parseArguments } from '../../submit/arguments.ts';
 import { commandTable } from '../../submit/command-table.ts';
 import { commandKey } from '../../submit/commands.ts';
-import type { Edit } from '../../text.ts';
-import { listInWords } from '../../words.ts';
-import type { Rule } from '../rule.ts';
+import type { SubmitDocument } from '../../submit/document.ts';
+import { listInWords, plural } from '../../words.ts';
+import type { Finding, Rule } from '../rule.ts';
 import { repairedArguments, singlePaths } from './quoting.ts';
 import { commandsOf, matchesIn, replacing, written } from './support.ts';
+import { FOREIGN_COMMENT, wrappedLines } from './wrapped-lines.ts';
 
 const lookalikes: [name: string, pattern: RegExp, plain: string][] = [
   ['curly quotes', /[“”„‟″«»]/g, '"'],
@@ -59,37 +60,45 @@ export const pastedCharacters: Rule = {
   },
 };
 
+const QUOTED_LINE = /^(?:>\s*)+(?:$|#|[+\w.]+\s*=(?![=?!])|queue\b)/i;
+
+function* wrapped(doc: SubmitDocument): Generator<Finding> {
+  const all = wrappedLines(doc);
+  if (!all[0]) return;
+  const more = all.length > 1 ? `, and ${plural(all.length - 1, 'more line was', 'more lines were')} wrapped too` : '';
+  yield {
+    at: all[0].rest,
+    covers: all.map(({ range }) => range),
+    message: `A long line was wrapped here, as by an e-mail${more}. HTCondor reads each line by itself.`,
+    fixes: [{ label: 'Join the wrapped lines', edits: all.flatMap(({ joins }) => joins) }],
+  };
+}
+
 export const pastedLines: Rule = {
   name: 'pasted-lines',
   severity: 'warning',
   replaces: ['syntax'],
   *check({ doc, expansion }) {
     const everything = { from: 0, to: doc.text.length };
-    let unquote: Edit[] | undefined;
-    for (const [index, at] of doc.statements.entries()) {
-      if (at.kind !== 'invalid' || !expansion.diagnostics.some(({ line }) => line === at.line)) continue;
+    const unread = doc.statements.filter(
+      (at) => at.kind === 'invalid' && expansion.diagnostics.some(({ line }) => line === at.line),
+    );
+    const quoted = unread.filter((at) => QUOTED_LINE.test(written(doc, at.range)));
+    if (!quoted[0]) yield* wrapped(doc);
+    else {
+      const marks = [...matchesIn(doc, everything, /^[ \t]*(?:>(?!=)[ \t]?)+/gm)];
+      yield {
+        at: quoted[0],
+        covers: [everything],
+        message: 'The > at the start of this line is the mark of a quoted e-mail, which HTCondor cannot read.',
+        fixes: [{ label: 'Remove the > marks', edits: marks.map(([, range]) => ({ ...range, insert: '' })) }],
+      };
+    }
+    for (const at of unread) {
       const text = written(doc, at.range);
-      const above = doc.statements[index - 1];
-      const firstWord = /^[\w]*/.exec(text)![0];
-      if (/^>+\s*(?:$|#|[+\w.]+\s*=|queue)/i.test(text)) {
-        unquote ??= [...matchesIn(doc, everything, /^[ \t]*(?:>[ \t]?)+/gm)].map(([, at]) => ({ ...at, insert: '' }));
-        const message = 'The > at the start of this line is the mark of a quoted e-mail, which HTCondor cannot read.';
-        yield { at, message, fixes: [{ label: 'Remove the > marks', edits: unquote }] };
-      } else if (/^(?:\/\/|;|::|rem\s)/i.test(text)) {
-        const comment = text.replace(/^(?:\/\/|;+|::|rem)/i, '#');
-        yield { at, message: 'A comment starts with # here.', fixes: [replacing('Use #', at.range, comment)] };
-      } else if (
-        above?.line === at.line - 1 &&
-        !commandTable.has(commandKey(firstWord)) &&
-        !/^qu\w{2,4}\b/i.test(text)
-      ) {
-        if (above.kind !== 'comment' && !(above.kind === 'command' && /\s|,$/.test(above.value))) continue;
-        yield {
-          at,
-          message: 'This looks like the rest of the line above, wrapped by an e-mail or an editor. Join the two.',
-          fixes: [replacing('Join the lines', { from: above.range.to, to: at.range.from }, ' ')],
-        };
-      }
+      if (!FOREIGN_COMMENT.test(text)) continue;
+      const comment = text.replace(/^(?:\/\/|;+|::|rem)/i, '#');
+      yield { at, message: 'A comment starts with # here.', fixes: [replacing('Use #', at.range, comment)] };
     }
   },
 };
