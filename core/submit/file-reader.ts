@@ -57,11 +57,11 @@ export class FileReader {
       this.#refuse(new Refusal('conditional', 'This "if" is never closed. Add "endif".'), unclosed, inclusion);
   }
 
-  #refuse({ code, message }: Refusal, statement: Statement, inclusion?: Inclusion): void {
+  #refuse({ code, message, fileFix }: Refusal, statement: Statement, inclusion?: Inclusion): void {
     if (statement.kind === 'queue') this.hasGap = true;
     if (this.#reading.isUnsure && code !== 'syntax' && code !== 'include-limit') return;
     const where = inclusion ? `In ${inclusion.name}, line ${statement.line}: ` : '';
-    this.#reading.report.add('error', code, where + message, inclusion?.place ?? statement);
+    this.#reading.report.add('error', code, where + message, inclusion?.place ?? statement, fileFix);
   }
 
   #follow(statement: Statement, branches: Branches, inclusion?: Inclusion): void {

@@ -1,3 +1,4 @@
+import type { Failure } from '../errors.ts';
 import type { FileStat, Need, World } from './world.ts';
 
 /** Reads the world's facts. Undefined means that nobody has looked yet, and is recorded as a need; null, absent. */
@@ -42,7 +43,7 @@ export class Lookup {
   }
 
   /** Why the text of a path or a command is null. */
-  problem(name: string): string | undefined {
+  problem(name: string): Failure | undefined {
     return this.#world.facts.problems?.get(name);
   }
 

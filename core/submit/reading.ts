@@ -66,7 +66,9 @@ export class Reading implements Scope {
     if (isOptional && !found) return found === null ? '' : undefined;
     const advice = /^".*"$/.test(written) ? 'Take the quotes off its name.' : 'Check the name.';
     const problem = written.startsWith('"') ? undefined : this.lookup.problem(path);
-    throw new Refusal('unreadable-file', problem ?? `${path} does not exist. ${advice}`);
+    const refusal = new Refusal('unreadable-file', problem?.message ?? `${path} does not exist. ${advice}`);
+    if (problem?.code === 'file-encoding') refusal.fileFix = { kind: 'choose-encoding', path };
+    throw refusal;
   }
 
   /** Undefined unless the user has agreed to the command and it has been run. */
@@ -78,7 +80,7 @@ export class Reading implements Scope {
     if (output === null) {
       throw new Refusal(
         'command-failed',
-        `The command ${quoted(command)} failed. ${this.lookup.problem(command) ?? ''}`.trim(),
+        `The command ${quoted(command)} failed. ${this.lookup.problem(command)?.message ?? ''}`.trim(),
       );
     }
     if (output === undefined) {

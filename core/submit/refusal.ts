@@ -1,9 +1,11 @@
+import type { FileFix } from '../diagnostic.ts';
 import { PerchError } from '../errors.ts';
 
 /** Why condor_submit, or a limit, refuses the statement or value being read. It becomes an error on that line. */
 export class Refusal extends PerchError {
   /** The innermost macro whose value was being expanded. */
   macro: string | undefined;
+  fileFix: FileFix | undefined;
 }
 
 /** Users' text within a message, cut short where it is long. */

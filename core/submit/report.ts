@@ -1,4 +1,4 @@
-import type { Diagnostic, Fix, Severity } from '../diagnostic.ts';
+import type { Diagnostic, FileFix, Fix, Severity } from '../diagnostic.ts';
 import type { Range } from '../text.ts';
 
 export interface Place {
@@ -16,7 +16,7 @@ export class Report {
   hasErrors = false;
   readonly #seen = new Set<string>();
 
-  add(severity: Severity, rule: string, message: string, { line, range, key }: Place, fix?: Fix): void {
+  add(severity: Severity, rule: string, message: string, { line, range, key }: Place, fix?: Fix | FileFix): void {
     const isFull = this.diagnostics.length >= MOST_DIAGNOSTICS && (this.hasErrors || severity !== 'error');
     if (isFull || this.#seen.has(`${rule} ${line}`)) return;
     this.#seen.add(`${rule} ${line}`);
@@ -28,7 +28,7 @@ export class Report {
       line,
       range,
       ...(key && { command: key }),
-      ...(fix && { fixes: [fix] }),
+      ...(fix && ('edits' in fix ? { fixes: [fix] } : { fileFix: fix })),
     });
   }
 }

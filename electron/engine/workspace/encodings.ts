@@ -1,6 +1,7 @@
 // Bytes to text and back, always in a known encoding: the one that a byte order mark or the user names, or UTF-8.
 import { Readable } from 'node:stream';
 import { getBOMEncoding, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
+import { createSinglebyteEncoder } from '@exodus/bytes/single-byte.js';
 import type { Encoding, TextFile } from '../../../core/api/workspace.ts';
 import { codePages, isCodePage, type CodePage } from '../../../core/code-pages.ts';
 import { PerchError } from '../../../core/errors.ts';
@@ -27,7 +28,7 @@ export function decoded(bytes: Readable): Readable {
 
 async function encoderFor(codePage: CodePage): Promise<(text: string) => Uint8Array> {
   return codePage.startsWith('windows-')
-    ? (await import('@exodus/bytes/single-byte.js')).createSinglebyteEncoder(codePage)
+    ? createSinglebyteEncoder(codePage)
     : (await import('@exodus/bytes/multi-byte.js')).createMultibyteEncoder(codePage);
 }
 

@@ -63,7 +63,8 @@ export async function findFacts(
   async function answer(need: Need): Promise<void> {
     const { kind, name } = need;
     const noteProblem = (error: unknown): null => {
-      facts.problems.set(name, toFailure(error).message.trim());
+      const { code, message } = toFailure(error);
+      facts.problems.set(name, { code, message: message.trim() });
       return null;
     };
     if (kind === 'env') facts.env.set(name, Object.hasOwn(process.env, name) ? process.env[name]! : null);

@@ -49,7 +49,7 @@ test('an ANSI file is refused by name, as a submit file or an item file', async 
   const path = saved('a.sub', Buffer.from('a = 1\nb = café', 'latin1'));
   await expect(readTextFile(path)).rejects.toThrow(/"ANSI".*line 2.*UTF-8/);
   const facts = await findFacts([{ kind: 'text', name: path }]);
-  expect([facts.text.get(path), facts.problems.get(path)]).toEqual([null, expect.stringContaining('ANSI')]);
+  expect([facts.text.get(path), facts.problems.get(path).message]).toEqual([null, expect.stringContaining('ANSI')]);
 });
 
 test('what cannot be read or saved gets its own sentence', async () => {
