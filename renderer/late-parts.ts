@@ -15,6 +15,7 @@ export { default as HelpDialog } from './help/HelpDialog.svelte';
 export { default as ChooseConnection } from './shell/ChooseConnection.svelte';
 export { default as DamagedHistoryBar } from './shell/DamagedHistoryBar.svelte';
 export { rulesActions } from './shell/rules-commands.ts';
+export { moveDraft, tellOfMove } from './state/move-draft.ts';
 export { openRules } from './state/rules-file.ts';
 
 export const screens: Record<string, Component> = { jobs: Jobs, pool: Pool, rules: Rules, settings: Settings };

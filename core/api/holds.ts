@@ -3,8 +3,14 @@ import { count, type Payloads } from './payloads.ts';
 
 export type JobAction = 'hold' | 'release' | 'remove';
 
+export const raisableLimits = ['memory', 'disk', 'time'] as const;
 /** Memory and disk are in MB, and time in seconds. */
-export type Limit = 'memory' | 'disk' | 'time';
+export type Limit = (typeof raisableLimits)[number];
+
+export interface Raise {
+  limit: Limit;
+  amount: number;
+}
 
 /** What the queue knew of a job when it was held, which the event log leaves out. */
 export interface HoldFacts {
@@ -18,7 +24,7 @@ export interface HoldFacts {
   used: Partial<Record<Limit, number>>;
 }
 
-export type HoldFix = { kind: 'raise'; limit: Limit; amount: number } | { kind: 'send-files' } | { kind: 'release' };
+export type HoldFix = ({ kind: 'raise' } & Raise) | { kind: 'send-files' } | { kind: 'release' };
 
 /** The jobs of a submission that are held for one cause. */
 export interface HeldGroup {
@@ -54,7 +60,9 @@ export interface HoldCalls {
   /** Gives the number of jobs that it changed, passing over those to which the action doesn't apply. */
   actOnJobs(request: JobChoice & { action: JobAction }): Promise<number>;
   /** Gives the number released. A job that already has more keeps what it has. */
-  raiseAndRelease(request: JobChoice & { limit: Limit; amount: number }): Promise<number>;
+  raiseAndRelease(request: JobChoice & Raise): Promise<number>;
+  /** The most that each limit was raised to for jobs that then succeeded. */
+  raisesThatWorked(submission: number): Promise<Raise[]>;
   /** `changed` names the files that are new or were changed since the submit. */
   sendFilesAndRelease(choice: JobChoice): Promise<{ released: number; changed: string[] }>;
 }
@@ -66,11 +74,12 @@ export const LARGEST_LIMIT = 2 ** 31 - 1;
 
 export const holdPayloads: Payloads<HoldCalls> = {
   heldGroups: count,
+  raisesThatWorked: count,
   countInQueue: v.object(choice),
   actOnJobs: v.object({ ...choice, action: v.picklist(['hold', 'release', 'remove']) }),
   raiseAndRelease: v.object({
     ...choice,
-    limit: v.picklist(['memory', 'disk', 'time']),
+    limit: v.picklist(raisableLimits),
     amount: v.pipe(count, v.minValue(1), v.maxValue(LARGEST_LIMIT)),
   }),
   sendFilesAndRelease: v.object(choice),

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { count, type Payloads } from './payloads.ts';
-import type { Job, JobState, Submission } from './submissions.ts';
+import type { Job, JobState, ResubmitRequest, Submission } from './submissions.ts';
 import type { Usage } from './trial.ts';
 
 /** The latest run of a job that was resubmitted on its own or with some of its siblings. */
@@ -31,7 +31,32 @@ export interface EarlierUsage extends Usage {
   jobs: number;
 }
 
+/** A submit file or a list of runs, as it was submitted and as it is. */
+export interface Difference {
+  name: string;
+  was: string;
+  now: string;
+}
+
+export interface FileChanges {
+  /** What to send to run it as it is now. */
+  text: string;
+  differences: Difference[];
+  /** Only some of the file's jobs would run. */
+  isPart: boolean;
+  /** Each place among the jobs is still the same job, so that some can be run again without the others. */
+  keepsPlaces: boolean;
+  /** The submission to resubmit for all of the file's jobs, where there is one. */
+  whole: number | undefined;
+}
+
+export const whichJobs = v.optional(v.union([v.literal('failed'), v.pipe(v.array(count), v.minLength(1))]));
+
 export interface RerunCalls {
+  /** What a resubmit would pass over, if anything. `unsaved` is the builder's text for that file. */
+  fileChanges(
+    request: Pick<ResubmitRequest, 'submission' | 'only'> & { unsaved?: string },
+  ): Promise<FileChanges | undefined>;
   /** Overrules how the latest runs of jobs that have ended are counted. Gives how many it changed. */
   markJobs(request: { submission: number; procs: number[]; as: 'failed' | 'succeeded' }): Promise<number>;
   /** Of the jobs in a submit file's latest submissions that had a success. */
@@ -39,6 +64,7 @@ export interface RerunCalls {
 }
 
 export const rerunPayloads: Payloads<RerunCalls> = {
+  fileChanges: v.object({ submission: count, only: whichJobs, unsaved: v.optional(v.string()) }),
   markJobs: v.object({ submission: count, procs: v.array(count), as: v.picklist(['failed', 'succeeded']) }),
   earlierUsage: v.string(),
 };

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import type { Failure } from '../errors.ts';
-import type { HoldFacts } from './holds.ts';
+import type { HoldFacts, Limit } from './holds.ts';
 import { count, type Payloads } from './payloads.ts';
-import type { Rerun, Reruns } from './reruns.ts';
+import { whichJobs, type Rerun, type Reruns } from './reruns.ts';
 
 const jobStates = ['idle', 'running', 'held', 'succeeded', 'failed', 'removed'] as const;
 export type JobState = (typeof jobStates)[number];
@@ -64,6 +64,8 @@ export interface Job extends Attempt {
   holdSubcode: number | null;
   /** Of its latest hold. Absent where the scheduler did not answer. */
   holdFacts?: HoldFacts;
+  /** The limits that the user raised while it was in the queue. */
+  raised?: Partial<Record<Limit, number>>;
   /** How often it has started. */
   attempts: number;
   /** Those before the latest; see core/log/attempts.ts. */
@@ -100,6 +102,8 @@ export interface ResubmitRequest {
   only?: 'failed' | number[];
   /** With `only`, takes each job's row from the same place in today's item file or folder. */
   freshRows?: boolean;
+  /** Without `only`, takes the rows that it had, instead of reading them again. */
+  keepsRows?: boolean;
   /** An edited text to send instead. */
   text?: string;
   /** Another saved connection to send it over. */
@@ -145,8 +149,9 @@ export const submissionPayloads: Payloads<SubmissionCalls> = {
     token,
     submission: count,
     continueFromResults: flag,
-    only: v.optional(v.union([v.literal('failed'), v.pipe(v.array(count), v.minLength(1))])),
+    only: whichJobs,
     freshRows: flag,
+    keepsRows: flag,
     text: v.optional(v.string()),
     connection: v.optional(v.string()),
   }),

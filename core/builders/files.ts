@@ -14,8 +14,10 @@ export function isWholeFolder(entry: string): boolean {
 }
 
 /** Commas separate, except inside a macro such as `$INT(Process,%03d)`. */
+export const LIST_ENTRY = /(?:\$\w*\([^(),]*,[^()]*\)|[^,])+/g;
+
 function readList(doc: SubmitDocument, command: string): string[] {
-  const entries = fieldText(commandValue(doc, command)).match(/(?:\$\w*\([^(),]*,[^()]*\)|[^,])+/g) ?? [];
+  const entries = fieldText(commandValue(doc, command)).match(LIST_ENTRY) ?? [];
   return entries.map((entry) => entry.trim()).filter((entry) => entry && entry !== '""');
 }
 

@@ -1,5 +1,6 @@
-import type { JobAction, Limit } from '../../core/api/holds.ts';
-import { readAmount } from '../../core/holds/amounts.ts';
+import { basename } from 'node:path';
+import { raisableLimits, type JobAction, type Limit, type Raise } from '../../core/api/holds.ts';
+import { amountInWords, limitNames, readAmount } from '../../core/holds/amounts.ts';
 import { actionsDone } from '../../core/holds/done.ts';
 import type { Engine } from '../engine/engine.ts';
 import { readJobs } from './job-numbers.ts';
@@ -8,7 +9,6 @@ import { readCall, submissionNumber, wrongCall, type Result } from './subcommand
 import { tell } from './terminal.ts';
 import { withEngine } from './with-engine.ts';
 
-const limits: Limit[] = ['memory', 'disk', 'time'];
 const releaseOptions = {
   wait: { type: 'boolean' },
   'send-files': { type: 'boolean' },
@@ -17,7 +17,7 @@ const releaseOptions = {
   time: { type: 'string' },
 } as const;
 
-function readRaise(limit: Limit, text: string): { limit: Limit; amount: number } {
+function readRaise(limit: Limit, text: string): Raise {
   const amount = readAmount(limit, text);
   if (amount) return { limit, amount };
   throw wrongCall(`--${limit} takes a number and its unit, such as ${limit === 'time' ? '2h' : '6GB'}.`);
@@ -30,7 +30,9 @@ export async function run(action: JobAction, args: string[]): Promise<Result> {
   if (misplaced) throw wrongCall(`--${misplaced} goes only with "perch release".`);
   const submission = submissionNumber(positionals[0]!);
   const choice = { submission, procs: values.jobs === undefined ? undefined : readJobs(values.jobs) };
-  const raises = limits.flatMap((limit) => (values[limit] === undefined ? [] : [readRaise(limit, values[limit])]));
+  const raises = raisableLimits.flatMap((limit) =>
+    values[limit] === undefined ? [] : [readRaise(limit, values[limit])],
+  );
   if (raises.length + Number(values['send-files'] ?? false) > 1) {
     throw wrongCall('Give only one of --memory, --disk, --time and --send-files.');
   }
@@ -48,6 +50,10 @@ export async function run(action: JobAction, args: string[]): Promise<Result> {
     if (!values.wait || !changed) return { json: { ...identityOf(now), changed }, text, failed: !changed };
     tell(text);
     const outcome = await outcomeOf(engine, { ...now, failure: null }, true);
-    return { ...outcome, json: { ...(outcome.json as object), changed } };
+    const worked = (await engine.calls.raisesThatWorked(submission)).map(
+      ({ limit, amount }) =>
+        `Raising ${limitNames[limit]} to ${amountInWords(limit, amount)} worked. Put it in ${basename(now.file)} too, or the next run may be held again.`,
+    );
+    return { ...outcome, text: [outcome.text, ...worked].join('\n'), json: { ...(outcome.json as object), changed } };
   });
 }

@@ -1,10 +1,29 @@
 import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
+import type { Submission } from '../../core/api/submissions.ts';
+import { toFailure } from '../../core/errors.ts';
+import type { Engine } from '../engine/engine.ts';
 import { chosenConnection, connectionOptions } from './connection-options.ts';
 import { encodingOption, namedCodePage } from './encoding-option.ts';
 import { readJobs } from './job-numbers.ts';
 import { outcomeOf, showCounts } from './outcome.ts';
 import { readCall, submissionNumber, wrongCall, type Result } from './subcommand.ts';
+import { tell } from './terminal.ts';
 import { connectionFor, withEngine } from './with-engine.ts';
+
+/** What the user has changed, and the resubmit did not take. */
+async function passedOver({ calls }: Engine, { id, file, failure }: Submission): Promise<string[]> {
+  if (failure) return [];
+  try {
+    const changes = await calls.fileChanges({ submission: id });
+    return (changes?.differences ?? []).map(({ name }) => {
+      const option = name === basename(file) ? '--edited' : '--fresh-rows';
+      return `${name} has changed since it was submitted. These jobs run as they were; for the new version, add ${option}.`;
+    });
+  } catch (error) {
+    return [`${basename(file)} may have changed since it was submitted. ${toFailure(error).message}`];
+  }
+}
 
 export async function run(args: string[]): Promise<Result> {
   const { values, positionals } = readCall(args, ['SUBMISSION'], {
@@ -33,6 +52,10 @@ export async function run(args: string[]): Promise<Result> {
     const { file } = engine.submissions.tracker.history.record(request.submission);
     const text = values.edited ? (await engine.calls.readTextFile(file)).text : undefined;
     const elsewhere = chosen === undefined ? undefined : connectionFor(engine, chosen);
-    return outcomeOf(engine, await engine.submissions.resubmitTo(elsewhere, { ...request, text }), values.wait);
+    const sent = await engine.submissions.resubmitTo(elsewhere, { ...request, text });
+    const news = await passedOver(engine, sent);
+    for (const line of news) tell(line);
+    const outcome = await outcomeOf(engine, sent, values.wait);
+    return { ...outcome, json: { ...(outcome.json as object), fileChanged: news.length > 0 } };
   });
 }

@@ -1,9 +1,11 @@
 import { parseDocument } from '../../core/submit/document.ts';
 import { setCommands } from '../../core/submit/edit.ts';
+import { overrideOf } from '../../core/submit/overrides.ts';
 import { applyEdits } from '../../core/text.ts';
 import { encode } from '../engine/workspace/encodings.ts';
 import { encodingOption, readerFor } from './encoding-option.ts';
 import { readCall, wrongCall, type Result } from './subcommand.ts';
+import { tell } from './terminal.ts';
 
 function readSetting(setting: string): [name: string, value: string] {
   const [, name, value] = /^\s*(\+?[\w.]+)\s*=(.*)$/s.exec(setting) ?? [];
@@ -18,5 +20,9 @@ export async function run(args: string[]): Promise<Result> {
   const values = Object.fromEntries(settings.map(readSetting));
   const file = await readerFor(call.values)(path!);
   const text = applyEdits(file.text, setCommands(parseDocument(file.text), values));
+  for (const name of Object.keys(values)) {
+    const override = overrideOf(parseDocument(text), [name]);
+    if (override) tell(`${name}: ${override.message}`);
+  }
   return { json: text, text: await encode({ ...file, text }) };
 }

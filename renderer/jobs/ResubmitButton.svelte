@@ -2,30 +2,63 @@
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import Repeat from '@lucide/svelte/icons/repeat';
+  import type { ComponentProps } from 'svelte';
   import { failedStates, latestCounts } from '../../core/api/reruns.ts';
   import type { ResubmitRequest, Submission } from '../../core/api/submissions.ts';
   import type { TextFile } from '../../core/api/workspace.ts';
+  import { basename } from '../../core/submit/paths.ts';
   import { plural } from '../../core/words.ts';
   import { perch } from '../state/bridge.ts';
+  import { computer } from '../state/computer.ts';
+  import { draft } from '../state/draft.svelte.ts';
   import { history } from '../state/history.svelte.ts';
+  import { save } from '../state/job-file.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';
+  import { readText } from '../state/read-text.ts';
   import { submitting } from '../state/submitting.svelte.ts';
   import Button from '../ui/Button.svelte';
   import MenuButton from '../ui/MenuButton.svelte';
+  import ChangedDialog, { type Answer } from './ChangedDialog.svelte';
   import ResubmitDialog from './ResubmitDialog.svelte';
+
+  type Request = Omit<ResubmitRequest, 'token'>;
 
   let { submission }: { submission: Submission } = $props();
 
+  let isChecking = $state(false);
   const { id, state: sent, jobs } = $derived(submission);
   const counts = $derived(latestCounts(submission));
   const failed = $derived(failedStates.reduce((sum, state) => sum + counts[state], 0));
   const chosen = $derived(history.chosenJobs.length);
-  const disabled = $derived(submitting.isBusy || sent === 'sending' || sent === 'unknown');
+  const disabled = $derived(isChecking || submitting.isBusy || sent === 'sending' || sent === 'unknown');
   const failedHint = $derived(
     `Runs ${plural(failed, 'job')} again${counts.held ? `, and removes the ${counts.held} that ${counts.held === 1 ? 'is' : 'are'} held` : ''}`,
   );
 
-  const resubmit = (how: Partial<ResubmitRequest>): unknown => submitting.resubmit({ submission: id, ...how });
+  let asking: Omit<ComponentProps<typeof ChangedDialog>, 'fileName'> | undefined = $state.raw();
+
+  /** The request for the version that the user means. They are asked only where there are two. */
+  async function meant(request: Request, file: string): Promise<Request | undefined> {
+    // Another program may have saved it as "ANSI" since. Any other fault is for the next call to judge.
+    if (!(await readText(file).catch(() => true))) return undefined;
+    const unsaved = draft.path === file && draft.isChanged ? draft.text : undefined;
+    const changes = await perch.fileChanges({ ...request, unsaved });
+    if (!changes) return request;
+    const isUnsaved = unsaved !== undefined;
+    const answer = await new Promise<Answer | undefined>((onanswer) => (asking = { changes, isUnsaved, onanswer }));
+    asking = undefined;
+    if (answer === 'as it was') return { ...request, keepsRows: true };
+    if (!answer || (isUnsaved && !(await save()))) return undefined;
+    const now = { ...request, text: isUnsaved ? draft.origin.text : changes.text, freshRows: true };
+    return answer === 'now' ? now : { ...now, submission: changes.whole!, only: undefined };
+  }
+
+  async function resubmit(how: Partial<Request>): Promise<void> {
+    isChecking = true;
+    const request = await attempt(() => meant({ submission: id, ...how }, submission.file));
+    isChecking = false;
+    if (request) await submitting.resubmit(request);
+  }
 
   let editing: { id: number; original: string; latest: string; onDisk: TextFile | undefined } | undefined =
     $state.raw();
@@ -71,6 +104,7 @@
   </Button>
   <MenuButton look="primary" icon={ChevronDown} label="Other ways to run it again" {disabled} {items} />
 </div>
+{#if asking}<ChangedDialog fileName={basename(submission.file, computer.platform)} {...asking} />{/if}
 {#if editing}
   <ResubmitDialog
     {submission}

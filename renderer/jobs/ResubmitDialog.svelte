@@ -5,8 +5,6 @@
 </script>
 
 <script lang="ts">
-  import { unifiedMergeView } from '@codemirror/merge';
-  import { Text } from '@codemirror/state';
   import { untrack } from 'svelte';
   import type { Submission } from '../../core/api/submissions.ts';
   import type { TextFile } from '../../core/api/workspace.ts';
@@ -14,6 +12,7 @@
   import { parseDocument } from '../../core/submit/document.ts';
   import { basename } from '../../core/submit/paths.ts';
   import { plural } from '../../core/words.ts';
+  import Difference, { differenceFrom } from '../editor/Difference.svelte';
   import { submitLanguage } from '../editor/submit-language.ts';
   import { TextModel } from '../editor/text-model.svelte.ts';
   import { perch } from '../state/bridge.ts';
@@ -23,6 +22,7 @@
   import { lookForChangeOnDisk } from '../state/job-file.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';
   import { submitting } from '../state/submitting.svelte.ts';
+  import { writeText } from '../state/write-text.ts';
   import Button from '../ui/Button.svelte';
   import Checkbox from '../ui/Checkbox.svelte';
   import Dialog from '../ui/Dialog.svelte';
@@ -50,8 +50,7 @@
   const id = $props.id();
 
   const chosen = [...history.chosenJobs];
-  const diff = unifiedMergeView({ original: Text.of(original.split('\n')), mergeControls: false });
-  const model = new TextModel('Text to resubmit', [submitLanguage, diff]);
+  const model = new TextModel('Text to resubmit', [submitLanguage, differenceFrom(original)]);
   model.load(unsent[submission.id] ?? latest);
   $effect(() => void (unsent[submission.id] = model.text));
 
@@ -80,7 +79,7 @@
     if ((await perch.readTextFile(file.path)).text !== original) {
       throw new Error(`The jobs were sent, but ${name} was changed by another program, so it was not saved over.`);
     }
-    await perch.writeTextFile(file);
+    await writeText(file);
     await lookForChangeOnDisk();
   }
 
@@ -113,7 +112,7 @@
       <Button small onclick={() => model.replace(onDisk.text)}>Use {name} as it is now</Button>
     {/if}
   </div>
-  <div class="editor card" {@attach (place) => void place.append(model.view.dom)}></div>
+  <Difference {model} height="min(300px, 38vh)" />
   <EarlierUsage path={submission.file} doc={parseDocument(model.text)} onedit={(edits) => model.edit(edits)} />
   <div class="pair">
     {#if submission.state !== 'not-sent'}
@@ -152,19 +151,6 @@
 </Dialog>
 
 <style>
-  .editor {
-    flex: none;
-    height: min(300px, 38vh);
-    padding: 0;
-    overflow: hidden;
-  }
-  .editor :global(.cm-editor .cm-changedLine) {
-    background: var(--good-soft);
-  }
-  .editor :global(.cm-editor .cm-deletedChunk) {
-    padding-left: 6px;
-    background: var(--danger-soft);
-  }
   .pair {
     display: grid;
     grid-template-columns: 1fr 1fr;

@@ -6,7 +6,7 @@
   import { perch } from '../state/bridge.ts';
   import { computer } from '../state/computer.ts';
   import { startJob } from '../state/job-file.svelte.ts';
-  import { attempt } from '../state/notices.svelte.ts';
+  import { attempt, notices } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';
   import FailureText from '../ui/FailureText.svelte';
   import MenuButton from '../ui/MenuButton.svelte';
@@ -18,6 +18,7 @@
   import JobsArea from './JobsArea.svelte';
   import { markingItems } from './mark-jobs.ts';
   import LeftResults from './left/LeftResults.svelte';
+  import RaiseNotice from './RaiseNotice.svelte';
   import RerunNotice from './RerunNotice.svelte';
   import ResubmitButton from './ResubmitButton.svelte';
   import StateBar from './StateBar.svelte';
@@ -34,8 +35,12 @@
 
   async function openInBuilder(): Promise<void> {
     const text = await perch.submissionText(id);
-    const onDisk = await perch.readTextFile(file).catch(() => ({ path: file, text: '', encoding: 'utf-8' as const }));
-    await startJob(onDisk, text);
+    const onDisk = await perch.readTextFile(file).catch(() => undefined);
+    if (onDisk?.text === text) return void (await startJob(onDisk));
+    // Under the file's own name, the next Submit would save this over what the file says now.
+    const copy = { text: '', encoding: 'utf-8' as const, folder: dirname(file, computer.platform) };
+    const news = `${basename(file, computer.platform)} is no longer as it was submitted, so this is a copy.`;
+    if (await startJob(copy, text)) notices.show(news, 'info');
   }
 
   const more = [
@@ -76,6 +81,7 @@
   </Notice>
 {/if}
 {#if submission.counts.held}{#key id}<HeldJobs {submission} />{/key}{/if}
+{#key id}<RaiseNotice {submission} />{/key}
 <RerunNotice {submission} />
 {#key id}<LeftResults {submission} />{/key}
 {#if setAside}

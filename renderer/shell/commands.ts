@@ -62,10 +62,13 @@ const actions: Record<MenuCommand, () => unknown> = {
   help: () => (help.isOpen = true),
 };
 
+/** These act on a text, and so only while it is on show. Elsewhere Undo belongs to the box that is being typed in. */
+const textCommands: MenuCommand[] = ['save', 'saveAs', 'saveTemplate', 'copyFile', 'undo', 'redo'];
+
 function isAvailable(command: MenuCommand): boolean {
   if (document.querySelector('dialog[open]')) return false;
-  // Elsewhere these keys belong to the box that is being typed in.
-  return ['builder', 'rules'].includes(navigation.screen) || (command !== 'undo' && command !== 'redo');
+  if (command === 'submit') return navigation.screen === 'builder';
+  return ['builder', 'rules'].includes(navigation.screen) || !textCommands.includes(command);
 }
 
 /** Some boxes write their text only when they are left, and a shortcut does not leave them. */

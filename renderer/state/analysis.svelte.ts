@@ -63,14 +63,17 @@ class LiveAnalysis {
     $effect(() => this.#loadPool(this.#poolUrl, poolFile.name));
     $effect(() => {
       void this.pool;
-      const { text, folder, name } = draft;
-      const now = Math.floor(Date.now() / 1000);
-      const { platform } = computer;
-      const submitter = plain(this.submitter);
-      const world = { platform, folder, fileName: name, submitter, fileChecks: true, now, seed: 1 };
-      this.#waiting = { text, world, diskEpoch: this.#diskEpoch };
+      this.#waiting = { text: draft.text, world: this.world(), diskEpoch: this.#diskEpoch };
       this.#working ??= this.#work();
     });
+  }
+
+  /** The draft's world, with nothing looked up. */
+  world(): Request['world'] {
+    const { folder, name: fileName } = draft;
+    const now = Math.floor(Date.now() / 1000);
+    const submitter = plain(this.submitter);
+    return { platform: computer.platform, folder, fileName, submitter, fileChecks: true, now, seed: 1 };
   }
 
   lookAtDiskAgain(): void {

@@ -1,16 +1,20 @@
 // New, Open and Save, none of which loses a change without asking.
 import type { TextFile } from '../../core/api/workspace.ts';
-import { moveJob } from '../../core/builders/move-job.ts';
 import { toFailure } from '../../core/errors.ts';
-import { basename, dirname, join } from '../../core/submit/paths.ts';
+import { parseDocument, type SubmitDocument } from '../../core/submit/document.ts';
+import { basename, dirname, join, relative } from '../../core/submit/paths.ts';
+import { applyEdits, type Edit } from '../../core/text.ts';
 import { perch } from './bridge.ts';
 import { computer } from './computer.ts';
 import { blankOrigin, draft, type Origin } from './draft.svelte.ts';
 import { offerToSave, saveDespiteChange } from './file-questions.ts';
-import { bringItemsTo } from './item-file.ts';
+import { withItemsBeside } from './item-file.ts';
+import { late } from './late.svelte.ts';
 import { navigation } from './navigation.svelte.ts';
+import { questions } from './question.svelte.ts';
 import { readText } from './read-text.ts';
 import { recentFiles } from './recent-files.svelte.ts';
+import { writeText } from './write-text.ts';
 
 const filters = [
   { name: 'Submit files', extensions: ['sub', 'submit', 'condor', 'job', 'jdl', 'txt'] },
@@ -23,16 +27,22 @@ export const jobFile: {
 } = $state({ changedOnDisk: undefined });
 
 async function mayLeaveDraft(): Promise<boolean> {
-  return !draft.isChanged || offerToSave(draft.path ? `the changes to ${draft.name}` : 'this job', save);
+  if (!draft.isChanged) return true;
+  navigation.screen = 'builder';
+  return offerToSave(draft.path ? `the changes to ${draft.name}` : 'this job', save);
+}
+
+function show(origin: Origin, text?: string): void {
+  draft.start(origin, text);
+  jobFile.changedOnDisk = undefined;
+  navigation.screen = 'builder';
+  navigation.step = 'program';
 }
 
 /** Puts another job in the builder. False when the user would rather keep the present one. */
 export async function startJob(origin: Origin = blankOrigin, text?: string): Promise<boolean> {
   if (!(await mayLeaveDraft())) return false;
-  draft.start(origin, text);
-  jobFile.changedOnDisk = undefined;
-  navigation.screen = 'builder';
-  navigation.step = 'program';
+  show(origin, text);
   return true;
 }
 
@@ -47,15 +57,23 @@ export async function open(path?: string): Promise<void> {
     if (toFailure(error).code === 'file-missing') recentFiles.remove(path);
     throw error;
   });
-  if (file && (await startJob(file))) recentFiles.add(path);
+  if (!file || !(await mayLeaveDraft())) return;
+  // Answering Save may have changed this very file.
+  show(draft.path === path ? draft.origin : file);
+  recentFiles.add(path);
 }
 
-async function write(path: string): Promise<void> {
-  const file = { path, text: draft.text, encoding: draft.origin.encoding };
-  await perch.writeTextFile(file);
+/** Saves the draft at `path`, as `text`. The draft takes both only once they are on disk, and only if it is still there. */
+async function write(path: string, text: string = draft.text): Promise<boolean> {
+  const { generation, origin, text: before } = draft;
+  const file = await writeText({ path, text: await withItemsBeside(path, text), encoding: origin.encoding });
+  if (!file) return false;
+  recentFiles.add(path);
+  if (draft.generation !== generation) return false;
+  if (draft.text === before) draft.model.replace(file.text);
   draft.origin = file;
   jobFile.changedOnDisk = undefined;
-  recentFiles.add(path);
+  return true;
 }
 
 function suggestedName(): string {
@@ -63,40 +81,71 @@ function suggestedName(): string {
   return `${/^[\p{L}\d][\p{L}\d _-]*/u.exec(program)?.[0].replace(/[ _-]+$/, '') ?? 'job'}.sub`;
 }
 
+/** Work that waits for the user or the disk is dropped if another job is opened meanwhile. */
+function stillThisJob(): () => boolean {
+  const { generation } = draft;
+  return () => draft.generation === generation;
+}
+
 export async function saveAs(title: string = 'Save the job'): Promise<boolean> {
   const { platform } = computer;
+  const isThisJob = stillThisJob();
   const start = draft.path ?? join(draft.folder, suggestedName(), platform);
   const path = await perch.chooseSavePath({ title, start, filters });
-  if (!path) return false;
-  await bringItemsTo(path);
-  // Files picked for an untitled job were named from a folder that the user never chose.
-  const pickedFrom = draft.path ? undefined : draft.origin.folder;
-  const folder = dirname(path, platform);
-  if (pickedFrom && pickedFrom !== folder) {
-    draft.edit(moveJob(draft.doc, pickedFrom, folder, platform));
-    draft.origin = { ...draft.origin, folder };
+  if (!path || !isThisJob()) return false;
+  const { folder, path: oldPath, origin, text } = draft;
+  // Until a file is picked for it, an untitled job's paths start from nowhere.
+  const isMoving = Boolean(oldPath ?? origin.folder) && relative(folder, dirname(path, platform), platform) !== '';
+  const move = isMoving ? await (await late.load()).moveDraft(dirname(path, platform)) : undefined;
+  if (!isThisJob() || !(await write(path, move?.text))) return false;
+  if (move && (move.text !== text || !move.isSameJob) && (oldPath || !move.isSameJob)) {
+    (await late.load()).tellOfMove(move, folder);
   }
-  await write(path);
   return true;
 }
 
 export async function save(): Promise<boolean> {
-  const { path } = draft;
+  const { path, origin } = draft;
   if (!path) return saveAs();
-  const saveOver = async (): Promise<boolean> => {
-    await bringItemsTo(path);
-    await write(path);
-    return true;
-  };
-  await lookForChangeOnDisk();
-  return jobFile.changedOnDisk ? saveDespiteChange(draft.name, { saveOver, saveAs }) : saveOver();
+  const isThisJob = stillThisJob();
+  const onDisk = await perch.readTextFile(path).catch(toFailure);
+  const saveOver = async (): Promise<boolean> => isThisJob() && write(path);
+  // A file that can no longer be read was changed too. One that has gone is put back.
+  const isAsLeft = 'code' in onDisk ? onDisk.code === 'file-missing' : onDisk.text === origin.text;
+  if (!isAsLeft) return saveDespiteChange(draft.name, { saveOver, saveAs });
+  return 'code' in onDisk || draft.isChanged ? saveOver() : isThisJob();
 }
 
 export async function lookForChangeOnDisk(): Promise<void> {
   const { origin } = draft;
-  // A file that has gone, or is being written, is no reason to interrupt: saving puts it back.
+  // A file that has gone, or is being written, is no reason to interrupt: Save looks again.
   const file = origin.path ? await perch.readTextFile(origin.path).catch(() => undefined) : undefined;
   if (draft.origin === origin) jobFile.changedOnDisk = file?.text === origin.text ? undefined : file;
+}
+
+/** Before submitting a draft that has no changes of its own, while its file has. False where the user cancels. */
+export async function catchUpWithDisk(): Promise<boolean> {
+  await lookForChangeOnDisk();
+  if (!jobFile.changedOnDisk || draft.isChanged) return true;
+  const answer = await questions.ask({
+    title: `${draft.name} was changed by another program`,
+    text: 'The window still shows it as it was before. Submitting that would save over the changes.',
+    answers: ['Reload and submit', 'Save over it'],
+  });
+  if (answer) settleChangeOnDisk(answer === 'Save over it' ? 'keep' : 'reload');
+  return answer !== undefined;
+}
+
+/** Changes a job's file for good, through the builder if it is open there. False where it was not saved. */
+export async function changeJobFile(path: string, change: (doc: SubmitDocument) => Edit[]): Promise<boolean> {
+  if (draft.path === path) {
+    await lookForChangeOnDisk();
+    if (!draft.isChanged) settleChangeOnDisk('reload');
+    draft.edit(change(draft.doc));
+    return save();
+  }
+  const file = await readText(path);
+  return Boolean(file && (await writeText({ ...file, text: applyEdits(file.text, change(parseDocument(file.text))) })));
 }
 
 /** Reloading can be undone. */

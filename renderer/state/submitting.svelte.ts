@@ -7,8 +7,7 @@ import { connection } from './connection.svelte.ts';
 import { afterStoringCredential } from './credential.ts';
 import { draft } from './draft.svelte.ts';
 import { history } from './history.svelte.ts';
-import { bringItemsTo } from './item-file.ts';
-import { saveAs } from './job-file.svelte.ts';
+import { catchUpWithDisk, save, saveAs } from './job-file.svelte.ts';
 import { navigation } from './navigation.svelte.ts';
 import { attempt, notices } from './notices.svelte.ts';
 import { poolFile } from './pool-file.svelte.ts';
@@ -118,9 +117,12 @@ class Submitting {
     if (!name || (poolFile.current && !(await leavePoolFile(name)))) return undefined;
     // Results come back beside the file, so it needs a place.
     if (!draft.path && !(await saveAs('Save the job where its results should go'))) return undefined;
-    await bringItemsTo(draft.path!);
-    const agreed = await consent();
-    return agreed && perch.submit({ token, file: draft.path!, text: draft.text, connection: name, jobs, ...agreed });
+    const { generation } = draft;
+    const agreed = (await catchUpWithDisk()) && (await consent());
+    // What runs is what is saved.
+    if (!agreed || draft.generation !== generation || !(await save())) return undefined;
+    const { path, text } = draft.origin;
+    return perch.submit({ token, file: path!, text, connection: name, jobs, ...agreed });
   }
 
   async #askForConnection(): Promise<string | undefined> {

@@ -1,6 +1,6 @@
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from './support/app.ts';
 
 function savedFile(content) {
@@ -66,11 +66,89 @@ test('a file that changes on disk is offered for reloading', async ({ launch }) 
   await expect(app.editor).toContainText('b.bat');
 });
 
-test('an ANSI file is refused by name, and left as it is', async ({ launch }) => {
-  const bytes = Buffer.from('executable = fl\xfcgel.bat\nqueue\n', 'latin1');
-  const file = savedFile(bytes);
+test('an ANSI file opens in the encoding that is named, is saved in it, and is remembered', async ({ launch }) => {
+  const ansi = (text) => Buffer.from(text, 'latin1');
+  const text = '# Flügel\r\nexecutable = /bin/true\r\narguments = $(name)\r\nqueue name from names.csv\r\n';
+  const file = savedFile(ansi(text));
+  writeFileSync(join(dirname(file), 'names.csv'), Buffer.from('b3f3649f0d0a', 'hex'));
+  const first = await launch({ file });
+  const { page } = first;
+  await expect(first.dialog).toContainText(/wing.sub is saved as “ANSI”.*line 1.*# Flügel/);
+  await first.button('Open as Western European (Windows)').click();
+  await expect(first.editor).toContainText('Flügel');
+
+  await first.button(/^Choose its encoding/, page.getByRole('list', { name: 'Problems' })).click();
+  await first.dialog.getByLabel('Encoding').selectOption({ label: 'Central European (Windows)' });
+  await expect(first.dialog.getByRole('status')).toHaveText('łódź');
+  await first.button('Open as Central European (Windows)').click();
+  await first.button('Show a job’s values').click();
+  await expect(page.getByRole('region', { name: 'The job’s values' })).toContainText(/arguments\s*łódź/);
+
+  await first.editor.press('Control+Home');
+  await page.keyboard.press('End');
+  await page.keyboard.insertText(' groß');
+  await page.keyboard.press('Control+s');
+  const saved = ansi(text.replace('Flügel', 'Flügel groß'));
+  await expect.poll(() => readFileSync(file)).toEqual(saved);
+  await first.button('New').click();
+  await expect(first.editor).not.toContainText('Flügel');
+  await first.close();
+
+  const app = await launch({ file, home: first.home });
+  await expect(app.editor).toContainText('Flügel groß');
+  await app.editor.press('Control+Home');
+  await app.page.keyboard.press('End');
+  await app.page.keyboard.insertText(' Ω');
+  await app.page.keyboard.press('Control+s');
+  await expect(app.dialog).toContainText('has no “Ω” (line 1)');
+  expect(readFileSync(file)).toEqual(saved);
+  await app.button('Save as UTF-8').click();
+  await expect.poll(() => readFileSync(file, 'utf8')).toContain('# Flügel groß Ω\r\n');
+});
+
+test('a wrapped file opens as itself, and one that can’t be shown leaves the job before it', async ({ launch }) => {
+  const wrapped = 'executable = b.bat\non_exit_remove =\n(ExitCode != 129)\n&& true\n= 1\nqueue\n';
+  const [one, two, three] = ['executable = a.bat\nqueue\n', wrapped, 'executable = c.bat\nqueue\n'].map(savedFile);
+  const app = await launch({ file: one });
+  await expect(app.editor).toContainText('a.bat');
+  const appendAndSave = async (words) => {
+    await app.editor.press('Control+End');
+    await app.page.keyboard.type(words);
+    await app.page.keyboard.press('Control+s');
+  };
+  await app.pick(two);
+  await app.button('Open').click();
+  await expect(app.editor).toContainText('(ExitCode != 129)');
+  await appendAndSave('#');
+  await expect.poll(() => readFileSync(two, 'utf8')).toBe(`${wrapped}#`);
+
+  // No text is known to make the editor fail, so a fault is put into its way.
+  await app.page.evaluate(() => {
+    const { split } = String.prototype;
+    String.prototype.split = function (...args) {
+      if (this.includes('c.bat')) throw new Error('The editor failed');
+      return split.apply(this, args);
+    };
+  });
+  await app.pick(three);
+  await app.button('Open').click();
+  await expect(app.page.getByRole('alert')).toContainText('The editor failed');
+  await appendAndSave('#');
+  await expect.poll(() => readFileSync(two, 'utf8')).toBe(`${wrapped}##`);
+  expect(readFileSync(three, 'utf8')).toBe('executable = c.bat\nqueue\n');
+
+  await app.setText('a = 1\rb = 2');
+  await expect.poll(() => app.text()).toBe('a = 1\nb = 2');
+});
+
+test('Save asks before replacing a file that another program has made unreadable', async ({ launch }) => {
+  const file = savedFile('executable = a.bat\nqueue\n');
   const app = await launch({ file });
-  await expect(app.page.getByRole('alert')).toContainText('ANSI');
-  await expect(app.editor).not.toContainText('gel.bat');
-  expect(readFileSync(file).equals(bytes)).toBe(true);
+  await expect(app.editor).toContainText('a.bat');
+  const theirs = Buffer.from('executable = fl\xfcgel.bat\nqueue\n', 'latin1');
+  writeFileSync(file, theirs);
+  await app.setText('executable = b.bat\nqueue\n');
+  await app.button('Save').click();
+  await expect(app.dialog).toContainText('changed by another program');
+  expect(readFileSync(file)).toEqual(theirs);
 });

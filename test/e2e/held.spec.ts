@@ -77,6 +77,10 @@ test('a sweep with held jobs and a failing row goes through the fixes and Resubm
     'job 3 solved gentle\n',
   ]);
 
+  await app.button('Put 512 MB in plane.sub').click();
+  await expect(app.button('Put 512 MB in plane.sub')).toBeHidden();
+  expect(readFileSync(join(folder, 'plane.sub'), 'utf8')).toBe(sweep.replace('32 MB', '512 MB'));
+
   await app.screen('Build');
   await app.setText('executable = run.sh\nrequest_memory = 32 MB\ndeferral_time = time() + 86400\nqueue 3\n');
   await app.button(/^Submit/).click();

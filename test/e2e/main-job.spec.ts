@@ -1,6 +1,7 @@
 import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { jobFolder, noPool } from '../support/testbed.ts';
+import { wrapAsMail } from '../support/wrapping.ts';
 import { expect, test } from './support/app.ts';
 import { connect, finished, machineCount } from './support/pool.ts';
 
@@ -83,4 +84,54 @@ test('a hand-written file with 20 folders and a ..\\ log runs over SSH', async (
     expect(existsSync(join(folder, `case-${job}/SOLVE.sh`))).toBe(false);
   }
   expect(readFileSync(join(folder, 'solve.log'), 'utf8').match(/Job terminated\./g)).toHaveLength(20);
+});
+
+test('a job that was wrapped by an e-mail is pasted, takes the offered fixes, and gets its results', async ({
+  launch,
+}) => {
+  const cases = Array.from({ length: 20 }, (_, job) => job);
+  const folder = jobFolder({
+    ...Object.fromEntries(cases.map((job) => [`case-${job}/load.txt`, `load ${job}`])),
+    // Every tenth job finds no licence at its first start.
+    'solve.sh': `#!/bin/sh
+case $1 in *7) grep -q '^NumJobCompletions = 0' "$_CONDOR_JOB_AD" && exit 129 ;; esac
+echo "$(cat load.txt): $*" >result.txt
+`,
+  });
+  const meant = [
+    '# Twenty load cases, each in its own folder. A job that finds no licence ends with 129 and must run again.',
+    'Executable = solve.sh',
+    'Arguments = $(Process) --tolerance 1e-6 --steps 200 --report every-tenth-step --units=mm',
+    'InitialDir = case-$(Process)',
+    'Log = ..\\solve.log',
+    'Transfer_Input_Files = load.txt',
+    'Should_Transfer_Files = YES',
+    'Request_Memory = 32 MB',
+    'Requirements = (OpSys == "WINNT51" || OpSys == "WINDOWS" || OpSys == "LINUX") && Arch == "X86_64" && Memory >= 32',
+    'on_exit_remove = (ExitBySignal == TRUE) || (ExitCode != 129)',
+    'Queue 20',
+    '',
+  ].join('\n');
+  const app = await launch();
+  const problems = app.page.getByRole('list', { name: 'Problems' });
+  await connect(app);
+  await app.setText(wrapAsMail(meant, 72, '\r\n').replace('remove = ', 'remove =\r\n'));
+  await app.button('Join the wrapped lines', problems).click();
+  await expect.poll(() => app.text()).toBe(meant);
+
+  await app.pick(join(folder, 'cases.sub'));
+  await app.button('Save').click();
+  const endless = problems.locator('.warning > *').filter({ hasText: '129' });
+  await endless.getByRole('button').nth(1).click();
+  await expect(problems.locator('.error, .warning')).toHaveCount(0);
+  await app.button('Submit').click();
+  await finished(app, '20 succeeded');
+
+  for (const job of cases) {
+    expect(readFileSync(join(folder, `case-${job}/result.txt`), 'utf8')).toBe(
+      `load ${job}: ${job} --tolerance 1e-6 --steps 200 --report every-tenth-step --units=mm\n`,
+    );
+  }
+  expect(readFileSync(join(folder, 'solve.log'), 'utf8').match(/return value 129/g)).toHaveLength(2);
+  expect(readFileSync(join(folder, 'cases.sub'), 'utf8')).toBe(await app.text());
 });

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { jobFolder, noPool } from '../support/testbed.ts';
 import { expect, test } from './support/app.ts';
@@ -46,4 +46,76 @@ test('a licence error that exits with 0 is caught, and its job is edited and run
   await app.step('Machines');
   await app.button('Ask for 128 MB of disk').click();
   await expect(app.editor).toContainText('request_disk = 128 MB');
+});
+
+test('what runs is what is saved: Submit saves, Resubmit asks about a change, and Save as keeps the paths', async ({
+  launch,
+}) => {
+  const text = (version) =>
+    `executable = run.sh\narguments = $(name) $(load) ${version}\ntransfer_input_files = mesh.dat\noutput = $(name).out\nrequest_memory = 32\non_exit_remove = true\nqueue name,load from rows.csv\n`;
+  const folder = jobFolder({
+    'wing/run.sh': '#!/bin/sh\necho "$2 $3 $(cat mesh.dat)"; [ $2 != bad ]\n',
+    'wing/mesh.dat': 'mesh',
+    'wing/rows.csv': 'a,1\nb,bad\n',
+    'wing/wing.sub': text('v1'),
+    'copy/mesh.dat': 'another mesh',
+  });
+  const read = (name) => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : undefined);
+  const ran = (name, words) => expect.poll(() => read(name), { timeout: 120_000 }).toBe(`${words} mesh\n`);
+  const app = await launch({ file: join(folder, 'wing/wing.sub') });
+  const submissions = app.page.getByRole('listbox', { name: 'Submissions' }).getByRole('option');
+  await connect(app);
+  await app.setText(text('v2'));
+  await app.button('Submit').click();
+  await finished(app, '1 failed');
+  expect([read('wing/wing.sub'), read('wing/a.out')]).toEqual([text('v2'), '1 v2 mesh\n']);
+  // The job is not on show.
+  await app.page.keyboard.press('Control+Enter');
+
+  writeFileSync(join(folder, 'wing/rows.csv'), 'b,2\na,1\n');
+  await app.button('Resubmit failed').click();
+  await expect(app.dialog).toContainText('can’t tell which jobs are the same');
+  await expect(app.button('Resubmit as it is now')).toBeHidden();
+  await app.button('Cancel', app.dialog).click();
+  writeFileSync(join(folder, 'wing/rows.csv'), 'a,1\nb,2\n');
+  writeFileSync(join(folder, 'wing/wing.sub'), text('v3').replace('= true', '=\\\n(true)'));
+  await app.button('Resubmit failed').click();
+  await expect(app.dialog.getByRole('deletion')).toContainText(['v2', 'true', 'b,bad']);
+  await app.page.keyboard.press('Enter');
+  await ran('wing/b.out', '2 v3');
+  await finished(app, '2 succeeded');
+  await expect(submissions).toHaveCount(2);
+  expect(read('wing/a.out')).toBe('1 v2 mesh\n');
+
+  await app.screen('Build');
+  await app.button('Submit').click();
+  await app.button('Reload and submit').click();
+  await ran('wing/a.out', '1 v3');
+  await finished(app, '2 succeeded');
+
+  await app.screen('Build');
+  await app.setText(text('v4'));
+  await app.screen('Jobs');
+  await app.button('Resubmit').click();
+  await expect(app.dialog).toContainText('running them saves them');
+  await app.button('Resubmit as it is now').click();
+  await ran('wing/a.out', '1 v4');
+  await finished(app, '2 succeeded');
+  expect(read('wing/wing.sub')).toBe(text('v4'));
+
+  await submissions.last().click();
+  await app.button('More actions').click();
+  await app.page.getByRole('menuitem', { name: 'Open in the builder' }).click();
+  await expect(app.page).toHaveTitle(/New job/);
+  await app.pick(join(folder, 'wing/wing.sub'));
+  await app.button('Open').click();
+  await app.button('Don’t save').click();
+  await expect(app.editor).toContainText('v4');
+
+  await app.pick(join(folder, 'copy/tail.sub'));
+  await app.page.keyboard.press('Control+Shift+S');
+  await expect(app.page.getByText('The job still takes its files from')).toBeVisible();
+  await app.button('Submit').click();
+  await ran('copy/b.out', '2 v4');
+  expect([read('copy/tail.sub'), read('wing/wing.sub')]).toEqual([await app.text(), text('v4')]);
 });

@@ -7,7 +7,7 @@ import { raisingEdits, type Edits } from '../../../core/holds/job-ad.ts';
 import { isFedGradually } from '../../../core/plan/job-limits.ts';
 import { RerunStore } from '../store/rerun-store.ts';
 import type { JobRecord } from '../store/submission-jobs.ts';
-import type { Context } from '../submissions/context.ts';
+import { commit, type Context } from '../submissions/context.ts';
 import { follow } from '../following/follow.ts';
 import { adsOf, constraintsFor } from './queue.ts';
 
@@ -119,5 +119,11 @@ export async function raiseAndRelease(
     jobs.map(({ proc }) => proc),
   );
   await editJobs(context, new Map(ads.map((ad) => [amountIn(ad, 'ProcId')!, raisingEdits(ad, limit, amount)])));
+  commit(context, () =>
+    context.jobs.advance(context.record.id, new Map(jobs.map(({ proc }) => [proc, amount])), (job) => ({
+      ...job,
+      raised: { ...job.raised, [limit]: amount },
+    })),
+  );
   return act(context, 'release', jobs);
 }

@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import type { HoldCalls } from '../../../core/api/holds.ts';
+import { raisableLimits, type HoldCalls } from '../../../core/api/holds.ts';
 import { groupByCause } from '../../../core/holds/groups.ts';
 import type { Tracker } from '../submissions/tracker.ts';
 import { act, among, jobsFor, raiseAndRelease } from './actions.ts';
@@ -18,6 +18,15 @@ export function holdCalls(tracker: Tracker, database: Database): HoldCalls {
         if (progress.holdFacts?.failed !== undefined) example.lastWords = await lastWordsOf(database, record, plan);
       }
       return groups;
+    },
+    async raisesThatWorked(submission) {
+      const most = database.prepare<[string, number], number | null>(
+        "SELECT max(progress_json -> 'raised' ->> ?) FROM jobs WHERE submission = ? AND state = 'succeeded'",
+      );
+      return raisableLimits.flatMap((limit) => {
+        const amount = most.pluck().get(limit, submission);
+        return amount ? [{ limit, amount }] : [];
+      });
     },
     async countInQueue({ submission, procs }) {
       const counts = { idle: 0, running: 0, held: 0 };

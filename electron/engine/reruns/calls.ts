@@ -1,12 +1,16 @@
-import type { Database } from 'better-sqlite3';
 import type { EarlierUsage, RerunCalls } from '../../../core/api/reruns.ts';
-import type { History } from '../submissions/history.ts';
+import type { Parts, Tracker } from '../submissions/tracker.ts';
+import { fileChanges } from './file-changes.ts';
 
 /** Older runs say less of what the job needs today. */
 const SUBMISSIONS_CONSULTED = 5;
 
-export function rerunCalls(database: Database, history: History): RerunCalls {
+export function rerunCalls(tracker: Tracker, parts: Pick<Parts, 'database' | 'sessions' | 'files'>): RerunCalls {
+  const { history } = tracker;
+  const { database } = parts;
   return {
+    fileChanges: (request) => fileChanges(tracker, parts, request),
+
     async markJobs({ submission, procs, as }) {
       const mark = database.prepare(
         `UPDATE jobs SET state = @as, progress_json = json_patch(progress_json, @patch)

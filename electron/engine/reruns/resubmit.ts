@@ -31,12 +31,24 @@ function chooseJobs(all: Standing[], id: number, only: ResubmitRequest['only']):
   throw new PerchError('unknown-job', `Submission ${id} has no job ${absent}. Its jobs are 0 to ${all.length - 1}.`);
 }
 
+/** The submission whose text and rows a rerun goes on from: a correction made for an earlier rerun must not be lost. */
+export function latestAmong(
+  { submissions, reruns }: History,
+  earlier: SubmissionRecord,
+  only: ResubmitRequest['only'],
+): SubmissionRecord {
+  if (earlier.state === 'not-sent' || (only === undefined && !earlier.choices.jobs)) return earlier;
+  const jobs = chooseJobs(reruns.standings(earlier.id), earlier.id, only);
+  return submissions.find(jobs.reduce((most, { latest }) => Math.max(most, latest), earlier.id))!;
+}
+
 /** What to send for a request: a Retry, the whole file afresh, or some of its jobs as they were. */
 export function planRerun(
-  { submissions, reruns }: History,
+  history: History,
   earlier: SubmissionRecord,
   request: ResubmitRequest,
 ): Pick<Intent, 'choices' | 'resubmits'> & { text: string; sentLike: SubmissionRecord } {
+  const { submissions, reruns } = history;
   const { id } = earlier;
   const submitted = submissions.text(id);
   const { only, text = submitted, continueFromResults, freshRows = false } = request;
@@ -56,8 +68,7 @@ export function planRerun(
 
   const jobs = chooseJobs(reruns.standings(id), id, only);
   refuseActive(jobs);
-  // A correction made for an earlier rerun of these jobs must not be lost in the next.
-  const newest = submissions.find(jobs.reduce((most, { latest }) => Math.max(most, latest), id))!;
+  const newest = latestAmong(history, earlier, only);
   const sentText = request.text ?? submissions.text(newest.id);
   const part = { procs: jobs.map(({ proc }) => proc), isEdited: sentText !== submitted, freshRows, rowsOf: newest.id };
   return {

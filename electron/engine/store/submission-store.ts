@@ -17,6 +17,8 @@ export interface Choices {
   jobs?: number[];
   /** Those jobs are reruns of the `procs` of the submission that this one resubmits, with the rows that `rowsOf` had. */
   part?: { procs: number[]; isEdited: boolean; freshRows: boolean; rowsOf: number };
+  /** The digest of the submit file when an edit that it lacks was sent. While it still has it, it has no news. */
+  editedFrom?: string;
 }
 
 /** What is known of a submission before a byte is sent. */

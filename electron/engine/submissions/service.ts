@@ -15,7 +15,8 @@ import type { Intent, SubmissionRecord } from '../store/submission-store.ts';
 import type { History } from './history.ts';
 import { InputView } from '../sending/input-view.ts';
 import { prepare } from '../sending/prepare.ts';
-import { linkRerun, planRerun } from '../reruns/resubmit.ts';
+import { editedFrom } from '../reruns/file-changes.ts';
+import { latestAmong, linkRerun, planRerun } from '../reruns/resubmit.ts';
 import { removeRoot, rootFor } from './root.ts';
 import { send } from '../sending/send.ts';
 import { Tracker, type Parts } from './tracker.ts';
@@ -80,13 +81,17 @@ export class SubmissionService implements SubmissionCalls {
         );
       }
       const { text, sentLike, ...rerun } = planRerun(this.#history, earlier, request);
+      const latest = latestAmong(this.#history, earlier, only);
+      rerun.choices.editedFrom = await editedFrom(this.#history, this.#parts.files, latest, text);
       const wish = {
         token,
         file: earlier.file,
         connection: elsewhere ?? this.tracker.connectionOf(sentLike),
         ...rerun,
       };
-      const sent = await this.#start(wish, text, earlier.state === 'not-sent' ? earlier : undefined);
+      const retried = earlier.state === 'not-sent' ? earlier : undefined;
+      const rowsOf = rerun.choices.part?.rowsOf ?? (request.keepsRows ? id : undefined);
+      const sent = await this.#start(wish, text, { retried, rowsOf });
       await this.#removeReplaced(this.#history.reruns.earlierThan(sent.id));
       return sent;
     });
@@ -169,13 +174,17 @@ export class SubmissionService implements SubmissionCalls {
   }
 
   /** A retry takes the place and number of the submission that was not sent. */
-  async #start(wish: Omit<Intent, 'root'>, text: string, retried?: SubmissionRecord): Promise<Submission> {
+  async #start(
+    wish: Omit<Intent, 'root'>,
+    text: string,
+    { retried, rowsOf }: { retried?: SubmissionRecord; rowsOf?: number } = {},
+  ): Promise<Submission> {
     const { database, sessions, files } = this.#parts;
     const { submissions, jobs } = this.#history;
     const session = await sessions.open(wish.connection);
     const intent = { ...wish, root: rootFor(session.transport, wish.file, wish.token) };
     const inputs = new InputView(new ResultLedger(database, intent.file), intent.choices.results);
-    const earlierQueue = intent.choices.part && submissions.queue(intent.choices.part.rowsOf);
+    const earlierQueue = rowsOf === undefined ? undefined : submissions.queue(rowsOf);
     const plan = await prepare(text, intent, { session, inputs, files }, earlierQueue);
     const submitText = renderSubmitFile(plan, intent);
     if (retried) await removeRoot(session.transport, retried.root);

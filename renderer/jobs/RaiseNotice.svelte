@@ -1,0 +1,45 @@
+<!-- @component Offers the submit file a limit that was raised for held jobs, once they have succeeded with it. -->
+<script lang="ts">
+  import type { Raise } from '../../core/api/holds.ts';
+  import type { Submission } from '../../core/api/submissions.ts';
+  import { amountInWords, limitNames } from '../../core/holds/amounts.ts';
+  import { raiseInFile } from '../../core/holds/raise-in-file.ts';
+  import { parseDocument } from '../../core/submit/document.ts';
+  import { basename } from '../../core/submit/paths.ts';
+  import { perch } from '../state/bridge.ts';
+  import { computer } from '../state/computer.ts';
+  import { changeJobFile } from '../state/job-file.svelte.ts';
+  import { attempt, notices } from '../state/notices.svelte.ts';
+  import Button from '../ui/Button.svelte';
+  import Notice from '../ui/Notice.svelte';
+
+  let { submission }: { submission: Submission } = $props();
+
+  const { id, file } = $derived(submission);
+  const succeeded = $derived(submission.counts.succeeded);
+  const name = $derived(basename(file, computer.platform));
+  let offers: Raise[] = $state.raw([]);
+
+  async function look(): Promise<void> {
+    const raises = await perch.raisesThatWorked(id);
+    const onDisk = raises.length ? await perch.readTextFile(file).catch(() => undefined) : undefined;
+    offers = onDisk ? raises.filter((raise) => raiseInFile(parseDocument(onDisk.text), raise).length) : [];
+  }
+
+  async function take(raise: Raise): Promise<void> {
+    if (await changeJobFile(file, (doc) => raiseInFile(doc, raise))) notices.show(`Saved ${name}.`);
+    await look();
+  }
+
+  $effect(() => void (succeeded && attempt(look)));
+</script>
+
+{#each offers as raise (raise.limit)}
+  {const amount = $derived(amountInWords(raise.limit, raise.amount))}
+  <Notice>
+    Raising {limitNames[raise.limit]} to {amount} worked. With {name} as it is, the next run may be held again.
+    {#snippet actions()}
+      <Button small onclick={() => attempt(() => take(raise))}>Put {amount} in {name}</Button>
+    {/snippet}
+  </Notice>
+{/each}

@@ -1,0 +1,72 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { command } from '../../support/command.ts';
+import { sshConnection } from '../../support/engine.ts';
+import { noPool, testbed } from '../../support/testbed.ts';
+import { again, job, openEngine, run, waitFor } from './support.ts';
+
+const sweep = (rows) =>
+  job('echo "$*"; [ $1 != bad ]', 'arguments = $(load) v1\noutput = $(name).out\nqueue name,load from rows.csv', {
+    'rows.csv': rows,
+  });
+
+describe.skipIf(noPool)('a file that changed after it was submitted', () => {
+  test('is told from one that did not, and can still run as it was', async () => {
+    const { path, read, request } = sweep('a,1\nb,bad\n');
+    const engine = await openEngine();
+    const { text } = request(sshConnection);
+    const first = await run(engine, request(sshConnection));
+    const changes = ({ id }, only) => engine.calls.fileChanges({ submission: id, only });
+    expect(await changes(first)).toBeUndefined();
+
+    // As Notepad and Excel save them again.
+    writeFileSync(path('job.sub'), `\uFEFF${text.replaceAll('\n', '\r\n')}`);
+    writeFileSync(path('rows.csv'), '\uFEFFa,1\r\nb,bad\r\n');
+    expect(await changes(first, 'failed')).toBeUndefined();
+
+    writeFileSync(path('rows.csv'), Buffer.from('a,1\nb,\xb5\n', 'latin1'));
+    await expect(changes(first, 'failed')).rejects.toThrow(/rows.csv is saved as "ANSI"/);
+    for (const [rows, keepsPlaces] of [
+      ['b,bad\na,1\n', false],
+      ['c,3\na,1\n', false],
+      ['b,2\na,1\n', false],
+      ['a,1\nb,2\nc,3\n', false],
+      ['a,5\nb,2\n', true],
+    ]) {
+      writeFileSync(path('rows.csv'), rows);
+      const differences = [{ name: 'rows.csv', was: 'a,1\nb,bad', now: rows.trim() }];
+      expect(await changes(first, 'failed')).toMatchObject({ differences, keepsPlaces, isPart: true, whole: first.id });
+    }
+    const asItWas = await waitFor(engine, again(engine, first, { keepsRows: true }));
+    expect([asItWas.counts.failed, read('a.out')]).toEqual([1, '1 v1\n']);
+
+    // An edit that was made for a rerun alone is newer than the file, until the file changes too.
+    const edited = await waitFor(engine, again(engine, asItWas, { text: text.replace('v1', 'v2') }));
+    const repeated = await waitFor(engine, again(engine, edited));
+    expect([await changes(edited), await changes(repeated), read('a.out')]).toEqual([undefined, undefined, '5 v2\n']);
+    writeFileSync(path('job.sub'), text.replace('v1', 'v3'));
+    expect((await changes(repeated)).text).toContain('v3');
+    rmSync(path('job.sub'));
+    expect(await changes(repeated)).toBeUndefined();
+  });
+
+  test('is named by the command, which also remembers an encoding', () => {
+    const perch = command('out/cli.js');
+    const { path, read } = sweep(Buffer.from('a,gr\xfcn\nb,bad\n', 'latin1'));
+    const ssh = ['--ssh', `${testbed.user}@${testbed.host}:${testbed.port}`, '--key', testbed.keyFile];
+    const submit = ['submit', path('job.sub'), ...ssh, '--accept-host-key', '--wait', '--json'];
+    expect(perch(submit).json.error.message).toMatch(/rows.csv is saved as "ANSI".*--encoding/);
+    const submission = String(perch([...submit, '--encoding', 'windows-1252']).json.submission);
+    expect(read('a.out')).toBe('grün v1\n');
+    const resubmit = (...more) => perch(['resubmit', submission, '--failed', '--wait', '--json', ...more]);
+    expect(resubmit().json).toMatchObject({ failed: 1, fileChanged: false });
+
+    writeFileSync(path('job.sub'), read('job.sub').replace('v1', 'v2'));
+    writeFileSync(path('rows.csv'), Buffer.from('a,gr\xfcn\nb,gro\xdf\n', 'latin1'));
+    const { json, stderr } = resubmit();
+    expect([json.fileChanged, read('b.out')]).toEqual([true, 'bad v1\n']);
+    expect(stderr).toMatch(/job.sub has changed.*--edited\.\nrows.csv has changed.*--fresh-rows/);
+    expect(resubmit('--edited', '--fresh-rows').json).toMatchObject({ succeeded: 1, fileChanged: false });
+    expect(read('b.out')).toBe('groß v2\n');
+  });
+});
