@@ -27,7 +27,7 @@
     <Select {id} value={codePage} {options} onvalue={(chosen) => (codePage = chosen)} />
   </Field>
   {#snippet actions()}
-    <Button look="primary" type="submit">Open as {codePages[codePage].label}</Button>
+    <Button look="primary" type="submit" autofocus>Open as {codePages[codePage].label}</Button>
     <Button onclick={() => wanted.reply(undefined)}>Cancel</Button>
   {/snippet}
 </Dialog>
