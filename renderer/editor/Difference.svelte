@@ -38,4 +38,8 @@
     background: var(--backdrop);
     color: var(--muted);
   }
+  div :global(.cm-editor .cm-collapsedLines::before),
+  div :global(.cm-editor .cm-collapsedLines::after) {
+    content: none;
+  }
 </style>

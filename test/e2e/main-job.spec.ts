@@ -121,9 +121,11 @@ echo "$(cat load.txt): $*" >result.txt
 
   await app.pick(join(folder, 'cases.sub'));
   await app.button('Save').click();
-  const endless = problems.locator('.warning > *').filter({ hasText: '129' });
-  await endless.getByRole('button').nth(1).click();
-  await expect(problems.locator('.error, .warning')).toHaveCount(0);
+  for (const fix of ['Stop after 5 attempts', 'Use /']) {
+    await app.button(fix, problems).click();
+    await expect(app.button(fix, problems)).toBeHidden();
+  }
+  await expect(problems.getByRole('img', { name: 'Error' })).toHaveCount(0);
   await app.button('Submit').click();
   await finished(app, '20 succeeded');
 

@@ -65,11 +65,10 @@ const QUOTED_LINE = /^(?:>\s*)+(?:$|#|[+\w.]+\s*=(?![=?!])|queue\b)/i;
 function* wrapped(doc: SubmitDocument): Generator<Finding> {
   const all = wrappedLines(doc);
   if (!all[0]) return;
-  const more = all.length > 1 ? `, and ${plural(all.length - 1, 'more line was', 'more lines were')} wrapped too` : '';
   yield {
     at: all[0].rest,
     covers: all.map(({ range }) => range),
-    message: `A long line was wrapped here, as by an e-mail${more}. HTCondor reads each line by itself.`,
+    message: `${plural(all.length, 'long line was', 'long lines were')} wrapped, as by an e-mail. HTCondor reads each piece by itself.`,
     fixes: [{ label: 'Join the wrapped lines', edits: all.flatMap(({ joins }) => joins) }],
   };
 }
