@@ -1,0 +1,30 @@
+import { typedValue } from '../builders/requirements-conditions.ts';
+import { decimalIn, plainText, readSize, refuseText, sizeIn, type SizeUnit } from './amounts.ts';
+
+type Constant = string | number | bigint | boolean;
+
+const unitOf = (attribute: string): SizeUnit | undefined =>
+  /^(total(slot)?|detected)?memory$/i.test(attribute)
+    ? 'MB'
+    : /^(total(slot)?)?disk$/i.test(attribute)
+      ? 'KB'
+      : undefined;
+
+/**
+ * What an attribute is compared with, or set to. `usual` is a value that it is known to have: text that is no number
+ * would never equal one.
+ */
+export function readConditionValue(typed: string, attribute: string, usual?: Constant): Constant {
+  const text = typed.trim();
+  if (!text) refuseText('Type a value, or remove this row.');
+  const value = typedValue(text, typeof usual === 'string') as Constant;
+  if (typeof usual === 'string' || /^".*"$/.test(text) || typeof value === 'bigint') return value;
+  const unit = unitOf(attribute);
+  if (unit) return BigInt(sizeIn(readSize(text, unit), unit));
+  const isNumber = typeof usual === 'number' || typeof usual === 'bigint';
+  // A version such as 1.2.3 is text, and so is a name such as 2e5 unless the attribute is known to hold numbers.
+  const number = isNumber || /^[+-]?\d*[.,]\d+$/.test(plainText(text)) ? decimalIn(text) : undefined;
+  if (number === undefined && isNumber) refuseText(`${attribute} is a number. Type one, such as ${usual}.`);
+  if (typeof usual === 'boolean' && typeof value !== 'boolean') refuseText(`Type true or false for ${attribute}.`);
+  return number ?? value;
+}
