@@ -21,14 +21,15 @@
   import { history } from './state/history.svelte.ts';
   import { lookForChangeOnDisk, open } from './state/job-file.svelte.ts';
   import { late } from './state/late.svelte.ts';
-  import { navigation } from './state/navigation.svelte.ts';
+  import { navigation, type ScreenName } from './state/navigation.svelte.ts';
   import { attempt } from './state/notices.svelte.ts';
   import { poolFile } from './state/pool-file.svelte.ts';
   import { submitting } from './state/submitting.svelte.ts';
   import { templates } from './state/templates.svelte.ts';
+  import KeptPage from './ui/KeptPage.svelte';
 
   const DISK_CHECK_MS = 3000;
-  const Screen = $derived(navigation.screen === 'builder' ? Builder : late.parts?.screens[navigation.screen]);
+  const screenNames: ScreenName[] = ['builder', 'jobs', 'pool', 'rules', 'settings'];
 
   on('command', (command) => run(command as MenuCommand));
   on('openFile', (file) => attempt(() => open(file)));
@@ -70,7 +71,14 @@
     {#if late.parts}<late.parts.DamagedHistoryBar /><late.parts.BrokenSiteFileBar />{/if}
     <LostConnectionBar />
     {#if guide.isShown && navigation.screen === 'builder'}<Guide />{/if}
-    <div class="screen"><Screen /></div>
+    <div class="screen">
+      {#each screenNames as name (name)}
+        {const Screen = $derived(name === 'builder' ? Builder : late.parts?.screens[name])}
+        <KeptPage {name} isShown={navigation.screen === name} onshow={() => (navigation.screen = name)}>
+          <Screen />
+        </KeptPage>
+      {/each}
+    </div>
   </main>
   <StatusBar />
 </div>

@@ -1,9 +1,6 @@
 import { LARGEST_LIMIT, type HoldFix, type Limit } from '../api/holds.ts';
-import { parseSize } from '../submit/units.ts';
-import { secondsPer } from '../time-units.ts';
+import { readDuration, readSize, refuseText, sizeIn } from '../typed/amounts.ts';
 import { durationInWords, memoryInWords } from '../words.ts';
-
-const MB = 2 ** 20;
 
 export const limitNames: Record<Limit, string> = { memory: 'memory', disk: 'disk', time: 'the time limit' };
 
@@ -18,21 +15,20 @@ export function raisedAmount(limit: Limit, most: number): number {
   return Math.min(LARGEST_LIMIT, Math.ceil(wanted / step) * step);
 }
 
-function secondsIn(text: string): number {
-  const part = /(\d+(?:\.\d+)?) *(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?) */g;
-  if (text.replace(part, '')) return NaN;
-  return [...text.matchAll(part)].reduce((sum, [, number, unit]) => sum + Number(number) * secondsPer[unit![0]!]!, 0);
+/** Reads "6 GB" or "1 h 30 min". It needs the unit, since "8" could be meant as MB or GB. */
+export function readLimit(limit: Limit, typed: string): number {
+  const amount = limit === 'time' ? readDuration(typed) : sizeIn(readSize(typed), 'MB');
+  if (amount > LARGEST_LIMIT) refuseText('That is too large. Type a smaller amount.');
+  return amount || refuseText('Type an amount above 0.');
 }
 
-/** Reads "6 GB" or "1 h 30 min". Undefined without a unit, since "8" could be meant as MB or GB. */
+/** Undefined for what `readLimit` refuses. */
 export function readAmount(limit: Limit, typed: string): number | undefined {
-  const text = typed
-    .trim()
-    .toLowerCase()
-    .replace(/,(?=\d\d?(?!\d))/, '.');
-  if (!/[a-z]$/.test(text)) return undefined;
-  const amount = Math.ceil(limit === 'time' ? secondsIn(text) : (parseSize(text, 'MB') ?? NaN) / MB);
-  return amount > 0 && amount <= LARGEST_LIMIT ? amount : undefined;
+  try {
+    return readLimit(limit, typed);
+  } catch {
+    return undefined;
+  }
 }
 
 export function fixInWords(fix: HoldFix): string {

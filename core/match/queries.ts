@@ -1,8 +1,10 @@
 import { numberOf } from '../classad/attributes.ts';
 import { evaluateAttribute } from '../classad/evaluate.ts';
 import { printValue } from '../classad/print.ts';
+import { largestMemory } from './largest-memory.ts';
 import { machineDetail } from './machine-list-detail.ts';
 import { machinePage, poolOverview } from './machine-list.ts';
+import type { MatchedJob } from './matcher.ts';
 import { preference } from './preference.ts';
 import { whenEmpty } from './slot.ts';
 import type { Machine, Snapshot } from './snapshot.ts';
@@ -76,4 +78,5 @@ export const poolQueries = {
   tryRank,
   searchMachines,
   commonValues,
+  largestMemory: (_: Snapshot, __: undefined, job?: MatchedJob) => job && largestMemory(job.matcher),
 };

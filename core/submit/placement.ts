@@ -6,9 +6,10 @@ const customaryOrder =
   `universe container_image docker_image executable transfer_executable arguments environment getenv
   initialdir input output error log should_transfer_files when_to_transfer_output transfer_input_files
   transfer_output_files transfer_output_remaps preserve_relative_paths request_cpus request_memory
-  my.firstrequestmemory request_disk request_gpus requirements rank max_retries retry_until success_exit_code
-  my.perchsuccesscodes on_exit_hold on_exit_hold_reason on_exit_hold_subcode on_exit_remove periodic_hold
-  periodic_hold_reason periodic_hold_subcode periodic_release periodic_remove notification notify_user`.split(/\s+/);
+  my.firstrequestmemory my.mostrequestmemory request_disk request_gpus requirements rank max_retries retry_until
+  success_exit_code my.perchsuccesscodes on_exit_hold on_exit_hold_reason on_exit_hold_subcode on_exit_remove
+  periodic_hold periodic_hold_reason periodic_hold_subcode periodic_release periodic_remove
+  notification notify_user`.split(/\s+/);
 
 export function customaryPlace(key: string): number {
   const place = customaryOrder.indexOf(key);

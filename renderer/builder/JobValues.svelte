@@ -3,12 +3,18 @@
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { JobValues as Values } from '../../core/analysis/analyze.ts';
+  import { readWhole } from '../../core/typed/amounts.ts';
   import { analysis } from '../state/analysis.svelte.ts';
   import { draft } from '../state/draft.svelte.ts';
   import Button from '../ui/Button.svelte';
+  import { FieldScope } from '../ui/field-scope.svelte.ts';
+  import Messages from '../ui/Messages.svelte';
   import TextInput from '../ui/TextInput.svelte';
 
   let { jobs }: { jobs: number } = $props();
+
+  // Which job is looked at is no part of the file.
+  new FieldScope({ isApart: true });
 
   let isOpen = $state(false);
   let wanted = $state(0);
@@ -30,40 +36,42 @@
   });
 </script>
 
-<div class="bar row small">
-  <Button look="link" small aria-expanded={isOpen} onclick={() => (isOpen = !isOpen)}>
-    {isOpen ? 'Hide' : 'Show'} a job’s values
-  </Button>
-  <span class="grow"></span>
-  {#if isOpen}
-    <Button
-      look="subtle"
-      small
-      icon={ChevronLeft}
-      label="Previous job"
-      disabled={number <= 0}
-      onclick={() => (wanted = number - 1)}
-    />
-    Job
-    <span class="number">
-      <TextInput
-        aria-label="Job number"
-        inputmode="numeric"
-        value={String(number)}
-        onvalue={(text) => (wanted = parseInt(text) || 0)}
+<Messages>
+  <div class="bar row small">
+    <Button look="link" small aria-expanded={isOpen} onclick={() => (isOpen = !isOpen)}>
+      {isOpen ? 'Hide' : 'Show'} a job’s values
+    </Button>
+    <span class="grow"></span>
+    {#if isOpen}
+      <Button
+        look="subtle"
+        small
+        icon={ChevronLeft}
+        label="Previous job"
+        disabled={number <= 0}
+        onclick={() => (wanted = number - 1)}
       />
-    </span>
-    (0 to {jobs - 1})
-    <Button
-      look="subtle"
-      small
-      icon={ChevronRight}
-      label="Next job"
-      disabled={number >= jobs - 1}
-      onclick={() => (wanted = number + 1)}
-    />
-  {/if}
-</div>
+      Job
+      <span class="number">
+        <TextInput
+          aria-label="Job number"
+          inputmode="numeric"
+          value={String(number)}
+          onvalue={(text) => (wanted = readWhole(text, 0, jobs - 1))}
+        />
+      </span>
+      (0 to {jobs - 1})
+      <Button
+        look="subtle"
+        small
+        icon={ChevronRight}
+        label="Next job"
+        disabled={number >= jobs - 1}
+        onclick={() => (wanted = number + 1)}
+      />
+    {/if}
+  </div>
+</Messages>
 {#if isOpen && job}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
   <section class="values" tabindex="0" aria-label="The job’s values">

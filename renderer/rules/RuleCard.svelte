@@ -1,28 +1,28 @@
-<!-- @component One rule's fields. It lights the rule's text, and says why what was typed can't be written. -->
+<!-- @component One rule's fields. It lights the rule's text. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import type { Snippet } from 'svelte';
   import type { Edit, Range } from '../../core/text.ts';
-  import { tryEdit } from '../builder/machines/try-edit.ts';
+  import { attempt } from '../state/notices.svelte.ts';
   import { siteRules } from '../state/site-rules.svelte.ts';
   import Button from '../ui/Button.svelte';
+  import Messages from '../ui/Messages.svelte';
 
   interface Props {
     label: string;
     ranges: readonly Range[];
     removal?: () => Edit[];
+    /** `write` is for buttons and boxes to tick. A text field is marked by what its edit throws. */
     children: Snippet<[write: (edits: () => Edit[]) => void]>;
   }
 
   let { label, ranges, removal, children }: Props = $props();
-  let problem: string | undefined = $state();
   let hasFocus = $state(false);
 
-  const write = (edits: () => Edit[]): void => void (problem = tryEdit(edits, siteRules));
+  const write = (edits: () => Edit[]): void => void attempt(() => siteRules.edit(edits()));
 
   function leave(): void {
     // Focus also leaves when the card is taken away, and state can't change during that.
-    queueMicrotask(() => (problem = undefined));
     queueMicrotask(() => (hasFocus = false));
   }
 
@@ -41,8 +41,7 @@
   onfocusout={leave}
 >
   <div class="stack grow">
-    {@render children(write)}
-    {#if problem}<p class="small problem" role="alert">{problem}</p>{/if}
+    <Messages>{@render children(write)}</Messages>
   </div>
   {#if removal}<Button look="subtle" icon={X} label="Remove {label}" onclick={() => write(removal)} />{/if}
 </div>
@@ -62,8 +61,5 @@
   }
   .card :global(select) {
     field-sizing: content;
-  }
-  .problem {
-    color: var(--danger);
   }
 </style>

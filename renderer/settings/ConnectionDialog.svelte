@@ -117,14 +117,9 @@
     value={form[field]}
     onvalue={(text) => change(field === 'host' ? withHost(form, text, hosts, computer.user) : { [field]: text })}
     spellcheck={false}
-    aria-invalid={field in problems}
-    aria-describedby={field in problems ? `${id}-${field}-problem` : undefined}
+    problem={problems[field]}
     {...attributes}
   />
-{/snippet}
-
-{#snippet problem(field: keyof Form)}
-  {#if problems[field]}<p id="{id}-{field}-problem" class="small problem">{problems[field]}</p>{/if}
 {/snippet}
 
 <Dialog title={editing ? 'Edit the connection' : 'Connect to a pool'} wide {oncancel} onsubmit={save}>
@@ -147,15 +142,12 @@
           autofocus: true,
           onblur: () => (form = spreadAddress(form)),
         })}
-        {@render problem('host')}
       </Field>
       <Field label="Port" id="{id}-port">
         {@render input('port', { inputmode: 'numeric' })}
-        {@render problem('port')}
       </Field>
       <Field label="User name" id="{id}-user">
         {@render input('user')}
-        {@render problem('user')}
       </Field>
     </div>
     <Field label="Log in with">
@@ -174,7 +166,6 @@
           <span class="small muted">Perch asks for it when it connects.</span>
         {/if}
       </div>
-      {@render problem('keyFile')}
     </Field>
   {:else}
     <p class="muted">For a computer that has HTCondor installed and can run condor_submit. Perch finds it by itself.</p>
@@ -196,7 +187,6 @@
     {#if form.kind === 'ssh' && form.login !== 'system'}
       <Field label="Jump host" id="{id}-jump">
         {@render input('jump', { placeholder: configured?.jump ?? 'Only if you go through one: user@gateway' })}
-        {@render problem('jump')}
       </Field>
     {/if}
   </div>
@@ -224,8 +214,5 @@
   }
   .login {
     min-height: var(--control-height);
-  }
-  .problem {
-    color: var(--danger);
   }
 </style>

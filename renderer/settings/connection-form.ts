@@ -75,7 +75,7 @@ export function readForm(typed: Form, taken: readonly string[]): { connection?: 
 
   const host = form.host.trim();
   const user = form.user.trim();
-  const port = Number(form.port.trim() || SSH_PORT);
+  const port = /^\d*$/.test(form.port.trim()) ? Number(form.port.trim() || SSH_PORT) : NaN;
   const keyFile = form.login === 'key' ? pathIn(form.keyFile) : undefined;
   const systemSsh = form.login === 'system' || undefined;
   const passwordOnly = form.login === 'password' || undefined;

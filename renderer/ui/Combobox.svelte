@@ -9,20 +9,31 @@
 
 <script lang="ts" generics="Option extends Suggestion">
   import type { HTMLInputAttributes } from 'svelte/elements';
+  import { refuseText } from '../../core/typed/amounts.ts';
+  import FieldMessage from './FieldMessage.svelte';
+  import { Typing } from './typing.svelte.ts';
 
   interface Props extends Omit<HTMLInputAttributes, 'value'> {
     value?: string;
     suggest: (typed: string) => Option[] | Promise<Option[]>;
     onpick: (option: Option) => void;
-    /** Takes text that is not a suggestion. Without it, Enter picks the best suggestion. */
+    /** Takes text that is not a suggestion. Without it, Enter picks the best suggestion. Both may throw, as in TextInput. */
     ontext?: (text: string) => void;
+    problem?: string;
     element?: HTMLInputElement;
   }
 
-  let { value = '', suggest, onpick, ontext, element = $bindable(), ...rest }: Props = $props();
+  let { value = '', suggest, onpick, ontext, problem, element = $bindable(), ...rest }: Props = $props();
   const listId = $props.id();
 
-  let typed: string | undefined = $state();
+  function write(text: string): void {
+    if (text === value) return;
+    if (ontext) ontext(text);
+    else if (text.trim()) refuseText('Press Enter here to take the best match, or clear the text.');
+  }
+
+  const typing = new Typing(() => ({ id: listId, element, value, problem, write, waits: true }));
+  const typed = $derived(typing.typed);
   let options: Option[] = $state.raw([]);
   let active = $state(-1);
   let asking: Promise<Option[]> | undefined;
@@ -43,11 +54,15 @@
   }
 
   function finish(option?: Option): void {
-    const text = typed;
-    typed = undefined;
     close();
-    if (option) onpick(option);
-    else if (text !== undefined && text !== value) ontext?.(text);
+    typing.commit(option && (() => onpick(option)));
+  }
+
+  function leave(): void {
+    const option = ontext && options[active];
+    if (option) finish(option);
+    else close();
+    typing.leave();
   }
 
   // A quick typist gets to these two before the suggestions do.
@@ -69,7 +84,7 @@
     if (step) moving = move(step);
     else if (event.key === 'Enter') void enter();
     else if (event.key === 'Escape' && options.length) close();
-    else if (event.key === 'Escape') typed = undefined;
+    else if (event.key === 'Escape') typing.drop();
     else return;
     event.preventDefault();
   }
@@ -87,17 +102,19 @@
   aria-controls={options.length ? listId : undefined}
   aria-activedescendant={options[active] && `${listId}-${active}`}
   style:anchor-name="--{listId}"
-  value={typed ?? value}
+  value={typing.text}
   oninput={({ currentTarget }) => {
-    typed = currentTarget.value;
+    typing.type(currentTarget.value);
     active = -1;
     void open();
   }}
   onclick={open}
-  onblur={() => finish(ontext && options[active])}
+  onblur={leave}
   {onkeydown}
   {...rest}
+  {...typing.attributes}
 />
+{#if !typing.messageScope}<FieldMessage field={typing} />{/if}
 {#if options.length}
   <ul
     id={listId}

@@ -1,6 +1,9 @@
-<!-- @component A modal dialog, open for as long as it is mounted. Enter submits its form and Escape cancels. -->
+<!-- @component
+A modal dialog, open for as long as it is mounted. Enter submits its form, unless a field is marked, and Escape cancels.
+-->
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { FieldScope, showFirstMarked } from './field-scope.svelte.ts';
 
   interface Props {
     title: string;
@@ -13,6 +16,7 @@
 
   let { title, oncancel, onsubmit, wide = false, children, actions }: Props = $props();
   const titleId = $props.id();
+  const scope = new FieldScope({ isApart: true });
 
   function open(dialog: HTMLDialogElement): () => void {
     const opener = document.activeElement;
@@ -28,7 +32,7 @@
   <form
     onsubmit={(event) => {
       event.preventDefault();
-      onsubmit?.();
+      if (!showFirstMarked(scope.fields)) onsubmit?.();
     }}
   >
     <div class="body stack">

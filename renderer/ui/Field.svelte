@@ -1,6 +1,7 @@
 <!-- @component A label, controls and help. With `id` the label names that one control; without, the whole group. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import Messages from './Messages.svelte';
 
   interface Props {
     label: string;
@@ -24,7 +25,7 @@
     {/if}
     {@render aside?.()}
   </div>
-  {@render children()}
+  <Messages>{@render children()}</Messages>
   {#if help}<p class="small muted">{help}</p>{/if}
 </div>
 

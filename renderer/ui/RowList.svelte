@@ -4,6 +4,8 @@
   import X from '@lucide/svelte/icons/x';
   import { tick, type Snippet } from 'svelte';
   import Button from './Button.svelte';
+  import Messages from './Messages.svelte';
+  import { RowKeys } from './row-keys.ts';
 
   interface Props {
     /** What a row is, in lower case. */
@@ -19,6 +21,7 @@
 
   let { noun, rows, onrows, blank, addLabel = `Add ${noun}`, row, actions }: Props = $props();
   let list: HTMLElement;
+  const keys = new RowKeys();
 
   async function change(changed: Row[], focus: number): Promise<void> {
     onrows(changed);
@@ -27,13 +30,26 @@
     (item?.querySelector('input') ?? list.querySelector<HTMLElement>('.actions > button:last-child'))?.focus();
   }
 
-  const insertAt = (index: number): Promise<void> => change(rows.toSpliced(index, 0, blank), index);
+  function insertAt(index: number): void {
+    keys.insert(index);
+    void change(rows.toSpliced(index, 0, blank), index);
+  }
+
+  function remove(index: number): void {
+    keys.remove(index);
+    void change(rows.toSpliced(index, 1), index);
+  }
+
+  function move(from: number, to: number): void {
+    keys.swap(from, to);
+    void change(rows.with(from, rows[to]!).with(to, rows[from]!), to);
+  }
 
   function onkeydown(event: KeyboardEvent, index: number): void {
     if (!(event.target instanceof HTMLInputElement) || event.ctrlKey || event.metaKey || event.isComposing) return;
     const to = index + ((event.altKey && { ArrowUp: -1, ArrowDown: 1 }[event.key]) || 0);
-    if (event.key === 'Enter') void insertAt(index + 1);
-    else if (to !== index && to in rows) void change(rows.with(index, rows[to]!).with(to, rows[index]!), to);
+    if (event.key === 'Enter') insertAt(index + 1);
+    else if (to !== index && to in rows) move(index, to);
     else return;
     event.preventDefault();
   }
@@ -42,16 +58,15 @@
 <div class="stack" bind:this={list}>
   {#if rows.length > 0}
     <ul class="plain-list stack">
-      {#each rows as each, index (index)}
+      {#each rows as each, index (keys.at(index))}
         <!-- svelte-ignore a11y_no_noninteractive_element_interactions -->
-        <li class="row" onkeydown={(event) => onkeydown(event, index)}>
-          {@render row(each, (changed) => onrows(rows.with(index, changed)), index + 1)}
-          <Button
-            look="subtle"
-            icon={X}
-            label="Remove {noun} {index + 1}"
-            onclick={() => change(rows.toSpliced(index, 1), index)}
-          />
+        <li class="stack" onkeydown={(event) => onkeydown(event, index)}>
+          <Messages>
+            <div class="row">
+              {@render row(each, (changed) => onrows(rows.with(index, changed)), index + 1)}
+              <Button look="subtle" icon={X} label="Remove {noun} {index + 1}" onclick={() => remove(index)} />
+            </div>
+          </Messages>
         </li>
       {/each}
     </ul>
@@ -66,7 +81,8 @@
 
 <style>
   ul,
-  li {
+  li,
+  li > .row {
     gap: 4px;
   }
 </style>

@@ -62,6 +62,15 @@ describe.skipIf(noPool).concurrent('on the pool', () => {
       expected: ['succeeded 1', 'held 1', 'succeeded 1', 'held 2', 'failed 3', 'failed 1', 'failed 1'],
     },
     {
+      name: 'a rule for a range of exit codes',
+      rules: [
+        { when: 'exit', codes: Array.from({ length: 100 }, (_, place) => place + 1), ...retry(1) },
+        { when: 'failure', action: 'hold' },
+      ],
+      cases: [exit(0), exit(1), exit(100), exit(101), crash],
+      expected: ['succeeded 1', 'failed 2', 'failed 2', 'held 1', 'held 1'],
+    },
+    {
       name: 'a rule for any failure',
       rules: [{ when: 'failure', ...retry(1, 0, 'hold') }],
       cases: [exit(1), crash],
@@ -131,12 +140,15 @@ describe.skipIf(noPool).concurrent('on the pool', () => {
     expect([machines[0], machines[2]]).not.toContain(machines[1]);
   });
 
-  test('a job that outgrows its memory gets twice as much, up to the limit', async () => {
-    const grow = `exec perl -e 'vec($big, 300 * 2**20, 8) = 1; sleep 200'`;
+  test.for([
+    ['twice as much, up to the limit', { doublings: 1 }, 256],
+    ['no more than the ceiling', { doublings: 3, mostMb: 384 }, 384],
+  ])('a job that outgrows its memory gets %s', async ([, rule, last]) => {
+    const grow = `exec perl -e 'vec($big, 420 * 2**20, 8) = 1; sleep 200'`;
     const files = job(grow, `${anywhere}\nrequest_memory = 128\nlog = job.log\nqueue`);
-    const { ad, jobs } = await play(files, (text) => withRules(text, [{ when: 'memory', doublings: 1 }]));
-    const played = { kind: 'memory', needsMb: 300 };
-    expect(jobs[0].holdReason).toBe('By your rule: it used more than its 256 MB of memory');
+    const { ad, jobs } = await play(files, (text) => withRules(text, [{ when: 'memory', ...rule }]));
+    const played = { kind: 'memory', needsMb: 420 };
+    expect(jobs[0].holdReason).toBe(`By your rule: it used more than its ${last} MB of memory`);
     expectAsInTable(ad, played, jobs[0]);
     const given = files.read('job.log').match(/(?<=\tMemory = )\d+/g);
     expect(given.map(Number)).toEqual(simulate(ad, played).memoryMb);
@@ -157,7 +169,9 @@ describe.skipIf(noPool).concurrent('on the pool', () => {
       poolCommand('ssh', `condor_vacate_job ${cluster}`);
     }
     const { ad, jobs } = await play(files, (text) => withRules(text, [{ when: 'eviction', action }]), evict);
-    expect(outcomeTable(ad).find(({ when }) => when === 'The machine is taken back').end).toBe('restarts');
+    expect(outcomeTable(ad).find(({ when }) => when === 'The machine is taken back').end).toBe(
+      action === 'resume' ? 'continues' : 'restarts',
+    );
     expect(fates(jobs)).toEqual(['succeeded 2']);
     expect(files.read('how').trim()).toBe(expected);
   });

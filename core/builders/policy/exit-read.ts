@@ -7,10 +7,19 @@ import { attributeOf, literalOf, withoutParentheses } from '../../classad/shape.
 import type { Scalar } from '../../classad/value.ts';
 import type { SubmitDocument } from '../../submit/document.ts';
 import { commandValue } from '../../submit/edit.ts';
+import { MOST_CODES } from '../../typed/exit-codes.ts';
 import { readExpression } from '../expression-text.ts';
 import { compileExitRules, SUCCESS_CODES } from './exit-write.ts';
 import { constantOf, isElapsedSince } from './limits.ts';
-import { bounded, MOST_RETRIES, orderedExitRules, responseKey, type ExitRule, type Response } from './rule.ts';
+import {
+  bounded,
+  MOST_RETRIES,
+  namedCodes,
+  orderedExitRules,
+  responseKey,
+  type ExitRule,
+  type Response,
+} from './rule.ts';
 import { termsOf, type Term } from './terms.ts';
 
 const STOCK_RETRIES = 2;
@@ -166,18 +175,25 @@ export function readExitRules(doc: SubmitDocument): ExitReading | undefined {
     return typeof last === 'number' || times > MOST_RETRIES ? undefined : { ...retry, times, afterwards: last };
   }
 
-  const codes = valuesOf('code').filter((code) => code !== 0);
-  const unnamed = sorted(around([0, ...codes])).filter((code) => code !== 0 && !codes.includes(code));
-  const [crash, other, ...more] = [undefined, ...unnamed].map(responseTo);
-  if (!crash || !other || responseTo(0)?.action !== 'give-up') return undefined;
-  if (more.some((response) => !response || responseKey(response) !== responseKey(other))) return undefined;
+  const edges = sorted([0, ...valuesOf('code')]);
+  const [crash, other, above] = [undefined, edges[0]! - 1, edges.at(-1)! + 1].map(responseTo);
+  if (!crash || !other || !above || responseKey(above) !== responseKey(other)) return undefined;
+  if (responseTo(0)?.action !== 'give-up') return undefined;
   const named: ExitRule[] = [{ when: 'failure', ...other }];
-  for (const code of codes) {
+  for (const [place, code] of edges.entries()) {
     const response = responseTo(code);
     const isSuccess = successes.includes(code);
     if (!response || (isSuccess && response.action !== 'give-up')) return undefined;
-    named.push({ when: 'exit', codes: [code], ...(isSuccess ? { action: 'succeed' } : response) });
+    if (code !== 0) named.push({ when: 'exit', codes: [code], ...(isSuccess ? { action: 'succeed' } : response) });
+
+    // The codes up to the next constant all fare alike. Where they fare unlike any other failure, they are a range.
+    const between = (edges[place + 1] ?? code + 1) - code - 1;
+    const inside = between > 0 ? responseTo(code + 1) : other;
+    if (inside && responseKey(inside) === responseKey(other)) continue;
+    if (!inside || between > MOST_CODES) return undefined;
+    named.push({ when: 'exit', codes: Array.from({ length: between }, (_, at) => code + 1 + at), ...inside });
   }
+  if (namedCodes(named).length > MOST_CODES) return undefined;
 
   // A crash that is treated like any failure has a rule of its own only where the text spells one out.
   const withCrash = orderedExitRules([...named, { when: 'crash', ...crash }]);

@@ -1,5 +1,6 @@
 // Rules about how a run ends, as HTCondor's commands. Their conditions never overlap, so their order does not matter.
 import { commandKey } from '../../submit/commands.ts';
+import { codeRanges } from '../../typed/exit-codes.ts';
 import { durationInWords } from '../../words.ts';
 import { namedCodes, ruleFor, type ExitRule } from './rule.ts';
 import { allOf, anyOf, REASON_START, type Commands, type Hold } from './terms.ts';
@@ -8,6 +9,8 @@ import { allOf, anyOf, REASON_START, type Commands, type Hold } from './terms.ts
 export const SUCCESS_CODES = 'PerchSuccessCodes';
 export const HELD_FOR_YOU = '1001';
 const FIRST_PAUSE_SUBCODE = 1101;
+/** A longer run of consecutive codes is written as its two ends. */
+const LONGEST_LISTED_RUN = 16;
 
 /** The codes in that list, from the expanded commands of a plan. */
 export function successCodesIn(commands: Record<string, string>): number[] {
@@ -21,9 +24,15 @@ const listText = (codes: readonly number[]): string => `{${codes.join(', ')}}`;
 function conditionOf(rule: ExitRule, rules: readonly ExitRule[]): string {
   if (rule.when === 'crash') return 'ExitBySignal';
   const codes = rule.when === 'exit' ? rule.codes : [0, ...namedCodes(rules)];
-  const member = codes.length > 1 && `member(ExitCode, ${listText(codes)})`;
-  if (rule.when === 'exit') return `!ExitBySignal && ${member || `ExitCode == ${codes[0]}`}`;
-  const other = member ? `!${member}` : 'ExitCode != 0';
+  const ranges = codeRanges(codes).filter(([first, last]) => last - first >= LONGEST_LISTED_RUN);
+  const singles = codes.filter((code) => !ranges.some(([first, last]) => first <= code && code <= last));
+  const member = singles.length > 1 && `member(ExitCode, ${listText(singles)})`;
+  const tests = [
+    ...(singles.length ? [member || `ExitCode == ${singles[0]}`] : []),
+    ...ranges.map(([first, last]) => `ExitCode >= ${first} && ExitCode <= ${last}`),
+  ];
+  if (rule.when === 'exit') return allOf('!ExitBySignal', anyOf(tests)!);
+  const other = ranges.length ? `!(${anyOf(tests)})` : member ? `!${member}` : 'ExitCode != 0';
   return ruleFor(rules, 'crash') ? `!ExitBySignal && ${other}` : `ExitBySignal || ${other}`;
 }
 

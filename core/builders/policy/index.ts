@@ -13,10 +13,12 @@ import {
   memoryHold,
   memoryRelease,
   memoryRequest,
+  MOST_MEMORY,
   readFirstMemory,
   readMemoryRule,
   readTimeLimit,
   timeHold,
+  topMemory,
 } from './limits.ts';
 import { bounded, checkRules, isExitRule, orderedExitRules, refuse, responseKey, ruleFor } from './rule.ts';
 import type { EvictionRule, ExitRule, MemoryRule, Rule, TimeRule } from './rule.ts';
@@ -26,6 +28,7 @@ export type { Rule } from './rule.ts';
 
 const labels = ['reason', 'subcode'] as const;
 const WHEN_TO_TRANSFER = 'when_to_transfer_output';
+const CHECKPOINT = 'checkpoint_exit_code';
 
 /** Every command that rules are read from. */
 export const ruleCommands = [
@@ -33,13 +36,16 @@ export const ruleCommands = [
   ...['on_exit_hold', 'periodic_hold'].flatMap((command) => labels.map((label) => `${command}_${label}`)),
   ...['periodic_hold', 'periodic_release', 'periodic_remove', 'allowed_execute_duration', 'allowed_job_duration'],
   FIRST_MEMORY,
+  MOST_MEMORY,
   WHEN_TO_TRANSFER,
+  CHECKPOINT,
 ];
 
 function readEviction(doc: SubmitDocument): EvictionRule | undefined {
   const when = (commandValue(doc, WHEN_TO_TRANSFER) || 'ON_EXIT').toUpperCase();
   if (when === 'ON_EXIT_OR_EVICT') return { when: 'eviction', action: 'resume' };
-  return when === 'ON_EXIT' ? { when: 'eviction', action: 'restart' } : undefined;
+  // A job that takes checkpoints continues from the last one.
+  return when === 'ON_EXIT' && !commandValue(doc, CHECKPOINT) ? { when: 'eviction', action: 'restart' } : undefined;
 }
 
 /** The rules for any other failure and for an eviction are always there, unless their commands can't be read. */
@@ -90,7 +96,7 @@ function survey(doc: SubmitDocument): Survey {
   return { exits, time, memory, own };
 }
 
-const policyCommand = /^(on_exit_\w+|periodic_\w+|allowed_\w+_duration|when_to_transfer_output)$/;
+const policyCommand = /^(on_exit_\w+|periodic_\w+|allowed_\w+_duration|checkpoint_exit_code|when_to_transfer_output)$/;
 
 /** The policy commands that say something which the rules do not. */
 export function unreadCommands(doc: SubmitDocument): string[] {
@@ -99,7 +105,8 @@ export function unreadCommands(doc: SubmitDocument): string[] {
   const isUnread = (key: string): boolean => {
     if (exitKeys.includes(key)) return !exits;
     if (key in own) return Boolean(own[key]);
-    return key === WHEN_TO_TRANSFER ? !readEviction(doc) : policyCommand.test(key) && key !== time?.command;
+    if (key === WHEN_TO_TRANSFER) return !/^(ON_EXIT(_OR_EVICT)?)?$/i.test(commandValue(doc, key)!);
+    return policyCommand.test(key) && key !== time?.command;
   };
   const keys = preamble(doc).flatMap((statement) => (statement.kind === 'command' ? [statement.key] : []));
   return [...new Set(keys)].filter(isUnread);
@@ -118,11 +125,12 @@ function exitChanges(rules: readonly ExitRule[], own: Commands): Commands {
 }
 
 function memoryChanges(doc: SubmitDocument, before: MemoryRule | undefined, rule: MemoryRule | undefined): Commands {
-  if (!rule) return { request_memory: readFirstMemory(doc), [FIRST_MEMORY]: undefined };
-  if (before) return { request_memory: memoryRequest(rule) };
+  if (!rule) return { request_memory: readFirstMemory(doc), [FIRST_MEMORY]: undefined, [MOST_MEMORY]: undefined };
+  const changes = { request_memory: memoryRequest(rule), [MOST_MEMORY]: rule.mostMb?.toString() };
+  if (before) return changes;
   const megabytes = megabytesIn(commandValue(doc, 'request_memory') ?? '');
   if (!megabytes) refuse('First give Memory an amount, such as 2 GB, under Machines. The rule starts from that.');
-  return { request_memory: memoryRequest(rule), [FIRST_MEMORY]: String(megabytes) };
+  return { ...changes, [FIRST_MEMORY]: String(megabytes) };
 }
 
 function evictionChanges(doc: SubmitDocument, { action }: EvictionRule): Commands {
@@ -149,7 +157,7 @@ export function writeRules(doc: SubmitDocument, rules: readonly Rule[]): Edit[] 
   const [time, memory, eviction] = [ruleFor(rules, 'time'), ruleFor(rules, 'memory'), ruleFor(rules, 'eviction')];
   const isExitNew = before.exits !== undefined && exitKey(exits) !== exitKey(before.exits.rules);
   const isTimeNew = time?.seconds !== before.time?.rule.seconds || time?.action !== before.time?.rule.action;
-  const isMemoryNew = memory?.doublings !== before.memory?.doublings;
+  const isMemoryNew = memory?.doublings !== before.memory?.doublings || memory?.mostMb !== before.memory?.mostMb;
   const changes: Commands = {};
 
   if (isExitNew) Object.assign(changes, exitChanges(exits.map(bounded), own));
@@ -178,4 +186,15 @@ export function writeRules(doc: SubmitDocument, rules: readonly Rule[]): Edit[] 
   const wanted = eviction ?? (evictionBefore && ({ when: 'eviction', action: 'restart' } as const));
   if (wanted && wanted.action !== evictionBefore?.action) Object.assign(changes, evictionChanges(doc, wanted));
   return setCommands(doc, changes);
+}
+
+/** Makes the memory rule stop at `largestMb`. Nothing, if no retry would ask for more as it is. */
+export function fittedMemoryRule(doc: SubmitDocument, largestMb: number): Edit[] {
+  const rule = readMemoryRule(doc);
+  const firstMb = megabytesIn(readFirstMemory(doc) ?? '');
+  if (!rule || topMemory(rule, firstMb) <= Math.max(firstMb, largestMb)) return [];
+  return writeRules(
+    doc,
+    readRules(doc).map((each) => (each.when === 'memory' ? { ...rule, mostMb: largestMb } : each)),
+  );
 }

@@ -71,6 +71,9 @@ export function timeHold({ seconds }: TimeRule): Hold {
 /** In MB. While the memory rule has request_memory, this is what the user asked for. */
 export const FIRST_MEMORY = '+FirstRequestMemory';
 
+/** In MB. A job that asked for more than any machine has would wait for ever. */
+export const MOST_MEMORY = '+MostRequestMemory';
+
 /** Subcode 102 is what pools customarily give a hold for memory. Code 34 is HTCondor's own, under cgroups. */
 export const memoryHold: Hold = {
   // Until a run has begun, MemoryUsage is that of the one before.
@@ -79,24 +82,34 @@ export const memoryHold: Hold = {
   subcode: '102',
 };
 
-const ceiling = ({ doublings }: MemoryRule): string => `${2 ** doublings} * FirstRequestMemory`;
+const bounds = ({ doublings, mostMb }: MemoryRule): string =>
+  `${2 ** doublings} * FirstRequestMemory${mostMb ? ', MostRequestMemory' : ''}`;
 
 /** After a hold of another kind, the job keeps what it had. */
 export function memoryRequest(rule: MemoryRule): string {
   const factor = 'ifThenElse(LastHoldReasonSubCode =?= 102 || LastHoldReasonCode =?= 34, 2, 1)';
-  return `ifThenElse(isUndefined(MemoryProvisioned), FirstRequestMemory, min({${ceiling(rule)}, ${factor} * MemoryProvisioned}))`;
+  const next = `min({${bounds(rule)}, ${factor} * MemoryProvisioned})`;
+  return `ifThenElse(isUndefined(MemoryProvisioned), FirstRequestMemory, ${rule.mostMb ? `max({FirstRequestMemory, ${next}})` : next})`;
 }
 
 /** The count of unfinished runs bounds it even where a site overrides the request. */
 export function memoryRelease(rule: MemoryRule): string {
-  return `(HoldReasonSubCode =?= 102 || HoldReasonCode =?= 34) && MemoryProvisioned < ${ceiling(rule)} && NumJobStarts - NumJobCompletions < 20`;
+  const ceiling = rule.mostMb ? `min({${bounds(rule)}})` : bounds(rule);
+  return `(HoldReasonSubCode =?= 102 || HoldReasonCode =?= 34) && MemoryProvisioned < ${ceiling} && NumJobStarts - NumJobCompletions < 20`;
 }
 
 export function readMemoryRule(doc: SubmitDocument): MemoryRule | undefined {
   const request = commandValue(doc, 'request_memory') ?? '';
   const doublings = Math.log2(Number(/(\d+) \* FirstRequestMemory/.exec(request)?.[1]));
   if (!Number.isInteger(doublings) || !commandValue(doc, FIRST_MEMORY)) return undefined;
-  const rule = { when: 'memory', doublings } as const;
+  const mostMb = request.includes('MostRequestMemory') ? Number(commandValue(doc, MOST_MEMORY)) : NaN;
+  const hasNoRoom = Number(commandValue(doc, FIRST_MEMORY)) >= mostMb;
+  const rule: MemoryRule = {
+    when: 'memory',
+    doublings,
+    ...(mostMb > 0 && { mostMb }),
+    ...(hasNoRoom && { hasNoRoom }),
+  };
   const has = (command: string, wanted: string): boolean => termsOf(doc, command).some(({ text }) => text === wanted);
   const isWhole = has('periodic_hold', memoryHold.condition) && has('periodic_release', memoryRelease(rule));
   return isWhole && request === memoryRequest(rule) ? rule : undefined;
@@ -112,3 +125,7 @@ export function readFirstMemory(doc: SubmitDocument): string | undefined {
   const first = readMemoryRule(doc) && commandValue(doc, FIRST_MEMORY);
   return first && /^\d+$/.test(first) ? megabytesText(Number(first)) : first;
 }
+
+/** The most that the rule will ever ask for. */
+export const topMemory = ({ doublings, mostMb = Infinity }: MemoryRule, firstMb: number): number =>
+  Math.max(firstMb, Math.min(firstMb * 2 ** doublings, mostMb));

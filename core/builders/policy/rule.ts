@@ -1,5 +1,7 @@
 // The rules of "If it fails", as the window shows them.
 import { PerchError } from '../../errors.ts';
+import { codeInWords } from '../../policy/cases.ts';
+import { MOST_CODES } from '../../typed/exit-codes.ts';
 
 export interface Retry {
   action: 'retry';
@@ -23,6 +25,10 @@ export interface TimeRule {
 export interface MemoryRule {
   when: 'memory';
   doublings: number;
+  /** It never asks for more than this, which a machine for the job had. Absent where no pool was known. */
+  mostMb?: number;
+  /** Only as read from a file: the first amount has reached `mostMb` already. */
+  hasNoRoom?: true;
 }
 
 export interface EvictionRule {
@@ -33,7 +39,7 @@ export interface EvictionRule {
 export type Rule = ExitRule | TimeRule | MemoryRule | EvictionRule;
 
 export const MOST_RETRIES = 1000;
-const MOST_DOUBLINGS = 6;
+export const MOST_DOUBLINGS = 6;
 export const USUAL_RETRY: Retry = { action: 'retry', times: 5, pauseSeconds: 0, afterwards: 'give-up' };
 const LONGEST_SECONDS = 365 * 86400;
 
@@ -80,18 +86,6 @@ export function refuse(message: string): never {
   throw new PerchError('bad-rule', message);
 }
 
-/** Reads "1, 2 or 5-7". Windows shows its codes in hex or unsigned, but HTCondor has them signed. */
-export function parseExitCodes(text: string): number[] {
-  const words = text.replaceAll('−', '-').split(/(?:[\s,;]|\bor\b|\band\b)+/i);
-  return words.filter(Boolean).flatMap((word) => {
-    const [, first, last] = /^(\d{1,3})[-–](\d{1,3})$/.exec(word)?.map(Number) ?? [];
-    if (first !== undefined && last! >= first) return Array.from({ length: last! - first + 1 }, (_, at) => first + at);
-    const code = /^(-?\d+|0x[\da-f]+)$/i.test(word) ? Number(word) : NaN;
-    if (!(code >= -(2 ** 31) && code < 2 ** 32)) refuse('Type exit codes as numbers, such as 1, 2 or 0xC0000135.');
-    return [code | 0];
-  });
-}
-
 function checkCount(value: number, least: number, most: number, message: string): void {
   if (!Number.isInteger(value) || value < least || value > most) refuse(message);
 }
@@ -99,8 +93,9 @@ function checkCount(value: number, least: number, most: number, message: string)
 export function checkRules(rules: readonly Rule[]): void {
   const codes = namedCodes(rules);
   if (codes.includes(0)) refuse('Exit code 0 is success, so it needs no rule.');
+  if (codes.length > MOST_CODES) refuse(`Name at most ${MOST_CODES} codes. The rule for failing covers the rest.`);
   const repeated = codes.find((code, index) => codes.indexOf(code) !== index);
-  if (repeated !== undefined) refuse(`Exit code ${repeated} is named twice. Give it one rule.`);
+  if (repeated !== undefined) refuse(`Exit code ${codeInWords(repeated)} is named twice. Give it one rule.`);
   for (const rule of rules) {
     if (rule.when !== 'exit' && ruleFor(rules, rule.when) !== rule) refuse('There is a rule for that already.');
     if (rule.when === 'time') checkCount(rule.seconds, 1, LONGEST_SECONDS, 'Type a time above 0, up to a year.');
@@ -111,6 +106,6 @@ export function checkRules(rules: readonly Rule[]): void {
     if (rule.action === 'succeed' && rule.when !== 'exit') refuse('Only an exit code can count as success.');
     if (rule.action !== 'retry') continue;
     checkCount(rule.times ?? 1, 1, MOST_RETRIES, `Type a whole number of times, from 1 to ${MOST_RETRIES}.`);
-    checkCount(rule.pauseSeconds, 0, LONGEST_SECONDS, 'Type a number of minutes, or 0 for no pause.');
+    checkCount(rule.pauseSeconds, 0, LONGEST_SECONDS, 'Type a pause of up to a year, or 0 for none.');
   }
 }

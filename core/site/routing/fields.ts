@@ -6,6 +6,8 @@ import { literalOf, withoutParentheses } from '../../classad/shape.ts';
 import { PerchError } from '../../errors.ts';
 import { tryParseExpression, parseExpression } from '../../classad/parse.ts';
 import { sameName } from '../../text.ts';
+import { readSize, readWhole, sizeIn } from '../../typed/amounts.ts';
+import { readConditionValue } from '../../typed/condition-value.ts';
 
 export interface Subject {
   attribute: string;
@@ -66,29 +68,15 @@ function constantOf(whole: Expr): ReturnType<typeof literalOf> {
   return pieces.every((piece) => typeof piece === 'string') ? pieces.join('') : undefined;
 }
 
-const units: Record<string, number> = { k: 1024 ** -2, m: 1024 ** -1, g: 1, t: 1024 };
-
 /** The constant for what was typed into a field for that attribute. */
 export function constantFor(attribute: string, typed: string): string {
   const subject = subjectOf(attribute);
   if (subject?.kind !== 'number') {
-    const value = typedValue(typed, subject !== undefined);
+    const value = readConditionValue(typed, attribute, subject && '');
     return typeof value === 'string' ? textConstant(value) : printValue(value);
   }
-  const { label, perGb } = subject;
-  const [, digits, unit] =
-    (perGb ? /^(\d{0,9}[.,]?\d{1,9})\s*(?:([kmgt])i?b?)?$/i : /^(-?\d{1,9})$/).exec(typed.trim()) ?? [];
-  if (!digits) {
-    const example = perGb ? 'an amount, such as 8 or 512 MB' : 'a whole number, such as 4';
-    throw new PerchError('rule-value', `${label} needs ${example}.`);
-  }
-  if (perGb && /^[1-9]\d{0,2},\d{3}$/.test(digits)) {
-    throw new PerchError(
-      'rule-value',
-      `${digits} could be read two ways. Write ${digits.replace(',', '')} or ${digits.replace(',', '.')}.`,
-    );
-  }
-  return String(Math.round(Number(digits.replace(',', '.')) * (perGb ?? 1) * units[unit?.toLowerCase() ?? 'g']!));
+  if (subject.perGb) return String(sizeIn(readSize(typed, 'GB'), subject.perGb === 1024 ? 'MB' : 'KB'));
+  return String(readWhole(typed, subject.attribute === 'JobPrio' ? -(2 ** 31) : 0));
 }
 
 /** What a field shows for a constant, such that typing it back gives the same one. */

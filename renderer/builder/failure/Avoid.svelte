@@ -4,7 +4,8 @@
   import { analysis } from '../../state/analysis.svelte.ts';
   import { draft } from '../../state/draft.svelte.ts';
   import Checkbox from '../../ui/Checkbox.svelte';
-  import MinutesInput from '../preference/MinutesInput.svelte';
+  import DurationInput from '../../ui/DurationInput.svelte';
+  import Messages from '../../ui/Messages.svelte';
 
   const seconds = $derived(readAvoid(draft.doc));
   // The count says nothing of the user's own pool, or of the machines that an insisting job takes later.
@@ -14,19 +15,24 @@
 
 {#if seconds || isUseful}
   <div class="stack" style:gap="4px" onfocusin={() => (draft.lit = ['requirements', 'job_machine_attrs'])}>
-    <div class="row wrap">
-      <Checkbox
-        checked={seconds !== undefined}
-        onvalue={(isOn) => draft.edit(setAvoid(draft.doc, isOn ? USUAL_AVOID_SECONDS : undefined))}
-      >
-        Avoid the machine that just failed{seconds ? ', for' : ''}
-      </Checkbox>
-      {#if seconds}<MinutesInput
-          label="Minutes to avoid it"
-          {seconds}
-          edits={(next) => setAvoid(draft.doc, next)}
-        />{/if}
-    </div>
+    <Messages>
+      <div class="row wrap">
+        <Checkbox
+          checked={seconds !== undefined}
+          onvalue={(isOn) => draft.edit(setAvoid(draft.doc, isOn ? USUAL_AVOID_SECONDS : undefined))}
+        >
+          Avoid the machine that just failed{seconds ? ', for' : ''}
+        </Checkbox>
+        {#if seconds}
+          <DurationInput
+            label="Minutes to avoid it"
+            {seconds}
+            onseconds={(next) => draft.edit(setAvoid(draft.doc, next))}
+          />
+          {seconds === 60 ? 'minute' : 'minutes'}
+        {/if}
+      </div>
+    </Messages>
     <p class="small muted">
       {isUseful
         ? 'If no other machine takes the retry in time, it may go back there.'

@@ -2,16 +2,18 @@
   import { readResults, writeResults } from '../../../core/builders/files.ts';
   import type { EvictionRule, Rule } from '../../../core/builders/policy/rule.ts';
   import { draft } from '../../state/draft.svelte.ts';
+  import { steady } from '../../ui/field-scope.svelte.ts';
   import Select from '../../ui/Select.svelte';
   import TextInput from '../../ui/TextInput.svelte';
 
-  let { rule, change }: { rule: EvictionRule; change: (make: () => Rule) => void } = $props();
+  let { rule, choose }: { rule: EvictionRule; choose: (rule: Rule) => void } = $props();
 
   const actions = [
     { value: 'restart', label: 'start again' },
     { value: 'resume', label: 'continue from restart files' },
   ] as const;
   const results = $derived(readResults(draft.doc));
+  const kind = steady(() => results.kind);
 
   function list(text: string): void {
     const files = text.split(',').flatMap((name) => name.trim() || []);
@@ -25,10 +27,10 @@
     aria-label="What to do"
     value={rule.action}
     options={actions}
-    onvalue={(action) => change(() => ({ ...rule, action }))}
+    onvalue={(action) => choose({ ...rule, action })}
   />
 </div>
-{#if rule.action === 'resume' && results.kind === 'listed'}
+{#if rule.action === 'resume' && kind.value === 'listed'}
   <TextInput mono aria-label="Restart files" spellcheck="false" value={results.files.join(', ')} onvalue={list} />
   <p class="small muted">
     HTCondor keeps the files that the job brings back, so add the restart files to this list. Your program must create

@@ -1,13 +1,17 @@
 <script lang="ts">
-  import { bounded, parseExitCodes, USUAL_RETRY } from '../../../core/builders/policy/rule.ts';
+  import { bounded, MOST_RETRIES, USUAL_RETRY } from '../../../core/builders/policy/rule.ts';
   import type { ExitRule, Response, Retry, Rule } from '../../../core/builders/policy/rule.ts';
   import { failureInWords } from '../../../core/builders/policy/words.ts';
+  import { readWhole } from '../../../core/typed/amounts.ts';
+  import { exitCodeTexts, readExitCodes } from '../../../core/typed/exit-codes.ts';
   import Button from '../../ui/Button.svelte';
+  import DurationInput from '../../ui/DurationInput.svelte';
+  import NumberInput from '../../ui/NumberInput.svelte';
   import Select from '../../ui/Select.svelte';
   import TextInput from '../../ui/TextInput.svelte';
-  import NumberInput from './NumberInput.svelte';
+  import type { SentenceProps } from './sentence.ts';
 
-  let { rule, rules, change }: { rule: ExitRule; rules: Rule[]; change: (make: () => Rule) => void } = $props();
+  let { rule, rules, type, choose }: SentenceProps<ExitRule> & { rules: Rule[] } = $props();
 
   const actions = $derived([
     { value: 'retry', label: 'try again' },
@@ -22,10 +26,10 @@
 
   function respond(action: Response['action']): void {
     const ending = rule.when === 'exit' ? { when: rule.when, codes: rule.codes } : { when: rule.when };
-    change(() => ({ ...ending, ...(action === 'retry' ? USUAL_RETRY : { action }) }));
+    choose({ ...ending, ...(action === 'retry' ? USUAL_RETRY : { action }) });
   }
 
-  const retry = (changed: Partial<Retry>): void => change(() => ({ ...rule, ...changed }) as Rule);
+  const retry = (changed: Partial<Retry>): Rule => ({ ...rule, ...changed }) as Rule;
 </script>
 
 <div class="row wrap">
@@ -36,8 +40,8 @@
       placeholder="1, 2"
       spellcheck="false"
       style="field-sizing: content; width: auto; min-width: 56px; max-width: 240px"
-      value={rule.codes.join(', ')}
-      onvalue={(text) => change(() => ({ ...rule, codes: parseExitCodes(text) }) as Rule)}
+      value={exitCodeTexts(rule.codes).join(', ')}
+      onvalue={(text) => type({ ...rule, codes: readExitCodes(text) } as Rule)}
     />
   {:else}
     <strong>If it {rule.when === 'crash' ? 'crashes' : failureInWords(rules)}</strong>
@@ -48,19 +52,22 @@
   <div class="row wrap">
     {#if rule.times === undefined}
       <span class="endless">with no limit, so it can run for ever.</span>
-      <Button small onclick={() => change(() => bounded(rule))}>Limit it to {USUAL_RETRY.times} times</Button>
+      <Button small onclick={() => choose(bounded(rule))}>Limit it to {USUAL_RETRY.times} times</Button>
     {:else}
       <span class="row">
         at most
-        <NumberInput label="Most retries" value={rule.times} onvalue={(times) => retry({ times })} />
+        <NumberInput
+          label="Most retries"
+          value={rule.times}
+          onvalue={(text) => type(retry({ times: readWhole(text, 1, MOST_RETRIES) }))}
+        />
         {rule.times === 1 ? 'time' : 'times'},
       </span>
       <span class="row">
-        <NumberInput
+        <DurationInput
           label="Minutes apart"
-          scale={60}
-          value={rule.pauseSeconds}
-          onvalue={(pauseSeconds) => retry({ pauseSeconds })}
+          seconds={rule.pauseSeconds}
+          onseconds={(pauseSeconds) => type(retry({ pauseSeconds }))}
         />
         min apart,
       </span>
@@ -70,7 +77,7 @@
           aria-label="After the last retry"
           value={rule.afterwards}
           options={endings}
-          onvalue={(afterwards) => retry({ afterwards })}
+          onvalue={(afterwards) => choose(retry({ afterwards }))}
         />
       </span>
     {/if}

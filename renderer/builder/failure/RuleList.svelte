@@ -4,14 +4,19 @@
   import { tick } from 'svelte';
   import { readAvoid, setAvoid, USUAL_AVOID_SECONDS } from '../../../core/builders/avoid.ts';
   import { bounded, isExitRule, ruleFor, USUAL_RETRY, type Rule } from '../../../core/builders/policy/rule.ts';
-  import { PerchError } from '../../../core/errors.ts';
   import { draft } from '../../state/draft.svelte.ts';
+  import { largestMemoryNow } from '../../state/memory-rule.ts';
+  import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import MenuButton from '../../ui/MenuButton.svelte';
+  import Messages from '../../ui/Messages.svelte';
   import Notice from '../../ui/Notice.svelte';
+  import { RowKeys } from '../../ui/row-keys.ts';
+  import { problemOf } from '../../ui/typing.svelte.ts';
   import EvictionSentence from './EvictionSentence.svelte';
   import ExitSentence from './ExitSentence.svelte';
-  import LimitSentence from './LimitSentence.svelte';
+  import MemorySentence from './MemorySentence.svelte';
+  import TimeSentence from './TimeSentence.svelte';
 
   let { rules, onrules }: { rules: Rule[]; onrules: (rules: Rule[]) => void } = $props();
 
@@ -24,28 +29,35 @@
     memory: 'Memory rule',
     eviction: 'Eviction rule',
   };
-  let list: HTMLElement;
+  let list: HTMLElement | null;
   /** Without a row, it is about the rule that could not be added. */
   let problem: { row?: number; message: string } | undefined = $state.raw();
 
-  function write(touched: Rule, make: () => Rule[], row?: number): void {
-    try {
-      // The exit rules are written together, and Perch writes no endless retry.
-      onrules(isExitRule(touched) ? make().map(bounded) : make());
-      problem = undefined;
-    } catch (error) {
-      if (!(error instanceof PerchError)) throw error;
-      problem = { row, message: error.message };
-    }
+  const keys = new RowKeys();
+
+  // The exit rules are written together, and Perch writes no endless retry.
+  const write = (touched: Rule, all: Rule[]): void => onrules(isExitRule(touched) ? all.map(bounded) : all);
+
+  function tryWriting(touched: Rule, all: Rule[], row?: number): boolean {
+    const message = problemOf(() => write(touched, all));
+    problem = message ? { row, message } : undefined;
+    return !message;
+  }
+
+  function remove(row: number): void {
+    if (tryWriting(rules[row]!, rules.toSpliced(row, 1))) keys.remove(row);
   }
 
   async function add(rule: Rule): Promise<void> {
+    if (rule.when === 'memory') rule.mostMb = await attempt(largestMemoryNow);
+    // The step may have been left meanwhile.
+    if (!list) return;
     const added = [...rules, rule].sort((a, b) => order.indexOf(a.when) - order.indexOf(b.when));
-    write(rule, () => added);
-    if (problem) return;
+    if (!tryWriting(rule, added)) return;
+    keys.insert(added.indexOf(rule));
     if (rule.when === 'crash' && !readAvoid(draft.doc)) draft.edit(setAvoid(draft.doc, USUAL_AVOID_SECONDS));
     await tick();
-    list.children[added.indexOf(rule)]?.querySelector<HTMLElement>('input, select')?.focus();
+    list?.children[added.indexOf(rule)]?.querySelector<HTMLElement>('input, select')?.focus();
   }
 
   const offers: { label: string; hint: string; rule: Rule }[] = [
@@ -65,8 +77,9 @@
 </script>
 
 <ul class="plain-list card" bind:this={list}>
-  {#each rules as rule, row (row)}
-    {const change = (make: () => Rule): void => write(rule, () => rules.with(row, make()), row)}
+  {#each rules as rule, row (keys.at(row))}
+    {const type = (changed: Rule): void => write(rule, rules.with(row, changed))}
+    {const choose = (changed: Rule): void => void tryWriting(rule, rules.with(row, changed), row)}
     <li>
       <div
         class="stack grow"
@@ -74,13 +87,17 @@
         aria-label={names[rule.when]}
         onfocusout={() => queueMicrotask(() => (problem = undefined))}
       >
-        {#if isExitRule(rule)}
-          <ExitSentence {rule} {rules} {change} />
-        {:else if rule.when === 'eviction'}
-          <EvictionSentence {rule} {change} />
-        {:else}
-          <LimitSentence {rule} {change} />
-        {/if}
+        <Messages>
+          {#if isExitRule(rule)}
+            <ExitSentence {rule} {rules} {type} {choose} />
+          {:else if rule.when === 'eviction'}
+            <EvictionSentence {rule} {choose} />
+          {:else if rule.when === 'time'}
+            <TimeSentence {rule} {type} {choose} />
+          {:else}
+            <MemorySentence {rule} {type} {choose} />
+          {/if}
+        </Messages>
         {#if problem?.row === row}<p class="small problem" role="alert">{problem.message}</p>{/if}
       </div>
       {#if rule.when !== 'failure' && rule.when !== 'eviction'}
@@ -88,7 +105,7 @@
           look="subtle"
           icon={X}
           label="Remove this {names[rule.when].toLowerCase()}"
-          onclick={() => write(rule, () => rules.toSpliced(row, 1))}
+          onclick={() => remove(row)}
         />
       {/if}
     </li>

@@ -6,9 +6,10 @@
   import { draft } from '../../state/draft.svelte.ts';
   import MenuButton from '../../ui/MenuButton.svelte';
   import TextInput from '../../ui/TextInput.svelte';
+  import type { TextBox } from '../../ui/typing.svelte.ts';
 
   let { label, ...input }: ComponentProps<typeof TextInput> & { label: string } = $props();
-  let element: HTMLInputElement | undefined = $state();
+  let element: TextBox | undefined = $state();
 
   function insert(macro: string): void {
     const box = element!;

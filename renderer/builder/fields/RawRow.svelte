@@ -1,31 +1,36 @@
 <!-- @component A command as it is written, for when no form can show it. -->
 <script lang="ts">
-  import { setQueue } from '../../../core/submit/edit.ts';
+  import { writeRaw } from '../../../core/builders/raw-command.ts';
   import { draft } from '../../state/draft.svelte.ts';
   import Button from '../../ui/Button.svelte';
+  import Messages from '../../ui/Messages.svelte';
   import TextInput from '../../ui/TextInput.svelte';
 
-  let { command, ...events }: { command: string; onfocus?: () => void; onblur?: () => void } = $props();
+  let { command }: { command: string } = $props();
 
   const isQueue = $derived(command === 'queue');
   const range = $derived(draft.rangeOf(command));
   const statement = $derived(range ? draft.text.slice(range.from, range.to) : '');
   const value = $derived(isQueue ? statement.slice(command.length).trim() : (draft.value(command) ?? ''));
-
-  function write(text: string): void {
-    if (isQueue) draft.edit(setQueue(draft.doc, text));
-    else draft.set({ [command]: text });
-  }
 </script>
 
 {#if isQueue && statement.includes('\n')}
   <pre class="card">{statement.split('\n', 7).join('\n')}</pre>
   <div><Button onclick={() => draft.reveal(command)}>Edit in the file</Button></div>
 {:else}
-  <div class="row">
-    <code class="muted">{command}{isQueue ? '' : ' ='}</code>
-    <div class="grow"><TextInput mono aria-label="{command}, as written" {value} onvalue={write} {...events} /></div>
-  </div>
+  <Messages>
+    <div class="row">
+      <code class="muted">{command}{isQueue ? '' : ' ='}</code>
+      <div class="grow">
+        <TextInput
+          mono
+          aria-label="{command}, as written"
+          {value}
+          onvalue={(text) => draft.edit(writeRaw(draft.doc, command, text))}
+        />
+      </div>
+    </div>
+  </Messages>
 {/if}
 
 <style>

@@ -1,11 +1,12 @@
 <!-- @component
-Stands between a form and the text. What the user set stays as they set it (an empty row, a half-typed number) until
+Stands between a form and the text. What the user set stays as they set it (such as an empty row) until
 the commands change for another reason. What the form cannot show becomes a raw row, but not while it is being typed.
 -->
 <script lang="ts" generics="Value">
   import type { Snippet } from 'svelte';
   import type { Edit } from '../../../core/text.ts';
   import { draft } from '../../state/draft.svelte.ts';
+  import { rewindWithFields, steady } from '../../ui/field-scope.svelte.ts';
   import RawRow from './RawRow.svelte';
 
   interface Props {
@@ -28,10 +29,11 @@ the commands change for another reason. What the form cannot show becomes a raw 
       .join('\n'),
   );
   let set: { value: Value; source: string } | undefined = $state.raw();
-  let isRawInUse = $state(false);
   let lastShown: Value | undefined;
 
-  const current = $derived(set?.source === source ? set.value : value);
+  rewindWithFields({ get: () => set, put: (kept) => (set = kept) });
+  const read = steady(() => value);
+  const current = $derived(set?.source === source ? set.value : read.value);
   const isEditorInUse = $derived(draft.model.caret !== undefined);
   const shown = $derived.by(() => (lastShown = current ?? (isEditorInUse ? lastShown : undefined)));
 
@@ -41,12 +43,8 @@ the commands change for another reason. What the form cannot show becomes a raw 
   }
 </script>
 
-{#if shown === undefined || isRawInUse}
-  <RawRow
-    command={commands[0]!}
-    onfocus={() => (isRawInUse = true)}
-    onblur={() => queueMicrotask(() => (isRawInUse = false))}
-  />
+{#if shown === undefined}
+  <RawRow command={commands[0]!} />
   {@render wayOut?.(change)}
 {:else}
   <div class="stack" inert={current === undefined}>{@render children(shown, change)}</div>

@@ -7,6 +7,7 @@
     writeFetchText,
     type FetchTexts,
   } from '../../../core/plan/fetch-rules.ts';
+  import { readSize, sizeText } from '../../../core/typed/amounts.ts';
   import { draft } from '../../state/draft.svelte.ts';
   import Field from '../../ui/Field.svelte';
   import Notice from '../../ui/Notice.svelte';
@@ -16,7 +17,7 @@
   const id = $props.id();
   const { patterns, limit } = $derived(readFetchTexts(draft.doc));
   const isLimitWrong = $derived(limit !== '' && bytesIn(limit) === undefined);
-  const write = (rule: keyof FetchTexts) => (text: string) => draft.edit(writeFetchText(draft.doc, rule, text));
+  const write = (rule: keyof FetchTexts, text: string): void => draft.edit(writeFetchText(draft.doc, rule, text));
 </script>
 
 <More label="Leave some results on the access point" commands={[]} isInUse={Boolean(patterns || limit)}>
@@ -27,7 +28,7 @@
       spellcheck={false}
       placeholder="Everything, or such as *.csv, plots"
       value={patterns}
-      onvalue={write('patterns')}
+      onvalue={(text) => write('patterns', text)}
     />
   </Field>
   <Field
@@ -38,9 +39,8 @@
     <TextInput
       id="{id}-limit"
       placeholder="No limit, or such as 500 MB"
-      aria-invalid={isLimitWrong}
       value={limit}
-      onvalue={write('limit')}
+      onvalue={(text) => write('limit', text.trim() && sizeText(readSize(text, 'MB')))}
     />
     {#if isLimitWrong}<Notice tone="error">{SIZE_ADVICE}</Notice>{/if}
   </Field>

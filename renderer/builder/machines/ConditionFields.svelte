@@ -1,31 +1,40 @@
 <!-- @component Attribute, operator and value. A new condition reaches the file once it has all three. -->
 <script lang="ts">
   import {
+    attributeProblem,
     operatorWords,
-    typedValue,
     type Condition,
     type Operator,
   } from '../../../core/builders/requirements-conditions.ts';
   import { setCondition } from '../../../core/builders/requirements-edit.ts';
   import { columnMacros, holdsWords } from '../../../core/builders/runs.ts';
   import type { CommonValue } from '../../../core/match/queries.ts';
+  import { refuseText } from '../../../core/typed/amounts.ts';
+  import { readConditionValue } from '../../../core/typed/condition-value.ts';
   import { plural } from '../../../core/words.ts';
   import { analysis } from '../../state/analysis.svelte.ts';
   import { draft } from '../../state/draft.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Combobox, { type Suggestion } from '../../ui/Combobox.svelte';
-  import Notice from '../../ui/Notice.svelte';
+  import Messages from '../../ui/Messages.svelte';
+  import { RowEntry } from '../../ui/row-entry.svelte.ts';
   import Select from '../../ui/Select.svelte';
-  import { tryEdit } from './try-edit.ts';
 
   let { index, condition, oncommit }: { index: number; condition?: Condition; oncommit: () => void } = $props();
 
   const ATTRIBUTES_SHOWN = 200;
   const operators = Object.entries(operatorWords).map(([value, label]) => ({ value: value as Operator, label }));
 
-  let unwritten: Partial<Condition> = $state.raw({});
-  let problem: string | undefined = $state();
-  const shown = $derived({ prefix: 'TARGET.', attribute: '', operator: '==' as Operator, ...condition, ...unwritten });
+  const entry = new RowEntry<Omit<Condition, 'value'> & Partial<Condition>>(
+    () => ({ prefix: 'TARGET.', attribute: '', operator: '==', ...condition }),
+    ({ value, ...rest }) => {
+      if (!rest.attribute || value === undefined) return false;
+      draft.edit(setCondition(draft.doc, index, { ...rest, value }, analysis.submitter));
+      oncommit();
+      return true;
+    },
+  );
+  const shown = $derived(entry.shown);
 
   const valuesOf = async (attribute: string, text = ''): Promise<CommonValue[]> =>
     (analysis.pool && (await attempt(() => analysis.query('commonValues', { attribute, text })))) ?? [];
@@ -39,14 +48,10 @@
     void valuesOf(attribute).then((values) => attribute === shownAttribute && (commonest = values[0]?.value));
   });
 
-  function change(part: Partial<Condition>): void {
-    unwritten = { ...unwritten, ...part };
-    const { value, ...rest } = shown;
-    if (!rest.attribute || value === undefined) return;
-    problem = tryEdit(() => setCondition(draft.doc, index, { ...rest, value }, analysis.submitter));
-    if (problem) return;
-    unwritten = {};
-    oncommit();
+  function chooseAttribute(attribute: string): void {
+    const problem = attributeProblem(attribute);
+    if (problem) refuseText(problem);
+    entry.choose({ attribute });
   }
 
   function attributesLike(typed: string): Suggestion[] {
@@ -64,7 +69,7 @@
   function valueOf(typed: string): Condition['value'] {
     const [, quote, macro] = /^("?)(.*)\1$/.exec(typed.trim()) ?? [];
     const isText = typeof commonest === 'string';
-    if (!columns.some((column) => column.macro === macro)) return typedValue(typed, isText);
+    if (!columns.some((column) => column.macro === macro)) return readConditionValue(typed, shown.attribute, commonest);
     return {
       macro: macro!,
       isText: isText || Boolean(quote) || (commonest === undefined && holdsWords(draft.doc, macro!)),
@@ -83,31 +88,36 @@
 </script>
 
 <div class="stack grow">
-  <div class="fields">
-    <Combobox
-      aria-label="Attribute of condition {index + 1}"
-      placeholder="Attribute"
-      value={shown.attribute}
-      suggest={attributesLike}
-      onpick={({ text }) => change({ attribute: text })}
-      ontext={(text) => change({ attribute: text.trim() })}
-    />
-    <Select
-      aria-label="Comparison of condition {index + 1}"
-      value={shown.operator}
-      options={operators}
-      onvalue={(operator) => change({ operator })}
-    />
-    <Combobox
-      aria-label="Value of condition {index + 1}"
-      placeholder="Value"
-      value={typeof shown.value === 'object' ? shown.value.macro : String(shown.value ?? '')}
-      suggest={valuesLike}
-      onpick={({ value, text }) => change({ value: value ?? valueOf(text) })}
-      ontext={(text) => change({ value: valueOf(text) })}
-    />
-  </div>
-  {#if problem}<div role="alert"><Notice tone="error">{problem}</Notice></div>{/if}
+  <Messages>
+    <div class="fields" role="presentation" onkeydown={entry.onkeydown}>
+      <Combobox
+        aria-label="Attribute of condition {index + 1}"
+        placeholder="Attribute"
+        value={shown.attribute}
+        suggest={attributesLike}
+        onpick={({ text }) => chooseAttribute(text)}
+        ontext={(text) => chooseAttribute(text.trim())}
+        problem={shown.value !== undefined && !shown.attribute
+          ? 'Pick the attribute that this value is for.'
+          : undefined}
+      />
+      <Select
+        aria-label="Comparison of condition {index + 1}"
+        value={shown.operator}
+        options={operators}
+        onvalue={(operator) => entry.choose({ operator })}
+      />
+      <Combobox
+        aria-label="Value of condition {index + 1}"
+        placeholder="Value"
+        value={typeof shown.value === 'object' ? shown.value.macro : String(shown.value ?? '')}
+        problem={entry.problem}
+        suggest={valuesLike}
+        onpick={({ value, text }) => entry.type({ value: value ?? valueOf(text) })}
+        ontext={(text) => entry.type({ value: valueOf(text) })}
+      />
+    </div>
+  </Messages>
 </div>
 
 <style>

@@ -7,6 +7,7 @@
   import { draft } from '../../state/draft.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Field from '../../ui/Field.svelte';
+  import { RowKeys } from '../../ui/row-keys.ts';
   import ConditionFields from './ConditionFields.svelte';
   import ExpressionInput from './ExpressionInput.svelte';
 
@@ -15,8 +16,7 @@
   /** The kind of the last row, while it is not in the file yet. */
   let adding: 'condition' | 'expression' | undefined = $state();
   let addedAt = 0;
-  /** Rows are known by their place, so what was half typed in them must go when they move up. */
-  let removals = $state(0);
+  const keys = new RowKeys();
   let list: HTMLElement | undefined = $state();
   let buttons: HTMLElement | undefined = $state();
 
@@ -33,18 +33,23 @@
     if (index === addedAt) adding = undefined;
   }
 
+  function write(index: number, text: string): void {
+    draft.edit(setRow(draft.doc, index, text));
+    written(index);
+  }
+
   function remove(index: number): void {
     buttons?.querySelector('button')?.focus();
     if (index < rows.length) draft.edit(setRow(draft.doc, index, ''));
     else adding = undefined;
     addedAt = rows.length;
-    removals++;
+    keys.remove(index);
   }
 </script>
 
 <Field label="Further conditions" help="A machine must meet all of them. HTCondor calls these requirements.">
   <ul class="plain-list stack" bind:this={list} hidden={!shown.length}>
-    {#each shown as row, index (`${removals} ${index}`)}
+    {#each shown as row, index (keys.at(index))}
       <li class="row">
         {#if row ? row.condition : adding === 'condition'}
           <ConditionFields {index} condition={row?.condition} oncommit={() => written(index)} />
@@ -53,8 +58,7 @@
             label="Expression of condition {index + 1}"
             placeholder="Such as HasMatlab || HasOctave"
             value={row?.text ?? ''}
-            edits={(text) => setRow(draft.doc, index, text)}
-            oncommit={() => written(index)}
+            onvalue={(text) => write(index, text)}
           />
         {/if}
         <Button look="subtle" icon={X} label="Remove condition {index + 1}" onclick={() => remove(index)} />

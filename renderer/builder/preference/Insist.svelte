@@ -5,7 +5,8 @@
   import type { Lapsing } from '../../../core/builders/lapsing.ts';
   import { draft } from '../../state/draft.svelte.ts';
   import Button from '../../ui/Button.svelte';
-  import MinutesInput from './MinutesInput.svelte';
+  import DurationInput from '../../ui/DurationInput.svelte';
+  import Messages from '../../ui/Messages.svelte';
 
   let { insist, wish }: { insist: Lapsing; wish?: string } = $props();
 </script>
@@ -16,17 +17,25 @@
   aria-label="Insist on the best machines"
   onfocusin={() => (draft.lit = ['requirements'])}
 >
-  <div class="row">
-    <div class="row wrap grow">
-      Insist on the best machines for
-      <MinutesInput
-        label="Minutes to insist"
-        seconds={insist.seconds}
-        edits={(seconds) => setInsist(draft.doc, { ...insist, seconds })}
+  <Messages>
+    <div class="row">
+      <div class="row wrap grow">
+        Insist on the best machines for
+        <DurationInput
+          label="Minutes to insist"
+          seconds={insist.seconds}
+          onseconds={(seconds) => draft.edit(setInsist(draft.doc, { ...insist, seconds }))}
+        />
+        {insist.seconds === 60 ? 'minute' : 'minutes'}
+      </div>
+      <Button
+        look="subtle"
+        icon={X}
+        label="Stop insisting"
+        onclick={() => draft.edit(setInsist(draft.doc, undefined))}
       />
     </div>
-    <Button look="subtle" icon={X} label="Stop insisting" onclick={() => draft.edit(setInsist(draft.doc, undefined))} />
-  </div>
+  </Messages>
   <p class="small muted">It waits for {wishInWords(insist)}, then takes any that fits.</p>
   {#if wish && wish !== insist.wish}
     <div class="row wrap small">

@@ -73,7 +73,7 @@
         label="Further rank"
         placeholder="Such as 10 * (HasMatlab =?= true)"
         value={rank.value.rest}
-        edits={(text) => setRankRest(draft.doc, text)}
+        onvalue={(text) => draft.edit(setRankRest(draft.doc, text))}
       />
     </Field>
   </div>

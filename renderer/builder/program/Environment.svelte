@@ -5,9 +5,9 @@
     writeEnvironment,
     type EnvironmentRow,
   } from '../../../core/builders/program-arguments.ts';
+  import { refuseText } from '../../../core/typed/amounts.ts';
   import { analysis } from '../../state/analysis.svelte.ts';
   import { draft } from '../../state/draft.svelte.ts';
-  import Notice from '../../ui/Notice.svelte';
   import RowList from '../../ui/RowList.svelte';
   import TextInput from '../../ui/TextInput.svelte';
   import CommandField from '../CommandField.svelte';
@@ -15,8 +15,11 @@
   import Reading from '../fields/Reading.svelte';
 
   const platform = $derived(analysis.submitter.opSys === 'WINDOWS' ? 'win32' : 'linux');
-  const isLeftOut = ({ name, value }: EnvironmentRow): boolean =>
-    Boolean(name || value) && !isVariableName(name.trim());
+
+  function readName(typed: string): string {
+    const name = typed.trim();
+    return !name || isVariableName(name) ? name : refuseText('Type a name without spaces, quotes or =.');
+  }
 </script>
 
 <CommandField label="Environment variables" commands={['environment']}>
@@ -33,18 +36,15 @@
             spellcheck="false"
             style="width: 38%"
             aria-label="Name of variable {number}"
-            aria-invalid={isLeftOut({ name, value })}
+            problem={value && !name ? 'Give this variable a name, or remove it.' : undefined}
             placeholder="NAME"
             value={name}
-            onvalue={(typed) => change({ name: typed, value })}
+            onvalue={(typed) => change({ name: readName(typed), value })}
           />
           <span class="muted">=</span>
           <MacroInput label="Value of variable {number}" {value} onvalue={(typed) => change({ name, value: typed })} />
         {/snippet}
       </RowList>
-      {#if rows.some(isLeftOut)}
-        <Notice tone="warning">A variable is left out until it has a name without spaces, quotes or =.</Notice>
-      {/if}
     {/snippet}
   </Reading>
 </CommandField>

@@ -1,7 +1,6 @@
 <script lang="ts">
-  import { isCount } from '../../../core/builders/runs.ts';
+  import { readWhole } from '../../../core/typed/amounts.ts';
   import Field from '../../ui/Field.svelte';
-  import Notice from '../../ui/Notice.svelte';
   import TextInput from '../../ui/TextInput.svelte';
 
   interface Props {
@@ -21,9 +20,7 @@
     inputmode="numeric"
     style="width: 110px"
     placeholder="1"
-    aria-invalid={!isCount(count)}
     value={count}
-    onvalue={(text) => oncount(text.trim())}
+    onvalue={(text) => oncount(text.trim() && String(readWhole(text)))}
   />
-  {#if !isCount(count)}<Notice tone="warning">Type a whole number, in digits only.</Notice>{/if}
 </Field>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Field from '../../ui/Field.svelte';
+  import TextInput from '../../ui/TextInput.svelte';
 
   interface Props {
     label: string;
@@ -14,19 +15,12 @@
 </script>
 
 <Field {label} {id} {help}>
-  <textarea
+  <TextInput
     {id}
-    class="control mono"
-    spellcheck="false"
+    kind="lines"
+    mono
     {placeholder}
-    bind:value={() => lines.join('\n'), (text) => onlines(text.split('\n'))}></textarea>
+    value={lines.join('\n')}
+    onvalue={(text) => onlines(text.split('\n'))}
+  />
 </Field>
-
-<style>
-  textarea {
-    min-height: 72px;
-    max-height: 172px;
-    field-sizing: content;
-    resize: none;
-  }
-</style>

@@ -1,7 +1,8 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Limit } from '../../../core/api/holds.ts';
-  import { amountInWords, limitNames, readAmount } from '../../../core/holds/amounts.ts';
+  import { amountInWords, limitNames, readLimit } from '../../../core/holds/amounts.ts';
+  import { refuseText } from '../../../core/typed/amounts.ts';
   import Button from '../../ui/Button.svelte';
   import Dialog from '../../ui/Dialog.svelte';
   import Field from '../../ui/Field.svelte';
@@ -19,27 +20,20 @@
   let { limit, from, proposed, onclose }: Props = $props();
   const id = $props.id();
   let text = $state(untrack(() => amountInWords(limit, proposed)));
-  const typed = $derived(readAmount(limit, text));
-  const amount = $derived(typed && typed > from ? typed : undefined);
-  const help = $derived.by(() => {
-    if (amount) return 'This changes the held jobs, and not your submit file.';
-    if (typed) return `Give more than ${amountInWords(limit, from)}, which was too little.`;
-    return `Give a number and its unit, such as ${limit === 'time' ? '90 min or 2 h' : '6 GB or 512 MB'}.`;
-  });
+
+  function write(typed: string): void {
+    if (readLimit(limit, typed) <= from)
+      refuseText(`Give more than ${amountInWords(limit, from)}, which was too little.`);
+    text = typed;
+  }
 </script>
 
-<Dialog title="Raise {limitNames[limit]}" oncancel={() => onclose()} onsubmit={() => amount && onclose(amount)}>
-  <Field label="New limit for each job" {id} {help}>
-    <TextInput
-      {id}
-      value={text}
-      onvalue={(next) => (text = next)}
-      onfocus={({ currentTarget }) => currentTarget.select()}
-      aria-invalid={!amount}
-    />
+<Dialog title="Raise {limitNames[limit]}" oncancel={() => onclose()} onsubmit={() => onclose(readLimit(limit, text))}>
+  <Field label="New limit for each job" {id} help="This changes the held jobs, and not your submit file.">
+    <TextInput {id} value={text} onvalue={write} onfocus={({ currentTarget }) => currentTarget.select()} />
   </Field>
   {#snippet actions()}
-    <Button type="submit" look="primary" disabled={!amount}>Raise and release</Button>
+    <Button type="submit" look="primary">Raise and release</Button>
     <Button onclick={() => onclose()}>Cancel</Button>
   {/snippet}
 </Dialog>

@@ -1,58 +1,54 @@
 <script lang="ts">
   import type { Measured } from '../../../core/site/limits/conditions.ts';
-  import NumberInput from '../../builder/failure/NumberInput.svelte';
-  import Select from '../../ui/Select.svelte';
+  import { readSize, readWhole, scaledText, sizeIn, timeUnits } from '../../../core/typed/amounts.ts';
+  import DurationInput from '../../ui/DurationInput.svelte';
+  import NumberInput from '../../ui/NumberInput.svelte';
 
   let { condition, onchange }: { condition: Measured; onchange: (condition: Measured) => void } = $props();
 
-  const scales = { seconds: 1, minutes: 60, hours: 3600, days: 86400 };
-  type Unit = keyof typeof scales;
-  const units = (Object.keys(scales) as Unit[]).map((value) => ({ value, label: value }));
   const sentences = {
     running: { start: 'If it runs for over' },
     idle: { start: 'If it waits for over' },
     held: { start: 'If it is held for over' },
     transfer: { start: 'If a file transfer failed,', middle: 'after' },
     memory: { start: 'If it uses over', end: '% of the memory it asked for' },
-    disk: { start: 'If it uses over', end: 'GB of disk', scale: 1024 ** 2 },
+    disk: { start: 'If it uses over', end: 'GB of disk' },
     starts: { start: 'If it was started', end: 'times and has not finished' },
   };
 
-  let chosen: Unit | undefined = $state();
   const { kind, amount, tries } = $derived(condition);
-  const sentence: { start: string; middle?: string; end?: string; scale?: number } = $derived(sentences[kind]);
-  const unit = $derived(chosen ?? units.findLast(({ value }) => amount % scales[value] === 0)!.value);
+  const sentence: { start: string; middle?: string; end?: string } = $derived(sentences[kind]);
 
-  function setTime(seconds: number, inUnit: Unit): void {
-    chosen = inUnit;
-    onchange({ ...condition, amount: seconds });
-  }
+  const setAmount = (next: number): void => onchange({ ...condition, amount: next });
 </script>
 
 <div class="row wrap">
   <strong>{sentence.start}</strong>
   {sentence.middle}
-  {#if sentence.end}
+  {#if kind === 'disk'}
     <NumberInput
       label="Limit"
-      scale={sentence.scale}
+      value={scaledText(amount, 1024 ** 2)}
+      onvalue={(text) => setAmount(sizeIn(readSize(text, 'GB'), 'KB'))}
+    />
+  {:else if sentence.end}
+    <NumberInput
+      label="Limit"
       value={amount}
-      onvalue={(next) => onchange({ ...condition, amount: next })}
+      onvalue={(text) => setAmount(readWhole(kind === 'memory' ? text.replace(/%\s*$/, '') : text, 1))}
     />
-    {sentence.end}
   {:else}
-    <NumberInput label="Limit" scale={scales[unit]} value={amount} onvalue={(seconds) => setTime(seconds, unit)} />
-    <Select
-      aria-label="Unit"
-      value={unit}
-      options={units}
-      onvalue={(next) => setTime(Math.round((amount / scales[unit]) * scales[next]), next)}
-    />
+    <DurationInput label="Limit" units={timeUnits} seconds={amount} onseconds={setAmount} />
   {/if}
+  {sentence.end}
   {#if tries !== undefined}
     <span class="row">
       up to
-      <NumberInput label="Most tries" value={tries} onvalue={(next) => onchange({ ...condition, tries: next })} />
+      <NumberInput
+        label="Most tries"
+        value={tries}
+        onvalue={(text) => onchange({ ...condition, tries: readWhole(text, 1) })}
+      />
       tries in all
     </span>
   {/if}

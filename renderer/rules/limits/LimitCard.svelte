@@ -4,6 +4,7 @@
   import ExpressionInput from '../../builder/machines/ExpressionInput.svelte';
   import { siteRules } from '../../state/site-rules.svelte.ts';
   import Button from '../../ui/Button.svelte';
+  import Messages from '../../ui/Messages.svelte';
   import Notice from '../../ui/Notice.svelte';
   import TextInput from '../../ui/TextInput.svelte';
   import RuleCard from '../RuleCard.svelte';
@@ -25,12 +26,13 @@
           label="Condition"
           placeholder="Such as JobStatus == 1 && RequestCpus > 16"
           value={condition.text === 'false' ? '' : condition.text}
-          target={siteRules}
-          edits={(text) => setCondition(settings, limit, { kind: 'expression', text })}
+          onvalue={(text) => siteRules.edit(setCondition(settings, limit, { kind: 'expression', text }))}
         />
       </div>
     {:else}
-      <ConditionSentence {condition} onchange={(next) => write(() => setCondition(settings, limit, next))} />
+      <Messages>
+        <ConditionSentence {condition} onchange={(next) => siteRules.edit(setCondition(settings, limit, next))} />
+      </Messages>
       {#if condition.only || isNarrowing}
         <div class="row" {@attach (row) => (isNarrowing ? row.querySelector('textarea')?.focus() : undefined)}>
           <span class="name">Only if</span>
@@ -38,8 +40,7 @@
             label="Only if"
             placeholder="Such as LongJob =!= true"
             value={condition.only}
-            target={siteRules}
-            edits={(only) => setCondition(settings, limit, { ...condition, only })}
+            onvalue={(only) => siteRules.edit(setCondition(settings, limit, { ...condition, only }))}
           />
         </div>
       {/if}
@@ -50,15 +51,14 @@
         <ExpressionInput
           label="Reason"
           value={reason.text}
-          target={siteRules}
-          edits={(text) => setReason(settings, limit, { text, isExpression: true })}
+          onvalue={(text) => siteRules.edit(setReason(settings, limit, { text, isExpression: true }))}
         />
       {:else}
         <TextInput
           aria-label="Reason"
           placeholder="What the job's owner is told"
           value={reason.text}
-          onvalue={(text) => write(() => setReason(settings, limit, { text, isExpression: false }))}
+          onvalue={(text) => siteRules.edit(setReason(settings, limit, { text, isExpression: false }))}
         />
       {/if}
     </div>

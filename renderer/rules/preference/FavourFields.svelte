@@ -1,9 +1,12 @@
 <script lang="ts">
   import type { Favour, JobTrait } from '../../../core/site/preference/favour.ts';
-  import NumberInput from '../../builder/failure/NumberInput.svelte';
+  import { readDecimal } from '../../../core/typed/amounts.ts';
   import MachinePicker from '../../builder/machines/MachinePicker.svelte';
+  import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Checkbox from '../../ui/Checkbox.svelte';
+  import Messages from '../../ui/Messages.svelte';
+  import NumberInput from '../../ui/NumberInput.svelte';
   import TextInput from '../../ui/TextInput.svelte';
 
   let { favour, onfavour }: { favour: Favour; onfavour: (favour: Favour) => void } = $props();
@@ -24,37 +27,43 @@
   />
 {/snippet}
 
-<div class="row wrap">
-  {#if trait.by === 'word'}
-    <strong>If its arguments have the word</strong>
-    {@render text('Word', 'imagetool')}
-  {:else if trait.by === 'owner'}
-    <strong>If its owner is</strong>
-    {@render text('Owner', 'user name')}
-  {:else}
-    <strong>If its tag</strong>
-    <TextInput
-      aria-label="Tag"
-      style="width: 100px"
-      spellcheck="false"
-      value={trait.attribute}
-      onvalue={(typed) => setTrait({ ...trait, attribute: typed.trim().replace(/^\+/, '') })}
-    />
-    is
-    {@render text('Value of the tag', 'bridge')}
-  {/if}
-  <span class="row">
-    give it
-    <NumberInput label="Points" value={favour.points} onvalue={(points) => onfavour({ ...favour, points })} />
-    {favour.points === 1 ? 'point' : 'points'}
-  </span>
-</div>
+<Messages>
+  <div class="row wrap">
+    {#if trait.by === 'word'}
+      <strong>If its arguments have the word</strong>
+      {@render text('Word', 'imagetool')}
+    {:else if trait.by === 'owner'}
+      <strong>If its owner is</strong>
+      {@render text('Owner', 'user name')}
+    {:else}
+      <strong>If its tag</strong>
+      <TextInput
+        aria-label="Tag"
+        style="width: 100px"
+        spellcheck="false"
+        value={trait.attribute}
+        onvalue={(typed) => setTrait({ ...trait, attribute: typed.trim().replace(/^\+/, '') })}
+      />
+      is
+      {@render text('Value of the tag', 'bridge')}
+    {/if}
+    <span class="row">
+      give it
+      <NumberInput
+        label="Points"
+        value={favour.points}
+        onvalue={(typed) => onfavour({ ...favour, points: readDecimal(typed) })}
+      />
+      {favour.points === 1 ? 'point' : 'points'}
+    </span>
+  </div>
+</Messages>
 {#if trait.by === 'tag' && trait.text}
   <p class="small muted">A job gets this tag from the line <code>+{trait.attribute} = "{trait.text}"</code>.</p>
 {/if}
 <div class="row wrap options">
   {#if trait.by === 'word'}
-    <Checkbox checked={trait.anyCase} onvalue={(anyCase) => setTrait({ ...trait, anyCase })}>
+    <Checkbox checked={trait.anyCase} onvalue={(anyCase) => attempt(() => setTrait({ ...trait, anyCase }))}>
       In upper or lower case
     </Checkbox>
   {/if}
@@ -69,7 +78,7 @@
       placeholder="Every machine that gets these settings"
       pins={machines.map((name) => ({ name }))}
       onadd={({ name }) => onfavour({ ...favour, machines: [...new Set([...machines, name])] })}
-      onremove={(name) => onfavour({ ...favour, machines: machines.filter((each) => each !== name) })}
+      onremove={(name) => attempt(() => onfavour({ ...favour, machines: machines.filter((each) => each !== name) }))}
     />
   </div>
 {/if}

@@ -7,10 +7,12 @@
   import type { Settings } from '../../../core/site/settings.ts';
   import type { Submitter } from '../../../core/submit/world.ts';
   import { plural } from '../../../core/words.ts';
-  import NumberInput from '../../builder/failure/NumberInput.svelte';
   import { poolConfig } from '../../builder/preference/live-preference.ts';
+  import { siteRules } from '../../state/site-rules.svelte.ts';
   import Checkbox from '../../ui/Checkbox.svelte';
+  import DurationInput from '../../ui/DurationInput.svelte';
   import Field from '../../ui/Field.svelte';
+  import Messages from '../../ui/Messages.svelte';
   import Status from '../../ui/Status.svelte';
   import RuleCard from '../RuleCard.svelte';
 
@@ -74,16 +76,17 @@
       {#if safeSeconds === undefined}
         <p class="small muted">MAXJOBRETIREMENTTIME in the text says how long a running job is safe.</p>
       {:else}
-        <div class="row wrap">
-          A job is safe for its first
-          <NumberInput
-            label="Minutes that a job is safe"
-            scale={60}
-            value={safeSeconds}
-            onvalue={(seconds) => write(() => setSafeSeconds(settings, seconds))}
-          />
-          minutes
-        </div>
+        <Messages>
+          <div class="row wrap">
+            A job is safe for its first
+            <DurationInput
+              label="Minutes that a job is safe"
+              seconds={safeSeconds}
+              onseconds={(seconds) => siteRules.edit(setSafeSeconds(settings, seconds))}
+            />
+            minutes
+          </div>
+        </Messages>
         {#if safeSeconds}<p class="small muted">
             It also keeps running that long when the machine's owner returns.
           </p>{/if}

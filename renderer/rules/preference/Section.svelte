@@ -6,6 +6,7 @@
   import { configWith } from '../../../core/site/preference/preemption.ts';
   import { machineSettings, readRankTerms, setRankTerm } from '../../../core/site/preference/rank.ts';
   import { favouredInWords } from '../../../core/site/preference/words.ts';
+  import type { Edit } from '../../../core/text.ts';
   import ExpressionInput from '../../builder/machines/ExpressionInput.svelte';
   import { poolConfig } from '../../builder/preference/live-preference.ts';
   import { analysis } from '../../state/analysis.svelte.ts';
@@ -14,11 +15,13 @@
   import Field from '../../ui/Field.svelte';
   import MenuButton from '../../ui/MenuButton.svelte';
   import Notice from '../../ui/Notice.svelte';
+  import { RowKeys } from '../../ui/row-keys.ts';
   import RuleCard from '../RuleCard.svelte';
   import FavourFields from './FavourFields.svelte';
   import Preemption from './Preemption.svelte';
 
   let list: HTMLElement;
+  const keys = new RowKeys();
 
   const settings = $derived(machineSettings(siteRules.text, siteRules.version));
   const reading = $derived(readRankTerms(settings));
@@ -38,6 +41,11 @@
     list.lastElementChild?.querySelector('input')?.focus();
   }
 
+  function removal(index: number): Edit[] {
+    keys.remove(index);
+    return setRankTerm(settings, index, '');
+  }
+
   const items = [
     { label: 'By a word', hint: 'anywhere in the arguments', run: () => add({ by: 'word', text: '', anyCase: false }) },
     { label: 'By owner', hint: "one person's jobs", run: () => add({ by: 'owner', text: '' }) },
@@ -53,21 +61,18 @@
     <Notice tone="error">Correct RANK in the text to use this form. {reading.problem}</Notice>
   {/if}
   <div class="stack" bind:this={list} hidden={!terms.length}>
-    {#each terms as { text, subtracted, favour }, index (index)}
-      <RuleCard label="preference {index + 1}" {ranges} removal={() => setRankTerm(settings, index, '')}>
-        {#snippet children(write)}
-          {#if favour}
-            <FavourFields {favour} onfavour={(next) => write(() => setRankTerm(settings, index, favourText(next)))} />
-          {:else}
-            <strong>{subtracted ? 'Take off' : 'Add'} the value of</strong>
-            <ExpressionInput
-              label="Expression of preference {index + 1}"
-              value={text}
-              target={siteRules}
-              edits={(typed) => setRankTerm(settings, index, typed)}
-            />
-          {/if}
-        {/snippet}
+    {#each terms as { text, subtracted, favour }, index (keys.at(index))}
+      <RuleCard label="preference {index + 1}" {ranges} removal={() => removal(index)}>
+        {#if favour}
+          <FavourFields {favour} onfavour={(next) => siteRules.edit(setRankTerm(settings, index, favourText(next)))} />
+        {:else}
+          <strong>{subtracted ? 'Take off' : 'Add'} the value of</strong>
+          <ExpressionInput
+            label="Expression of preference {index + 1}"
+            value={text}
+            onvalue={(typed) => siteRules.edit(setRankTerm(settings, index, typed))}
+          />
+        {/if}
       </RuleCard>
     {/each}
   </div>

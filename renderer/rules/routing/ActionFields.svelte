@@ -1,34 +1,32 @@
 <script lang="ts">
-  import { actionLine, type Action } from '../../../core/site/routing/actions.ts';
-  import { attributeNamed, subjectOf } from '../../../core/site/routing/fields.ts';
+  import { actionLine, actionOf, type Action } from '../../../core/site/routing/actions.ts';
+  import { subjectOf } from '../../../core/site/routing/fields.ts';
   import type { Line } from '../../../core/site/routing/routing.ts';
   import type { Edit } from '../../../core/text.ts';
+  import { refuseText } from '../../../core/typed/amounts.ts';
   import ExpressionInput from '../../builder/machines/ExpressionInput.svelte';
   import MachinePicker from '../../builder/machines/MachinePicker.svelte';
-  import { tryEdit } from '../../builder/machines/try-edit.ts';
   import { siteRules } from '../../state/site-rules.svelte.ts';
   import Field from '../../ui/Field.svelte';
-  import Notice from '../../ui/Notice.svelte';
+  import { RowEntry } from '../../ui/row-entry.svelte.ts';
   import TextInput from '../../ui/TextInput.svelte';
   import AttributePicker from './AttributePicker.svelte';
 
   /** `edits` for no line remove the action. */
   let { number, action, edits }: { number: number; action: Action; edits: (...lines: Line[]) => Edit[] } = $props();
 
-  type Setting = { attribute: string; value: string };
-  let unwritten: Partial<Setting> = $state.raw({});
-  let problem: string | undefined = $state();
-  const shown: Setting = $derived({ attribute: '', value: '', ...(action.kind === 'set' && action), ...unwritten });
-
-  function change(part: Partial<Setting>): void {
-    unwritten = { ...unwritten, ...part };
-    if (!shown.attribute || !shown.value.trim()) return;
-    problem = tryEdit(
-      () => edits(actionLine({ kind: 'set', attribute: shown.attribute, value: shown.value })),
-      siteRules,
-    );
-    if (!problem) unwritten = {};
-  }
+  const written = $derived({ attribute: '', value: '', ...(action.kind === 'set' && action) });
+  const entry = new RowEntry(
+    () => written,
+    ({ attribute, value }) => {
+      if (!attribute || (!written.attribute && !value.trim())) return false;
+      const line = actionLine({ kind: 'set', attribute, value });
+      if (actionOf(line).kind !== 'set') refuseText('This field can’t hold that. Write the line in the text instead.');
+      siteRules.edit(edits(line));
+      return true;
+    },
+  );
+  const shown = $derived(entry.shown);
 
   function sendTo(names: string[]): void {
     siteRules.edit(names.length ? edits(actionLine({ kind: 'machines', names: [...new Set(names)] })) : edits());
@@ -36,23 +34,24 @@
 </script>
 
 {#if action.kind === 'set'}
-  <div class="row">
+  <div class="row" role="presentation" onkeydown={entry.onkeydown}>
     Set
     <AttributePicker
       label="Attribute of action {number}"
       attribute={shown.attribute}
       offers={({ isFixed }) => !isFixed}
-      onvalue={(typed) => change({ attribute: attributeNamed(typed) })}
+      problem={shown.value.trim() && !shown.attribute ? 'Pick the attribute that this value is for.' : undefined}
+      onvalue={(attribute) => entry.choose({ attribute })}
     />
     to
     <TextInput
       aria-label="Value of action {number}"
       placeholder={subjectOf(shown.attribute)?.perGb ? 'GB' : 'Value'}
       value={shown.value}
-      onvalue={(value) => change({ value })}
+      problem={entry.problem}
+      onvalue={(value) => entry.type({ value })}
     />
   </div>
-  {#if problem}<div role="alert"><Notice tone="error">{problem}</Notice></div>{/if}
 {:else if action.kind === 'machines'}
   {const names = $derived(action.names)}
   <MachinePicker
@@ -66,10 +65,9 @@
   <Field label="Send it to machines where">
     <ExpressionInput
       label="Expression of action {number}"
-      target={siteRules}
       placeholder="Such as TARGET.TotalMemory >= 60000"
       value={action.expression}
-      edits={(expression) => edits(actionLine({ kind: 'require', expression }))}
+      onvalue={(expression) => siteRules.edit(edits(actionLine({ kind: 'require', expression })))}
     />
   </Field>
 {:else}

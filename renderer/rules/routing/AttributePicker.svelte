@@ -1,15 +1,28 @@
 <script lang="ts">
-  import { subjectOf, subjects, type Subject } from '../../../core/site/routing/fields.ts';
+  import {
+    attributeNamed,
+    checkAttribute,
+    subjectOf,
+    subjects,
+    type Subject,
+  } from '../../../core/site/routing/fields.ts';
   import Combobox, { type Suggestion } from '../../ui/Combobox.svelte';
 
   interface Props {
     label: string;
     attribute: string;
     offers?: (subject: Subject) => boolean;
-    onvalue: (typed: string) => void;
+    problem?: string;
+    onvalue: (attribute: string) => void;
   }
 
-  let { label, attribute, offers = () => true, onvalue }: Props = $props();
+  let { label, attribute, offers = () => true, problem, onvalue }: Props = $props();
+
+  function write(typed: string): void {
+    const named = attributeNamed(typed);
+    checkAttribute(named);
+    onvalue(named);
+  }
 
   function suggest(typed: string): Suggestion[] {
     return subjects
@@ -24,7 +37,8 @@
   aria-label={label}
   placeholder="Attribute"
   value={subjectOf(attribute)?.label ?? attribute}
+  {problem}
   {suggest}
   onpick={({ text }) => onvalue(text)}
-  ontext={onvalue}
+  ontext={write}
 />

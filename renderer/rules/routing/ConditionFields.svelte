@@ -2,15 +2,16 @@
   import {
     comparisonsFor,
     comparisonWords,
+    conditionOf,
     conditionText,
     needsValue,
     type Condition,
   } from '../../../core/site/routing/conditions.ts';
-  import { attributeNamed, subjectOf } from '../../../core/site/routing/fields.ts';
+  import { subjectOf } from '../../../core/site/routing/fields.ts';
   import type { Edit } from '../../../core/text.ts';
-  import { tryEdit } from '../../builder/machines/try-edit.ts';
+  import { refuseText } from '../../../core/typed/amounts.ts';
   import { siteRules } from '../../state/site-rules.svelte.ts';
-  import Notice from '../../ui/Notice.svelte';
+  import { RowEntry } from '../../ui/row-entry.svelte.ts';
   import Select from '../../ui/Select.svelte';
   import TextInput from '../../ui/TextInput.svelte';
   import AttributePicker from './AttributePicker.svelte';
@@ -19,45 +20,44 @@
     $props();
 
   const blank: Condition = { attribute: 'RequestCpus', comparison: '<', value: '' };
-  let unwritten: Partial<Condition> = $state.raw({});
-  let problem: string | undefined = $state();
-  const shown = $derived({ ...blank, ...condition, ...unwritten });
+  const entry = new RowEntry(
+    () => condition ?? blank,
+    (row) => {
+      if (!condition && needsValue(row.comparison) && !row.value.trim()) return false;
+      const clause = conditionText(row);
+      if (!conditionOf(clause)) refuseText('Type a value, or remove this row.');
+      siteRules.edit(edits(clause));
+      return true;
+    },
+  );
+  const shown = $derived(entry.shown);
   const options = $derived(comparisonsFor(shown.attribute).map((value) => ({ value, label: comparisonWords[value] })));
 
-  function change(part: Partial<Condition>): void {
-    unwritten = { ...unwritten, ...part };
-    if (needsValue(shown.comparison) && !shown.value.trim()) return;
-    problem = tryEdit(() => edits(conditionText(shown)), siteRules);
-    if (!problem) unwritten = {};
-  }
-
-  function pick(typed: string): void {
-    problem = undefined;
-    const attribute = attributeNamed(typed);
+  function pick(attribute: string): void {
     const keeps =
       (condition || subjectOf(attribute)?.kind === 'number') && comparisonsFor(attribute).includes(shown.comparison);
-    change({ attribute, comparison: keeps ? shown.comparison : '==' });
+    entry.choose({ attribute, comparison: keeps ? shown.comparison : '==' });
   }
 </script>
 
-<div class="fields">
+<div class="fields" role="presentation" onkeydown={entry.onkeydown}>
   <AttributePicker label="Attribute of condition {number}" attribute={shown.attribute} onvalue={pick} />
   <Select
     aria-label="Comparison of condition {number}"
     value={shown.comparison}
     {options}
-    onvalue={(comparison) => change({ comparison })}
+    onvalue={(comparison) => entry.choose({ comparison })}
   />
   {#if needsValue(shown.comparison)}
     <TextInput
       aria-label="Value of condition {number}"
       placeholder={subjectOf(shown.attribute)?.perGb ? 'GB' : 'Value'}
       value={shown.value}
-      onvalue={(value) => change({ value })}
+      problem={entry.problem}
+      onvalue={(value) => entry.type({ value })}
     />
   {/if}
 </div>
-{#if problem}<div role="alert"><Notice tone="error">{problem}</Notice></div>{/if}
 
 <style>
   .fields {

@@ -3,6 +3,8 @@
   import X from '@lucide/svelte/icons/x';
   import { tick, type Snippet } from 'svelte';
   import Button from '../../ui/Button.svelte';
+  import Messages from '../../ui/Messages.svelte';
+  import { RowKeys } from '../../ui/row-keys.ts';
 
   interface Props {
     noun: string;
@@ -15,16 +17,15 @@
 
   let { noun, count, onremove, part, buttons }: Props = $props();
 
-  const written = $derived(count);
-  /** Starts afresh whenever the text gains or loses a part. */
-  let adding: string | undefined = $derived(void written);
-  /** Parts are known by their place, so what was half typed in them must go when they move up. */
-  let removals = $state(0);
+  /** It lapses once the text has a part at its place, and is back if a refused entry takes that part away again. */
+  let added: { kind: string; place: number } | undefined = $state.raw();
+  const adding = $derived(added?.place === count ? added.kind : undefined);
+  const keys = new RowKeys();
   let list: HTMLElement;
   let footer: HTMLElement;
 
   async function add(kind: string): Promise<void> {
-    adding = kind;
+    added = { kind, place: count };
     await tick();
     list.lastElementChild?.querySelector('input')?.focus();
   }
@@ -32,15 +33,15 @@
   function remove(place: number): void {
     footer.querySelector('button')?.focus();
     if (place < count) onremove(place);
-    adding = undefined;
-    removals++;
+    added = undefined;
+    keys.remove(place);
   }
 </script>
 
 <ul class="plain-list stack" bind:this={list} hidden={!count && !adding}>
-  {#each Array(count + (adding ? 1 : 0)).keys() as place (`${removals} ${place}`)}
+  {#each Array(count + (adding ? 1 : 0)).keys() as place (keys.at(place))}
     <li class="row">
-      <div class="stack grow">{@render part(place, place < count ? undefined : adding)}</div>
+      <div class="stack grow"><Messages>{@render part(place, place < count ? undefined : adding)}</Messages></div>
       <Button look="subtle" icon={X} label="Remove {noun} {place + 1}" onclick={() => remove(place)} />
     </li>
   {/each}

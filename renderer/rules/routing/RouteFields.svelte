@@ -45,7 +45,7 @@
 
 <div class="fields stack">
   <Field label="Name">
-    <ExpressionInput label="Name of the rule" value={route.name} edits={rename} target={siteRules} />
+    <ExpressionInput label="Name of the rule" value={route.name} onvalue={(typed) => siteRules.edit(rename(typed))} />
   </Field>
 
   <Field label="If the job meets all of these">
@@ -57,11 +57,10 @@
           <ConditionFields number={place + 1} {condition} edits={(text) => setClauses(place, text)} />
         {:else}
           <ExpressionInput
-            target={siteRules}
             label="Expression of condition {place + 1}"
             placeholder="Such as RequestCpus > 8 || RequestMemory > 32768"
             value={clause ?? ''}
-            edits={(text) => setClauses(place, ...clausesOf(checkedExpression(text)))}
+            onvalue={(text) => siteRules.edit(setClauses(place, ...clausesOf(checkedExpression(text))))}
           />
         {/if}
       {/snippet}

@@ -32,6 +32,8 @@ test.each([
   ['request_disk', '2 GiB', '2 GB'],
   ['request_disk', ',5', '0.5 GB'],
   ['request_memory', '$(memory)', '$(memory)'],
+  ['request_memory', '$(memory) GB', '$(memory) GB'],
+  ['request_memory', '2048 * RequestCpus', '2048 * RequestCpus'],
   ['request_cpus', '08', '8'],
   ['request_gpus', ' ', undefined],
 ])('%s typed as "%s"', (resource, typed, written) => {
@@ -43,6 +45,10 @@ test.each([
   ['request_memory', 'lots', /amount/],
   ['request_memory', '-1', /amount/],
   ['request_memory', 'g', /amount/],
+  ['request_memory', '2*8', /amount/],
+  ['request_memory', '1/2', /amount/],
+  ['request_memory', '2 * (', /whole expression/],
+  ['request_memory', '$(mem', /whole expression/],
   ['request_cpus', '1,5', /whole number/],
 ])('%s typed as "%s" is refused', (resource, typed, message) => {
   expect(() => typing(resource, typed, 'MB')).toThrow(message);

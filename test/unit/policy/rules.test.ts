@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readRules, unreadCommands } from '../../../core/builders/policy/index.ts';
-import { parseExitCodes } from '../../../core/builders/policy/rule.ts';
 import { readRequest, setRequest } from '../../../core/builders/resources.ts';
 import { describeFailure } from '../../../core/builders/review.ts';
 import { readAds } from '../../../core/classad/read-ads.ts';
@@ -143,9 +142,31 @@ test('the Memory field shows and sets the amount that the memory rule starts fro
   expect(() => withRules('queue', rules)).toThrow('First give Memory an amount');
 });
 
-test('exit codes are read as people type them', () => {
-  expect(parseExitCodes('1, 2 or 5-7; 0xC0000135 3221225477')).toEqual([1, 2, 5, 6, 7, -1073741515, -1073741819]);
-  expect(() => parseExitCodes('1.5')).toThrow('as numbers');
+test.for([
+  [{ action: 'hold' }, giveUp],
+  [retry(2, 60, 'hold'), { when: 'failure', ...retry(1) }],
+  [{ action: 'succeed' }, { when: 'failure', action: 'hold' }],
+  [{ action: 'give-up' }, { when: 'failure', ...retry(3) }],
+])('a long range of exit codes is written by its ends, and reads back: %j', async ([response, failure]) => {
+  const codes = [-1073741515, ...Array.from({ length: 255 }, (_, place) => place + 1)];
+  const rules = [{ when: 'exit', codes, ...response }, failure, restart];
+  const text = withRules(file(), rules);
+  expect(text).toContain('&& ExitCode <= 255');
+  expect(read(text)).toEqual(rules);
+  expect(unread(text)).toEqual([]);
+  expect((await diagnose(text)).filter(({ severity }) => severity !== 'info')).toEqual([]);
+  const runs = (code) => simulate(firstAd(text), { kind: 'exit', code }).runs - 1;
+  const [inside, outside] = [response.times ?? 0, failure.times ?? 0];
+  expect([-1, 0, 1, 128, 255, 256].map(runs)).toEqual([outside, 0, inside, inside, inside, outside]);
+});
+
+test('a job that takes checkpoints is not said to start again', () => {
+  const text = file('when_to_transfer_output = ON_EXIT\ncheckpoint_exit_code = 85');
+  expect(read(text)).toEqual([giveUp]);
+  expect(unread(text)).toEqual(['checkpoint_exit_code']);
+});
+
+test('an exit code can have one rule, and success none', () => {
   expect(() => withRules(file(), [{ when: 'exit', codes: [0], action: 'hold' }])).toThrow('success');
   expect(() => withRules(file(), [{ when: 'exit', codes: [4, 4], action: 'hold' }])).toThrow('twice');
 });

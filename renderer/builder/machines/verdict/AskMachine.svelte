@@ -2,6 +2,10 @@
   import { analysis } from '../../../state/analysis.svelte.ts';
   import { attempt } from '../../../state/notices.svelte.ts';
   import Combobox, { type Suggestion } from '../../../ui/Combobox.svelte';
+  import { FieldScope } from '../../../ui/field-scope.svelte.ts';
+
+  // A question is no part of the file.
+  new FieldScope({ isApart: true });
 
   let name = $state('');
   let sentence: string | undefined = $state();
