@@ -3,17 +3,13 @@
   import { MOST_DOUBLINGS, type MemoryRule } from '../../../core/builders/policy/rule.ts';
   import { memoryStepsInWords } from '../../../core/builders/policy/words.ts';
   import { readWhole } from '../../../core/typed/amounts.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
   import { draft } from '../../state/draft.svelte.ts';
-  import { liveAnswer } from '../../state/live-answer.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import NumberInput from '../../ui/NumberInput.svelte';
   import type { SentenceProps } from './sentence.ts';
 
-  let { rule, type, choose }: SentenceProps<MemoryRule> = $props();
+  let { rule, largestMb, type, choose }: SentenceProps<MemoryRule> & { largestMb: number | undefined } = $props();
 
-  const largest = liveAnswer(() => analysis.query('largestMemory', undefined));
-  const largestMb = $derived(analysis.pool && largest.value);
   const firstMb = $derived(megabytesIn(readFirstMemory(draft.doc) ?? ''));
   const fitted = $derived({ ...rule, mostMb: largestMb ?? rule.mostMb });
   const [topMb, fittedMb] = $derived([topMemory(rule, firstMb), topMemory(fitted, firstMb)]);

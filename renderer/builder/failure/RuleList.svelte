@@ -4,9 +4,9 @@
   import { tick } from 'svelte';
   import { readAvoid, setAvoid, USUAL_AVOID_SECONDS } from '../../../core/builders/avoid.ts';
   import { bounded, isExitRule, ruleFor, USUAL_RETRY, type Rule } from '../../../core/builders/policy/rule.ts';
+  import { analysis } from '../../state/analysis.svelte.ts';
   import { draft } from '../../state/draft.svelte.ts';
-  import { largestMemoryNow } from '../../state/memory-rule.ts';
-  import { attempt } from '../../state/notices.svelte.ts';
+  import { liveAnswer } from '../../state/live-answer.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import MenuButton from '../../ui/MenuButton.svelte';
   import Messages from '../../ui/Messages.svelte';
@@ -34,6 +34,8 @@
   let problem: { row?: number; message: string } | undefined = $state.raw();
 
   const keys = new RowKeys();
+  const largest = liveAnswer(() => analysis.query('largestMemory', undefined));
+  const largestMb = $derived(analysis.pool && largest.value);
 
   // The exit rules are written together, and Perch writes no endless retry.
   const write = (touched: Rule, all: Rule[]): void => onrules(isExitRule(touched) ? all.map(bounded) : all);
@@ -49,9 +51,7 @@
   }
 
   async function add(rule: Rule): Promise<void> {
-    if (rule.when === 'memory') rule.mostMb = await attempt(largestMemoryNow);
-    // The step may have been left meanwhile.
-    if (!list) return;
+    if (rule.when === 'memory') rule.mostMb = largestMb;
     const added = [...rules, rule].sort((a, b) => order.indexOf(a.when) - order.indexOf(b.when));
     if (!tryWriting(rule, added)) return;
     keys.insert(added.indexOf(rule));
@@ -95,7 +95,7 @@
           {:else if rule.when === 'time'}
             <TimeSentence {rule} {type} {choose} />
           {:else}
-            <MemorySentence {rule} {type} {choose} />
+            <MemorySentence {rule} {largestMb} {type} {choose} />
           {/if}
         </Messages>
         {#if problem?.row === row}<p class="small problem" role="alert">{problem.message}</p>{/if}
