@@ -32,6 +32,15 @@ function named(settings: readonly Setting[]): string {
 const has = (names: readonly string[], name: string): boolean => names.some((each) => sameName(each, name));
 const words = ({ raw }: Setting): string => raw.trim().split(/\s+/).join(' ');
 
+const nameOfFile = (path: string | undefined): string => path?.split(/[\\/]/).at(-1) ?? '';
+
+/** HTCondor reads its main file, then the folder in the order of its names, and then the local file. */
+function isReadAfter(path: string | undefined, fileName: string): boolean {
+  const name = nameOfFile(path);
+  if (sameName(name, fileName) || sameName(name, 'condor_config')) return false;
+  return sameName(name, 'condor_config.local') || name > fileName;
+}
+
 /** The pool's rules as they would be with one file's settings taken away. */
 function without(pool: Settings, gone: readonly Setting[]): string {
   const isGone = (name: string): boolean => gone.some((setting) => sameName(setting.name, name));
@@ -44,52 +53,89 @@ function without(pool: Settings, gone: readonly Setting[]): string {
   return `${lines.join('\n')}\n`;
 }
 
+interface Installing {
+  fileName: string;
+  fileOf(setting: string): string | undefined;
+  own: Settings;
+  pool: Settings;
+  /** The pool's settings in the file that the text replaces, and those in other files that it sets too. */
+  earlier: Setting[];
+  shared: Setting[];
+  /** The pool without that file, and then with the text. */
+  before: Settings;
+  after: Settings;
+}
+
+const harm = (message: string): Clash => ({ isHarmful: true, message });
+const note = (message: string): Clash => ({ isHarmful: false, message });
+
+function changedBy(own: Settings, settings: readonly Setting[]): Setting[] {
+  return settings.filter((setting) => own.get(setting.name) && words(own.get(setting.name)!) !== words(setting));
+}
+
+function* inOwnFile({ fileName, own, earlier }: Installing): Generator<Clash> {
+  const isNewVersion = earlier.some(({ name }) => isListMacro(name) && own.get(name));
+  const dropped = earlier.filter(({ name }) => !own.get(name));
+  const changed = changedBy(own, earlier);
+  const loss = `The pool’s ${fileName} has ${named(dropped)}, which this text would drop.`;
+  if (dropped.length) yield isNewVersion ? note(loss) : harm(loss);
+  if (changed.length) yield note(`This text replaces the pool’s ${named(changed)}, set in ${fileName}.`);
+}
+
+function* inOtherFiles({ fileOf, own, shared, after }: Installing): Generator<Clash> {
+  const cure = 'Remove it there, or use another name here.';
+  const twice = own.list(NAMES).filter((name) => after.list(NAMES).filter((each) => sameName(each, name)).length > 1);
+  for (const [path, settings] of Map.groupBy(shared, ({ name }) => fileOf(name))) {
+    const file = path ?? 'another file';
+    const replaced = changedBy(own, settings);
+    const repeated = twice.filter((name) => fileOf(`JOB_TRANSFORM_${name}`) === path);
+    if (replaced.length) yield harm(`This text would replace the pool’s ${named(replaced)}, set in ${file}. ${cure}`);
+    else if (repeated.length) yield harm(`The pool would run ${some(repeated)} twice: ${file} has a copy. ${cure}`);
+    else yield note(`The pool has ${named(settings)} in ${file} too. Remove that copy: the last one read wins.`);
+  }
+}
+
+function* turnedOff({ shared, before, after }: Installing, list: string): Generator<Clash> {
+  const lost = before.list(list).filter((name) => !has(after.list(list), name));
+  const sharedList = list === NAMES && shared.find(({ name }) => isListMacro(name));
+  const cure = sharedList
+    ? `Both texts call their list ${sharedList.name}. To keep both, change that number in this one.`
+    : `To add to the list, start its value with $(${list}).`;
+  if (lost.length) yield harm(`This text replaces ${list}, which would turn off the pool’s ${some(lost)}. ${cure}`);
+}
+
+/** Whether a later file adds to a list or replaces it shows only once the text is installed. */
+function* overruled({ fileName, fileOf, own, pool, earlier }: Installing, list: string): Generator<Clash> {
+  if (!own.list(list).length || !isReadAfter(fileOf(list), fileName)) return;
+  const inFile = earlier.flatMap(({ name }) => ruleNameOf(name) ?? []);
+  const installed = own.list(list).filter((name) => has(inFile, name));
+  const cure = `its ${list} must start with $(${list}).`;
+  if (!installed.length) yield note(`${fileOf(list)} is read after this text. For these rules to count, ${cure}`);
+  else if (installed.every((name) => !has(pool.list(list), name))) {
+    yield harm(`The pool has ${some(installed)}, but ${fileOf(list)} turns them off: ${cure}`);
+  }
+}
+
+function* alongside({ own, after }: Installing): Generator<Clash> {
+  const others = after.list(NAMES).filter((name) => !has(own.list(NAMES), name));
+  if (!others.length || !own.list(NAMES).length) return;
+  yield note(`The pool’s ${some(others)} will run as well. “First match wins” holds only within this text.`);
+}
+
 /** For a text that is saved as `fileName`, in place of any file of that name. The gravest come first. */
 export function clashesOf(text: string, fileName: string, { siteRules = '', ruleFiles = {}, version }: Pool): Clash[] {
   const [own, pool] = [readSettings(text, version), readSettings(siteRules, version)];
   const fileOf = (name: string): string | undefined => ruleFiles[name.toUpperCase()];
-  const isInOwnFile = ({ name }: Setting): boolean => sameName(fileOf(name)?.split(/[\\/]/).at(-1) ?? '', fileName);
-  const differs = (setting: Setting): boolean => words(own.get(setting.name)!) !== words(setting);
-  const placeOf = (name: string): string => fileOf(name) ?? 'another file';
-  const found: Clash[] = [];
-  const report = (isHarmful: boolean, message: string): void => void found.push({ isHarmful, message });
-
-  const inPool = pool.all().filter(({ name }) => !has(nameLists, name));
-  const earlier = inPool.filter(isInOwnFile);
-  const isNewVersion = earlier.some(({ name }) => isListMacro(name) && own.get(name));
-  const dropped = earlier.filter(({ name }) => !own.get(name));
-  const changed = earlier.filter((setting) => own.get(setting.name) && differs(setting));
-  if (dropped.length)
-    report(!isNewVersion, `The pool’s ${fileName} has ${named(dropped)}, which this text would drop.`);
-  if (changed.length) report(false, `This text replaces the pool’s ${named(changed)}, set in ${fileName}.`);
-
+  const rules = pool.all().filter(({ name }) => !has(nameLists, name));
+  const earlier = rules.filter(({ name }) => sameName(nameOfFile(fileOf(name)), fileName));
+  const shared = rules.filter((setting) => own.get(setting.name) && !earlier.includes(setting));
   const before = readSettings(without(pool, earlier), version);
   const after = readSettings(before.document.text + text, version);
-  const listed = after.list(NAMES);
-  const twice = own.list(NAMES).filter((name) => listed.filter((each) => sameName(each, name)).length > 1);
-  const shared = inPool.filter((setting) => own.get(setting.name) && !isInOwnFile(setting));
-  for (const [file, settings] of Map.groupBy(shared, ({ name }) => placeOf(name))) {
-    const replaced = settings.filter(differs);
-    const repeated = twice.filter((name) => placeOf(`JOB_TRANSFORM_${name}`) === file);
-    const cure = 'Take the old ones out there, or rename the new.';
-    if (replaced.length) report(true, `This text would replace the pool’s ${named(replaced)}, set in ${file}. ${cure}`);
-    else if (repeated.length)
-      report(true, `The pool would run ${some(repeated)} twice, as ${file} has them too. ${cure}`);
-    else
-      report(false, `${file} has ${named(settings)} too. Take them out there, since the file that is read last wins.`);
-  }
-
-  for (const list of nameLists) {
-    const lost = before.list(list).filter((name) => !has(after.list(list), name));
-    const cure = `To add to the list, start its value with $(${list}).`;
-    if (lost.length) report(true, `This text replaces ${list}, which would turn off the pool’s ${some(lost)}. ${cure}`);
-  }
-  const others = listed.filter((name) => !has(own.list(NAMES), name));
-  if (others.length && own.list(NAMES).length) {
-    report(
-      false,
-      `The pool’s ${some(others)} will run as well. “First match wins” holds only among the rules in this text.`,
-    );
-  }
-  return found.toSorted((a, b) => Number(b.isHarmful) - Number(a.isHarmful));
+  const installing = { fileName, fileOf, own, pool, earlier, shared, before, after };
+  return [
+    ...inOwnFile(installing),
+    ...inOtherFiles(installing),
+    ...nameLists.flatMap((list) => [...turnedOff(installing, list), ...overruled(installing, list)]),
+    ...alongside(installing),
+  ].sort((a, b) => Number(b.isHarmful) - Number(a.isHarmful));
 }

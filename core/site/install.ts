@@ -84,7 +84,7 @@ export function installSteps(system: System, places: readonly Place[], fileName:
   return [
     placing(system, fileName),
     {
-      text: `${shell}, check that the file is listed, and fix any error. Then have HTCondor read them.`,
+      text: `${shell}, check that the file is listed, and fix any error. Then have HTCondor read it.`,
       lines: ['condor_config_val -config', 'condor_reconfig'],
     },
     {

@@ -41,7 +41,7 @@ function laterLines(doc: SubmitDocument, keys: readonly string[]): Override | un
   const later = assigning(doc.statements.slice(preamble(doc).length, Math.max(0, end)), keys);
   const [at] = later;
   if (!at) return undefined;
-  const message = `This is only for the jobs queued above line ${at.line}. That line says ${quote(doc, at)}.`;
+  const message = `This is only for the jobs queued above line ${at.line}, which says ${quote(doc, at)}.`;
   return { at, message, removal: later.flatMap((command) => removeCommand(doc, command)) };
 }
 

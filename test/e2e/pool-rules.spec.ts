@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withSiteConfig } from '../support/site.ts';
 import { noPool } from '../support/testbed.ts';
@@ -31,7 +31,7 @@ test('a hand-written file is checked, fixed, undone, saved and remembered', asyn
   await app.button('Where it goes').click();
   await expect(app.dialog).toContainText('Every access point');
   await app.dialog.getByRole('radio', { name: 'Windows' }).check();
-  await expect(app.dialog).toContainText('C:\\Condor\\condor_config.local');
+  await expect(app.dialog).toContainText(/in place of the original.*C:\\Condor\\condor_config.local/s);
   await app.button('Close', app.dialog).click();
 
   writeFileSync(file, `${written}# Added in Notepad\r\n`);
@@ -89,4 +89,59 @@ test('the rules can start from those that the pool has now', async ({ launch }) 
     await app.button('From the pool').click();
     await expect(editorOf(app)).toContainText(statement);
   });
+});
+
+test('each text has a file and rule names of its own, and what it would replace is named', async ({ launch }) => {
+  test.skip(Boolean(noPool), noPool);
+  const app = await launch();
+  const clipboard = () => app.electron.evaluate(({ clipboard }) => clipboard.readText());
+  async function fileOnWindows(open) {
+    await open.button('Where it goes').click();
+    await open.dialog.getByRole('radio', { name: 'Windows' }).check();
+    const [file] = /C:\\Condor\\config\\90-rules-\w+\.config/.exec(await open.dialog.textContent());
+    await open.button('Close', open.dialog).click();
+    return file;
+  }
+
+  await withSiteConfig('JOB_TRANSFORM_NAMES = Rule1\nJOB_TRANSFORM_Rule1 = SET Seen true', async () => {
+    await connect(app);
+    await app.screen('Pool rules');
+    await app.button('Add a rule').click();
+    const name = app.page.getByRole('textbox', { name: 'Name of the rule' });
+    await expect(name).toHaveValue('Rule2');
+    await name.selectText();
+    await name.pressSequentially('Rule1');
+    await name.press('Enter');
+    await expect(app.page.getByRole('alert')).toContainText(/replace the pool’s Rule1, set in .*90-site.config/);
+    await app.button('More').click();
+    await expect(app.dialog).toContainText('replace the pool’s Rule1');
+    await app.button('Close', app.dialog).click();
+    await name.selectText();
+    await name.pressSequentially('Rule2');
+    await name.press('Enter');
+    await expect(app.page.getByRole('alert')).toBeHidden();
+  });
+  await app.page.keyboard.press('ControlOrMeta+Shift+C');
+  await expect.poll(clipboard).toContain('JOB_TRANSFORM_Rule2');
+  const first = await fileOnWindows(app);
+
+  await app.close();
+  const later = await launch({ home: app.home });
+  await later.screen('Pool rules');
+  expect(await fileOnWindows(later)).toBe(first);
+  await later.button('New').click();
+  await later.button(/^Don.t save/).click();
+  await later.button('Add a rule').click();
+  await later.button('Add a rule').click();
+  await expect(editorOf(later)).toContainText('JOB_TRANSFORM_Rule3');
+  await expect(editorOf(later)).not.toContainText('Rule2');
+  expect(await fileOnWindows(later)).not.toBe(first);
+});
+
+test('a misspelt key in the site file gets a bar', async ({ launch }, { outputDir }) => {
+  const file = join(outputDir, 'site.yaml');
+  mkdirSync(outputDir, { recursive: true });
+  writeFileSync(file, 'version: 1\nconnections:\n  - name: Pool\n    host: ap.example.test\n    prot: 2222\n');
+  const app = await launch({ env: { PERCH_SITE_FILE: file } });
+  await expect(app.page.getByRole('alert').filter({ hasText: 'Line 5' })).toContainText('Did you mean “port”?');
 });

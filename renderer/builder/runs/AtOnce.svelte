@@ -1,20 +1,27 @@
 <script lang="ts">
+  import { CONCURRENCY_LIMITS } from '../../../core/match/concurrency.ts';
   import { draft } from '../../state/draft.svelte.ts';
   import TextInput from '../../ui/TextInput.svelte';
   import CommandField from '../CommandField.svelte';
   import More from '../fields/More.svelte';
+  import SharedLimits from './SharedLimits.svelte';
 
   const id = $props.id();
   const commands = ['max_materialize'];
   const limit = $derived(draft.value('max_materialize') ?? '');
 </script>
 
-<More label="Limit how many run at once" {commands} isInUse={Boolean(limit)}>
+<More
+  label="Limit how many run at once"
+  commands={[...commands, CONCURRENCY_LIMITS]}
+  isInUse={Boolean(limit || draft.value(CONCURRENCY_LIMITS))}
+>
+  <SharedLimits />
   <CommandField
     label="At most this many at once"
     {id}
     {commands}
-    help="For licences or a busy file server. It counts this submission’s jobs, held ones too (max_materialize)."
+    help="It counts only this submission’s jobs, held ones too. Each submission has its own count (max_materialize)."
   >
     <TextInput
       {id}

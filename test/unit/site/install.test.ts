@@ -50,7 +50,7 @@ test('each text has a file of its own on either system, and the steps name each 
 });
 
 /** The clashes of a text that is saved as mine.config, with a pool that has its rules from `file`. */
-function clashes(text, siteRules, file = '/etc/other.config') {
+function clashes(text, siteRules, file = '/etc/earlier.config') {
   const ruleFiles = Object.fromEntries(
     readSettings(siteRules)
       .all()
@@ -76,7 +76,7 @@ test.each([
     first,
     other.replaceAll('Old', 'rule1'),
     undefined,
-    [/^Harm: .*replace the pool’s rule1, set in \/etc\/other/],
+    [/^Harm: .*replace the pool’s rule1, set in \/etc\/earlier/],
   ],
   [
     'a copy that was pasted elsewhere',
@@ -84,6 +84,13 @@ test.each([
     plainly(first),
     undefined,
     [/^Harm: .*Rule1, Rule2 and ClearRouteTaken twice/],
+  ],
+  [
+    'the text that it was copied from',
+    first.replaceAll('Rule1', 'New'),
+    first,
+    undefined,
+    [/order of rules/, /turn off the pool’s Rule1. Both texts/],
   ],
   ['a list that is replaced', 'JOB_TRANSFORM_NAMES = B', other, undefined, [/^Harm: .*turn off the pool’s Old/]],
   [
@@ -95,4 +102,12 @@ test.each([
   ],
 ])('what is said of a pool with %s', (_, text, pool, file, expected) => {
   expect(clashes(text, pool, file)).toEqual(expected.map((words) => expect.stringMatching(words)));
+});
+
+test('a list in a file that is read later is named before the rules are installed, and after', () => {
+  const local = 'C:\\Condor\\condor_config.local';
+  expect(clashes(first, other, local)[0]).toMatch(/^Note: .*condor_config.local is read after this text/);
+  const ruleFiles = { JOB_TRANSFORM_NAMES: local, JOB_TRANSFORM_RULE1: OWN, JOB_TRANSFORM_RULE2: OWN };
+  const [clash] = clashesOf(first, 'mine.config', { siteRules: first + other, ruleFiles, version: '23.9.6' });
+  expect(clash).toEqual({ isHarmful: true, message: expect.stringMatching(/Rule1 and Rule2, but .* turns them off/) });
 });
