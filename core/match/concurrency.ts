@@ -1,8 +1,8 @@
 // Concurrency limits: counts that the pool keeps over everyone's jobs, such as a solver's licences.
-import { PerchError } from '../errors.ts';
 import { splitList } from '../submit/job-ad/values.ts';
 import type { Submitter } from '../submit/world.ts';
 import { sameName } from '../text.ts';
+import { refuseText } from '../typed/amounts.ts';
 
 export const CONCURRENCY_LIMITS = 'concurrency_limits';
 
@@ -29,7 +29,7 @@ export function checkedLimits(typed: string): string {
   const text = typed.trim();
   const isSound = (each: string): boolean => /^[a-z_]\w*(?:\.[a-z_]\w*)?(?::(?=.*[1-9])\d+(?:\.\d+)?)?$/i.test(each);
   if (text.includes('$(') || splitList(text).every(isSound)) return text;
-  throw new PerchError('bad-limit', 'Type a limit’s name, such as solver, or solver:4 to take four of it.');
+  return refuseText('Type a limit’s name, such as solver, or solver:4 to take four of it.');
 }
 
 /** The value with one name added or taken out. The others stay as written. */

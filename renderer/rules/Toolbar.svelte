@@ -9,6 +9,7 @@
   import FileBar from '../editor/FileBar.svelte';
   import { run } from '../shell/commands.ts';
   import { connection } from '../state/connection.svelte.ts';
+  import { fieldsAreWritten } from '../state/marked-fields.ts';
   import { attempt, notices } from '../state/notices.svelte.ts';
   import { copyRules, startRules } from '../state/rules-file.ts';
   import { siteRules } from '../state/site-rules.svelte.ts';
@@ -21,6 +22,10 @@
   const harm = $derived(siteRules.clashes?.find(({ isHarmful }) => isHarmful));
 
   onMount(() => void connection.refreshQuietly());
+
+  function showSteps(): void {
+    isInstalling = fieldsAreWritten('rules', 'ready to install');
+  }
 
   async function startFromPool(): Promise<void> {
     const name = connection.current?.name;
@@ -51,14 +56,12 @@
     </Button>
     <Button look="subtle" icon={Save} title="Save (Ctrl+S)" onclick={() => run('save')}>Save</Button>
     <Button look="subtle" icon={Copy} title="Copy the rules" onclick={() => attempt(copyRules)}>Copy</Button>
-    <Button look="subtle" icon={MapPin} title="Where the file goes" onclick={() => (isInstalling = true)}>
-      Where it goes
-    </Button>
+    <Button look="subtle" icon={MapPin} title="Where the file goes" onclick={showSteps}>Where it goes</Button>
   </FileBar>
   {#if harm}
     <WarningBar>
       {harm.message}
-      {#snippet actions()}<Button small onclick={() => (isInstalling = true)}>More</Button>{/snippet}
+      {#snippet actions()}<Button small onclick={showSteps}>More</Button>{/snippet}
     </WarningBar>
   {/if}
 </div>

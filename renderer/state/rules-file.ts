@@ -4,6 +4,7 @@ import { join } from '../../core/submit/paths.ts';
 import { perch } from './bridge.ts';
 import { computer } from './computer.ts';
 import { offerToSave, saveDespiteChange } from './file-questions.ts';
+import { fieldsAreWritten } from './marked-fields.ts';
 import { notices } from './notices.svelte.ts';
 import { readText } from './read-text.ts';
 import { blankRules, siteRules, type RulesOrigin } from './site-rules.svelte.ts';
@@ -40,6 +41,7 @@ async function write(path: string): Promise<void> {
 }
 
 export async function saveRulesAs(): Promise<boolean> {
+  if (!fieldsAreWritten('rules', 'saved')) return false;
   const start = siteRules.path ?? join(computer.documents, siteRules.fileName, computer.platform);
   const path = await perch.chooseSavePath({ title: 'Save the rules', start, filters });
   if (path) await write(path);
@@ -47,6 +49,7 @@ export async function saveRulesAs(): Promise<boolean> {
 }
 
 export async function saveRules(): Promise<boolean> {
+  if (!fieldsAreWritten('rules', 'saved')) return false;
   const { path, text } = siteRules.origin;
   if (!path) return saveRulesAs();
   const onDisk = await perch.readTextFile(path).catch(() => undefined);
@@ -56,6 +59,7 @@ export async function saveRules(): Promise<boolean> {
 }
 
 export async function copyRules(): Promise<void> {
+  if (!fieldsAreWritten('rules', 'copied')) return;
   await perch.copyText(siteRules.text);
   siteRules.noteHandedOut();
   notices.show('Copied the rules.');

@@ -56,4 +56,13 @@ test('the licensed solver is offered the pool’s limits, and is told when there
   await shared.press('End');
   await shared.pressSequentially(':3');
   await expect(runs).toContainText('only 2, so none will start');
+
+  const atOnce = runs.getByRole('textbox', { name: 'At most this many at once' });
+  await atOnce.selectText();
+  await atOnce.pressSequentially('2.5');
+  await shared.press('End');
+  await shared.pressSequentially('x');
+  await expect(runs.getByRole('alert')).toHaveText([/limit’s name/, /whole number/]);
+  await app.shot('/tmp/rules-shots/some');
+  await expect.poll(() => app.text()).toMatch(/limits = abaqus:3\n.*max_materialize = 4\n/s);
 });

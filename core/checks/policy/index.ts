@@ -2,6 +2,7 @@ import type { Rule } from '../rule.ts';
 import { endlessRetries } from './endless-retries.ts';
 import { impossibleExit } from './exit-tests.ts';
 import { failureUnseen, missesCrashes, removesHeldJobs, stopsGoodJobs } from './failures.ts';
+import { memoryBeyondPool } from './memory-beyond-pool.ts';
 import { labelWithoutHold, requeueOverruled, retriesNeverHappen, wrongJobStatus } from './never-fires.ts';
 import { overruled, siteRulesStay } from './precedence.ts';
 import {
@@ -33,4 +34,5 @@ export const policyRules: Rule[] = [
   labelWithoutHold,
   releasesSubmitHold,
   sameMemoryAgain,
+  memoryBeyondPool,
 ];

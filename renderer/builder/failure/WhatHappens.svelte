@@ -15,7 +15,9 @@
   import type { Case } from '../../../core/policy/simulate.ts';
   import { analysis } from '../../state/analysis.svelte.ts';
   import Button from '../../ui/Button.svelte';
+  import { FieldScope } from '../../ui/field-scope.svelte.ts';
   import Field from '../../ui/Field.svelte';
+  import Messages from '../../ui/Messages.svelte';
   import Status, { type StatusLook } from '../../ui/Status.svelte';
   import TextInput from '../../ui/TextInput.svelte';
 
@@ -30,6 +32,9 @@
     running: { icon: Clock, word: 'Keeps running', tone: 'muted' },
     idle: { icon: Clock, word: 'Waits', tone: 'muted' },
   };
+
+  // A case that is tried is no part of the file.
+  new FieldScope({ isApart: true });
 
   let rows: OutcomeRow[] = $state.raw([]);
   let added: Case[] = $state.raw([]);
@@ -104,21 +109,18 @@
         acts.
       </p>
     {/if}
-    <form class="row" onsubmit={add}>
-      <TextInput
-        aria-label="Another case"
-        aria-invalid={isRefused}
-        placeholder="Try an exit code, such as 3 or 0xC0000135"
-        value={typed}
-        onvalue={(text) => ((typed = text), (isRefused = false))}
-      />
-      <Button type="submit" icon={Plus}>Add case</Button>
-    </form>
-    {#if isRefused}
-      <p class="small refusal" role="alert">
-        Type an exit code such as 3 or 0xC0000135, or a signal such as “signal 9”.
-      </p>
-    {/if}
+    <Messages>
+      <form class="row" onsubmit={add}>
+        <TextInput
+          aria-label="Another case"
+          problem={isRefused ? 'Type an exit code such as 3 or 0xC0000135, or a signal such as “signal 9”.' : undefined}
+          placeholder="Try an exit code, such as 3 or 0xC0000135"
+          value={typed}
+          onvalue={(text) => ((typed = text), (isRefused = false))}
+        />
+        <Button type="submit" icon={Plus}>Add case</Button>
+      </form>
+    </Messages>
   {/if}
 </Field>
 
@@ -150,8 +152,5 @@
   .remove {
     width: 1px;
     padding: 4px;
-  }
-  .refusal {
-    color: var(--danger);
   }
 </style>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { CONCURRENCY_LIMITS } from '../../../core/match/concurrency.ts';
+  import { readWhole } from '../../../core/typed/amounts.ts';
   import { draft } from '../../state/draft.svelte.ts';
   import TextInput from '../../ui/TextInput.svelte';
   import CommandField from '../CommandField.svelte';
@@ -9,6 +10,13 @@
   const id = $props.id();
   const commands = ['max_materialize'];
   const limit = $derived(draft.value('max_materialize') ?? '');
+
+  function write(typed: string): void {
+    const text = typed.trim();
+    draft.set({
+      max_materialize: (text && !/^\$\(\w+\)$/.test(text) ? String(readWhole(text, 1)) : text) || undefined,
+    });
+  }
 </script>
 
 <More
@@ -23,13 +31,6 @@
     {commands}
     help="It counts only this submission’s jobs, held ones too. Each submission has its own count (max_materialize)."
   >
-    <TextInput
-      {id}
-      inputmode="numeric"
-      style="width: 110px"
-      placeholder="No limit"
-      value={limit}
-      onvalue={(text) => draft.set({ max_materialize: text.trim() || undefined })}
-    />
+    <TextInput {id} inputmode="numeric" style="width: 110px" placeholder="No limit" value={limit} onvalue={write} />
   </CommandField>
 </More>

@@ -6,6 +6,7 @@
   import { siteRules } from '../../state/site-rules.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Choice from '../../ui/Choice.svelte';
+  import KeptPage from '../../ui/KeptPage.svelte';
   import Notice from '../../ui/Notice.svelte';
   import RouteFields from './RouteFields.svelte';
   import RouteHeading from './RouteHeading.svelte';
@@ -131,7 +132,11 @@
           ondrag={() => (drag = { from: index, to: index })}
           onremove={() => remove(index)}
         />
-        {#if opened === index && !route.locked}<RouteFields {index} {route} />{/if}
+        {#if !route.locked}
+          <KeptPage name={route.name} isShown={opened === index} onshow={() => (opened = index)}>
+            <RouteFields {index} {route} />
+          </KeptPage>
+        {/if}
       </li>
     {/each}
   </ol>
