@@ -1,4 +1,6 @@
+import type { System } from '../builders/program-launcher.ts';
 import { runChecks } from '../checks/run.ts';
+import { systemsOf } from '../checks/windows/systems.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { Matcher, type MatchedJob } from '../match/matcher.ts';
 import type { Snapshot } from '../match/snapshot.ts';
@@ -33,6 +35,8 @@ export interface Analysis {
   jobs: number | null;
   diagnostics: Diagnostic[];
   firstJob?: JobValues;
+  /** On which the first job may run. */
+  systems?: System[];
   /** The site's transforms that apply to the first job. The verdict is on the job that they leave. */
   transforms?: string[];
   verdict?: Verdict;
@@ -87,6 +91,7 @@ export function analyze(
     jobs: expansion.count,
     diagnostics: diagnostics.sort((a, b) => a.line - b.line),
     firstJob,
+    systems: systemsOf(subject).allowed,
     transforms: jobAd?.transformed?.applied,
     verdict: matcher && judge(matcher),
     whyNot,

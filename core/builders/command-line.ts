@@ -1,14 +1,34 @@
 import type { Platform } from '../submit/world.ts';
-import { splitCommandLine, type Shell, type Token } from './command-line-words.ts';
+import { startedBy } from './command-line-starters.ts';
+import { asTyped } from './command-line-text.ts';
+import { isBuiltIn, isControl } from './command-line-verbs.ts';
+import { splitCommandLine, textOf, wordOf, type Part, type Shell, type Token } from './command-line-words.ts';
 
-/** What a pasted command line does. Every string is plain text. */
+export interface Assignment {
+  name: string;
+  value: Part[];
+}
+
+/** One command, less whatever only starts it. */
+export interface Command {
+  tokens: Token[];
+  /** The program and its arguments. None in a command that only sets variables. */
+  words: Token[];
+  assignments: Assignment[];
+  redirections: { operator: string; target?: Token }[];
+  /** What joins it to the next: a line's end, `;`, `&`, `&&`, `||` or a pipe. */
+  joint: string;
+  /** The here-document that follows its line. */
+  document: string;
+  /** Where it runs: the folder of each `cd` before it, in order. */
+  folders: string[];
+}
+
+/** One program that needs no shell. Every string is plain text, but for the submit file's own macros. */
 export interface CommandLine {
-  shell: Shell;
   program: string;
   args: string[];
   environment: { name: string; value: string }[];
-  /** Where it runs, if a prompt or a `cd` says. */
-  folder?: string;
   input?: string;
   output?: string;
   error?: string;
@@ -16,127 +36,227 @@ export interface CommandLine {
   notes: string[];
 }
 
-export type CommandLineResult = { ok: true; line: CommandLine } | { ok: false; message: string; scriptFor?: Shell };
-
-const assignment = /^([A-Za-z_]\w*)=([^]*)$/;
-const windowsProgram = /\.(exe|bat|cmd|com)$/i;
-// Unlike `C:\solve.exe x>out`, a prompt names no program before its `>`.
-export const windowsPrompt = /^(?:PS )?(?![^>]*\.(?:exe|bat|cmd)\b)([A-Z]:\\[^<>|"\r\n]*)(?<!\s|\s2)>\s*/i;
-export const posixPrompt = /^(?:\S+@\S+)?\$ +/;
-const useScript = 'Perch can make a script of it.';
-
-/** People paste Linux commands on Windows and the other way round, so the text decides where it can. */
-function guessShell(text: string, platform: Platform): Shell {
-  if (/^"?([A-Za-z]:\\|\\\\|\.\.?\\)|^(@?echo off|set |call |cd \/d |& )|\^[ \t]*\r?\n/i.test(text)) return 'cmd';
-  if (/^(\S+|"[^"]+")(?<=\.(exe|bat|cmd)"?)(\s|$)/i.test(text) && !/^\.?\//.test(text)) return 'cmd';
-  if (/^['"]?(\.{0,2}\/|~\/)|^(export |\w+=)|\s\\[ \t]*\r?\n/.test(text)) return 'posix';
-  if (/[\s"=][A-Za-z]:\\|\w\\\w|%\w+%/.test(text.replace(/'[^']*'/g, ''))) return 'cmd';
-  if (/\s'[^']*'(\s|$)/.test(text)) return 'posix';
-  return platform === 'win32' ? 'cmd' : 'posix';
+export interface Pasted {
+  shell: Shell;
+  commands: Command[];
+  /** It has loops, conditions or code, which no other shell would read. */
+  isForOwnShell: boolean;
+  /** Absent where it takes a script. */
+  line?: CommandLine;
 }
 
-function commandsOf(tokens: Token[]): Token[][] {
-  const commands: Token[][] = [[]];
-  for (const token of tokens) {
-    if (token.kind === 'operator' && ['\n', ';', '&', '&&'].includes(token.text)) commands.push([]);
-    else commands.at(-1)!.push(token);
-  }
-  return commands.filter((command) => command.length > 0);
-}
+export type PasteResult = { ok: true; pasted: Pasted } | { ok: false; message: string };
 
-function takeAssignments(words: string[], line: CommandLine): void {
-  for (let match; (match = assignment.exec(words[0] ?? '')); words.shift()) {
-    line.environment.push({ name: match[1]!, value: match[2]! });
-  }
-}
-
-/** Takes in a command that only prepares for the program, such as `set` or `cd`. False if it is something else. */
-function takePreparation([first = '', ...rest]: string[], line: CommandLine): boolean {
-  const verb = first.toLowerCase().replace(/^@/, '');
-  if (verb === 'set') takeAssignments([rest.join(' ')], line);
-  else if (verb === 'export') takeAssignments(rest, line);
-  else if (verb === 'cd') line.folder = rest.filter((word) => word.toLowerCase() !== '/d').join(' ');
-  else return ['rem', 'pause'].includes(verb) || verb.startsWith('::') || (verb === 'echo' && rest[0] === 'off');
-  return true;
-}
-
-/** Moves redirections into the line, and returns the words that are left, or what is wrong. */
-function takeRedirections(tokens: Token[], line: CommandLine): string[] | string {
-  const words: string[] = [];
-  for (let index = 0; index < tokens.length; index++) {
-    const { kind, text } = tokens[index]!;
-    if (kind === 'word') words.push(text);
-    else if (text === '2>&1') line.error = line.output;
-    else if (text.endsWith('>&2')) line.output = line.error;
-    else if (/[|]|<</.test(text))
-      return `HTCondor runs one program, without a shell, so ${text} won't work. ${useScript}`;
-    else {
-      const target = tokens[++index];
-      if (target?.kind !== 'word') return `Give a file name after ${text}.`;
-      const file = /^(nul|\/dev\/null)$/i.test(target.text) ? undefined : target.text;
-      if (text === '<') line.input = file;
-      if (/^[1&]?>/.test(text)) line.output = file;
-      if (/^[2&]>/.test(text)) line.error = file;
-      if (text.endsWith('>>')) line.notes.push(`${target.text} will be replaced by each run, not added to.`);
-    }
-  }
-  return words;
-}
+const LONGEST_PASTE = 32_000;
+const joints = /^(?:\n|;;?|&&?|\|[|&]?)$/;
+export const homeFolder = /^(?:~|\$\{?HOME\}?|%USERPROFILE%|\$env:USERPROFILE)(?=[\\/]|$)/i;
+export const isPipe = (joint: string): boolean => joint === '|' || joint === '|&';
+export const isNowhere = (file: string): boolean => /^(?:nul:?|\/dev\/null|\$null)$/i.test(file);
+export const verbOf = ({ words }: Command): string => words[0]?.text.replace(/^@/, '').toLowerCase() ?? '';
+const isText = ({ kind }: Part): boolean => kind === 'text' || kind === 'macro';
 
 /** Windows finds `C:\Program Files\x\solve.exe` even without quotes. */
-function takeProgram(words: string[], shell: Shell): string {
-  const cutShort = shell === 'cmd' && /^[A-Za-z]:\\[^.]*$/.test(words[0]!);
-  const last = words.findIndex((word) => windowsProgram.test(word));
-  const rest = words.slice(1, last + 1).join(' ');
-  const joins = cutShort && last > 0 && /^[^-/:][^:]*\\/.test(rest);
-  return words.splice(0, joins ? last + 1 : 1).join(' ');
+function withWholeProgram(tokens: Token[], shell: Shell): Token[] {
+  const last = tokens.findIndex(({ kind, text }) => kind !== 'word' || /\.(?:exe|bat|cmd|com)$/i.test(text));
+  const texts = tokens.slice(0, last + 1).map(({ text }) => text);
+  const isCutShort = shell !== 'posix' && /^[A-Za-z]:\\[^.]*$/.test(tokens[0]?.raw ?? '');
+  const joins = isCutShort && tokens[last]?.kind === 'word' && /^[^-/:][^:]*\\/.test(texts.slice(1).join(' '));
+  return joins ? [wordOf(texts.join(' ')), ...tokens.slice(last + 1)] : tokens;
 }
 
-function shellNotes(line: CommandLine): string[] {
-  const words = [line.program, ...line.args, ...line.environment.map(({ value }) => value)];
-  const variable = words.join(' ').match(line.shell === 'cmd' ? /%\w+%/ : /\$\{?[A-Za-z_]\w*\}?/)?.[0];
-  const wildcard = line.shell === 'posix' ? line.args.find((word) => /^\S*\*\S*\.\w+$|\/\*$/.test(word)) : undefined;
-  return [
-    ...(variable ? [`${variable} stays as it is, since no shell fills it in. Type its value instead.`] : []),
-    ...(wildcard ? [`${wildcard} stays as it is, since no shell expands it. Name the files instead.`] : []),
-  ];
+function assignmentIn([first, ...rest]: Part[]): Assignment | undefined {
+  const [, name, text] = (first?.kind === 'text' && /^([A-Za-z_]\w*)=([^]*)$/.exec(first.text)) || [];
+  return name ? { name, value: [{ kind: 'text', text: text! }, ...rest] } : undefined;
 }
 
-/** Word and e-mail curl quotes and harden spaces. */
-export const asTyped = (pasted: string): string => pasted.replace(/[“”]/g, '"').replaceAll('\u00a0', ' ').trim();
+const joined = (words: Token[]): Part[] =>
+  words.flatMap(({ gap, parts }, index): Part[] => (index ? [{ kind: 'text', text: gap }, ...parts] : parts));
 
-/** Reads a command as it is typed at a Windows or POSIX prompt, or kept in a short script. */
-export function parseCommandLine(pasted: string, platform: Platform): CommandLineResult {
-  const typed = asTyped(pasted);
-  const folder = windowsPrompt.exec(typed)?.[1];
-  const text = typed.replace(folder ? windowsPrompt : posixPrompt, '');
-  const shell = folder ? 'cmd' : guessShell(text, platform);
-  const tokens = splitCommandLine(text, shell);
-  if (!tokens) return { ok: false, message: 'A quote is opened and never closed. Add the closing one.' };
-
-  const line: CommandLine = { shell, program: '', args: [], environment: [], folder, notes: [] };
-  for (const command of commandsOf(tokens)) {
-    const words = takeRedirections(command, line);
-    if (typeof words === 'string')
-      return { ok: false, message: words, scriptFor: words.endsWith(useScript) ? shell : undefined };
-    if (takePreparation(words, line)) continue;
-    takeAssignments(words, line);
-    while (/^(call|nohup|env|time)$/i.test(words[0] ?? '')) {
-      words.shift();
-      takeAssignments(words, line);
-    }
-    if (words.length === 0) continue;
-    if (line.program)
-      return {
-        ok: false,
-        message: `This is more than one command, and a job runs one. ${useScript}`,
-        scriptFor: shell,
-      };
-    line.program = takeProgram(words, shell);
-    line.args = words;
+/** Parts `set A=1`, `export A=1`, `$env:A = 1` and `A=1 solve` from the program. */
+function assignmentsOf(words: Token[], shell: Shell): Pick<Command, 'words' | 'assignments'> {
+  const [first, ...rest] = words;
+  const [start, ...after] = joined(words);
+  const equals = start?.kind === 'variable' && /^\s*=\s*/.exec(textOf(after))?.[0];
+  if (shell === 'powershell' && equals) {
+    const value = rest.at(-1) ?? first!;
+    const parts = (rest.length ? value.parts : after).map((part, index) =>
+      index || value.raw.startsWith("'") ? part : { ...part, text: part.text.replace(/^=/, '') },
+    );
+    if (rest.length <= 2) return { words: [], assignments: [{ name: start.name, value: parts }] };
   }
-  if (!line.program)
-    return { ok: false, message: 'There is no program here. Start with its name, as in solve.exe wing.dat.' };
-  line.notes.push(...shellNotes(line));
-  return { ok: true, line };
+  const set = /^@?set$/i.test(first?.text ?? '') && assignmentIn(joined(rest));
+  if (set) return { words: [], assignments: [set] };
+  const list = first?.text === 'export' ? rest : words;
+  const found = list.map(({ parts }) => assignmentIn(parts));
+  const count = [...found, undefined].indexOf(undefined);
+  if (list === rest && count < rest.length) return { words, assignments: [] };
+  return { words: list.slice(count), assignments: found.slice(0, count).filter((each) => each !== undefined) };
+}
+
+function commandOf(tokens: Token[], shell: Shell): Omit<Command, 'joint' | 'document' | 'folders'> {
+  const words: Token[] = [];
+  const redirections: Command['redirections'] = [];
+  for (let index = 0; index < tokens.length; index++) {
+    const { kind, text } = tokens[index]!;
+    const hasTarget = !/&[12]$/.test(text) && tokens[index + 1]?.kind === 'word';
+    if (kind === 'word') words.push(tokens[index]!);
+    else redirections.push({ operator: text, target: hasTarget ? tokens[++index] : undefined });
+  }
+  return { tokens, redirections, ...assignmentsOf(words, shell) };
+}
+
+function commandsOf(tokens: Token[], shell: Shell, macros: readonly string[], ending: string = '\n'): Command[] {
+  const commands: Command[] = [];
+  let pending: Token[] = [];
+  function close(joint: string, document: string): void {
+    const own = withWholeProgram(pending, shell);
+    pending = [];
+    const command = commandOf(own, shell);
+    const start = own.indexOf(command.words[0]!);
+    const started = start < 0 ? undefined : startedBy(own.slice(start), shell, macros);
+    const found = started?.tokens.length
+      ? commandsOf([...own.slice(0, start), ...started.tokens], shell, macros, joint)
+      : [{ ...command, joint, document, folders: [] }];
+    for (const each of started?.folder ? found : []) each.folders.unshift(started!.folder!);
+    found.at(-1)!.document = document;
+    commands.push(...found);
+  }
+  for (const token of tokens) {
+    const isJoint = token.kind === 'operator' && joints.test(token.text);
+    if (!isJoint) pending.push(token);
+    // What follows such a word is a command in its own right.
+    if (shell === 'posix' && pending.length === 1 && /^(?:do|then|else)$/.test(token.raw)) close('\n', '');
+    if (!isJoint) continue;
+    if (pending.length > 0) close(token.text, token.text === '\n' ? token.raw.slice(1) : '');
+    else if (token.text === ';;' && commands.length > 0) commands.at(-1)!.joint = ';;';
+  }
+  if (pending.length > 0) close(ending, '');
+  return commands;
+}
+
+/** Puts what follows the `do` of a one-line `for` in a block, where it is a command like any other. */
+function withLoopBlocks(text: string): string {
+  return text.replace(
+    /^([ \t@]*for .*?\) do) +(?:\(((?:\$\(\w+\)|[^()\n])+)\)|((?:\$\(\w+\)|[^()\n])+))$/gim,
+    '$1 (\n$2$3\n)',
+  );
+}
+
+/** The folder that a command goes to, with `~` for the user's own. Undefined for any other command. */
+function folderOf(command: Command): string | undefined {
+  const verb = verbOf(command);
+  if (/^(?:[a-z]:|cd(?:\.\.|\\).*)$/.test(verb) && command.words.length === 1)
+    return verb[1] === ':' ? `${verb.toUpperCase()}\\` : command.words[0]!.text.slice(2);
+  if (!/^(?:cd|chdir|pushd|set-location|push-location)$/.test(verb)) return undefined;
+  const parts = joined(command.words.slice(1).filter(({ raw }) => !/^(?:\/d|-(?:literal)?path)$/i.test(raw)));
+  const path = parts.map((part, index) =>
+    part.kind === 'text' ? part.text : !index && homeFolder.test(part.text) && '~',
+  );
+  return path.includes(false) || path[0] === '-' ? undefined : path.join('') || '.';
+}
+
+const isNoise = ({ words }: Command): boolean =>
+  /^@?(?:echo o(?:n|ff)|pause|cls|clear|title .*|setlocal|endlocal|set -[eux]+(?:o pipefail)?)$/i.test(
+    textOf(joined(words)),
+  );
+
+/** Takes each plain `cd` out, and gives the commands after it their folder. */
+function placed(commands: Command[], shell: Shell, start: string | undefined): Command[] {
+  const kept: Command[] = [];
+  const pushed: string[][] = [];
+  let folders = start ? [start] : [];
+  let isFollowing = true;
+  for (let index = 0; index < commands.length; index++) {
+    const command = commands[index]!;
+    const verb = verbOf(command);
+    isFollowing &&= !isControl(command.tokens[0]!.raw, shell);
+    const folder = isFollowing ? folderOf(command) : undefined;
+    if (folder !== undefined) {
+      if (verb.startsWith('push')) pushed.push(folders);
+      // `D:` after `cd D:\runs` only changes to the folder that was named.
+      const isThere = verb[1] === ':' && folders.at(-1)?.toUpperCase().startsWith(folder);
+      if (!isThere) folders = [...folders, folder];
+      if (command.joint === '||') index++;
+    } else if (isFollowing && pushed.length > 0 && /^pop(?:d|-location)$/.test(verb)) folders = pushed.pop()!;
+    else if (
+      !isFollowing ||
+      !isNoise(command) ||
+      command.redirections.some(({ target }) => !isNowhere(target?.text ?? ''))
+    ) {
+      isFollowing &&= !/^(?:cd|pushd|set-location)$/.test(verb);
+      if (verb !== 'pause') kept.push({ ...command, folders: [...folders, ...command.folders] });
+    }
+  }
+  return kept;
+}
+
+/** The file that a last `| tee file` keeps the output in. */
+function teeFile({ words, redirections }: Command): string | undefined {
+  const [verb, ...rest] = words.filter(({ raw }) => !/^-(?:file)?path$/i.test(raw));
+  const isTee = /^(?:tee|tee-object|out-file)$/i.test(verb?.text ?? '') && rest.length === 1 && !redirections.length;
+  return isTee && rest[0]!.parts.every(isText) ? rest[0]!.text : undefined;
+}
+
+function redirect(line: CommandLine, { operator, target }: Command['redirections'][number]): void {
+  if (/[2*]>&1/.test(operator)) line.error = line.output;
+  else if (operator.endsWith('>&2')) line.output = line.error;
+  if (!target) return;
+  const file = isNowhere(target.text) ? undefined : target.text;
+  if (operator === '<') line.input = file;
+  if (/^[1&*]?>/.test(operator)) line.output = file;
+  if (/^[2&*]>/.test(operator)) line.error = file;
+  if (file && operator.endsWith('>>')) line.notes.push(`${file} will be replaced by each run, not added to.`);
+}
+
+export const partsOf = ({ tokens, words, assignments }: Command): Part[] => [
+  ...(words.length > 0 ? tokens.filter(({ text }) => !isNowhere(text)).flatMap(({ parts }) => parts) : []),
+  ...assignments.flatMap(({ value }) => value),
+];
+
+function lineOf(commands: Command[], shell: Shell): CommandLine | undefined {
+  const place = commands.findIndex(({ words }) => words.length > 0);
+  const command = commands[place]!;
+  const after = commands.slice(place + 1).filter(({ words }) => words.length > 0);
+  const tee = isPipe(command.joint) && after.length === 1 ? teeFile(after[0]!) : undefined;
+  const upTo = commands.slice(0, place + 1);
+  const isAlone = tee !== undefined || after.length === 0;
+  if (!isAlone || isBuiltIn(verbOf(command), shell) || !upTo.flatMap(partsOf).every(isText)) return undefined;
+  const [program, ...args] = command.words.filter(({ raw }) => raw !== '--%').map(({ text }) => text);
+  const environment = upTo
+    .flatMap(({ assignments }) => assignments)
+    .map(({ name, value }) => ({ name, value: textOf(value) }));
+  const line: CommandLine = { program: program!.replace(/^@/, ''), args, environment, notes: [], output: tee };
+  if (command.joint === '|&') line.error = tee;
+  for (const redirection of command.redirections) redirect(line, redirection);
+  return line;
+}
+
+/** Reads commands as they are typed at a prompt, or kept in a short script. `macros` are those that stay the submit file's. */
+export function parsePasted(text: string, platform: Platform, macros: readonly string[] = []): PasteResult {
+  const refused = (message: string): PasteResult => ({ ok: false, message });
+  if (text.length > LONGEST_PASTE)
+    return refused('This is too long to paste. Save it as a script, and choose that as the program.');
+  const typed = asTyped(text, platform);
+  const { shell } = typed;
+  // cmd.exe drops the outer pair of quotes in `cmd /c ""my solver.exe" "my wing.dat""`.
+  const unwrapped = typed.text.replace(/^(cmd(?:\.exe)? (?:\/\w )+)"(".*)"$/gim, '$1$2');
+  const tokens = splitCommandLine(shell === 'cmd' ? withLoopBlocks(unwrapped) : unwrapped, shell, macros);
+  if (!tokens) return refused('A quote is opened and never closed. Add the closing one.');
+  const commands = placed(commandsOf(tokens, shell, macros), shell, typed.folder);
+  const aimless = commands
+    .flatMap(({ redirections }) => redirections)
+    .find(({ operator, target }) => !target && !/&[12]$/.test(operator));
+  if (aimless) return refused(`Give a file name after ${aimless.operator}.`);
+  if (commands.every(({ words }) => words.length === 0))
+    return refused('There is no program here. Start with its name, as in solve.exe wing.dat.');
+  const isForOwnShell = commands.some(
+    (command) =>
+      isControl(command.tokens[0]!.raw, shell) ||
+      command.redirections.some(({ operator }) => operator.startsWith('<<')) ||
+      partsOf(command).some(({ kind }) => kind === 'code'),
+  );
+  return {
+    ok: true,
+    pasted: { shell, commands, isForOwnShell, line: isForOwnShell ? undefined : lineOf(commands, shell) },
+  };
 }

@@ -6,6 +6,7 @@ import type { Platform } from '../submit/world.ts';
 import { fromTwins, toTwins } from '../sweep/quoted-columns.ts';
 import type { Edit } from '../text.ts';
 import { fieldText, mayExpandToWords } from './field-text.ts';
+import { launchers, readLaunched, withCarets, withoutCarets, type Launched } from './program-launcher.ts';
 
 /** A row that was not touched keeps its spelling: quoting `$(flags)` would make one argument of many. */
 interface Spelled {
@@ -25,20 +26,35 @@ function spell(text: string, doc?: SubmitDocument): string {
   return mayExpandToWords(text) && !word.startsWith("'") ? `'${word}'` : word;
 }
 
-/** Undefined where the value can't be split into rows. */
+/** The program's own, without a launcher's. Undefined where the value can't be split into rows. */
 export function readArguments(doc: SubmitDocument): Argument[] | undefined {
   const value = fieldText(commandValue(doc, 'arguments'));
   const parsed = parseArguments(value);
   if (!parsed.ok) return undefined;
   const words = parsed.syntax === 'new' ? writtenWords(value) : parsed.args.map(quoteWord);
-  return parsed.args.map((text, index) => ({ text: fromTwins(text, doc), written: words[index] }));
+  const system = readLaunched(doc)?.system;
+  return parsed.args
+    .map((text, index) => ({
+      text: fromTwins(system === 'windows' ? withoutCarets(text) : text, doc),
+      written: words[index],
+    }))
+    .slice(system ? launchers[system].options.length + 1 : 0);
 }
 
 /** A new row that is still empty is left out. A value in the old syntax stays in it until a word needs quotes. */
-export function argumentsValue(doc: SubmitDocument, rows: readonly Argument[]): string | undefined {
-  const words = rows
+export function argumentsValue(
+  doc: SubmitDocument,
+  rows: readonly Argument[],
+  launched: Launched | undefined,
+): string | undefined {
+  const isForCmd = launched?.system === 'windows';
+  const keepsCarets = isForCmd === (readLaunched(doc)?.system === 'windows');
+  const own = rows
     .filter(({ text, written }) => text || written)
-    .map(({ text, written }) => written ?? spell(text, doc));
+    .map(({ text, written }) =>
+      written && (keepsCarets || withCarets(text) === text) ? written : spell(isForCmd ? withCarets(text) : text, doc),
+    );
+  const words = launched ? [...launchers[launched.system].options.map(quoteWord), launched.program, ...own] : own;
   if (words.length === 0) return undefined;
   const before = commandValue(doc, 'arguments');
   const value = words.join(' ');
@@ -46,7 +62,7 @@ export function argumentsValue(doc: SubmitDocument, rows: readonly Argument[]): 
 }
 
 export function writeArguments(doc: SubmitDocument, rows: readonly Argument[]): Edit[] {
-  return setCommand(doc, 'arguments', argumentsValue(doc, rows));
+  return setCommand(doc, 'arguments', argumentsValue(doc, rows, readLaunched(doc)));
 }
 
 /** `platform` is the submitter's, which decides what separates variables in the old syntax. */

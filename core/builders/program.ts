@@ -1,8 +1,14 @@
 import type { SystemGroup } from '../match/summary.ts';
 import type { SubmitDocument } from '../submit/document.ts';
-import { commandValue, setCommand } from '../submit/edit.ts';
+import { commandValue, setCommands } from '../submit/edit.ts';
+import { relative } from '../submit/paths.ts';
 import type { Edit } from '../text.ts';
 import { fieldText, readFlag } from './field-text.ts';
+import type { Home } from './files-location.ts';
+import { pathValue } from './files.ts';
+import { argumentsValue, readArguments, type Argument } from './program-arguments.ts';
+import { adapted } from './program-interpreters.ts';
+import { isBareName, launchers, readLaunched, type System } from './program-launcher.ts';
 
 export type ProgramPlace = 'sent' | 'installed';
 
@@ -14,8 +20,14 @@ export function looksInstalled(path: string): boolean {
   return installFolder.test(path);
 }
 
+/** A real program's path as the submit file names it. */
+export function programValue(absolute: string, { folder, platform }: Home): string {
+  return pathValue(looksInstalled(absolute) ? absolute : relative(folder, absolute, platform));
+}
+
+/** The program that the user means, which a launcher may start. */
 export function readProgram(doc: SubmitDocument): string {
-  return fieldText(commandValue(doc, 'executable'));
+  return readLaunched(doc)?.program ?? fieldText(commandValue(doc, 'executable'));
 }
 
 export function readProgramPlace(doc: SubmitDocument): ProgramPlace | undefined {
@@ -29,12 +41,45 @@ export function isPlaceInDoubt(doc: SubmitDocument): boolean {
 }
 
 /** Sending is the default, and is spelled out only where it settles a doubt. */
-export function placeValue(program: string, place: ProgramPlace): string | undefined {
+function placeValue(program: string, place: ProgramPlace): string | undefined {
   return place === 'installed' ? 'false' : looksInstalled(program) ? 'true' : undefined;
 }
 
-export function writeProgramPlace(doc: SubmitDocument, place: ProgramPlace): Edit[] {
-  return setCommand(doc, 'transfer_executable', placeValue(readProgram(doc), place));
+export type Values = Record<string, string | undefined>;
+
+/** What a job runs, in the submit language. */
+export interface Start {
+  program: string;
+  place: ProgramPlace;
+  args: Argument[];
+}
+
+/** The commands that make a machine of that system run it. */
+export function startValues(doc: SubmitDocument, start: Start, system: System): Values {
+  const { program, args } =
+    start.place === 'installed' ? adapted(start.program, start.args, system, (text) => ({ text })) : start;
+  const launched = start.place === 'installed' && isBareName(program) ? { system, program } : undefined;
+  return {
+    executable: launched ? launchers[system].executable : program || undefined,
+    transfer_executable: placeValue(program, start.place),
+    arguments: argumentsValue(doc, args, launched),
+  };
+}
+
+/** A launcher stays for as long as the program is a bare name. */
+export function writeProgram(doc: SubmitDocument, program: string | undefined): Edit[] {
+  const system = readLaunched(doc)?.system;
+  if (!system) return setCommands(doc, { executable: program });
+  const launched = program && isBareName(program) ? { system, program } : undefined;
+  const args = argumentsValue(doc, readArguments(doc)!, launched);
+  return setCommands(doc, { arguments: args, ...(!launched && { executable: program }) });
+}
+
+export function writeProgramPlace(doc: SubmitDocument, place: ProgramPlace, system: System): Edit[] {
+  const [program, args] = [readProgram(doc), readArguments(doc)];
+  const isLaunched = readLaunched(doc) || (place === 'installed' && isBareName(program));
+  if (args && isLaunched) return setCommands(doc, startValues(doc, { program, place, args }, system));
+  return setCommands(doc, { transfer_executable: placeValue(program, place) });
 }
 
 const PLATFORM = '$$(OpSys)_$$(Arch)';

@@ -8,6 +8,8 @@ import { isWholeFolder, readInputs, readResults, readTransfer } from './files.ts
 import { readRules, unreadCommands } from './policy/index.ts';
 import { ruleInWords } from './policy/words.ts';
 import { readArguments, readEnvironment } from './program-arguments.ts';
+import { readImage } from './program-container.ts';
+import { readLaunched } from './program-launcher.ts';
 import { isPerPlatform, readProgram, readProgramPlace } from './program.ts';
 import { hasOwnFolders, readRuns } from './runs.ts';
 
@@ -25,10 +27,18 @@ export function commandInWords(words: readonly string[]): string {
 
 export function describeProgram(doc: SubmitDocument): string[] {
   const program = readProgram(doc);
-  if (!program) return ['No program is chosen yet.'];
+  const image = readImage(doc);
+  if (!program)
+    return [image ? `Runs what the container image ${image} starts by itself.` : 'No program is chosen yet.'];
   const place = readProgramPlace(doc);
-  const where = place ? `, which is ${place === 'sent' ? 'sent along' : 'already on the machines'}` : '';
+  const there = image
+    ? 'in the image'
+    : readLaunched(doc)
+      ? 'looked for on each machine’s PATH'
+      : 'already on the machines';
+  const where = place ? `, which is ${place === 'sent' ? 'sent along' : there}` : '';
   const sentences = [`Runs ${program}${where}.`];
+  if (image) sentences.push(`It runs inside the container image ${image}.`);
   if (isPerPlatform(program)) sentences.push('Each machine takes the version for its own platform.');
   const rows = readArguments(doc);
   const args = rows ? commandInWords(rows.map(({ text }) => text)) : commandValue(doc, 'arguments');

@@ -2,8 +2,6 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { applyCommandLine } from '../../core/builders/command-line-edits.ts';
-import { parseCommandLine } from '../../core/builders/command-line.ts';
 import { writeResults } from '../../core/builders/files.ts';
 import { newJobText } from '../../core/builders/new-job.ts';
 import { writeArguments, writeEnvironment } from '../../core/builders/program-arguments.ts';
@@ -15,6 +13,7 @@ import { splitAdWords } from '../../core/submit/arguments.ts';
 import { parseDocument } from '../../core/submit/document.ts';
 import { setCommands } from '../../core/submit/edit.ts';
 import { applyEdits } from '../../core/text.ts';
+import { paste } from '../support/pasting.ts';
 import { jobFolder, noPool, testbed } from '../support/testbed.ts';
 
 /** Fills in the forms of a new job, one after another. */
@@ -72,11 +71,11 @@ describe.skipIf(noPool)('what the forms write', () => {
   test.each([
     [{ ...startingRuns('numbered'), count: '2' }, ['case-0', 'case-1']],
     [{ ...startingRuns('folders'), folders: ['all/left wing', 'all/tail'] }, ['all/left wing', 'all/tail']],
-  ])('a pasted command, then a folder per job: %j', (runs, folders) => {
+  ])('a pasted command, then a folder per job: %j', async (runs, folders) => {
     const own = Object.fromEntries(folders.map((name) => [`${name}/own.txt`, '']));
     const folder = jobFolder({ solve: '#!/bin/sh\n', 'data/mesh.dat': 'mesh', 'keys.txt': 'keys', ...own });
-    const { line } = parseCommandLine('./solve --mesh=data/mesh.dat < keys.txt > all.txt 2>&1', 'linux');
-    build(folder, [applyCommandLine, line, { folder, place: 'sent', inputs: ['data/mesh.dat'] }], [writeRuns, runs]);
+    const { text } = await paste('./solve --mesh=data/mesh.dat < keys.txt > all.txt 2>&1', { folder, job: newJobText });
+    build(folder, [() => [{ from: 0, to: newJobText.length, insert: text }]], [writeRuns, runs]);
     const jobs = dryRun(folder);
     expect(jobs.map((job) => job('Iwd'))).toEqual(folders.map((name) => join(folder, name)));
     for (const job of jobs) {

@@ -1,4 +1,5 @@
 // Files that the arguments name, and that the job will not find under that name.
+import { outputOption } from '../../builders/command-line-files.ts';
 import { isAbsolute, isUrl, normalize, resolve } from '../../submit/paths.ts';
 import { sameName } from '../../text.ts';
 import type { CheckedJob, Rule } from '../rule.ts';
@@ -11,8 +12,7 @@ const MOST_WORDS = 40;
 /** The arguments, parted from any `--option=` in front, that do or don't follow an option for output. */
 function wordsOf({ jobAd }: CheckedJob, areOutputs: boolean): string[] {
   const words = jobAd.arguments.slice(0, MOST_WORDS).flatMap((word) => word.split(/(?<=^[-/]*[\w-]+)=/));
-  const namesOutput = /^(?:-o|>|[-/]*(?:out|log|save|result)[\w-]*)$/i;
-  return words.filter((word, place) => word && namesOutput.test(words[place - 1] ?? '') === areOutputs);
+  return words.filter((word, place) => word && outputOption.test(words[place - 1] ?? '') === areOutputs);
 }
 
 const inputWords = (checked: CheckedJob): string[] => wordsOf(checked, false);

@@ -5,6 +5,7 @@ import { jobFiles } from '../../submit/job-files.ts';
 import { isUrl } from '../../submit/paths.ts';
 import { plural } from '../../words.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
+import { pathFix } from '../windows/starts.ts';
 import { lineOf, rewrite } from './commands.ts';
 import { nameOf, oncePerSubject, pathOf, placeOf } from './places.ts';
 import { usedBy, type Reader } from './used.ts';
@@ -61,18 +62,24 @@ function* missing(subject: Subject, command: Reader): Iterable<Finding> {
     .filter(({ place }) => disk.stat(pathOf(world, place)) === null)
     .map(({ place }) => ({ place, likely: likelyName(subject, place) }));
   const later = absent.length - own.length;
-  const readingSaysAll = job.index === 0 && !later && !found.some(({ likely }) => likely);
+  const otherStarts = command === 'executable' && job.index === 0 && found.length > 0 ? pathFix(subject) : [];
+  const readingSaysAll = job.index === 0 && !later && !otherStarts.length && !found.some(({ likely }) => likely);
   for (const { place, likely } of readingSaysAll ? [] : found) {
     const whose = job.index ? `, which job ${job.index} needs,` : '';
     const rest = later ? `, nor ${later === 1 ? 'was' : 'were'} ${plural(later, 'other')} that later jobs need` : '';
-    const advice = likely ? `Did you mean ${likely}?` : 'Correct the name, or put it there.';
+    const remedy = !otherStarts.length
+      ? 'Correct the name, or put it there.'
+      : /\s/.test(job.value(command) ?? '')
+        ? 'Whatever follows the name goes in arguments.'
+        : 'Browse for it, or use the one that the machines have.';
+    const advice = likely ? `Did you mean ${likely}?` : remedy;
     const respell = (value: string): string =>
       value.replace(/[^,\\/\s](?:[^,\\/]*[^,\\/\s])?/g, (name) => (name === nameOf(place) ? likely! : name));
     const fixes = likely ? rewrite(subject, job, command, `Use ${likely}`, respell) : [];
     yield {
       at: lineOf(job, command),
       message: `${pathOf(world, place)}${whose} was not found${rest}. ${advice}`,
-      fixes,
+      fixes: [...fixes, ...otherStarts],
     };
   }
 }

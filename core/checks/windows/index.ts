@@ -1,10 +1,14 @@
 import type { Rule } from '../rule.ts';
 import { runAsOwner, userProfile } from './accounts.ts';
 import { localPath, networkDrive } from './paths.ts';
-import { installedProgramSent, scriptOnWindows, scriptStart, wrongSystem } from './programs.ts';
+import { installedProgramSent, programOnPath, scriptOnWindows, scriptStart, wrongSystem } from './programs.ts';
+import { unsentModule, unsentScript } from './scripts.ts';
 import { environmentSeparator, windowsArguments } from './words.ts';
 
 export const windowsRules: Rule[] = [
+  programOnPath,
+  unsentScript,
+  unsentModule,
   scriptOnWindows,
   wrongSystem,
   scriptStart,

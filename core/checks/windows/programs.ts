@@ -1,57 +1,38 @@
 // Programs that the machine's operating system cannot start.
+import { readArguments } from '../../builders/program-arguments.ts';
+import { commandName, interpreterFor, interpreterNamed } from '../../builders/program-interpreters.ts';
+import { isBareName, systemNames, type System } from '../../builders/program-launcher.ts';
+import { keptTo } from '../../builders/program-system.ts';
 import type { Fix } from '../../diagnostic.ts';
-import { formatArguments, parseArguments } from '../../submit/arguments.ts';
-import { setCommands } from '../../submit/edit.ts';
 import { universeOf } from '../../submit/job-ad/universe-names.ts';
-import { isBatchFile } from '../../submit/paths.ts';
-import { lineOf, rewrite, setting } from '../files/commands.ts';
+import { isBatchFile, resolve } from '../../submit/paths.ts';
+import { sameName } from '../../text.ts';
+import { lineOf, setting } from '../files/commands.ts';
 import { nameOf } from '../files/places.ts';
-import type { CheckedJob, Rule, Subject } from '../rule.ts';
+import type { Rule, Subject } from '../rule.ts';
+import { commandOf, interpreterFix, pathFix, startFix } from './starts.ts';
 import { programHead, systemsOf } from './systems.ts';
 
-const system32 = 'C:\\Windows\\System32';
-
-/** By extension: what runs it and, where every machine keeps that in one place, the command. */
-const interpreters = new Map<string, { name: string; command?: string[] }>(
-  Object.entries({
-    py: { name: 'Python', command: ['C:\\Windows\\py.exe'] },
-    ps1: {
-      name: 'PowerShell',
-      command: [
-        `${system32}\\WindowsPowerShell\\v1.0\\powershell.exe`,
-        '-NoProfile',
-        '-ExecutionPolicy',
-        'Bypass',
-        '-File',
-      ],
-    },
-    vbs: { name: 'cscript', command: [`${system32}\\cscript.exe`, '//Nologo'] },
-    js: { name: 'Node.js' },
-    r: { name: 'Rscript' },
-    m: { name: 'MATLAB' },
-    pl: { name: 'Perl' },
-    rb: { name: 'Ruby' },
-    jl: { name: 'Julia' },
-    jar: { name: 'Java' },
-    sh: { name: 'a Unix shell' },
-    tcl: { name: 'Tcl' },
-  }),
-);
-
-function startWith({ doc }: Subject, { job, files }: CheckedJob, [program, ...options]: string[]): Fix[] {
-  const script = job.source('executable')?.value;
-  const own = parseArguments(job.source('arguments')?.value ?? '');
-  if (!script || !own.ok || (files.initialDir && files.executable!.sent)) return [];
-  const { sent } = files.executable!;
-  const inputs = [job.source('transfer_input_files')?.value, sent && script].filter(Boolean).join(', ');
-  const edits = setCommands(doc, {
-    executable: program,
-    transfer_executable: 'false',
-    arguments: formatArguments([...options, sent ? nameOf(script) : script, ...own.args]),
-    transfer_input_files: inputs || undefined,
-  });
-  return [{ label: `Start it with ${nameOf(program!)}`, edits }];
-}
+export const programOnPath: Rule = {
+  name: 'program-on-path',
+  severity: 'warning',
+  *check(subject) {
+    const { first, world, disk } = subject;
+    const program = first?.files.executable;
+    if (!first || !program || program.sent || systemsOf(subject).inContainer) return;
+    const { written } = program;
+    const isOrdinary = ['vanilla', 'parallel', 'local', 'scheduler'].includes(universeOf(first.job, world.submitter));
+    if (!isOrdinary || !(isBareName(written.split(' ')[0]!) || /\.exe\s|\s-\w/i.test(written))) return;
+    const isBrought = first.files.inputs.some((input) => sameName(nameOf(input.written), written.split(/[\\/]/)[0]!));
+    const places = [world.folder, first.files.folder].map((folder) => resolve(folder, written, world.platform));
+    if (isBrought || (world.fileChecks && places.some((path) => disk.stat(path) !== null))) return;
+    const fixes = pathFix(subject);
+    const message = isBareName(written)
+      ? `HTCondor does not look for ${written} on the machine's PATH, so the job would be held. Have the machine's shell find it, or give its full path.`
+      : 'HTCondor takes all of this for the name of one file, so the job would be held. What follows the program goes in the arguments.';
+    if (fixes.length > 0 || isBareName(written)) yield { at: lineOf(first.job, 'executable'), message, fixes };
+  },
+};
 
 export const scriptOnWindows: Rule = {
   name: 'script-on-windows',
@@ -59,23 +40,37 @@ export const scriptOnWindows: Rule = {
   *check(subject) {
     const { first, world } = subject;
     if (!first?.files.executable || !systemsOf(subject).windows) return;
-    const { job, files } = first;
+    const { job } = first;
     const { written } = first.files.executable;
     if (written === '/bin/sh' && job.value('shell')) {
       const message = 'shell always starts /bin/sh, which Windows does not have. Put the command in a .bat file.';
       return yield { at: lineOf(job, 'shell'), message };
     }
     const extension = /\.(\w+)$/.exec(written)?.[1]?.toLowerCase() ?? '';
-    const interpreter = interpreters.get(extension);
+    const interpreter = interpreterFor(written);
     if (!interpreter || universeOf(job, world.submitter) === 'java') return;
-    const message = `Windows starts ${nameOf(files.executable!.written)} only on machines where .${extension} files are tied to ${interpreter.name}; elsewhere the job is held. Make ${interpreter.name} the program, or start it from a .bat file.`;
-    const fixes = interpreter.command ? startWith(subject, first, interpreter.command) : [];
+    const message = `Windows starts ${nameOf(written)} only on machines where .${extension} files are tied to ${interpreter.name}; elsewhere the job is held. Make ${interpreter.name} the program, or start it from a .bat file.`;
+    const fixes = interpreter.start.windows ? interpreterFix(subject) : runOn(subject, 'linux');
     const severity = systemsOf(subject).areStated || world.platform === 'win32' ? 'warning' : 'info';
     yield { at: lineOf(job, 'executable'), message, fixes, severity };
   },
 };
 
-const toWindows = (value: string): string => value.replace(/(?<=\bOpSys\s*=\??=\s*)"LINUX"/gi, '"WINDOWS"');
+function runOn({ doc }: Subject, system: System): Fix[] {
+  const edits = keptTo(system, doc);
+  return edits.length > 0 ? [{ label: `Run on ${systemNames[system]}`, edits }] : [];
+}
+
+/** For a program that the job's own system has too, under that name or its usual one. */
+function sameProgramFix(subject: Subject): Fix[] {
+  const { program, launcher } = commandOf(subject.first!);
+  const { allowed } = systemsOf(subject);
+  const isKnown = launcher || (!subject.first!.files.executable!.sent && interpreterNamed(program)?.start[allowed[0]!]);
+  if (!isKnown || allowed.length > 1) return [];
+  const name = commandName(program).replace(/^powershell$/i, 'pwsh');
+  const start = { program: name, place: 'installed' as const, args: readArguments(subject.doc) ?? [] };
+  return startFix(subject, `Use ${interpreterNamed(program)?.name ?? name} on ${systemNames[allowed[0]!]}`, start, {});
+}
 
 export const wrongSystem: Rule = {
   name: 'program-for-other-system',
@@ -84,14 +79,21 @@ export const wrongSystem: Rule = {
     const program = subject.first?.files.executable;
     if (!program) return;
     const { job } = subject.first!;
-    const { onlyLinux, onlyWindows, areStated, inContainer } = systemsOf(subject);
+    const { allowed, onlyLinux, onlyWindows, areStated, inContainer } = systemsOf(subject);
     const head = programHead(subject) ?? '';
     const at = lineOf(job, 'executable');
+    const { launcher, program: launched } = commandOf(subject.first!);
+    const other = launcher && allowed.find((system) => system !== launcher);
+    if (other) {
+      const message = `${launched} is started by a ${systemNames[launcher]} shell, but the job ${allowed.length > 1 ? 'may also go' : 'goes'} to ${systemNames[other]} machines, where it would be held.`;
+      return yield { at, message, fixes: [...sameProgramFix(subject), ...runOn(subject, launcher)] };
+    }
     // Linux programs are sometimes named .exe, so only the file's contents prove that one is for Windows.
     const isForWindows = isBatchFile(program.written) || (!program.sent && /^[a-z]:[\\/]/i.test(program.written));
-    if (onlyLinux && !head.startsWith('#!') && (isForWindows ? areStated || inContainer : head.startsWith('MZ'))) {
+    const isCertain = areStated || inContainer || head !== '' || !program.sent;
+    if (onlyLinux && !head.startsWith('#!') && (isForWindows ? isCertain : head.startsWith('MZ'))) {
       const message = `${nameOf(program.written)} is for Windows, but the job goes only to Linux machines. Choose Windows machines, or a Linux program.`;
-      yield { at, message, fixes: rewrite(subject, job, 'requirements', 'Run on Windows', toWindows) };
+      yield { at, message, fixes: [...sameProgramFix(subject), ...(inContainer ? [] : runOn(subject, 'windows'))] };
     } else if (
       onlyWindows &&
       (head.startsWith('\x7FELF') ||
@@ -100,6 +102,7 @@ export const wrongSystem: Rule = {
       yield {
         at,
         message: `${program.written} is for Linux, but the job goes only to Windows machines. Choose Linux machines, or a Windows program.`,
+        fixes: [...sameProgramFix(subject), ...runOn(subject, 'linux')],
         severity: head || areStated ? 'warning' : 'info',
       };
     } else if (onlyLinux && areStated && !head && /\.exe$/i.test(program.written)) {
@@ -107,7 +110,7 @@ export const wrongSystem: Rule = {
       yield {
         at,
         message,
-        fixes: rewrite(subject, job, 'requirements', 'Run on Windows', toWindows),
+        fixes: runOn(subject, 'windows'),
         severity: 'info',
       };
     }
@@ -125,10 +128,14 @@ function faultOfFormat(head: string): string | undefined {
     : undefined;
 }
 
-function faultAtStart(head: string): string | undefined {
-  if (head.startsWith('#!') || head.includes('\0') || head.startsWith('\x7FELF') || head.startsWith('MZ'))
-    return undefined;
-  return "has no #! line at the very top, so Linux can't start it. Make its first line #!/bin/bash, or the like";
+function faultAtStart(head: string, script: string): string | undefined {
+  const interpreter = interpreterFor(script);
+  if (head.startsWith('#!') || head.startsWith('\x7FELF') || head.startsWith('MZ')) return undefined;
+  if (interpreter && interpreter.extension !== 'sh')
+    return `needs ${interpreter.name} to run it, and has no #! line to tell Linux so`;
+  return head.includes('\0')
+    ? undefined
+    : "has no #! line at the very top, so Linux can't start it. Make its first line #!/bin/bash, or the like";
 }
 
 export const scriptStart: Rule = {
@@ -144,9 +151,12 @@ export const scriptStart: Rule = {
     const head = programHead(subject);
     if (!head) return;
     const format = faultOfFormat(head);
-    const fault = format ?? faultAtStart(head);
-    const scriptToConvert = format && program.path;
-    if (fault) yield { at: lineOf(first.job, 'executable'), message: `${program.written} ${fault}.`, scriptToConvert };
+    const fault = format ?? faultAtStart(head, program.written);
+    if (!fault) return;
+    // bash stumbles over Windows line ends too.
+    const fixes = /\r|^[\xEF\xFE\xFF]/.test(head) && /\.sh$/i.test(program.written) ? [] : interpreterFix(subject);
+    const fileFix = format && program.path ? { kind: 'convert-script' as const, path: program.path } : undefined;
+    yield { at: lineOf(first.job, 'executable'), message: `${program.written} ${fault}.`, fixes, fileFix };
   },
 };
 

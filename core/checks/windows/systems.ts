@@ -1,9 +1,12 @@
+import type { System } from '../../builders/program-launcher.ts';
 import { allowedPlatforms } from '../../plan/platforms.ts';
 import { containerKindOf, universeOf } from '../../submit/job-ad/universe-names.ts';
 import { oncePerSubject } from '../files/places.ts';
 import type { Subject } from '../rule.ts';
 
 export interface Systems {
+  /** Never empty. Whatever is not Windows has a shell like that of Linux. */
+  allowed: System[];
   windows: boolean;
   onlyWindows: boolean;
   onlyLinux: boolean;
@@ -18,7 +21,12 @@ export const systemsOf = oncePerSubject(({ first, world }): Systems => {
   const inContainer = first && containerKindOf(first.job, universeOf(first.job, world.submitter));
   const systems = inContainer && !named.some(Boolean) ? ['LINUX'] : named;
   const isWindows = (system: string): boolean => system.startsWith('WIN');
+  const possible = systems.length > 0 ? systems : [world.submitter.opSys];
   return {
+    allowed: [
+      ...(possible.some((system) => !system || isWindows(system)) ? (['windows'] as const) : []),
+      ...(possible.some((system) => !isWindows(system)) ? (['linux'] as const) : []),
+    ],
     windows: systems.some(isWindows),
     onlyWindows: systems.length > 0 && systems.every(isWindows),
     onlyLinux: systems.length > 0 && systems.every((system) => system === 'LINUX'),

@@ -1,34 +1,73 @@
 // Arguments and environment variables that Windows reads differently from how they were meant.
-import { isNewSyntax } from '../../submit/arguments.ts';
+import { batchStart } from '../../builders/command-line-edits.ts';
+import { readArguments } from '../../builders/program-arguments.ts';
+import { exposedToCmd, getsQuotes, launchedBy, launchers } from '../../builders/program-launcher.ts';
+import { readProgram } from '../../builders/program.ts';
+import type { Fix } from '../../diagnostic.ts';
+import { isNewSyntax, parseArguments } from '../../submit/arguments.ts';
 import { formatEnvironment, parseEnvironment } from '../../submit/environment.ts';
+import type { ExpandedJob } from '../../submit/expand.ts';
 import { isBatchFile } from '../../submit/paths.ts';
+import { sameName } from '../../text.ts';
 import { lineOf, rewrite } from '../files/commands.ts';
-import type { Rule } from '../rule.ts';
-import { systemsOf } from './systems.ts';
+import { nameOf, visitJobs } from '../files/places.ts';
+import type { Finding, Rule, Subject } from '../rule.ts';
+import { sending, startFix } from './starts.ts';
+import { programHead, systemsOf } from './systems.ts';
+
+function throughCmd(subject: Subject): Fix[] {
+  const { sent, path, written } = subject.first!.files.executable!;
+  if (readProgram(subject.doc) !== written || written.includes('$$(')) return [];
+  const start = batchStart(sent ? nameOf(written) : written, readArguments(subject.doc) ?? []);
+  return startFix(subject, 'Start it through cmd.exe', start, sent && path ? sending(subject, [path]) : {});
+}
+
+function faultIn(subject: Subject, job: ExpandedJob): Finding | undefined {
+  const parsed = parseArguments(job.value('arguments') ?? '');
+  if (!parsed.ok) return undefined;
+  const executable = job.value('executable') ?? '';
+  const isBatch = isBatchFile(executable);
+  const launched = launchedBy(executable, parsed.args);
+  const words = parsed.args.slice(launched ? launchers[launched.system].options.length + 1 : 0);
+  const at = lineOf(job, 'arguments');
+  const which = (place: number): string => `${job.index ? `In job ${job.index}, argument` : 'Argument'} ${place + 1}`;
+  const empty = words.indexOf('');
+  if (empty >= 0) {
+    const message = `${which(empty)} is empty. On Windows it vanishes, and any after it move up; pass a word such as "none".`;
+    return { at, message };
+  }
+  if (!isBatch && !sameName(executable, launchers.windows.executable)) return undefined;
+
+  const quoted = isBatch && parsed.syntax === 'new' ? words.findIndex(getsQuotes) : -1;
+  if (quoted >= 0 && !programHead(subject)?.startsWith('#!')) {
+    const message = `${which(quoted)}, ${words[quoted]}, needs quotes, and HTCondor can't start a batch file with those.`;
+    return { at, message, fixes: throughCmd(subject) };
+  }
+  const exposed = exposedToCmd(words);
+  const place = exposed >= 0 || !launched ? exposed : words.findIndex((word) => /%[A-Za-z_]\w*%/.test(word));
+  if (place < 0) return undefined;
+  const word = words[place]!;
+  const advice = launched
+    ? `Give the full path of ${launched.program}, which then needs no cmd.exe.`
+    : 'Pass such text in a file.';
+  const acts = exposed >= 0 ? 'acts on & | < > and ^' : 'fills in %NAME%';
+  const message = `${which(place)}, ${word}, goes through cmd.exe, which ${acts} before the ${isBatch ? 'batch file' : 'program'} sees it. ${advice}`;
+  return { at, message, severity: /^(?:\d?>|<|&&?$|\|\|?$)/.test(word) ? 'info' : 'warning' };
+}
 
 export const windowsArguments: Rule = {
   name: 'windows-arguments',
   severity: 'warning',
-  *check(subject) {
-    if (!systemsOf(subject).windows) return;
-    for (const { job, jobAd, files } of subject.jobs) {
-      const at = lineOf(job, 'arguments');
-      const which = job.index ? `In job ${job.index}, argument` : 'Argument';
-      const empty = jobAd.arguments.indexOf('');
-      if (empty >= 0) {
-        const message = `${which} ${empty + 1} is empty. On Windows it vanishes, and any after it move up; pass a word such as "none".`;
-        return yield { at, message };
-      }
-      if (!isBatchFile(files.executable?.written)) continue;
-      // HTCondor quotes only a word with a space or a quote in it.
-      const place = jobAd.arguments.findIndex(
-        (word) => /[&|<>^]/.test(word.replace(/\^./g, '')) && !/[\s"]|\$\$\(/.test(word),
-      );
-      if (place < 0) continue;
-      const word = jobAd.arguments[place]!;
-      const message = `${which} ${place + 1}, ${word}, goes through cmd.exe, which acts on & | < > and ^ before the batch file sees it. Pass such text in a file.`;
-      return yield { at, message, severity: /^(?:\d?>|<|&&?$|\|\|?$)/.test(word) ? 'info' : 'warning' };
-    }
+  check(subject) {
+    if (!systemsOf(subject).windows) return [];
+    const executable = subject.first?.files.executable?.written ?? '';
+    let found: Finding | undefined;
+    const look = (job: ExpandedJob): void => void (found ??= faultIn(subject, job));
+    // cmd.exe could run a cell of any row as a command.
+    if (isBatchFile(executable) || sameName(executable, launchers.windows.executable))
+      visitJobs(subject, ['arguments'], look);
+    else for (const { job } of subject.jobs) look(job);
+    return found ? [found] : [];
   },
 };
 

@@ -9,6 +9,7 @@
     readProgram,
     readProgramPlace,
     variantsFor,
+    writeProgram,
   } from '../../../core/builders/program.ts';
   import { resolve } from '../../../core/submit/paths.ts';
   import { analysis } from '../../state/analysis.svelte.ts';
@@ -47,7 +48,7 @@
   <Checkbox
     checked={isOn}
     disabled={!program}
-    onvalue={(on) => draft.set({ executable: on ? perPlatform(program) : forAllPlatforms(program) })}
+    onvalue={(on) => draft.edit(writeProgram(draft.doc, on ? perPlatform(program) : forAllPlatforms(program)))}
   >
     I have a version of the program for each platform
   </Checkbox>

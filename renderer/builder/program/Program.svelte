@@ -1,19 +1,20 @@
 <script lang="ts">
-  import { programValue } from '../../../core/builders/command-line-edits.ts';
   import { typedPath } from '../../../core/builders/field-text.ts';
+  import { readImage } from '../../../core/builders/program-container.ts';
+  import { readLaunched } from '../../../core/builders/program-launcher.ts';
+  import { pickProgram } from '../../../core/builders/program-script.ts';
   import {
-    isPerPlatform,
     isPlaceInDoubt,
     looksInstalled,
-    perPlatform,
     readProgram,
     readProgramPlace,
+    writeProgram,
     writeProgramPlace,
     type ProgramPlace,
   } from '../../../core/builders/program.ts';
-  import { literal } from '../../../core/submit/literal.ts';
-  import { isAbsolute } from '../../../core/submit/paths.ts';
-  import { pathOf } from '../../state/bridge.ts';
+  import { interpreterFor } from '../../../core/builders/program-interpreters.ts';
+  import { pathOf, perch } from '../../state/bridge.ts';
+  import { attempt } from '../../state/notices.svelte.ts';
   import { draft } from '../../state/draft.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Choice from '../../ui/Choice.svelte';
@@ -24,6 +25,7 @@
   import ColumnMenu from '../fields/ColumnMenu.svelte';
   import { home, pick, settleBeside } from '../fields/picking.ts';
   import Reading from '../fields/Reading.svelte';
+  import { jobSystems } from './job-systems.ts';
   import { places } from './places.ts';
 
   const id = $props.id();
@@ -31,16 +33,19 @@
   const place = $derived(readProgramPlace(draft.doc));
   const isInDoubt = $derived(isPlaceInDoubt(draft.doc));
 
-  function use([path]: string[]): void {
+  const isLaunched = $derived(Boolean(readLaunched(draft.doc)));
+  const setProgram = (text: string | undefined): void => draft.edit(writeProgram(draft.doc, text));
+
+  async function use([path]: string[]): Promise<void> {
     if (!path) return;
-    if (place !== 'installed' && !looksInstalled(path)) settleBeside(path);
-    const picked = place === 'installed' ? literal(path) : programValue(path, home());
-    draft.set({ executable: isPerPlatform(program) ? perPlatform(picked) : picked });
+    const { head } = await perch.findFacts([{ kind: 'head', name: path }]);
+    if (interpreterFor(path) || !looksInstalled(path)) settleBeside(path);
+    draft.edit(pickProgram(draft.doc, { path, head: head.get(path) ?? '' }, jobSystems()[0]!, home()));
   }
 </script>
 
 <CommandField label="Program" {id} commands={['executable', 'transfer_executable']}>
-  <DropZone onfiles={(files) => use(files.map(pathOf))}>
+  <DropZone onfiles={(files) => attempt(() => use(files.map(pathOf)))}>
     <div class="row">
       <TextInput
         {id}
@@ -48,9 +53,9 @@
         spellcheck="false"
         placeholder="A program or a script"
         value={program}
-        onvalue={(text) => draft.set({ executable: typedPath(text) })}
+        onvalue={(text) => setProgram(typedPath(text))}
       />
-      <ColumnMenu field="the program" onmacro={(macro) => draft.set({ executable: macro })} />
+      <ColumnMenu field="the program" onmacro={setProgram} />
       <Button aria-label="Browse for the program" onclick={() => pick('Choose the program', 'file', use)}>
         Browse…
       </Button>
@@ -64,13 +69,15 @@
   <Reading
     commands={['transfer_executable']}
     value={place}
-    write={(chosen: ProgramPlace) => writeProgramPlace(draft.doc, chosen)}
+    write={(chosen: ProgramPlace) => writeProgramPlace(draft.doc, chosen, jobSystems()[0]!)}
   >
     {#snippet children(chosen, change)}
       <Choice label="Where the program is" options={places} value={isInDoubt ? undefined : chosen} onvalue={change} />
     {/snippet}
   </Reading>
-  {#if place === 'installed' && program && !isAbsolute(program) && !program.startsWith('$')}
-    <p class="small muted">Give its full path on the machines, such as C:\Apps\solve.exe or /usr/bin/python3.</p>
+  {#if isLaunched && !readImage(draft.doc)}
+    <p class="small muted">
+      Each machine looks for {program} on its PATH. Give a full path to use one particular copy.
+    </p>
   {/if}
 </CommandField>

@@ -1,18 +1,25 @@
 <script lang="ts">
   import ClipboardPaste from '@lucide/svelte/icons/clipboard-paste';
   import LayoutTemplate from '@lucide/svelte/icons/layout-template';
-  import type { ComponentProps } from 'svelte';
+  import { readInputs } from '../../../core/builders/files.ts';
+  import { readImage } from '../../../core/builders/program-container.ts';
+  import { fileName } from '../../../core/builders/program-interpreters.ts';
+  import { readMainFile } from '../../../core/builders/program-script.ts';
   import { isPerPlatform, readProgram, readProgramPlace } from '../../../core/builders/program.ts';
-  import { shellOfScript } from '../../../core/builders/script.ts';
+  import { scriptAsSaved, shellOfScript, type Script } from '../../../core/builders/script.ts';
+  import type { TextFile } from '../../../core/api/workspace.ts';
   import { resolve } from '../../../core/submit/paths.ts';
+  import { analysis } from '../../state/analysis.svelte.ts';
   import { perch } from '../../state/bridge.ts';
   import { computer } from '../../state/computer.ts';
   import { draft } from '../../state/draft.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
+  import { readText } from '../../state/read-text.ts';
   import { templates } from '../../state/templates.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import More from '../fields/More.svelte';
   import Arguments from './Arguments.svelte';
+  import Container from './Container.svelte';
   import Environment from './Environment.svelte';
   import PasteDialog from './PasteDialog.svelte';
   import Platforms from './Platforms.svelte';
@@ -20,15 +27,26 @@
   import ScriptDialog from './ScriptDialog.svelte';
 
   let isPasting = $state(false);
-  let script: ComponentProps<typeof ScriptDialog>['source'] | undefined = $state.raw();
+  let edited: TextFile | undefined = $state.raw();
   const program = $derived(readProgram(draft.doc));
-  const shell = $derived(
-    readProgramPlace(draft.doc) === 'sent' && !program.includes('$') ? shellOfScript(program) : undefined,
-  );
+  const script = $derived.by(() => {
+    if (readProgramPlace(draft.doc) === 'sent') return program;
+    const main = draft.value('initialdir') ? undefined : readMainFile(draft.doc);
+    return readInputs(draft.doc).find((entry) => fileName(entry) === main?.file) ?? '';
+  });
+  const shell = $derived(script.includes('$') ? undefined : shellOfScript(script));
+  /** Kept for as long as the step is open, so that the field stays where it is while it is retyped. */
+  const isContainerJob = Boolean(readImage(draft.doc));
 
   async function editScript(): Promise<void> {
-    const { path, text } = await perch.readTextFile(resolve(draft.folder, program, computer.platform));
-    script = { shell: shell!, path, text };
+    edited = await readText(resolve(draft.folder, script, computer.platform));
+  }
+
+  async function saveScript(changed: Script): Promise<void> {
+    const { text, encoding } = scriptAsSaved(changed);
+    await perch.writeTextFile({ path: edited!.path, text, encoding: shell === 'posix' ? encoding : edited!.encoding });
+    analysis.lookAtDiskAgain();
+    edited = undefined;
   }
 </script>
 
@@ -40,6 +58,7 @@
     <Button icon={LayoutTemplate} onclick={() => (templates.dialog = 'choose')}>Start from a template…</Button>
   {/if}
 </div>
+{#if isContainerJob}<Container />{/if}
 <Program />
 <Arguments />
 <More
@@ -50,11 +69,18 @@
   <Environment />
   <Platforms />
 </More>
-{#if isPasting}<PasteDialog
-    onclose={() => (isPasting = false)}
-    onscript={(commands) => {
-      isPasting = false;
-      script = commands;
-    }}
-  />{/if}
-{#if script}<ScriptDialog source={script} onclose={() => (script = undefined)} />{/if}
+{#if !isContainerJob}
+  <More label="Container" commands={['container_image', 'docker_image']} isInUse={Boolean(readImage(draft.doc))}>
+    <Container />
+  </More>
+{/if}
+{#if isPasting}<PasteDialog onclose={() => (isPasting = false)} />{/if}
+{#if edited && shell}
+  <ScriptDialog
+    title="Edit the script"
+    action="Save"
+    script={{ shell, text: edited.text }}
+    onsave={saveScript}
+    oncancel={() => (edited = undefined)}
+  />
+{/if}

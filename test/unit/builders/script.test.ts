@@ -1,52 +1,130 @@
 import { spawnSync } from 'node:child_process';
-import { globSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { globSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { namesInScript, scriptAsSaved, scriptFrom, useScript } from '../../../core/builders/script.ts';
-import { parseDocument } from '../../../core/submit/document.ts';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { freeScriptName } from '../../../core/builders/script.ts';
 import { parseTemplate } from '../../../core/templates.ts';
 import { diagnose } from '../../support/checks.ts';
-import { edited } from '../../support/matching.ts';
+import { paste } from '../../support/pasting.ts';
 
-const sweep = 'arguments = old\nqueue load in (a b)\n';
-const doc = parseDocument(sweep);
+const raw = String.raw;
+const job = 'arguments = old\nqueue load in (a b)\n';
+const CELL = `it's "a" $(b) ; * & c`;
 
-test.skipIf(process.platform === 'win32').each([
-  ['$ echo one\r\n$ ./tool $(load) | cat\r\necho two', 0, 'one\nheavy\ntwo\n'],
-  ['echo one\nsh -c "exit 129"\necho two', 129, 'one\n'],
-  ['sh -c "exit 3" | cat\necho two', 3, ''],
-  ['sh -c "exit 4" && echo one\necho two', 4, ''],
-])('the shell script for %j exits with %i', (pasted, status, stdout) => {
+/** Runs the script that commands become, where `tool` prints its arguments and `fail N` exits with N. */
+async function run(typed, [shell, ...options] = ['bash']) {
   const cwd = mkdtempSync(join(tmpdir(), 'perch-script-'));
-  writeFileSync(join(cwd, 'tool'), '#!/bin/sh\necho "$1"\n');
-  writeFileSync(join(cwd, 'run.sh'), scriptAsSaved(scriptFrom(pasted, 'posix', doc), 'posix'));
-  const env = { ...process.env, JOB_LOAD: 'heavy' };
-  expect(spawnSync('bash', ['run.sh'], { cwd, env, encoding: 'utf8' })).toMatchObject({ status, stdout });
+  mkdirSync(join(cwd, 'a/b'), { recursive: true });
+  const mode = shell === 'bash' ? 0o644 : 0o755;
+  for (const name of ['tool', 'a/b/inner']) writeFileSync(join(cwd, name), '#!/bin/sh\nprintf "[%s]" "$@"\n', { mode });
+  writeFileSync(join(cwd, 'fail'), '#!/bin/sh\nexit $1\n', { mode });
+  const { script } = await paste(typed, { job, folder: cwd });
+  writeFileSync(script.path, script.text);
+  const env = { ...process.env, JOB_LOAD: CELL };
+  const { status, stdout } = spawnSync(shell, [...options, script.path], { cwd, env, encoding: 'utf8' });
+  return [status, stdout];
+}
+
+describe.skipIf(process.platform === 'win32')('a shell script', () => {
+  test.each([
+    [
+      '$ echo one\r\n$ ./tool $(load) "x$(load)" \'y$(load)\' | cat\r\necho two',
+      0,
+      `one\n[${CELL}][x${CELL}][y${CELL}]two\n`,
+    ],
+    ['echo one\n./fail 129\necho two', 129, 'one\n'],
+    ['./fail 3 | cat\necho two', 3, ''],
+    ['./fail 4 && echo one\necho two', 4, ''],
+    ['./fail 4 || echo one; test -f none && echo no; echo two', 0, 'one\ntwo\n'],
+    ['for i in 1 2; do ./tool $i && ./fail 5 && echo no; done', 5, '[1]'],
+    ['./fail 6 & ./fail 0 &\nwait\necho no', 6, ''],
+    ['./tool 1; ./fail 7 &', 7, '[1]'],
+    ["cat <<END | tr x y\nit's x $(Process)\nEND\n./tool 2", 0, "it's y \n[2]"],
+    ['case a in\n a) ./tool 1;;\n b) echo no;;\nesac', 0, '[1]'],
+    ['cd a && cd b && ./inner 1 && cd ../.. && ./tool 2', 0, '[1][2]'],
+    ['export A=$(load); B="$A" sh -c \'echo "$B"\'', 0, `${CELL}\n`],
+    [raw`set N=a b&& tool "%N%" "$5 'x'" a\b\inner && .\fail 8 && tool no`, 8, "[a b][$5 'x'][a/b/inner]"],
+    [raw`$env:N = 'a''b'; .\tool $env:N '$N'; & '.\fail' 9`, 9, "[a'b][$N]"],
+  ])('%j exits with %i', async (typed, status, stdout) => expect(await run(typed)).toEqual([status, stdout]));
+
+  test('hands on any word that was quoted for another shell', async () => {
+    const words = fc.array(fc.string({ unit: fc.constantFrom(...` a'"$\`\\*;&|<>(){}!#~%é`), maxLength: 6 }), {
+      minLength: 20,
+    });
+    await fc.assert(
+      fc.asyncProperty(words, async (list) => {
+        const given = list.map((word) => `:${word}`);
+        const typed = `& .\\tool ${given.map((word) => `'${word.replaceAll("'", "''")}'`).join(' ')}; .\\fail 0`;
+        expect(await run(typed)).toEqual([0, given.map((word) => `[${word}]`).join('')]);
+      }),
+      { seed: 11, numRuns: 10 },
+    );
+  });
 });
 
-test('a batch file checks each command, calls other batch files, and leaves blocks whole', () => {
-  const pasted = 'C:\\work>set N=4\nC:\\work>mesh.bat $(load)\nfor %%f in (*.dat) do (\n  solve %%f\n)\npause';
-  const check = 'if %errorlevel% neq 0 exit /b %errorlevel%';
-  expect(
-    scriptAsSaved(scriptFrom(pasted, 'cmd', doc), 'cmd')
-      .split('\r\n')
-      .slice(3),
-  ).toEqual(['set N=4', 'call mesh.bat %JOB_LOAD%', check, 'for %%f in (*.dat) do (', '  solve %%f', ')', check, '']);
+test.skipIf(process.platform === 'win32' || spawnSync('pwsh', ['-Version']).error).each([
+  [raw`Write-Output one; ./tool $(load) 'a b'; ./fail 129; ./tool no`, 129, `one\n[${CELL}][a b]`],
+  [raw`1..3 | ForEach-Object { ./fail $_ }`, 1, ''],
+  ['foreach ($n in 0, 4, 0) {\n  ./fail $n\n  ./tool $n\n}', 4, '[0]'],
+  [raw`Copy-Item none other; ./tool no`, 1, ''],
+  [raw`$n = 2; ./fail $n || ./tool saved && ./tool more`, 0, '[saved][more]'],
+])('the PowerShell script for %j exits with %i', { timeout: 60_000 }, async (typed, status, stdout) => {
+  expect(await run(typed, ['pwsh', '-NoProfile', '-File'])).toEqual([status, stdout]);
 });
 
-test('a script’s inputs leave out what it writes, and its macros arrive as variables', () => {
-  const text = scriptFrom('mesh data\\wing.stl $(load) > m.txt\nsolve.exe m.txt', 'cmd', doc);
-  expect(namesInScript(text, 'cmd')).toEqual(expect.arrayContaining(['mesh.exe', 'data', 'solve.exe']));
-  expect(namesInScript(text, 'cmd')).not.toContain('m.txt');
-  const script = { path: 'C:\\w\\run.bat', text, inputs: ['C:\\w\\data'] };
-  const after = edited(sweep, (each) => useScript(each, script, { folder: 'C:\\w', platform: 'win32' }));
-  expect(after.split('\n').filter(Boolean).sort()).toEqual([
+const files = {
+  'mesh.bat': ' ',
+  'solve.exe': 'MZ',
+  'data\\wing.stl': ' ',
+  'm.txt': ' ',
+  'c1.dat': ' ',
+  'D:\\lib\\steel.mat': ' ',
+};
+const onWindows = { job, files, platform: 'win32', system: 'windows' };
+
+test.each([
+  [
+    'C:\\Work\\wing>set N=4\nC:\\Work\\wing>mesh $(load)\npause\nabaqus job=x',
+    ['set "N=4"', 'call mesh.bat "%%JOB_LOAD%%" ?', 'call abaqus job=x interactive ?'],
+  ],
+  ['solve 50% & start /wait mesh %N% 5%x', ['solve.exe 50%% ?', 'call mesh.bat %N% 5%%%%x ?']],
+  ['for %f in (*.dat) do mesh %f "%~nf.out"', ['for %%f in (*.dat) do (', '  call mesh.bat %%f "%%~nf.out" ?', ')']],
+  [
+    'solve 2>&1 | sort > o',
+    ['solve.exe > perch-pipe-1.txt 2>&1 ?', 'call sort < perch-pipe-1.txt > o ?', 'del perch-pipe-*.txt'],
+  ],
+  ['solve\nif errorlevel 2 exit /b 1', ['solve.exe', 'if errorlevel 2 exit /b 1']],
+  [
+    raw`./solve.exe 'a "b" & 5%' 'c d\'; ./solve.exe > /dev/null`,
+    [raw`.\solve.exe "a ""b"" & 5%%" "c d\\" ?`, raw`.\solve.exe > nul ?`],
+  ],
+  [
+    raw`solve D:\lib\steel.mat && solve C:\Work\wing\data\wing.stl`,
+    ['solve.exe steel.mat ?', raw`solve.exe data\wing.stl ?`],
+  ],
+])('the batch file for %j', async (typed, lines) => {
+  const [, body, end] = (await paste(typed, onWindows)).script.text.split('\r\n\r\n');
+  expect(body.split('\r\n')).toEqual([...lines.map((line) => line.replace(/\?$/, '|| goto failed')), 'exit /b 0']);
+  expect(end).toBe(':failed\r\nexit /b %errorlevel%\r\n');
+});
+
+test('a script’s inputs leave out what it writes, and its macros arrive as variables', async () => {
+  const { text } = await paste(
+    'mesh data\\wing.stl $(load) > m.txt\nsolve.exe m.txt\nfor %i in (1) do solve c%i.dat',
+    onWindows,
+  );
+  expect(text.split('\n').filter(Boolean).sort()).toEqual([
     `environment = "JOB_LOAD='$(load)'"`,
-    'executable = run.bat',
+    'executable = run-job.bat',
     'queue load in (a b)',
-    'transfer_input_files = data',
+    'transfer_input_files = mesh.bat, data, solve.exe, c1.dat',
   ]);
+});
+
+test('a new script’s name is no file’s, and none that it calls', () => {
+  expect(freeScriptName({ shell: 'cmd', text: 'call run-job-2.bat' }, ['RUN-JOB.BAT'])).toBe('run-job-3.bat');
 });
 
 test.each(globSync('resources/templates/*.sub'))('%s has a name, and draws no warning', async (file) => {

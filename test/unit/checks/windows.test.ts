@@ -4,10 +4,94 @@ const onWindows = (lines) => `requirements = OpSys == "WINDOWS"\n${lines}`;
 const submitter = { opSys: 'WINDOWS' };
 const script = (text) => ({ text: 'executable = a.sh', files: { 'a.sh': text } });
 
+const installed = (program, args = '') => `executable = ${program}\ntransfer_executable = false\narguments = ${args}`;
+const byCmd = (args) => installed('C:\\Windows\\System32\\cmd.exe', `"/d /c ${args}"`);
+const python = (inputs, args = 'main.py') => `${installed('/usr/bin/python3', args)}\ntransfer_input_files = ${inputs}`;
+
+testRule('program-on-path', {
+  valid: [
+    installed('/usr/bin/python3'),
+    installed('C:\\Program Files\\Solver - 2\\solve.exe'),
+    `${installed('solve')}\ntransfer_input_files = bin/solve`,
+    `${installed('python')}\nuniverse = docker\ndocker_image = python`,
+    { text: installed('solve'), files: ['solve'] },
+  ],
+  invalid: [
+    { text: installed('python', 'run.py'), fixed: `""$@""' python3 run.py"` },
+    { text: onWindows(installed('abaqus', 'job=x')), fixed: '/d /c abaqus job=x interactive' },
+    { text: onWindows(installed('abaqus job=x')), fixed: '/d /c abaqus job=x interactive' },
+    {
+      text: `${installed('java')}\nrequirements = OpSys == "WINDOWS" || OpSys == "LINUX"`,
+      fixed: 'requirements = OpSys == "WINDOWS" &&',
+    },
+  ],
+});
+
+testRule('missing-program', {
+  files: ['run.bat'],
+  valid: [],
+  invalid: [
+    { text: onWindows('executable = matlab\narguments = -batch x'), fixed: '/d /c matlab -wait -batch x' },
+    { text: onWindows('executable = cmd /c run.bat'), fixed: 'executable = run.bat\n' },
+  ],
+});
+
+testRule('unsent-script', {
+  files: ['main.py', 'mine.py', 'wing.inp', 'fit.m'],
+  valid: [
+    python('main.py'),
+    python('./'),
+    python('mine.py', '-m tool out.py'),
+    python('mine.py', '/opt/tools/main.py'),
+    installed('/opt/matlab', '-batch ver'),
+    installed('/opt/mesher', '-o new.inp'),
+  ],
+  invalid: [
+    { text: python(''), fixed: 'transfer_input_files = main.py' },
+    { text: python('mine.py', 'script.py 3'), says: 'Did you mean mine.py', fixed: 'arguments = mine.py 3' },
+    { text: python('', 'gone.py'), says: 'gone.py' },
+    { text: `${installed('/opt/matlab', '-batch analyse(1)')}\ntransfer_input_files = fit.m`, fixed: '-batch fit(1)' },
+    {
+      text: `${installed('/opt/solver', 'model.inp')}\ntransfer_input_files = wing.inp`,
+      fixed: 'arguments = wing.inp',
+    },
+  ],
+});
+
+testRule('unsent-module', {
+  files: {
+    'main.py':
+      '#!/usr/bin/python3\n"""\nimport unused\n"""\nimport os, helper as h  # import unused\nimport data\ndef f():\n  from lib.fit import g',
+    'helper.py': 'import main',
+    'lib/fit.py': 'import deep',
+    'deep.py': ' ',
+    'unused.py': ' ',
+    'data/a.csv': '1',
+    'a.R': 'source("r/fit.R")',
+    'r/fit.R': ' ',
+    'go.m': 'y = fit(1); % not unused\n% old(2)',
+    'fit.m': ' ',
+    'old.m': ' ',
+  },
+  valid: [python('main.py, helper.py, lib, deep.py'), python('./')],
+  invalid: [
+    {
+      text: python('main.py'),
+      says: 'uses helper.py, lib and deep.py,',
+      fixed: '= main.py, helper.py, lib, deep.py\n',
+    },
+    { text: 'executable = main.py\ninitialdir = data', fixed: '= ../helper.py, ../lib, ../deep.py\n' },
+    { text: `${installed('/usr/bin/Rscript', 'a.R')}\ntransfer_input_files = a.R`, fixed: '= a.R, r\n' },
+    { text: `${installed('/opt/matlab', '-batch go')}\ntransfer_input_files = go.m`, fixed: '= go.m, fit.m\n' },
+  ],
+});
+
 testRule('script-on-windows', {
   valid: ['executable = a.py', onWindows('executable = a.bat')],
   invalid: [
-    { text: onWindows('executable = a.py\narguments = 1'), fixed: 'arguments = "a.py 1"' },
+    { text: onWindows('executable = a.py\narguments = 1'), fixed: 'arguments = -3 -u a.py 1' },
+    { text: onWindows('executable = fit.R'), fixed: '"/d /c Rscript fit.R"' },
+    { text: onWindows('executable = a.sh'), fixed: '"LINUX"' },
     { text: 'executable = a.PS1', submitter, fixed: 'powershell.exe' },
     { text: 'executable = a.pl\nrequirements = OpSysMajorVer > 5', submitter, severity: 'info' },
     { text: onWindows('shell = dir'), submitter: { version: '25.7.2' }, says: '/bin/sh' },
@@ -24,7 +108,11 @@ testRule('program-for-other-system', {
     { text: 'executable = a.bat\nrequirements = OpSys == "LINUX"', fixed: '"WINDOWS"' },
     { text: 'executable = a.exe\nrequirements = OpSys == "LINUX"', severity: 'info' },
     { text: 'executable = a.bat\nuniverse = docker\ndocker_image = debian', severity: 'warning' },
-    { text: 'executable = a.exe', files: { 'a.exe': 'MZ\0' } },
+    { text: 'executable = a.exe', files: { 'a.exe': 'MZ\0' }, fixed: 'OpSys == "WINDOWS"' },
+    { text: 'executable = a.bat', files: { 'a.bat': '@echo off' }, fixed: 'OpSys == "WINDOWS"' },
+    { text: byCmd('matlab -wait -batch a^&b'), fixed: `""$@""' matlab -batch a&b"` },
+    { text: installed('C:\\Windows\\py.exe', '-3 -u a.py'), fixed: `""$@""' python3 -u a.py"` },
+    { text: `${byCmd('java')}\nrequirements = OpSys =!= undefined`, says: 'may also go', fixed: 'OpSys == "WINDOWS"' },
     { text: onWindows('executable = a'), files: { a: '\x7FELF' }, says: 'is for Linux' },
   ],
 });
@@ -34,7 +122,14 @@ testRule('script-start', {
   invalid: [
     { ...script('\uFEFF#!/bin/sh\n'), says: 'byte order mark' },
     { ...script('#!/bin/sh\r\n'), severity: 'error', says: 'line ends' },
-    { ...script('\n#!/bin/sh\n'), says: 'no #! line' },
+    { ...script('\n#!/bin/sh\n'), says: 'no #! line', fixed: 'bash a.sh' },
+    {
+      text: 'executable = main.py',
+      files: { 'main.py': 'print(1)' },
+      says: 'needs Python',
+      fixed: 'python3 -u main.py',
+    },
+    { text: 'executable = a.jar', files: { 'a.jar': 'PK\0' }, fixed: 'java -jar a.jar' },
     {
       ...script('#!/bin/sh\r\n'),
       text: 'executable = a.sh\nrequirements = OpSys == "LINUX"',
@@ -99,6 +194,9 @@ testRule('windows-arguments', {
   invalid: [
     { text: onWindows(`arguments = "a '' b"`), says: 'Argument 2 is empty' },
     { text: onWindows('executable = a.bat\narguments = $(n)\nqueue n in (a, R&D)'), says: 'In job 1' },
+    { text: onWindows(`executable = a.bat\narguments = "'my wing.dat'"`), fixed: `"/d /c .\\a.bat 'my wing.dat'"` },
+    { text: onWindows(byCmd('python %TEMP%')), says: 'Argument 1, %TEMP%' },
+    { text: onWindows(`${byCmd('python $(n)')}\nqueue n in (${'a '.repeat(300)} R&D)`), says: 'In job 300' },
   ],
 });
 

@@ -1,0 +1,79 @@
+// Pasted text as it was typed: without prompts or a word processor's changes, and with the shell that it is for.
+import type { Platform } from '../submit/world.ts';
+import type { Shell } from './command-line-words.ts';
+
+export interface TypedText {
+  text: string;
+  shell: Shell;
+  /** Where the first prompt says that it ran. */
+  folder?: string;
+}
+
+/** Each may follow the name of an environment, such as `(base)`. */
+const prompts = (
+  [
+    ['powershell', /PS(?: (?:[\w.\\]+::)?([^<>|"\n]+))?> */],
+    // Unlike `C:\solve.exe x>out`, a prompt names no program before its `>`.
+    ['cmd', /(?![^>\n]*\.(?:exe|bat|cmd)\b)([A-Za-z]:\\[^<>|"\n]*)(?<!\s|\s2)> */],
+    ['posix', /[\w.-]+@[\w.-]+: ?([~/][^$#\n]*?) ?[$#>](?: +|$)/],
+    ['posix', /(?:\[[\w.-]+@[^\]\n]*\] ?[$#]|[\w.-]+@[\w.-]+(?: \S+)? ?[$%]|\w*sh-[\d.]+[$#]|[$%❯])(?: +|$)/],
+  ] as const
+).map(([shell, { source }]) => ({ shell, pattern: new RegExp(`^ *(?:\\([\\w. -]+\\) )*${source}`) }));
+
+export const cmdlet =
+  /(?:Add|Clear|Compress|Convert\w*|Copy|Expand|Export|ForEach|Format|Get|Import|Invoke|Join|Measure|Move|New|Out|Pop|Push|Remove|Rename|Select|Set|Sort|Start|Tee|Test|Wait|Where|Write)-[A-Z]\w+/;
+
+const signs = {
+  cmd: /(?:^|&& )(?:@echo off|set "?\w+=|set \/|call |cd \/d |rem |for (?:\/\w .*)?%|if (?:not )?(?:exist|errorlevel) )|\^[ \t]*\n|%[a-z_]\w+%|%~/im,
+  powershell: new RegExp(`^& |\\$[Ee]nv:|\\s\`[ \\t]*\\n|^\\$\\w+ *=|(?:^|[|;] *)${cmdlet.source}|^foreach *\\(`, 'm'),
+  windowsPath: /(?:^|[\s"=])(?:[a-z]:|\.\.?|\\)\\|^(?:cmd(?:\.exe)? \/|start [/"]|py )/im,
+  windowsProgram: /^(?:[^\s/]+|"[^"/]+")(?<=\.(?:exe|bat|cmd)"?)(?:\s|$)/im,
+  posix: /^['"]?(?:\.{0,2}\/|~\/)|^(?:#!|export |source |set -|\w+=|for \w+ in |(?:ba)?sh )|\s\\[ \t]*\n|\$[A-Z{]|<</m,
+};
+
+/** People paste Linux commands on Windows and the other way round, so the text decides where it can. */
+function guessShell(text: string, platform: Platform): Shell {
+  const emptied = text.replace(/"[^"\n]*"|(?<=^|[\s=])'(?:[^'\n]|'')*'(?=[\s;]|$)/g, (quoted) => quoted[0]!.repeat(2));
+  const lessSingleQuoted = text.replace(/'[^'\n]*'/g, "''");
+  if (signs.powershell.test(lessSingleQuoted)) return 'powershell';
+  if (/^#!|\s\\[ \t]*\n/.test(text)) return 'posix';
+  if (signs.cmd.test(lessSingleQuoted)) return 'cmd';
+  // cmd.exe knows neither single quotes nor the semicolon.
+  const isNotCmd = /''|;\s/.test(emptied);
+  const isWindows =
+    signs.windowsPath.test(lessSingleQuoted) || signs.windowsProgram.test(text) || /\w\\\w/.test(emptied);
+  if (isWindows) return isNotCmd ? 'powershell' : 'cmd';
+  return isNotCmd || signs.posix.test(text) || platform !== 'win32' ? 'posix' : 'cmd';
+}
+
+/** Word and e-mail curl quotes, harden spaces and lengthen dashes, and a chat puts code in backticks. */
+function straightened(pasted: string): string {
+  return pasted
+    .replace(/\r\n?/g, '\n')
+    .replace(/[\u200b\ufeff]|^```.*$/gm, '')
+    .replace(/[\u00a0\u202f]/g, ' ')
+    .replace(/[“”„]/g, '"')
+    .replace(/‘([^‘’\n]*)’/g, "'$1'")
+    .replace(/(?<=\s)[–−](?=\w)/g, '-')
+    .replace(/(?<=\s)—(?=\w)/g, '--')
+    .trim()
+    .replace(/^`([^`\n]+)`$/, '$1');
+}
+
+export function asTyped(pasted: string, platform: Platform): TypedText {
+  // Git Bash has a line of its own above each prompt.
+  const lines = straightened(pasted)
+    .split('\n')
+    .filter((line) => !/^\S+@\S+ (?:MINGW|MSYS|UCRT)\d* /.test(line));
+  const prompt = prompts.find(({ pattern }) => pattern.test(lines[0] ?? ''));
+  const folder = prompt?.pattern.exec(lines[0]!)?.[1];
+  const text = lines
+    .map((line) => (prompt ? line.replace(prompt.pattern, '') : line))
+    .join('\n')
+    .replace(/^> +/, '')
+    .replace(/(?<=\^ *\n)More\? ?|(?<=[`|{] *\n)>> ?|(?<=\\ *\n)> (?=-)/g, '')
+    .replace(/(?<=\n)>>?(?: |$)/gm, (continuation) => (prompt ? '' : continuation));
+  // Web pages put a $ before commands of every system.
+  const isKnown = prompt && (prompt.shell !== 'posix' || folder);
+  return { text, folder, shell: isKnown ? prompt.shell : guessShell(text, prompt ? 'linux' : platform) };
+}

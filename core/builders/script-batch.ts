@@ -1,0 +1,177 @@
+import { isBatchFile } from '../submit/paths.ts';
+import { isBuiltIn, isControl } from './command-line-verbs.ts';
+import { wordOf, type Part, type Token } from './command-line-words.ts';
+import { isPipe, verbOf } from './command-line.ts';
+import { mayExpandToWords } from './field-text.ts';
+import { hasMacro, listsOf, PURPOSE, stepText, variableFor, type ScriptStep } from './script-steps.ts';
+
+/** Unlike `if errorlevel 1` it sees the negative code of a crash, and unlike %errorlevel% it works inside brackets. */
+const CHECK = ' || goto failed';
+
+/** A word as it was typed. A batch file loses a lone %, and `call`, which reads its line twice, halves them again. */
+function keepPercents({ raw, parts }: Token, isCalled: boolean): string {
+  const filled = parts.filter(({ kind }) => kind === 'variable' || kind === 'code').map(({ text }) => text);
+  const patterns = filled.map((text) => `(${text.replace(/[^\w%]/g, '\\$&').replace(/^%%/, '%%?')})`);
+  return raw.replace(
+    new RegExp([...patterns, '%%?'].join('|'), 'g'),
+    (_, ...groups: unknown[]) => filled.find((__, index) => groups[index]) ?? (isCalled ? '%%%%' : '%%'),
+  );
+}
+
+function spellPart(part: Part, isCalled: boolean): string {
+  const percent = isCalled ? '%%' : '%';
+  if (part.kind === 'macro') return percent + variableFor(part.text) + percent;
+  if (part.kind === 'variable') return `%${part.name === 'HOME' ? 'USERPROFILE' : part.name}%`;
+  return part.kind === 'code' ? part.text : part.text.replaceAll('%', percent + percent);
+}
+
+/** A doubled quote means a quote to the program, and leaves cmd.exe inside the quotes. */
+function spell(word: Token, isCalled: boolean): string {
+  if (word.raw && !hasMacro(word)) return keepPercents(word, isCalled);
+  const text = word.parts.map((part) => spellPart(part, isCalled)).join('');
+  const needsQuotes = word.parts.some(({ kind, text }) =>
+    kind === 'macro' ? mayExpandToWords(text) : kind === 'variable' || /[\s"&|<>^(),;]/.test(text),
+  );
+  if (text && !needsQuotes) return text;
+  // Solvers that are batch files look for `job=` outside the quotes.
+  const [, option = '', value = ''] = /^([\w/-]+=)?([^]*)$/.exec(text)!;
+  return `${option}"${value.replace(/(\\*)("|$)/g, '$1$1$2$2')}"`;
+}
+
+/** echo prints any quotes, so signs get carets, and a macro's value is filled in after cmd.exe has looked for signs. */
+function echoLines(step: ScriptStep): string[] {
+  const isDelayed = step.words.some(hasMacro);
+  const escape = (text: string): string => text.replace(/[&|<>^()]/g, '^$&').replaceAll('%', '%%');
+  const spellEchoed = (word: Token, index: number): string => {
+    if (index < 0) return spell(word, false);
+    const inText = (text: string): string => (isDelayed ? text.replaceAll('!', '^^!') : text);
+    const macros = word.parts.filter(({ kind }) => kind === 'macro');
+    const typed = word.raw
+      ? keepPercents(word, false)
+      : word.parts
+          .map((part) =>
+            part.kind === 'text' ? escape(part.text) : part.kind === 'macro' ? part.text : spellPart(part, false),
+          )
+          .join('');
+    return macros.reduce(
+      (text, macro) => text.replaceAll(macro.text, () => `!${variableFor(macro.text)}!`),
+      inText(typed),
+    );
+  };
+  // With the file first, no space ends the line, and a last digit is not taken for a stream.
+  const line =
+    `${stepText({ ...step, words: [] }, spellEchoed)} ${stepText({ ...step, redirections: [] }, spellEchoed)}`.trim();
+  return isDelayed ? ['setlocal enabledelayedexpansion', line, 'endlocal'] : [line];
+}
+
+/** Without `call`, control never comes back from another batch file, and a bare name such as `abaqus` may be one. */
+function needsCall(step: ScriptStep): boolean {
+  const verb = verbOf(step);
+  if (isBatchFile(verb)) return true;
+  if (/\.(?:exe|com)$/.test(verb) || isBuiltIn(verb, 'cmd') || isControl(verb, 'cmd')) return false;
+  return !step.words.some(({ text }) => text.includes('^'));
+}
+
+function commandText(step: ScriptStep, isOwn: boolean): string {
+  const sets = step.assignments.map(
+    ({ name, value }) => `set "${name}=${value.map((part) => spellPart(part, false)).join('')}"`,
+  );
+  if (step.words.length === 0 && sets.length > 0) return sets.join(' & ');
+  const isCalled = step.words.length > 0 && needsCall(step);
+  const words = step.words.filter(({ text }) => isOwn || verbOf(step) !== 'mkdir' || text !== '-p');
+  const redirections = step.redirections.flatMap(({ operator, target }) =>
+    operator.startsWith('&>')
+      ? [{ operator: operator.slice(1), target }, { operator: '2>&1' }]
+      : [{ operator, target }],
+  );
+  const text = stepText({ ...step, words, redirections }, (word, index) => {
+    const follows = /^(?:do|\()$/i.test(words[index - 1]?.raw ?? '') || verbOf(step) === 'if';
+    return (
+      (follows && isBatchFile(word.text) && !/^(?:call|exist)$/i.test(words[index - 1]?.raw ?? 'call') ? 'call ' : '') +
+      spell(word, isCalled && index >= 0)
+    );
+  });
+  return [...sets, isCalled ? `call ${text}` : text].join(' & ');
+}
+
+const cannotFail = /^(?:|set|setlocal|endlocal|echo\b.*|exit|goto|title|chcp|mkdir|md|[():].*|else|if)$/;
+
+function bracketsIn({ tokens }: ScriptStep): number {
+  const bare = tokens.map(({ raw }) => raw.replace(/"[^"]*"|\^./g, '')).join('');
+  return bare.split('(').length - bare.split(')').length;
+}
+
+/** A pipe would pass on the exit code of its last command alone, so a file stands in for it. */
+function pipeLines(pipe: ScriptStep[], isOwn: boolean): string[] {
+  const file = (index: number): Token => wordOf(`perch-pipe-${index + 1}.txt`);
+  const lines = pipe.map((step, index) => {
+    const redirections = [
+      ...(index > 0 ? [{ operator: '<', target: file(index - 1) }] : []),
+      ...(index < pipe.length - 1 ? [{ operator: step.joint === '|&' ? '&>' : '>', target: file(index) }] : []),
+      ...step.redirections,
+    ];
+    return verbOf(step) === 'echo'
+      ? echoLines({ ...step, redirections })
+      : commandText({ ...step, redirections }, isOwn) + CHECK;
+  });
+  return [...lines.flat(), 'del perch-pipe-*.txt'];
+}
+
+/** `isOwn` says that the steps were typed for cmd.exe. */
+export function batchScript(steps: readonly ScriptStep[], isOwn: boolean): string[] {
+  const lists = listsOf(steps, ({ joint }) => joint === '\n' || joint === ';' || (!isOwn && joint === '&'));
+  let depth = 0;
+  const body = lists.flatMap((list, place) => {
+    const isTogether = list.some((step) => step.joint === '||' || isControl(verbOf(step), 'cmd'));
+    const isJudged = /errorlevel/i.test(lists[place + 1]?.[0]?.tokens.map(({ raw }) => raw).join(' ') ?? '');
+    const lines = listsOf(list, ({ joint }) => !isTogether && !isPipe(joint));
+    return lines.flatMap((line) => {
+      const [first, last] = [line[0]!, line.at(-1)!];
+      const opened = line.reduce((sum, step) => sum + bracketsIn(step), 0);
+      const indent = '  '.repeat(Math.max(0, Math.min(depth, depth + opened)));
+      depth += opened;
+      const enter = (step: ScriptStep): string => `cd ${spell(wordOf(step.enter!.replaceAll('/', '\\')), false)}`;
+      const before = first.enter ? [enter(first) + CHECK] : [];
+      // A variable is filled in as its line is read, so that it must be set on the line before.
+      if (line.length === 1 && first.words.length > 0 && first.assignments.length > 0) {
+        before.push(commandText({ ...first, words: [] }, isOwn));
+        line = [{ ...first, assignments: [] }];
+      }
+      if (!isTogether && line.length > 1) return [...before, ...pipeLines(line, isOwn)].map((text) => indent + text);
+      if (line.length === 1 && verbOf(first) === 'echo' && !opened)
+        return [...before, ...echoLines(first)].map((text) => indent + text);
+
+      const text = line
+        .map(
+          (step, index) =>
+            `${index && step.enter ? `${enter(step)} && ` : ''}${commandText(step, isOwn)}${index < line.length - 1 ? ` ${step.joint}` : ''}`,
+        )
+        .join(' ');
+      const acting = verbOf(last);
+      const isLast = line === lines.at(-1) || lines.length === 1;
+      // robocopy says "files were copied" with exit code 1.
+      if (acting === 'robocopy') return [...before, text, 'if errorlevel 8 goto failed'].map((each) => indent + each);
+      const isChecked = !opened && !(isJudged && isLast) && !cannotFail.test(acting);
+      const isConditional =
+        verbOf(first) === 'if' && !opened && !/errorlevel|\b(?:set|echo|exit|goto|mkdir|md)\b/i.test(text);
+      return [...before, isChecked || isConditional ? text + CHECK : text].map((each) => indent + each);
+    });
+  });
+
+  const readsAsUtf8 = body.some((line) => /\P{ASCII}/u.test(line)) ? ['chcp 65001 >nul'] : [];
+  // Doubled, a quote in a value can't end the quotes that it stands in.
+  const quotable = new Set(body.join('\n').match(/(?<="[^"\n]*%)JOB_(?!(?:PROCESS|CLUSTER)%)\w+(?=%)/g));
+  const guards = [...quotable].map((name) => `if defined ${name} set "${name}=%${name}:"=""%"`);
+  return [
+    '@echo off',
+    `rem ${PURPOSE}`,
+    ...readsAsUtf8,
+    ...guards,
+    '',
+    ...body,
+    'exit /b 0',
+    '',
+    ':failed',
+    'exit /b %errorlevel%',
+  ];
+}
