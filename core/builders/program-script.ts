@@ -39,6 +39,9 @@ export function readMainFile(doc: SubmitDocument): MainFile | undefined {
   return args && mainFileOf(readProgram(doc), args);
 }
 
+/** What the job runs, to name it after: its script, or else its program. */
+export const readJobName = (doc: SubmitDocument): string => fileName(readMainFile(doc)?.file ?? readProgram(doc));
+
 /** The inputs, less the one that the present program is there to run. */
 export function inputsBesideMain(doc: SubmitDocument): string[] {
   const main = readMainFile(doc);

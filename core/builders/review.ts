@@ -1,5 +1,7 @@
+import { commandKey } from '../submit/commands.ts';
 import type { SubmitDocument } from '../submit/document.ts';
-import { commandValue } from '../submit/edit.ts';
+import { commandValue, findQueue } from '../submit/edit.ts';
+import { isAsWritten } from '../submit/overrides.ts';
 import { describeSuccess, readSuccess } from '../success/rules.ts';
 import { listInWords, plural } from '../words.ts';
 import { readNotification } from './failure.ts';
@@ -25,9 +27,18 @@ export function commandInWords(words: readonly string[]): string {
   return words.map((word) => (/^[^\s"]+$/.test(word) ? word : `"${word.replaceAll('"', '\\"')}"`)).join(' ');
 }
 
+/** For a command that a row's column, a +Attribute or an included file may set. Undefined where its own line holds. */
+function setElsewhere(doc: SubmitDocument, command: string, subject: string): string | undefined {
+  const isColumn = findQueue(doc)?.variables.some((name) => commandKey(name) === command);
+  if (isColumn) return `Each row gives ${subject}.`;
+  return isAsWritten(doc, command) ? undefined : `Another line or file may set ${subject}.`;
+}
+
 export function describeProgram(doc: SubmitDocument): string[] {
   const program = readProgram(doc);
   const image = readImage(doc);
+  const otherProgram = setElsewhere(doc, 'executable', 'the program');
+  if (!program && otherProgram) return [otherProgram];
   if (!program)
     return [image ? `Runs what the container image ${image} starts by itself.` : 'No program is chosen yet.'];
   const place = readProgramPlace(doc);
@@ -43,12 +54,17 @@ export function describeProgram(doc: SubmitDocument): string[] {
   const rows = readArguments(doc);
   const args = rows ? commandInWords(rows.map(({ text }) => text)) : commandValue(doc, 'arguments');
   if (args) sentences.push(`Its arguments are ${args}.`);
+  sentences.push(
+    ...[otherProgram, setElsewhere(doc, 'arguments', 'the arguments')].filter((each) => each !== undefined),
+  );
   const names = readEnvironment(doc, 'linux')?.map(({ name }) => name) ?? [];
   if (names.length > 0) sentences.push(`Sets ${some(names)} in its environment.`);
   return sentences;
 }
 
 function describeTransfers(doc: SubmitDocument): string[] {
+  if (!readTransfer(doc))
+    return [`Whether files are copied is given by ${commandValue(doc, 'should_transfer_files')}.`];
   if (readTransfer(doc) === 'NO') return ['Nothing is copied: the job works on a shared disk.'];
   const inputs = readInputs(doc).map((entry) => (isWholeFolder(entry) ? "everything in the job's folder" : entry));
   const { kind, files } = readResults(doc);
@@ -57,7 +73,11 @@ function describeTransfers(doc: SubmitDocument): string[] {
     top: 'new files, but no subfolders',
     listed: files.length > 0 ? `only ${some(files)}` : 'no files',
   };
-  return [`Sends ${inputs.length > 0 ? some(inputs) : 'no input files'}.`, `Brings back ${results[kind]}.`];
+  return [
+    setElsewhere(doc, 'transfer_input_files', 'the input files') ??
+      `Sends ${inputs.length > 0 ? some(inputs) : 'no input files'}.`,
+    setElsewhere(doc, 'transfer_output_files', 'what comes back') ?? `Brings back ${results[kind]}.`,
+  ];
 }
 
 export function describeFiles(doc: SubmitDocument): string[] {
@@ -67,7 +87,9 @@ export function describeFiles(doc: SubmitDocument): string[] {
   return [
     ...describeTransfers(doc),
     ...(input ? [`Reads ${input} as if it were typed.`] : []),
-    `${printed}, and ${errors}.`,
+    setElsewhere(doc, 'output', 'where printed text goes') ??
+      setElsewhere(doc, 'error', 'where errors go') ??
+      `${printed}, and ${errors}.`,
   ];
 }
 
@@ -96,7 +118,10 @@ export function describeRuns(doc: SubmitDocument, jobs: number | null): string[]
 
 export function describeFailure(doc: SubmitDocument): string[] {
   const rules = readRules(doc);
-  const unread = unreadCommands(doc);
+  const forced = doc.statements.flatMap((each) =>
+    each.kind === 'command' && /^my\.(?:periodic|onexit)/.test(each.key) ? [each.name] : [],
+  );
+  const unread = [...unreadCommands(doc), ...forced];
   const sentences = rules.map((rule) => ruleInWords(rule, rules));
   sentences.push(...describeSuccess(readSuccess(doc)));
   if (unread.length > 0) sentences.push(`The file has rules of its own: ${listInWords(unread)}.`);

@@ -27,7 +27,7 @@ test('a try here finds the missing input, and one on the pool proposes a request
   const outcome = page.getByRole('region', { name: 'The try' });
   await connect(app);
   await app.step('Review');
-  await page.getByRole('spinbutton', { name: 'Job to look at' }).fill('2');
+  await page.getByRole('textbox', { name: 'Job to look at' }).fill('2');
   await expect(page.getByRole('group', { name: 'Command' })).toContainText('case-2.dat');
   await expect(contents).toContainText(['solve.sh', 'tables', 'steel.txt']);
 

@@ -28,6 +28,7 @@
   let survey: Survey | undefined = $state.raw();
   let script: Script | undefined = $state.raw();
   const pasted = $derived(paste.pasted);
+  const choices = $derived(survey && paste.choices(survey));
 
   $effect(() => {
     const asked = paste.surveying;
@@ -73,8 +74,7 @@
         bind:value={paste.text}></textarea>
     </Field>
     {#if paste.result?.ok === false}<Notice tone="error">{paste.result.message}</Notice>{/if}
-    {#if pasted && survey}
-      {@const choices = paste.choices(survey)}
+    {#if pasted && survey && choices}
       <div class="row">
         <span class="grow truncate" title={survey.folder}>
           <span class="muted">You run it in</span>

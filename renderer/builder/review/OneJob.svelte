@@ -1,5 +1,6 @@
 <!-- @component A close look at one job of the sweep: what it will see, and a try of it. -->
 <script lang="ts">
+  import { readWhole } from '../../../core/typed/amounts.ts';
   import Field from '../../ui/Field.svelte';
   import TextInput from '../../ui/TextInput.svelte';
   import JobFolder from './JobFolder.svelte';
@@ -19,11 +20,9 @@
         <span class="number">
           <TextInput
             aria-label="Job to look at"
-            type="number"
-            min={0}
-            max={jobs - 1}
+            inputmode="numeric"
             value={String(index)}
-            onvalue={(text) => (trial.wantedNumber = parseInt(text) || 0)}
+            onvalue={(text) => (trial.wantedNumber = readWhole(text, 0, jobs - 1))}
           />
         </span>
         (0 to {jobs - 1})

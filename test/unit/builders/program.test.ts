@@ -6,7 +6,7 @@ import { readArguments, writeArguments } from '../../../core/builders/program-ar
 import { writeImage } from '../../../core/builders/program-container.ts';
 import { pickProgram, replaceInputs } from '../../../core/builders/program-script.ts';
 import { readProgram, readProgramPlace, writeProgram, writeProgramPlace } from '../../../core/builders/program.ts';
-import { describeProgram } from '../../../core/builders/review.ts';
+import { describeFailure, describeFiles, describeProgram } from '../../../core/builders/review.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { parseTemplate } from '../../../core/templates.ts';
 import { edited } from '../../support/matching.ts';
@@ -108,4 +108,20 @@ test('a container’s image is written, reviewed and taken away', () => {
   expect(describeProgram(parseDocument(text))).toContain('It runs inside the container image docker://r-base.');
   expect(edited(text, (doc) => writeImage(doc, undefined))).not.toMatch(/container/);
   expect(edited('universe = docker\nqueue', (doc) => writeImage(doc, 'debian'))).toContain('docker_image = debian');
+});
+
+test.each([
+  [
+    'queue output,transfer_input_files from a.txt',
+    describeFiles,
+    'Each row gives the input files.',
+    /no input|not kept/,
+  ],
+  ['should_transfer_files = $(X)\nqueue', describeFiles, 'Whether files are copied is given by $(X).', /Brings/],
+  ['queue executable from a.txt', describeProgram, 'Each row gives the program.', /No program/],
+  ['+PeriodicHold = true\nqueue', describeFailure, 'The file has rules of its own: +PeriodicHold.', /Nothing/],
+])('Review says nothing untrue of %j', (text, describe, sentence, untrue) => {
+  const sentences = describe(parseDocument(text));
+  expect(sentences).toContain(sentence);
+  expect(sentences.join()).not.toMatch(untrue);
 });
