@@ -44,7 +44,6 @@ export interface Finding {
   message: string;
   fixes?: Fix[];
   fileFix?: FileFix;
-  scriptToConvert?: string;
   /** Where it is not the rule's usual one. */
   severity?: Severity;
 }

@@ -25,10 +25,9 @@ const MOST_PER_RULE = 50;
 
 function diagnosticOf(
   rule: Rule,
-  { at, range = at.range, message, fixes, fileFix, scriptToConvert, severity = rule.severity }: Finding,
+  { at, range = at.range, message, fixes, fileFix, severity = rule.severity }: Finding,
 ): Diagnostic {
   const command = at.kind === 'command' ? at.key : at.kind === 'queue' ? 'queue' : undefined;
-  if (scriptToConvert) fileFix = { kind: 'convert-script', path: scriptToConvert };
   return { rule: rule.name, severity, message, line: at.line, range, command, fixes, fileFix };
 }
 

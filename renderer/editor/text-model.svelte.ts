@@ -1,11 +1,12 @@
 import { defaultKeymap, history, isolateHistory, redo, redoDepth, undo, undoDepth } from '@codemirror/commands';
 import { setDiagnostics } from '@codemirror/lint';
 import { openSearchPanel, search, searchKeymap } from '@codemirror/search';
-import { Compartment, EditorState, type Extension } from '@codemirror/state';
+import { Compartment, EditorState, Transaction, type Extension } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers, type ViewUpdate } from '@codemirror/view';
 import { flushSync } from 'svelte';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { editBetween, type Edit, type Range } from '../../core/text.ts';
+import { fieldInUse } from '../ui/field-scope.svelte.ts';
 import { losslessLineEnds } from './line-ends.ts';
 import { lightLines, litLines } from './lit-lines.ts';
 import { theme } from './theme.ts';
@@ -19,6 +20,8 @@ export class TextModel {
   canRedo: boolean = $state(false);
   /** What shows in a window that is too narrow for both. */
   side: 'forms' | 'text' = $state('forms');
+  /** Rises whenever another text takes this one's place. */
+  generation: number = $state(0);
   readonly view = new EditorView();
   readonly #base: Extension;
   readonly #helpers = new Compartment();
@@ -60,6 +63,7 @@ export class TextModel {
       throw error;
     }
     this.text = text;
+    this.generation++;
     this.caret = undefined;
     this.canUndo = this.canRedo = false;
   }
@@ -70,7 +74,8 @@ export class TextModel {
     this.view.dispatch({
       changes: edits,
       userEvent: isTyping ? 'input.type.form' : 'input.form',
-      annotations: isTyping ? [] : isolateHistory.of('full'),
+      // An entry is one thing to undo, however slowly it is typed.
+      annotations: isTyping ? Transaction.time.of(fieldInUse()?.startedAt ?? Date.now()) : isolateHistory.of('full'),
     });
   }
 

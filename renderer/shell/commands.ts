@@ -7,11 +7,13 @@ import { help } from '../state/help.svelte.ts';
 import { history } from '../state/history.svelte.ts';
 import { open, save, saveAs, startJob } from '../state/job-file.svelte.ts';
 import { late } from '../state/late.svelte.ts';
+import { fieldsAreWritten } from '../state/marked-fields.ts';
 import { navigation, type ScreenName } from '../state/navigation.svelte.ts';
 import { attempt, notices } from '../state/notices.svelte.ts';
 import { poolFile } from '../state/pool-file.svelte.ts';
 import { submitting } from '../state/submitting.svelte.ts';
 import { templates } from '../state/templates.svelte.ts';
+import { fieldInUse } from '../ui/field-scope.svelte.ts';
 
 const show = (screen: ScreenName) => (): void => void (navigation.screen = screen);
 
@@ -28,7 +30,7 @@ function nextPane(backwards: boolean = false): void {
 const actions: Record<MenuCommand, () => unknown> = {
   new: () => startJob(),
   newFromTemplate: () => (templates.dialog = 'choose'),
-  saveTemplate: () => (templates.dialog = 'save'),
+  saveTemplate: () => fieldsAreWritten('builder', 'saved') && (templates.dialog = 'save'),
   open: () => open(),
   async openPoolFile() {
     if (await poolFile.choose()) navigation.screen = 'pool';
@@ -43,6 +45,7 @@ const actions: Record<MenuCommand, () => unknown> = {
     else document.querySelector<HTMLElement>('main input[type=search]')?.focus();
   },
   async copyFile() {
+    if (!fieldsAreWritten('builder', 'copied')) return;
     await perch.copyText(draft.text);
     notices.show('Copied the submit file.');
   },
@@ -71,17 +74,13 @@ function isAvailable(command: MenuCommand): boolean {
   return ['builder', 'rules'].includes(navigation.screen) || !textCommands.includes(command);
 }
 
-/** Some boxes write their text only when they are left, and a shortcut does not leave them. */
-function commitTyping(): void {
-  const box = document.activeElement;
-  if (!(box instanceof HTMLInputElement || box instanceof HTMLTextAreaElement)) return;
-  box.blur();
-  box.focus();
-}
-
 export function run(command: MenuCommand): void {
   if (!isAvailable(command)) return;
-  commitTyping();
+  const field = fieldInUse();
+  // Text that the file never got is the latest thing to undo.
+  if (command === 'undo' && field?.isUnwritten) return void field.drop();
+  // Some fields write their text only when they are left, and a shortcut does not leave them.
+  field?.commit();
   if (navigation.screen !== 'rules') return void attempt(actions[command]);
   // The keys may come before the screen has loaded, and must not act on the job instead.
   void attempt(async () => ((await late.load()).rulesActions[command] ?? actions[command])());

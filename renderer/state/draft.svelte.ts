@@ -29,7 +29,7 @@ class Draft {
   readonly model = new TextModel('Submit file', submitLanguage);
   origin: Origin = $state.raw(blankOrigin);
   /** Rises whenever another job takes this one's place, so that forms can start afresh. */
-  generation: number = $state(0);
+  readonly generation: number = $derived(this.model.generation);
   /** The commands of the field in focus. */
   lit: readonly string[] = $state.raw([]);
 
@@ -54,7 +54,6 @@ class Draft {
   start(origin: Origin | TextFile, text: string = origin.text): void {
     this.model.load(text);
     this.origin = origin;
-    this.generation++;
   }
 
   edit(edits: readonly Edit[]): void {

@@ -1,8 +1,9 @@
 // New, Open and Save, none of which loses a change without asking.
 import type { TextFile } from '../../core/api/workspace.ts';
+import { readJobName } from '../../core/builders/program-script.ts';
 import { toFailure } from '../../core/errors.ts';
 import { parseDocument, type SubmitDocument } from '../../core/submit/document.ts';
-import { basename, dirname, join, relative } from '../../core/submit/paths.ts';
+import { dirname, join, relative } from '../../core/submit/paths.ts';
 import { applyEdits, type Edit } from '../../core/text.ts';
 import { perch } from './bridge.ts';
 import { computer } from './computer.ts';
@@ -10,6 +11,7 @@ import { blankOrigin, draft, type Origin } from './draft.svelte.ts';
 import { offerToSave, saveDespiteChange } from './file-questions.ts';
 import { withItemsBeside } from './item-file.ts';
 import { late } from './late.svelte.ts';
+import { fieldsAreWritten } from './marked-fields.ts';
 import { navigation } from './navigation.svelte.ts';
 import { questions } from './question.svelte.ts';
 import { readText } from './read-text.ts';
@@ -77,7 +79,7 @@ async function write(path: string, text: string = draft.text): Promise<boolean> 
 }
 
 function suggestedName(): string {
-  const program = basename(draft.value('executable') ?? '', computer.platform);
+  const program = readJobName(draft.doc);
   return `${/^[\p{L}\d][\p{L}\d _-]*/u.exec(program)?.[0].replace(/[ _-]+$/, '') ?? 'job'}.sub`;
 }
 
@@ -88,6 +90,7 @@ function stillThisJob(): () => boolean {
 }
 
 export async function saveAs(title: string = 'Save the job'): Promise<boolean> {
+  if (!fieldsAreWritten('builder', 'saved')) return false;
   const { platform } = computer;
   const isThisJob = stillThisJob();
   const start = draft.path ?? join(draft.folder, suggestedName(), platform);
@@ -105,6 +108,7 @@ export async function saveAs(title: string = 'Save the job'): Promise<boolean> {
 }
 
 export async function save(): Promise<boolean> {
+  if (!fieldsAreWritten('builder', 'saved')) return false;
   const { path, origin } = draft;
   if (!path) return saveAs();
   const isThisJob = stillThisJob();

@@ -8,6 +8,8 @@ import { afterStoringCredential } from './credential.ts';
 import { draft } from './draft.svelte.ts';
 import { history } from './history.svelte.ts';
 import { catchUpWithDisk, save, saveAs } from './job-file.svelte.ts';
+import { fieldsAreWritten } from './marked-fields.ts';
+import { fitMemoryRule } from './memory-rule.ts';
 import { navigation } from './navigation.svelte.ts';
 import { attempt, notices } from './notices.svelte.ts';
 import { poolFile } from './pool-file.svelte.ts';
@@ -113,12 +115,15 @@ class Submitting {
 
   async #submitDraft(token: string, jobs?: number[]): Promise<Submission | undefined> {
     navigation.screen = 'builder';
+    if (!fieldsAreWritten('builder', 'submitted')) return undefined;
     const name = connection.current?.name ?? (await this.#askForConnection());
     if (!name || (poolFile.current && !(await leavePoolFile(name)))) return undefined;
     // Results come back beside the file, so it needs a place.
     if (!draft.path && !(await saveAs('Save the job where its results should go'))) return undefined;
     const { generation } = draft;
-    const agreed = (await catchUpWithDisk()) && (await consent());
+    if (!(await catchUpWithDisk())) return undefined;
+    await fitMemoryRule();
+    const agreed = await consent();
     // What runs is what is saved.
     if (!agreed || draft.generation !== generation || !(await save())) return undefined;
     const { path, text } = draft.origin;

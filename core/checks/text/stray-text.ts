@@ -63,7 +63,7 @@ const interpreter = /^(?:python[\d.]*|py|Rscript|perl|ruby|julia|java|node|(?:ba
 export const programWithArguments: Rule = {
   name: 'program-with-arguments',
   severity: 'warning',
-  replaces: ['missing-program', 'missing-file', 'script-on-windows', 'quoted-path'],
+  replaces: ['missing-program', 'missing-file', 'script-on-windows', 'quoted-path', 'program-on-path'],
   *check({ doc }) {
     for (const at of commandsOf(doc, 'executable')) {
       // A name may have spaces, so only an option, or words after a program's ending, show where it stops.
