@@ -10,7 +10,7 @@ export interface Fix {
 
 /** A fix that acts on another file, so that only the window can make it. */
 export interface FileFix {
-  kind: 'convert-script' | 'choose-encoding';
+  kind: 'convert-script' | 'choose-encoding' | 'read-as-table';
   /** In full. */
   path: string;
 }

@@ -1,13 +1,14 @@
 import * as v from 'valibot';
+import type { Cells } from '../sweep/cells.ts';
 import type { Payloads } from './payloads.ts';
 
 /** One sheet of a workbook, as text. */
-export interface Sheet {
+export interface Sheet extends Cells {
   /** All the sheets that Excel shows. */
   names: string[];
   name: string;
-  cells: string[][];
-  notes: string[];
+  /** Why it has no rows. Another sheet may still do. */
+  problem?: string;
 }
 
 export interface WorkbookCalls {

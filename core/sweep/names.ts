@@ -43,3 +43,15 @@ export function columnNames(headings: readonly string[], taken: readonly string[
 export function definedNames(doc: SubmitDocument): string[] {
   return doc.statements.flatMap((statement) => (statement.kind === 'command' ? [statement.name] : []));
 }
+
+/** Whether it is a name that Perch gives a column for lack of one. */
+export const isUnnamed = (name: string): boolean => /^column\d{1,3}$/.test(name);
+
+/** Whether a heading, as written or as made safe, stands for that column. */
+export function namesColumn(heading: string, column: string): boolean {
+  const stem = (name: string): string =>
+    safeName(name, 0)
+      .toLowerCase()
+      .replace(/^my_|_/g, '');
+  return /[a-z]/i.test(heading) && stem(heading) === stem(column);
+}

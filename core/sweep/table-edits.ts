@@ -23,17 +23,20 @@ export function withoutColumn({ columns, rows }: Table, column: number): Table {
   return { columns: columns.toSpliced(column, 1), rows: rows.map((row) => row.toSpliced(column, 1)) };
 }
 
-/** Writes a block of cells from that place on, and grows the table to hold it. */
-export function withCells(table: Table, at: Place, block: readonly string[][], taken: readonly string[]): Table {
-  refuseOversize(at.row + block.length, 0);
-  const width = block.reduce((widest, cells) => Math.max(widest, cells.length), 0);
-  const grown = withColumns(table, at.column + width, taken);
-  const blank = grown.columns.map(() => '');
-  const rows = Array.from({ length: Math.max(grown.rows.length, at.row + block.length) }, (_, index) => {
-    const cells = block[index - at.row]?.map((cell) => cell.replace(/\r?\n/g, ' '));
-    const row = grown.rows[index] ?? blank;
-    return cells ? row.toSpliced(at.column, cells.length, ...cells) : row;
-  });
-  refuseUnspellable({ columns: grown.columns, rows });
-  return { columns: grown.columns, rows };
+const blankRow = ({ columns }: Table): string[] => columns.map(() => '');
+
+/** The row after the last is a new one. */
+export function withCell(table: Table, { row, column }: Place, cell: string): Table {
+  refuseOversize(row + 1, 0);
+  const rows = table.rows.toSpliced(row, 1, (table.rows[row] ?? blankRow(table)).with(column, cell));
+  refuseUnspellable({ ...table, rows });
+  return { ...table, rows };
+}
+
+export function withRowAt(table: Table, row: number): Table {
+  return { ...table, rows: table.rows.toSpliced(row, 0, blankRow(table)) };
+}
+
+export function withoutRows(table: Table, first: number, last: number): Table {
+  return { ...table, rows: table.rows.toSpliced(first, last - first + 1) };
 }

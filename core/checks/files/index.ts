@@ -1,5 +1,6 @@
 import type { Rule } from '../rule.ts';
 import { nameOnMachine, unsentFile } from './arguments.ts';
+import { csvRows } from './csv-rows.ts';
 import { folderNotSent, linuxSpelling, lostSubfolder } from './folders.ts';
 import { flattenedInputs, listSeparator, optionalOutput, wildcard } from './lists.ts';
 import { missingFolder, missingInput, missingProgram, newFolder } from './missing.ts';
@@ -9,6 +10,7 @@ import { sharedOutput } from './shared-output.ts';
 
 /** Those that read every job come last, so that they can wait for what the others ask of the disk. */
 export const fileRules: Rule[] = [
+  csvRows,
   listSeparator,
   wildcard,
   optionalOutput,

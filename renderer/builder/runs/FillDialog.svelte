@@ -1,10 +1,11 @@
-<!-- @component Shows the rows that a source would give, and puts them in the table. -->
-<script lang="ts">
+<!-- @component Shows the table as a source would leave it, with what must be asked or said first. -->
+<script lang="ts" generics="Made extends Table">
   import type { Snippet } from 'svelte';
   import { toFailure } from '../../../core/errors.ts';
-  import { columnNames, definedNames } from '../../../core/sweep/names.ts';
-  import { combinations } from '../../../core/sweep/ranges.ts';
-  import type { Table } from '../../../core/sweep/table.ts';
+  import { Interview } from '../../../core/sweep/interview.ts';
+  import { definedNames } from '../../../core/sweep/names.ts';
+  import { placeRows, type Target, type Way } from '../../../core/sweep/place-rows.ts';
+  import { isFilled, type Table } from '../../../core/sweep/table.ts';
   import { plural } from '../../../core/words.ts';
   import { draft } from '../../state/draft.svelte.ts';
   import Button from '../../ui/Button.svelte';
@@ -16,56 +17,98 @@
   interface Props {
     title: string;
     present: Table;
+    /** Where the rows go, if that is settled. */
+    target?: Target;
     /** What it throws is shown. */
-    make: () => Table | undefined;
-    /** A question is still open. */
-    isWaiting?: boolean;
+    make: (target: Target, interview: Interview) => Made | undefined;
+    /** The answers are forgotten when it changes. */
+    subject?: unknown;
     ontable: (table: Table) => void;
     onclose: () => void;
-    children: Snippet;
+    children: Snippet<[made: Made | undefined]>;
   }
 
-  let { title, present, make, isWaiting = false, ontable, onclose, children }: Props = $props();
-  let way: 'replace' | 'combine' = $state('replace');
+  let { title, present, target: settled, make, subject, ontable, onclose, children }: Props = $props();
+  let way: Way = $state('replace');
+  let answered: { subject: unknown; answers: Record<string, string> } | undefined = $state.raw();
 
-  const { table, problem } = $derived.by((): { table?: Table; problem?: string } => {
+  const answers = $derived(answered && answered.subject === subject ? answered.answers : {});
+  const target: Target = $derived(settled ?? { way, table: present, taken: definedNames(draft.doc) });
+  const { interview, made, table, problem } = $derived.by(() => {
+    const interview = new Interview(answers);
     try {
-      const made = make();
-      if (!made || way === 'replace') return { table: made };
-      const columns = columnNames(made.columns, [...definedNames(draft.doc), ...present.columns]);
-      return { table: combinations([present, { ...made, columns }]) };
+      const made = make(target, interview);
+      return { interview, made, table: made && placeRows(made, target, interview) };
     } catch (error) {
-      return { problem: toFailure(error).message };
+      return { interview, problem: toFailure(error).message };
     }
   });
+  const joins = $derived(target.way === 'paste' || (target.way === 'append' && present.rows.length > 0));
+  const verb = $derived(!joins ? 'Use' : target.way === 'paste' ? 'Paste' : 'Add');
+  const counted = $derived((joins ? made : table)?.rows.filter(isFilled));
+  const firstNew = $derived(target.at?.row ?? (joins ? present.rows.length : 0));
+  const notices = $derived(interview.questions.length + interview.notes.length);
 
   function use(): void {
-    if (!table || isWaiting) return;
+    if (!table || interview.isOpen) return;
     ontable(table);
     onclose();
   }
 </script>
 
 <Dialog {title} wide oncancel={onclose} onsubmit={use}>
-  {@render children()}
-  {#if present.rows.length > 0}
+  {@render children(made)}
+  {#if !settled && present.rows.length > 0}
     <Choice
       segmented
       label="The rows already in the table"
       value={way}
       options={[
         { value: 'replace', label: 'Replace the table' },
+        { value: 'append', label: 'Add below its rows' },
         { value: 'combine', label: `Combine with each of its ${plural(present.rows.length, 'row')}` },
       ]}
       onvalue={(chosen) => (way = chosen)}
     />
   {/if}
+  {#if notices > 0}
+    <div class="stack notices">
+      {#each interview.questions as { id, text, options, answer } (id)}
+        <Notice tone={answer ? 'info' : 'warning'}>
+          {text}
+          {#snippet actions()}
+            <Choice
+              segmented
+              label={text}
+              value={answer}
+              options={Object.entries(options).map(([value, label]) => ({ value, label }))}
+              onvalue={(chosen) => (answered = { subject, answers: { ...answers, [id]: chosen } })}
+            />
+          {/snippet}
+        </Notice>
+      {/each}
+      {#each interview.notes as note (note)}<Notice>{note}</Notice>{/each}
+    </div>
+  {/if}
   {#if problem}<Notice tone="error">{problem}</Notice>{/if}
-  {#if table}<Grid label="What the jobs will get" {table} lines={7} />{/if}
+  {#if table}
+    {#key firstNew}
+      <Grid label="What the jobs will get" {table} lines={notices > 3 ? 4 : 7} {firstNew} />
+    {/key}
+  {/if}
   {#snippet actions()}
-    <Button type="submit" look="primary" disabled={!table || isWaiting}>
-      Use {table ? plural(table.rows.length, 'row') : 'rows'}
+    {const open = $derived(interview.questions.filter(({ answer }) => !answer).length)}
+    {#if open > 0}<span class="grow muted">Answer {plural(open, 'question')} first.</span>{/if}
+    <Button type="submit" look="primary" disabled={!table || open > 0}>
+      {verb}
+      {counted ? plural(counted.length, 'row') : 'rows'}
     </Button>
     <Button onclick={onclose}>Cancel</Button>
   {/snippet}
 </Dialog>
+
+<style>
+  .notices {
+    gap: 6px;
+  }
+</style>

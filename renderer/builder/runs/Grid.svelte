@@ -1,9 +1,8 @@
 <!-- @component A table's cells, with a spreadsheet's keys. Without `ontable` it only shows them. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { readDelimited } from '../../../core/sweep/delimited.ts';
   import { columnNames, definedNames } from '../../../core/sweep/names.ts';
-  import { withCells, withoutColumn } from '../../../core/sweep/table-edits.ts';
+  import { withCell, withoutColumn, withoutRows, withRowAt, type Place } from '../../../core/sweep/table-edits.ts';
   import type { Table } from '../../../core/sweep/table.ts';
   import { draft } from '../../state/draft.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
@@ -16,15 +15,20 @@
     /** The most rows in view. */
     lines: number;
     ontable?: (table: Table, renamed?: [string, string]) => void;
-    /** Takes a block that is pasted into an empty table. */
-    onfirstpaste?: (text: string) => void;
+    /** Takes what is pasted from that cell on. */
+    onpasted?: (text: string, at: Place) => void;
+    /** It opens at this row, to show where new ones land. */
+    firstNew?: number;
   }
 
-  let { label, table, lines, ontable, onfirstpaste }: Props = $props();
+  let { label, table, lines, ontable, onpasted, firstNew = 0 }: Props = $props();
 
   const ROW_HEIGHT = 28;
   let frame: HTMLElement;
-  let wanted = $state({ row: 0, column: 0 });
+  // svelte-ignore state_referenced_locally (only where it opens)
+  let wanted = $state({ row: firstNew && firstNew + lines - 3, column: 0 });
+  /** The rows that are picked by their numbers, to be removed together. */
+  let picked: { table: Table; from: number; to: number } | undefined = $state.raw();
   let typed: string | undefined = $state();
   // The row after the last is where a new one is typed.
   const count = $derived(table.rows.length + (ontable ? 1 : 0));
@@ -33,7 +37,11 @@
     column: Math.max(0, Math.min(wanted.column, table.columns.length - 1)),
   });
   const cell = $derived(table.rows[at.row]?.[at.column] ?? '');
-  const numberWidth = $derived(20 + 8 * String(count).length);
+  const [firstPicked, lastPicked] = $derived(
+    picked?.table === table ? [Math.min(picked.from, picked.to), Math.max(picked.from, picked.to)] : [-1, -1],
+  );
+  const isPicked = (row: number): boolean => row >= firstPicked && row <= lastPicked;
+  const numberWidth = $derived((ontable ? 40 : 20) + 8 * String(count).length);
   const widths = $derived(
     table.columns.map((name, column) => {
       const longest = Math.max(name.length + 4, ...table.rows.slice(0, 100).map((row) => row[column]!.length));
@@ -42,8 +50,29 @@
   );
 
   const focusGrid = (): void => frame.querySelector<HTMLElement>('[role=grid]')!.focus();
-  const put = (block: string[][]): unknown =>
-    attempt(() => ontable?.(withCells(table, at, block, definedNames(draft.doc))));
+  const put = (text: string): unknown => attempt(() => ontable?.(withCell(table, at, text)));
+
+  /** Starts typing in a new row under the last. */
+  export function addRow(): void {
+    commit();
+    wanted = { row: table.rows.length, column: 0 };
+    typed = '';
+  }
+
+  function pick(row: number, { shiftKey }: MouseEvent): void {
+    commit();
+    const from = !shiftKey ? row : picked?.table === table ? picked.from : Math.min(at.row, table.rows.length - 1);
+    picked = { table, from, to: row };
+    wanted = { ...at, row };
+  }
+
+  /** Removes that row, or all the picked ones if it is among them. */
+  function remove(row: number): void {
+    const [first, last] = isPicked(row) ? [firstPicked, lastPicked] : [row, row];
+    commit();
+    ontable!(withoutRows(table, first, last));
+    focusGrid();
+  }
 
   function move(rows: number, columns: number): void {
     wanted = { row: at.row + rows, column: at.column + columns };
@@ -53,7 +82,7 @@
   function commit(): void {
     const text = typed;
     typed = undefined;
-    if (text !== undefined && text !== cell) put([[text]]);
+    if (text !== undefined && text !== cell) put(text);
   }
 
   function whileTyping(event: KeyboardEvent): void {
@@ -76,18 +105,10 @@
     const isCommand = event.metaKey || event.ctrlKey !== event.altKey;
     if (key === 'ArrowLeft' || key === 'ArrowRight') move(0, key === 'ArrowLeft' ? -1 : 1);
     else if (!ontable) return;
-    else if (key === 'Delete' && isCommand) ontable({ ...table, rows: table.rows.toSpliced(at.row, 1) });
-    else if (key === 'Insert')
-      ontable({
-        ...table,
-        rows: table.rows.toSpliced(
-          at.row,
-          0,
-          table.columns.map(() => ''),
-        ),
-      });
+    else if (key === 'Delete' && (isCommand || isPicked(at.row))) remove(at.row);
+    else if (key === 'Insert') ontable(withRowAt(table, at.row));
     else if (isCommand) return;
-    else if (key === 'Delete' || key === 'Backspace') void (cell && put([['']]));
+    else if (key === 'Delete' || key === 'Backspace') void (cell && put(''));
     else if (key === 'Enter' || key === 'F2') typed = cell;
     else if (key.length === 1) typed = key;
     else return;
@@ -95,12 +116,15 @@
   }
 
   function onpaste(event: ClipboardEvent): void {
-    if (!ontable || event.target instanceof HTMLInputElement) return;
+    const text = event.clipboardData!.getData('text/plain');
+    const isBlock = /[\t\n]/.test(text.replace(/\r?\n$/, ''));
+    // A box takes a few words itself, but would run several cells together.
+    if (!onpasted || (event.target instanceof HTMLInputElement && (!isBlock || typed === undefined))) return;
     event.preventDefault();
-    const text = event.clipboardData!.getData('text/plain').replace(/\r?\n$/, '');
-    if (!/[\t\n]/.test(text)) put([[text]]);
-    else if (onfirstpaste && table.rows.length === 0) onfirstpaste(text);
-    else void attempt(() => put(readDelimited(text, '\t').cells));
+    typed = undefined;
+    focusGrid();
+    if (text.trim()) onpasted(text, at);
+    else if (text && !isBlock && cell) put('');
   }
 
   function oncopy(event: ClipboardEvent): void {
@@ -140,7 +164,7 @@
     {count}
     rowHeight={ROW_HEIGHT}
     current={at.row}
-    onmove={(row) => (wanted = { ...at, row })}
+    onmove={(row) => ([wanted, picked] = [{ ...at, row }, undefined])}
     {onkeydown}
     {onpaste}
     {oncopy}
@@ -172,8 +196,29 @@
       </div>
     {/snippet}
     {#snippet row(index, attributes)}
-      <div role="row" aria-rowindex={index + 2} {...attributes}>
-        <span role="rowheader" class="small muted">{index < table.rows.length ? index + 1 : '+'}</span>
+      <div
+        role="row"
+        class={{ picked: isPicked(index), current: index === at.row }}
+        aria-rowindex={index + 2}
+        {...attributes}
+      >
+        {#if ontable && index < table.rows.length}
+          <span role="rowheader" class="small muted removable">
+            <Button
+              look="subtle"
+              small
+              icon={X}
+              tabindex={-1}
+              label={isPicked(index) && lastPicked > firstPicked
+                ? `Remove rows ${firstPicked + 1} to ${lastPicked + 1}`
+                : `Remove row ${index + 1}`}
+              onclick={() => remove(index)}
+            />
+            <span role="presentation" class="grow" onpointerdown={(event) => pick(index, event)}>{index + 1}</span>
+          </span>
+        {:else}
+          <span role="rowheader" class="small muted">{index < table.rows.length ? index + 1 : '+'}</span>
+        {/if}
         {#each table.columns as name, column (column)}
           {const isCurrent = $derived(index === at.row && column === at.column)}
           <!-- svelte-ignore a11y_interactive_supports_focus (the grid holds the focus) -->
@@ -183,7 +228,7 @@
             aria-selected={isCurrent}
             onpointerdown={() => {
               if (!isCurrent) commit();
-              wanted = { row: index, column };
+              [wanted, picked] = [{ row: index, column }, undefined];
             }}
             ondblclick={() => ontable && (typed ??= cell)}
           >
@@ -245,6 +290,27 @@
   }
   [role='rowheader'] {
     justify-content: end;
+  }
+  [role='row'] > .removable {
+    padding: 0 0 0 2px;
+  }
+  .removable > span {
+    align-self: stretch;
+    align-content: center;
+    padding-right: 8px;
+    text-align: end;
+  }
+  [role='row']:not(:hover, .current) .removable > :global(button) {
+    opacity: 0;
+  }
+  [role='row'].picked > span {
+    background: var(--accent-soft);
+  }
+  @media (forced-colors: active) {
+    .picked {
+      outline: 1px solid Highlight;
+      outline-offset: -1px;
+    }
   }
   .text {
     overflow: hidden;

@@ -10,6 +10,8 @@
     type RunsOf,
   } from '../../../core/builders/runs.ts';
   import { draft } from '../../state/draft.svelte.ts';
+  import { listAsTable } from '../../state/list-as-table.svelte.ts';
+  import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Choice from '../../ui/Choice.svelte';
   import CommandField from '../CommandField.svelte';
@@ -20,6 +22,7 @@
   import AtOnce from './AtOnce.svelte';
   import Count from './Count.svelte';
   import Folders from './Folders.svelte';
+  import ImportDialog from './ImportDialog.svelte';
   import JobPreview from './JobPreview.svelte';
   import Names from './Names.svelte';
   import Numbered from './Numbered.svelte';
@@ -77,6 +80,16 @@
       help="Inputs are looked for here, and results return here (initialdir)."
     />
   </More>
+{/if}
+{#if listAsTable.pending}
+  {const { source, target, use } = listAsTable.pending}
+  <ImportDialog
+    {source}
+    {target}
+    present={target.table}
+    ontable={(table) => attempt(() => use(table))}
+    onclose={() => listAsTable.close()}
+  />
 {/if}
 
 <style>

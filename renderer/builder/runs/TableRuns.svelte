@@ -4,17 +4,23 @@
   import Plus from '@lucide/svelte/icons/plus';
   import type { RunsOf } from '../../../core/builders/runs.ts';
   import { PerchError } from '../../../core/errors.ts';
-  import { basename, join } from '../../../core/submit/paths.ts';
+  import { basename, join, resolve } from '../../../core/submit/paths.ts';
   import { isVisible, type Entry } from '../../../core/sweep/folder.ts';
   import { definedNames } from '../../../core/sweep/names.ts';
-  import { withColumns } from '../../../core/sweep/table-edits.ts';
+  import { mixedDecimals, withDecimalPoints } from '../../../core/sweep/number-questions.ts';
+  import type { Target } from '../../../core/sweep/place-rows.ts';
+  import { withColumns, type Place } from '../../../core/sweep/table-edits.ts';
   import { isFilled, type Table } from '../../../core/sweep/table.ts';
+  import { withoutAsking } from '../../../core/sweep/without-asking.ts';
   import { listInWords, plural } from '../../../core/words.ts';
+  import { analysis } from '../../state/analysis.svelte.ts';
   import { pathOf, perch } from '../../state/bridge.ts';
   import { computer } from '../../state/computer.ts';
   import { draft } from '../../state/draft.svelte.ts';
   import { isHeldByPerch } from '../../state/item-file.ts';
+  import { listAsTable } from '../../state/list-as-table.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
+  import { readText } from '../../state/read-text.ts';
   import Button from '../../ui/Button.svelte';
   import Dialog from '../../ui/Dialog.svelte';
   import DropZone from '../../ui/DropZone.svelte';
@@ -34,10 +40,18 @@
     () => runs,
     (changed) => onruns(changed),
   );
-  const table = $derived(rows.table);
+  // A list that HTCondor misreads has a notice of its own. An edit in the grid would make the misreading permanent.
+  const isMisread = $derived(
+    Boolean(runs.file) && analysis.diagnostics.some(({ command, fileFix }) => command === 'queue' && fileFix),
+  );
+  const table = $derived(isMisread ? undefined : rows.table);
   const bare = $derived(rows.bare);
   const present = $derived({ columns: table?.columns ?? [], rows: table?.rows.filter(isFilled) ?? [] });
-  let open: 'large' | 'ranges' | Source | Entry[] | undefined = $state.raw();
+  const mixed = $derived(table && mixedDecimals(table));
+  let open: 'ranges' | (Source & { target?: Target }) | Entry[] | undefined = $state.raw();
+  let isLarge = $state(false);
+  let grid: Grid | undefined = $state();
+  let largeGrid: Grid | undefined = $state();
   let isRepeated = false;
   const showsCount = $derived.by(() => (isRepeated ||= runs.count !== ''));
 
@@ -49,9 +63,21 @@
 
   async function openFile(path: string): Promise<void> {
     const title = basename(path, computer.platform);
-    open = /\.(?:xls[xmb]?|ods)$/i.test(path)
-      ? { title, path, sheet: await perch.readWorkbook({ path }) }
-      : { title, text: (await perch.readTextFile(path)).text };
+    if (/\.(?:xl[st][xmb]?|f?ods)$/i.test(path)) open = { title, path, sheet: await perch.readWorkbook({ path }) };
+    else {
+      const file = await readText(path);
+      if (file) open = { title, text: file.text || '\n' };
+    }
+  }
+
+  function paste(text: string, at: Place): void {
+    const isBlock = /[\t\n]/.test(text.trim());
+    const source = { title: 'Pasted cells', text, isPasted: true };
+    const target: Target = { way: 'paste', at, table: table!, taken: definedNames(draft.doc) };
+    const isFirst = isBlock && present.rows.length === 0 && at.column === 0;
+    const pasted = isFirst ? undefined : withoutAsking(source, target);
+    if (pasted) edit(pasted);
+    else open = isFirst ? source : { ...source, target };
   }
 
   async function openFolder(path: string): Promise<void> {
@@ -66,7 +92,7 @@
       label: 'Excel or CSV file…',
       run: () => pick('Choose a workbook or a CSV file', 'file', ([path]) => openFile(path!)),
     },
-    { label: 'Pasted cells…', run: () => (open = { title: 'Pasted cells', text: '' }) },
+    { label: 'Pasted cells…', run: () => (open = { title: 'Pasted cells', text: '', isPasted: true }) },
     {
       label: 'A folder’s files or subfolders…',
       run: () => pick('Choose a folder', 'folders', ([path]) => openFolder(path!)),
@@ -75,7 +101,8 @@
   ];
 </script>
 
-{#snippet addColumn(shown: Table)}
+{#snippet adders(shown: Table, addRow: () => void)}
+  <Button look="subtle" icon={Plus} onclick={addRow}>Row</Button>
   <Button
     look="subtle"
     icon={Plus}
@@ -89,29 +116,41 @@
   <div class="row">
     <MenuButton icon={ChevronDown} items={sources}>Fill from</MenuButton>
     {#if table}
-      {@render addColumn(table)}
+      {@render adders(table, () => grid?.addRow())}
       <span class="grow small muted count">{plural(present.rows.length, 'row')}</span>
-      <Button look="subtle" icon={Maximize} label="Open the table larger" onclick={() => (open = 'large')} />
+      <Button look="subtle" icon={Maximize} label="Open the table larger" onclick={() => (isLarge = true)} />
     {/if}
   </div>
   {#if table}
-    <Grid
-      label="Table of runs"
-      {table}
-      lines={6}
-      ontable={edit}
-      onfirstpaste={(text) => (open = { title: 'Pasted cells', text })}
-    />
+    <Grid bind:this={grid} label="Table of runs" {table} lines={6} ontable={edit} onpasted={paste} />
     <p class="small muted">
       {#if table.rows.length === 0}Type or paste here, or drop a workbook.{/if}
       Put {macros(table.columns.slice(0, 1))} in an argument or a file name to use that column.
       {#if runs.file && isHeldByPerch(runs.file)}Saving puts the rows in a file beside the job.
       {:else if runs.file}The rows are in {runs.file}.{/if}
     </p>
-  {:else if rows.problem}
-    <Notice tone="warning">{rows.problem}</Notice>
+  {:else if rows.problem && !isMisread}
+    <Notice tone="warning">
+      {rows.problem}
+      {#snippet actions()}
+        <Button
+          small
+          onclick={() => attempt(() => listAsTable.read(resolve(draft.folder, runs.file!, computer.platform)))}
+        >
+          Read it as a table
+        </Button>
+      {/snippet}
+    </Notice>
   {/if}
 </DropZone>
+{#if table && mixed}
+  <Notice tone="warning">
+    {macros([table.columns[mixed.column]!])} has both {mixed.point} and {mixed.comma}. A program reads only one kind.
+    {#snippet actions()}
+      <Button small onclick={() => edit(withDecimalPoints(table, mixed.column))}>Use decimal points</Button>
+    {/snippet}
+  </Notice>
+{/if}
 {#if table && bare.length > 0}
   <Notice tone="warning">
     Cells of {macros(bare)} that are empty or hold spaces or quotes would not arrive as one value.
@@ -126,25 +165,26 @@
   />
 {/if}
 
-{#if open === 'ranges'}
-  <RangesDialog {...fill} />
-{:else if open === 'large'}
-  <Dialog title="Table of runs" wide oncancel={onclose}>
+{#if isLarge}
+  <Dialog title="Table of runs" wide oncancel={() => (isLarge = false)}>
     {#if table}
-      <Grid label="Table of runs" {table} lines={14} ontable={edit} />
+      <Grid bind:this={largeGrid} label="Table of runs" {table} lines={14} ontable={edit} onpasted={paste} />
       <div class="row">
-        {@render addColumn(table)}
+        {@render adders(table, () => largeGrid?.addRow())}
         <span class="grow small muted count">
-          Type or press F2 to edit. Insert adds a row, and Ctrl+Delete removes one.
+          Type or press F2 to edit. Click and Shift+click row numbers to remove several.
         </span>
       </div>
     {/if}
-    {#snippet actions()}<Button look="primary" onclick={onclose}>Done</Button>{/snippet}
+    {#snippet actions()}<Button look="primary" onclick={() => (isLarge = false)}>Done</Button>{/snippet}
   </Dialog>
+{/if}
+{#if open === 'ranges'}
+  <RangesDialog {...fill} />
 {:else if Array.isArray(open)}
   <FolderDialog entries={open} {...fill} />
 {:else if open}
-  <ImportDialog source={open} {...fill} />
+  <ImportDialog source={open} target={open.target} {...fill} ontable={open.target ? edit : fill.ontable} />
 {/if}
 
 <style>

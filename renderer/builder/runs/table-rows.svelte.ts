@@ -2,12 +2,13 @@ import type { RunsOf } from '../../../core/builders/runs.ts';
 import { toFailure } from '../../../core/errors.ts';
 import { findQueue } from '../../../core/submit/edit.ts';
 import { resolve } from '../../../core/submit/paths.ts';
-import { itemFileLines, itemFileText, readItems, writeItems } from '../../../core/sweep/items.ts';
+import { itemFileLines, readItems } from '../../../core/sweep/items.ts';
 import { sweepLimits, refuseOversize, type Table } from '../../../core/sweep/table.ts';
 import { delicateColumns, keepCellsWhole } from '../../../core/sweep/whole-cells.ts';
 import { perch } from '../../state/bridge.ts';
 import { computer } from '../../state/computer.ts';
 import { draft } from '../../state/draft.svelte.ts';
+import { keepRows } from '../../state/kept-rows.ts';
 import { attempt } from '../../state/notices.svelte.ts';
 
 type Runs = RunsOf<'table'>;
@@ -50,9 +51,8 @@ export class TableRows {
     if (table.rows.length <= sweepLimits.inlineRows && !this.#unwritten) return write();
     this.#unwritten = table;
     this.#writing = this.#writing.then(async () => {
-      const isLong = table.rows.length > sweepLimits.inlineRows;
       await attempt(async () => {
-        const file = isLong ? await perch.keepItems(itemFileText(writeItems(table).lines)) : undefined;
+        const file = await keepRows(table);
         if (draft.generation === generation) write(file);
       });
       if (this.#unwritten === table) this.#unwritten = undefined;
@@ -63,11 +63,11 @@ export class TableRows {
     const { doc, folder } = draft;
     const variables = findQueue(doc)?.variables ?? [];
     try {
-      const { text, encoding } = await perch.readTextFile(resolve(folder, file, computer.platform));
+      const { text } = await perch.readTextFile(resolve(folder, file, computer.platform));
       const lines = itemFileLines(text);
       refuseOversize(lines.length, variables.length);
-      const table = encoding === 'utf-8' ? readItems(variables.length ? variables : ['Item'], lines, doc) : undefined;
-      const problem = `${file} has macros, empty or short rows, or a byte order mark, so the grid can't show it as HTCondor reads it. Choose it under Fill from to import it.`;
+      const table = readItems(variables.length ? variables : ['Item'], lines, doc);
+      const problem = `${file} has macros, or empty or short rows, so the grid can't show it as HTCondor reads it.`;
       if (file === this.#runs().file) this.#read = { file, table, problem };
     } catch (error) {
       if (file === this.#runs().file) this.#read = { file, problem: toFailure(error).message };

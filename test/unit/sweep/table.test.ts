@@ -8,7 +8,7 @@ import { expandSubmit } from '../../../core/submit/expand.ts';
 import { parseQueueHeader } from '../../../core/submit/queue-header.ts';
 import { columnNames } from '../../../core/sweep/names.ts';
 import { combinations, valuesOf } from '../../../core/sweep/ranges.ts';
-import { withCells } from '../../../core/sweep/table-edits.ts';
+import { withCell } from '../../../core/sweep/table-edits.ts';
 import { applyEdits } from '../../../core/text.ts';
 import { diagnose } from '../../support/checks.ts';
 import { awkwardRow, withRuns } from '../../support/sweeps.ts';
@@ -113,16 +113,13 @@ test('combinations vary the last fastest, and too many are refused before any is
   expect(() => combinations([...'abc'].map((name) => column(name, '1 to 9999')))).toThrow(/200,000 rows/);
 });
 
-test('a pasted block grows the table, and a cell that HTCondor would change is refused', () => {
-  const table = { columns: ['a'], rows: [['1']] };
-  expect(withCells(table, { row: 1, column: 0 }, [['2', 'x']], [])).toEqual({
-    columns: ['a', 'column2'],
-    rows: [
-      ['1', ''],
-      ['2', 'x'],
-    ],
-  });
-  expect(() => withCells(table, { row: 0, column: 0 }, [['$$(OpSys)']], [])).toThrow(/Row 1 of a/);
+test('a cell typed under the table starts a row, and one that HTCondor would change is refused', () => {
+  const table = { columns: ['a', 'b'], rows: [['1', '2']] };
+  expect(withCell(table, { row: 1, column: 1 }, 'x').rows).toEqual([
+    ['1', '2'],
+    ['', 'x'],
+  ]);
+  expect(() => withCell(table, { row: 0, column: 0 }, '$$(OpSys)')).toThrow(/Row 1 of a/);
 });
 
 test.each([

@@ -1,0 +1,144 @@
+// HTCondor's `queue … from FILE` knows nothing of CSV: it makes a job of every line, and splits at commas and spaces.
+import { plainFormat, slicePositions, splitRow } from '../../submit/queue/rows.ts';
+import type { Command, Queue } from '../../submit/document.ts';
+import { findQueue } from '../../submit/edit.ts';
+import { resolve } from '../../submit/paths.ts';
+import { shortened } from '../../sweep/cells.ts';
+import { likeliestSeparator } from '../../sweep/delimited.ts';
+import { headingVerdict } from '../../sweep/headings.ts';
+import { renameMacros } from '../../sweep/quoted-columns.ts';
+import { isNumber } from '../../sweep/written-numbers.ts';
+import { listInWords, plural } from '../../words.ts';
+import type { Rule } from '../rule.ts';
+import { commandsOf, queuesOf } from '../text/support.ts';
+
+/** The lines that make jobs, each with its number in the file. */
+interface List {
+  lines: { number: number; text: string }[];
+  variables: string[];
+  /** Its name says that a spreadsheet wrote it. Other lists may well mean their spaces and extra commas. */
+  isCsv: boolean;
+}
+
+/** What is wrong, and what is added to that when it is the only fault. */
+type Fault = [brief: string, detail?: string];
+
+const SAMPLE_ROWS = 50;
+const shown = (text: string): string => `“${shortened(text)}”`;
+const cellsOf = (text: string, separator: string): string[] => text.split(separator).map((cell) => cell.trim());
+
+/** What a spreadsheet would split it at. In a plain list, that must give each variable one cell. */
+function separatorOf({ lines, variables, isCsv }: List): string | undefined {
+  const top = lines.filter(({ text }) => text).slice(0, SAMPLE_ROWS);
+  const separator = likeliestSeparator({ text: top.map(({ text }) => text).join('\n'), width: variables.length });
+  const fits = ({ text }: { text: string }): boolean => {
+    const count = text.replace(/"[^"]*"/g, '').split(separator).length;
+    return isCsv ? count > 1 : count === variables.length;
+  };
+  return separator !== 'none' && separator !== ' ' && top.filter(fits).length * 2 > top.length ? separator : undefined;
+}
+
+function heading({ lines, variables, isCsv }: List, separator: string | undefined): Fault | undefined {
+  const split = (text: string): string[] =>
+    separator ? cellsOf(text.replaceAll('"', ''), separator) : splitRow(text, variables.length, plainFormat);
+  const rows = lines
+    .slice(0, SAMPLE_ROWS)
+    .filter(({ text }) => /[^,;\s]/.test(text))
+    .map(({ number, text }) => ({ number, text, cells: split(text) }));
+  const verdict = rows.length > 1 && headingVerdict(rows, variables);
+  if (verdict !== 'names' && verdict !== 'likely') return undefined;
+  // Among plain names, a word such as "model" is no sign of a heading.
+  if (verdict === 'likely' && !isCsv && !rows[1]!.cells.some(isNumber)) return undefined;
+  return ['its heading becomes a job', `: ${shown(rows[0]!.text)}`];
+}
+
+function emptyRows({ lines }: List): Fault | undefined {
+  const empty = lines.filter(({ text }) => /^[,;][,;\s]*$/.test(text));
+  const become = empty.length === 1 ? 'becomes a job' : 'become jobs';
+  return (
+    empty[0] && [
+      `${plural(empty.length, 'empty row')} ${become}`,
+      `, such as ${shown(empty[0].text)} in row ${empty[0].number}`,
+    ]
+  );
+}
+
+function wrongSplit({ lines, variables, isCsv }: List, separator: string | undefined): Fault | undefined {
+  if (separator === undefined) return undefined;
+  const gets = (text: string, place: number): string =>
+    `, so $(${variables[place]}) gets ${shown(splitRow(text, variables.length, plainFormat)[place] ?? '')}`;
+  const rows = lines.filter(({ text }) => text.includes(separator) && /[^,;\s]/.test(text));
+  if (separator === ';' || separator === '|') {
+    const { text } = rows[1] ?? rows[0]!;
+    return [`${separator === ';' ? 'semicolons' : 'bars'} separate nothing`, gets(text, 0)];
+  }
+  const spaced = (text: string): number =>
+    cellsOf(text, separator)
+      .slice(0, variables.length - 1)
+      .findIndex((cell) => /[ ,]/.test(cell));
+  const cut = rows.filter(({ text }) => spaced(text) >= 0);
+  // A plain list may mean its spaces as separators, before options or a list of numbers.
+  if (cut[0] && (isCsv || separator === '\t' || cut.length < rows.length || !/\d,\d| -/.test(cut[0].text))) {
+    const { number, text } = cut[0];
+    const cell = cellsOf(text, separator)[spaced(text)]!;
+    const by = cell.includes(' ') ? 'a space' : 'a comma';
+    return [`${by} splits ${shown(cell)}`, ` in row ${number}${gets(text, spaced(text))}`];
+  }
+  if (!isCsv) return undefined;
+  const quoted = rows.find(({ text }) => cellsOf(text, separator).some((cell) => cell.startsWith('"')));
+  if (quoted) return [`the quotes in row ${quoted.number} reach the job`, ', and hold nothing together'];
+  const shifted = rows.find(({ text }) => (separator === ',' ? /\s,/ : /\t\t/).test(text));
+  if (shifted) return [`the values of row ${shifted.number} land in the wrong columns`];
+  const long = rows.find(({ text }) => text.split(separator).length > variables.length);
+  return long && [`row ${long.number} has more cells than there are names`, gets(long.text, variables.length - 1)];
+}
+
+/** Each list's faults as they were last found, and the statement that they were found for. */
+const found = new WeakMap<string[], { statement: string; faults: Fault[] }>();
+
+function faultsOf(items: string[], at: Queue, path: string): Fault[] {
+  if (found.get(items)?.statement !== at.text) {
+    const list = {
+      lines: slicePositions(items.length, at.slice).map((place) => ({ number: place + 1, text: items[place]! })),
+      variables: at.variables.length > 0 ? at.variables : ['Item'],
+      isCsv: /\.[ct]sv$/i.test(path),
+    };
+    const separator = separatorOf(list);
+    const faults = [wrongSplit(list, separator), heading(list, separator), emptyRows(list)];
+    found.set(items, { statement: at.text, faults: faults.filter((fault) => fault !== undefined) });
+  }
+  return found.get(items)!.faults;
+}
+
+export const csvRows: Rule = {
+  name: 'csv-rows',
+  severity: 'warning',
+  replaces: ['row-splitting', 'queue-short-row', 'queue-blank-row'],
+  *check({ doc, world, expansion, first }) {
+    for (const at of queuesOf(doc)) {
+      if (at.source.kind !== 'file' || at.table !== undefined || !first) continue;
+      const written = first.job.expand(at.source.path);
+      const items = expansion.lists.get(JSON.stringify({ ...at.source, path: written }));
+      // Perch's own item files are spelled for HTCondor.
+      const faults = items && !written.endsWith('.items') ? faultsOf(items, at, written) : [];
+      if (faults.length === 0) continue;
+      const words = faults.length === 1 ? faults[0]!.join('') : listInWords(faults.map(([brief]) => brief));
+      const message = `HTCondor misreads ${written}: ${words}.`;
+      const path = resolve(world.folder, written, world.platform);
+      // A cell's quotes break the arguments that it is put in.
+      const hasQuotes = items!.some((item) => item.includes('"'));
+      const usesColumn = ({ value }: Command): boolean =>
+        renameMacros(
+          value,
+          at.variables.map((name) => [name, '']),
+        ) !== value;
+      const covers = hasQuotes
+        ? commandsOf(doc, 'arguments')
+            .filter(usesColumn)
+            .map(({ range }) => range)
+        : [];
+      // A job has one table, in its first queue statement.
+      yield { at, message, covers, fileFix: at === findQueue(doc) ? { kind: 'read-as-table', path } : undefined };
+    }
+  },
+};
