@@ -32,12 +32,16 @@ function steps(written: [string, string, string]): string[] {
   });
 }
 
-/** "0 to 1 step 0.25", "001 to 020", or a list: "steel, oak" or, where values hold commas, "1,5; 2,5". */
+/** "0 to 1 step 0.25", "001 to 020", "1-20", or a list: "steel, oak" or, where values hold commas, "1,5; 2,5". */
 export function valuesOf(typed: string): string[] {
   const text = typed.trim();
   const range = /^[+-]?\.?\d/.test(text) && rangePattern.exec(text);
   if (range) return steps([range[1]!, range[2]!, range[3] ?? '1']);
-  if (/^[+-]?[\d.,]+\s*(?:to\b|\.\.)/i.test(text)) refuse('Write a range as “0 to 10” or “0 to 10 step 2.5”.');
+  // A list of one would be no sweep.
+  const [, from, to] = /^(\d+)\s*(?:[-–]|\.\.)\s*(\d+)$/.exec(text) ?? [];
+  if (from && Number(from) < Number(to)) return steps([from, to!, '1']);
+  if (/^[+-]?[\d.,]+\s*(?:to\b|\.\.|(?:[-–:]\s*[\d.]+\s*){1,2}(?:$|step|by))/i.test(text))
+    refuse('Write a range as “0 to 10” or “0 to 10 step 2.5”.');
   const separator = text.includes(';') ? ';' : ',';
   if (separator === ',' && /\d,\d/.test(text)) {
     refuse('A comma between digits could be a decimal one. Put a space after each comma, or separate values with ;.');

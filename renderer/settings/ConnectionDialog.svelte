@@ -13,6 +13,7 @@
   import Dialog from '../ui/Dialog.svelte';
   import Field from '../ui/Field.svelte';
   import MenuButton from '../ui/MenuButton.svelte';
+  import Messages from '../ui/Messages.svelte';
   import Notice from '../ui/Notice.svelte';
   import TextInput from '../ui/TextInput.svelte';
   import {
@@ -130,26 +131,28 @@
   </div>
 
   {#if form.kind === 'ssh'}
-    <div class="columns address">
-      <Field label="Host" id="{id}-host">
-        {#snippet aside()}
-          {#if configured && configured.hostName !== configured.alias}
-            <span class="small muted truncate">{configured.hostName}, from your SSH config</span>
-          {/if}
-        {/snippet}
-        {@render input('host', {
-          placeholder: 'ap.example.org',
-          autofocus: true,
-          onblur: () => (form = spreadAddress(form)),
-        })}
-      </Field>
-      <Field label="Port" id="{id}-port">
-        {@render input('port', { inputmode: 'numeric' })}
-      </Field>
-      <Field label="User name" id="{id}-user">
-        {@render input('user')}
-      </Field>
-    </div>
+    <Messages>
+      <div class="columns address">
+        <Field label="Host" id="{id}-host">
+          {#snippet aside()}
+            {#if configured && configured.hostName !== configured.alias}
+              <span class="small muted truncate">{configured.hostName}, from your SSH config</span>
+            {/if}
+          {/snippet}
+          {@render input('host', {
+            placeholder: 'ap.example.org',
+            autofocus: true,
+            onblur: ({ currentTarget }) => currentTarget !== document.activeElement && (form = spreadAddress(form)),
+          })}
+        </Field>
+        <Field label="Port" isNarrow id="{id}-port">
+          {@render input('port', { inputmode: 'numeric' })}
+        </Field>
+        <Field label="User name" id="{id}-user">
+          {@render input('user')}
+        </Field>
+      </div>
+    </Messages>
     <Field label="Log in with">
       <div class="row login">
         <Choice label="Login" segmented value={form.login} options={logins} onvalue={(login) => change({ login })} />

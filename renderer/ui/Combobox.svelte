@@ -114,7 +114,7 @@
   {...rest}
   {...typing.attributes}
 />
-{#if !typing.messageScope}<FieldMessage field={typing} />{/if}
+{#if typing.problem && !typing.messageScope}<FieldMessage field={typing} />{/if}
 {#if options.length}
   <ul
     id={listId}

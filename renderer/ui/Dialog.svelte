@@ -26,9 +26,23 @@ A modal dialog, open for as long as it is mounted. Enter submits its form, unles
       if (opener instanceof HTMLElement) opener.focus();
     };
   }
+
+  /** It opens centred. Once it is typed in, it grows downwards while there is room, so that the field stays put. */
+  function holdStill(dialog: HTMLDialogElement): () => void {
+    let top = 0;
+    const observer = new ResizeObserver(() => {
+      dialog.style.marginTop = `max(0px, min(${top}px, 100vh - ${dialog.offsetHeight + 20}px))`;
+    });
+    function pin(): void {
+      top = dialog.offsetTop;
+      observer.observe(dialog);
+    }
+    dialog.addEventListener('beforeinput', pin, { once: true });
+    return () => observer.disconnect();
+  }
 </script>
 
-<dialog {@attach open} class={{ wide }} aria-labelledby={titleId} {oncancel}>
+<dialog {@attach open} {@attach holdStill} class={{ wide }} aria-labelledby={titleId} {oncancel}>
   <form
     onsubmit={(event) => {
       event.preventDefault();

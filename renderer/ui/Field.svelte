@@ -9,10 +9,12 @@
     help?: string;
     /** Sits at the right of the label. */
     aside?: Snippet;
+    /** Too narrow for a message, which goes to the `Messages` around it. */
+    isNarrow?: boolean;
     children: Snippet;
   }
 
-  let { label, id, help, aside, children }: Props = $props();
+  let { label, id, help, aside, isNarrow = false, children }: Props = $props();
   const labelId = $props.id();
 </script>
 
@@ -25,7 +27,7 @@
     {/if}
     {@render aside?.()}
   </div>
-  <Messages>{@render children()}</Messages>
+  {#if isNarrow}{@render children()}{:else}<Messages>{@render children()}</Messages>{/if}
   {#if help}<p class="small muted">{help}</p>{/if}
 </div>
 

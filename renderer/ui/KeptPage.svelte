@@ -19,6 +19,11 @@
       show: () => onshow(),
     },
   });
+
+  // A shortcut can hide the page without leaving its field.
+  $effect(() => {
+    if (!isShown) for (const { element } of scope.fields) element?.blur();
+  });
 </script>
 
 {#if isShown || scope.fields.length}

@@ -61,7 +61,7 @@
 {:else}
   <textarea bind:this={element} rows="1" spellcheck="false" {...attributes as object}></textarea>
 {/if}
-{#if !typing.messageScope}<FieldMessage field={typing} />{/if}
+{#if typing.problem && !typing.messageScope}<FieldMessage field={typing} />{/if}
 
 <style>
   textarea {

@@ -20,7 +20,7 @@ interface Source {
 interface Start {
   time: number;
   value: string;
-  states: { keeper: Keeper; before: unknown; after?: unknown }[];
+  states: { keeper: Keeper; before: unknown; after: unknown }[];
 }
 
 /** The message of the PerchError that some work throws. */
@@ -52,7 +52,10 @@ export class Typing {
     this.#read = read;
     $effect.pre(() => {
       const over = this.#typed?.over;
-      if (over !== undefined && over !== read().value) untrack(() => this.end());
+      if (over === undefined) return;
+      if (over !== read().value) untrack(() => this.end());
+      // The form must show a change from elsewhere, such as a dropped file, or the next key would undo it.
+      else if (!this.#isUndisturbed()) this.isTyping = false;
     });
     $effect(() => busyFields.set(this, this.#typed !== undefined || read().problem !== undefined));
     $effect(() => () => busyFields.set(this, false));
@@ -98,10 +101,11 @@ export class Typing {
 
   type(text: string): void {
     this.isTyping = true;
-    // A message that came and went at each key would move the form about.
-    this.#typed = { text, over: this.#source.value, problem: this.#typed?.problem };
+    this.#begin();
+    const { value, waits } = this.#source;
+    this.#typed = { text, over: value, problem: waits ? undefined : this.#typed?.problem };
     busyFields.set(this, true);
-    if (!this.#source.waits) this.#write(text);
+    if (!waits) this.#write(text);
   }
 
   /** Writes text that was waiting, or that was refused and may suit the form as it is now. */
@@ -150,7 +154,7 @@ export class Typing {
     const folded = this.element?.closest('details');
     if (folded) folded.open = true;
     this.element?.focus();
-    document.getElementById(this.messageId)?.scrollIntoView({ block: 'nearest' });
+    this.element?.scrollIntoView({ block: 'center' });
   }
 
   #write(text: string, write: () => void = () => this.#source.write(text)): void {
@@ -164,12 +168,15 @@ export class Typing {
     if (this.element?.isConnected) this.#typed = { text, over: this.#source.value, problem, isWritten: !problem };
   }
 
+  #isUndisturbed(): boolean {
+    return this.#start?.states.every(({ keeper, after }) => (keeper.isSame ?? Object.is)(keeper.get(), after)) ?? false;
+  }
+
   /** What something else has changed since the last key is not this field's to take back. */
   #begin(): Start {
-    const isOwn = this.#start?.states.every(({ keeper, after }) => (keeper.isSame ?? Object.is)(keeper.get(), after));
-    if (isOwn) return this.#start!;
+    if (this.#isUndisturbed()) return this.#start!;
     const keepers = this.scopes.flatMap(({ options }) => options.keeper ?? []);
-    const states = keepers.map((keeper) => ({ keeper, before: keeper.get() }));
+    const states = keepers.map((keeper) => ({ keeper, before: keeper.get(), after: keeper.get() }));
     return (this.#start = { time: Date.now(), value: this.#start?.value ?? this.#source.value, states });
   }
 

@@ -1,4 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { jobFolder, noPool } from '../support/testbed.ts';
 import { expect, test } from './support/app.ts';
+import { connect, finished } from './support/pool.ts';
 
 const job = (lines) => `executable = /bin/true\nrequest_memory = 1 GB\n${lines}queue\n`;
 
@@ -52,4 +55,44 @@ test('the what-happens table follows the file, and takes a case of your own', as
   await expect(row('Exit code 0xC0000135')).toContainText('Held');
   await app.button('Remove the case Exit code 0xC0000135').click();
   await expect(row('Exit code 0xC0000135')).toHaveCount(0);
+});
+
+test('the memory rule never asks for more than a machine of the pool has', async ({ launch }) => {
+  test.skip(Boolean(noPool), noPool);
+  const text = `executable = run.sh
+requirements = OpSys =!= undefined && Arch =!= undefined
+request_memory = 40 GB
+output = out.txt
+queue
+`;
+  const folder = jobFolder({ 'run.sh': '#!/bin/sh\ngrep ^MostRequestMemory "$_CONDOR_JOB_AD"\n', 'job.sub': text });
+  const app = await launch({ file: `${folder}/job.sub` });
+  const { page } = app;
+  const rule = page.getByRole('group', { name: 'Memory rule' });
+  async function add() {
+    await app.step('If it fails');
+    await app.button('Add a rule').click();
+    await page.getByRole('menuitem', { name: 'Out of memory' }).click();
+  }
+  await expect.poll(() => app.text()).toBe(text);
+  await add();
+  await expect(rule).toContainText('up to 160 GB, and it would wait for ever if no machine has that');
+
+  await connect(app);
+  await expect(rule).toContainText('no machine for this job has over 64 GB');
+  await app.button('Remove this memory rule').click();
+  await add();
+  await expect(rule).toContainText('From 40 GB up to 64 GB, the most that a machine for this job has');
+  await app.step('Machines');
+  await page.getByRole('textbox', { name: 'Memory', exact: true }).fill('64');
+  await app.step('If it fails');
+  await expect(rule).toContainText('It starts at 64 GB and no machine for this job has more, so it is held');
+
+  // Back to the rule that was written with no pool.
+  for (let step = 0; step < 3; step++) await app.button('Undo').click();
+  await expect(rule).toContainText('up to 160 GB');
+  await app.button('Submit').click();
+  await finished(app, '1 succeeded');
+  expect(readFileSync(`${folder}/out.txt`, 'utf8')).toBe('MostRequestMemory = 65536\n');
+  expect(readFileSync(`${folder}/job.sub`, 'utf8')).toContain('+MostRequestMemory = 65536');
 });

@@ -41,7 +41,7 @@ test('a newcomer picks machines by keyboard, and the count follows', async ({ la
   await expectText('request_memory = 4.5 GB');
   await expect(count).toContainText('2 of 50');
   await keys.type('00');
-  await expect(app.page.getByRole('alert')).toContainText('4500 or 4.500');
+  await expect(app.page.getByRole('alert')).toContainText('4500 or 4.5');
   await expect(control('textbox', 'Memory')).toHaveValue('4,500');
   await expect.poll(() => app.text()).not.toContain('request_memory');
 
@@ -90,7 +90,7 @@ test('hand-written requirements fill the form, and half-typed ones leave it alon
   await keys.press('End');
   await keys.type(' ||');
   await keys.press('Enter');
-  await expect(app.page.getByRole('alert')).toContainText('not in the file yet');
+  await expect(raw).toHaveAttribute('aria-invalid', 'true');
   expect(await app.text()).toBe(job(line));
   await keys.type(' Cpus > 4');
   await keys.press('Enter');

@@ -55,7 +55,7 @@ queue cores, memory from (
   await app.button('Set an attribute').click();
   await enter('Attribute of action 2', 'Memory');
   await enter('Value of action 2', 'lots');
-  await expect(page.getByRole('alert').filter({ hasText: 'Memory needs an amount' })).toBeVisible();
+  await expect(page.getByRole('alert').filter({ hasText: 'Type an amount' })).toBeVisible();
   await enter('Value of action 2', '128 MB');
   await expect(rules.last()).toContainText(/Never reached\s*Rest takes every job/);
 

@@ -4,6 +4,7 @@ import { writeRaw } from '../../core/builders/raw-command.ts';
 import { PerchError } from '../../core/errors.ts';
 import { constantFor } from '../../core/site/routing/fields.ts';
 import { parseDocument } from '../../core/submit/document.ts';
+import { valuesOf } from '../../core/sweep/ranges.ts';
 import { readDecimal, readDuration, readSize, readWhole, scaledText, sizeIn } from '../../core/typed/amounts.ts';
 import { readConditionValue } from '../../core/typed/condition-value.ts';
 import { exitCodeTexts, readExitCodes } from '../../core/typed/exit-codes.ts';
@@ -143,6 +144,14 @@ describe('a routing value', () =>
     ['JobPrio', '-5', '-5'],
     ['RequestCpus', '-5', /whole number/],
     ['RequestMemory', '1,500', /two ways/],
+  ]));
+
+describe('the values of a sweep', () =>
+  reads(valuesOf, [
+    ['1-3', ['1', '2', '3']],
+    ['08..10', ['08', '09', '10']],
+    ['2024-01; 2024-02', ['2024-01', '2024-02']],
+    ...['0:0.5:2', '0.5-2', '1-9 step 2'].map((text) => [text, /Write a range as/]),
   ]));
 
 describe('a command as written', () =>

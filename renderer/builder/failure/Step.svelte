@@ -1,4 +1,7 @@
 <script lang="ts">
+  import { readAvoid } from '../../../core/builders/avoid.ts';
+  import { draft } from '../../state/draft.svelte.ts';
+  import Reach from '../Reach.svelte';
   import Avoid from './Avoid.svelte';
   import Email from './Email.svelte';
   import Rules from './Rules.svelte';
@@ -8,6 +11,7 @@
 
 <Rules />
 <Avoid />
+{#if readAvoid(draft.doc)}<Reach commands={['requirements']} />{/if}
 <Success />
 <WhatHappens />
 <Email />

@@ -6,6 +6,7 @@
   import { draft } from '../../state/draft.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Notice from '../../ui/Notice.svelte';
+  import Reach from '../Reach.svelte';
   import Insist from './Insist.svelte';
   import { livePreference } from './live-preference.ts';
   import MachineList from './MachineList.svelte';
@@ -40,6 +41,7 @@
     {/if}
     {#if insist}
       <Insist {insist} wish={preference?.wish} />
+      <Reach commands={['requirements']} />
     {:else if outcome}
       <Notice tone={outcome.isMet ? 'good' : 'warning'}>
         <div class="stack outcome">

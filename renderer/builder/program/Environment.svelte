@@ -14,10 +14,12 @@
   import MacroInput from '../fields/MacroInput.svelte';
   import Reading from '../fields/Reading.svelte';
 
+  const NO_NAME = 'Give this variable a name, or remove it.';
   const platform = $derived(analysis.submitter.opSys === 'WINDOWS' ? 'win32' : 'linux');
 
-  function readName(typed: string): string {
+  function readName(typed: string, value: string): string {
     const name = typed.trim();
+    if (value && !name) refuseText(NO_NAME);
     return !name || isVariableName(name) ? name : refuseText('Type a name without spaces, quotes or =.');
   }
 </script>
@@ -36,10 +38,10 @@
             spellcheck="false"
             style="width: 38%"
             aria-label="Name of variable {number}"
-            problem={value && !name ? 'Give this variable a name, or remove it.' : undefined}
+            problem={value && !name ? NO_NAME : undefined}
             placeholder="NAME"
             value={name}
-            onvalue={(typed) => change({ name: readName(typed), value })}
+            onvalue={(typed) => change({ name: readName(typed, value), value })}
           />
           <span class="muted">=</span>
           <MacroInput label="Value of variable {number}" {value} onvalue={(typed) => change({ name, value: typed })} />

@@ -10,6 +10,11 @@
   let fill: { present: Table; ontable: (table: Table) => void; onclose: () => void } = $props();
   let rows = $state.raw([{ name: '', values: '' }]);
 
+  function readable(values: string): string {
+    valuesOf(values);
+    return values;
+  }
+
   function make(): Table | undefined {
     const lists = rows
       .map(({ name, values }) => ({ name, cells: valuesOf(values) }))
@@ -44,7 +49,7 @@
         aria-label="Values {number}"
         placeholder="0 to 10 step 2.5"
         value={values}
-        onvalue={(typed) => change({ name, values: typed })}
+        onvalue={(typed) => change({ name, values: readable(typed) })}
       />
     {/snippet}
   </RowList>
