@@ -28,7 +28,10 @@
   }: Props = $props();
 
   const id = $props.id();
-  const typing = new Typing(() => ({ id, element, value, problem, write: onvalue, waits: kind === 'expression' }));
+  // Where nothing is bound to `element`, Svelte empties it whenever spread props change.
+  let box: TextBox | undefined = $state();
+  const setBox = (mounted: TextBox | undefined): void => void (box = element = mounted);
+  const typing = new Typing(() => ({ id, element: box, value, problem, write: onvalue, waits: kind === 'expression' }));
 
   /** As if the user had typed it. */
   export function enter(text: string): void {
@@ -39,7 +42,7 @@
   const attributes = $derived({
     class: ['control', kind, { mono }],
     value: typing.text,
-    oninput: () => typing.type(element!.value),
+    oninput: () => typing.type(box!.value),
     onblur(event: Parameters<NonNullable<Props['onblur']>>[0]) {
       onblur?.(event);
       typing.leave();
@@ -57,9 +60,9 @@
 </script>
 
 {#if kind === 'line'}
-  <input bind:this={element} type="text" autocomplete="off" {...attributes} />
+  <input bind:this={() => box, setBox} type="text" autocomplete="off" {...attributes} />
 {:else}
-  <textarea bind:this={element} rows="1" spellcheck="false" {...attributes as object}></textarea>
+  <textarea bind:this={() => box, setBox} rows="1" spellcheck="false" {...attributes as object}></textarea>
 {/if}
 {#if typing.problem && !typing.messageScope}<FieldMessage field={typing} />{/if}
 
