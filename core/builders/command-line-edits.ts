@@ -4,13 +4,13 @@ import { literal } from '../submit/literal.ts';
 import { isAbsolute, isBatchFile, isInside, relative, resolve } from '../submit/paths.ts';
 import type { Edit } from '../text.ts';
 import { mayExpandToWords } from './field-text.ts';
-import { fileIn, withSlashes } from './command-line-files.ts';
+import { withSlashes } from './command-line-files.ts';
 import { atTheJob, type Survey } from './command-line-survey.ts';
 import type { CommandLine } from './command-line.ts';
 import { pathForJobs, type Home } from './files-location.ts';
 import { inputsValue, pathValue, withInputs } from './files.ts';
 import { environmentValue, readEnvironment, type EnvironmentRow } from './program-arguments.ts';
-import { fileName } from './program-interpreters.ts';
+import { adapted, fileName } from './program-interpreters.ts';
 import { getsQuotes, launchers, withCarets, type System } from './program-launcher.ts';
 import { inputsBesideMain, scriptStart } from './program-script.ts';
 import { programValue, startValues, type ProgramPlace, type Start, type Values } from './program.ts';
@@ -69,9 +69,7 @@ export function applyCommandLine(
   const typed = survey.program.path;
   const isBatch = system === 'windows' && isBatchFile(typed);
   const args = line.args.map((argument) => {
-    const path = fileIn(argument);
-    const name = atTheJob(path, survey.commands[0]!, inputs);
-    const there = name === undefined ? argument : argument.slice(0, -path!.length) + name;
+    const there = atTheJob(argument, survey.commands[0]!, inputs);
     const text = word(system === 'linux' ? withSlashes(there) : there);
     return { text: isBatch ? withCarets(text) : text, written: argument ? undefined : "''" };
   });
@@ -80,9 +78,12 @@ export function applyCommandLine(
   const name = literal(isSent ? fileName(typed) : typed);
   const needsCmd = isBatch && args.some(({ text }) => getsQuotes(text) || mayExpandToWords(text));
   const runsItself = system === 'linux' && (survey.system === 'linux' || !isSent) && /\.sh$/i.test(typed);
-  const indirect = needsCmd ? batchStart(name, args) : runsItself ? undefined : scriptStart(name, args, system, isSent);
-  const onPath = system === 'linux' && name === fileName(name) ? name.replace(/\.exe$/i, '') : name;
-  const program = live(isSent ? programValue(absolute(typed), home) : onPath, doc);
+  const indirect = needsCmd
+    ? batchStart(name, adapted(name, args, system, (text) => ({ text })).args)
+    : runsItself
+      ? undefined
+      : scriptStart(name, args, system, isSent);
+  const program = live(isSent ? programValue(absolute(typed), home) : name, doc);
   const sent = [...(indirect && isSent ? [typed] : []), ...inputs].map(absolute);
   const values: Values = {
     ...startValues(doc, indirect ?? { program, place, args }, system),

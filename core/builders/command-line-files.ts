@@ -7,7 +7,7 @@ import { commandName, mainFileOf } from './program-interpreters.ts';
 export interface NamedFile {
   path: string;
   /** A response file holds more arguments. An implied one is not spelled out, so no argument changes when it is sent. */
-  role: 'input' | 'result' | 'response' | 'implied';
+  role: 'input' | 'result' | 'new-folder' | 'response' | 'implied';
 }
 
 /** What may stand before a file in one argument: `@`, `--mesh=`, `/in:` or `job=`. */
@@ -42,6 +42,8 @@ export function impliedFiles(program: string, args: readonly string[]): NamedFil
     paths.push(...after(/^-m$/).flatMap((module) => [module.split('.')[0]!, `${module}.py`]));
   } else if (/^(?:abaqus|abq\d|ccx)/.test(name)) {
     paths.push(...namedFiles(args).flatMap(({ path }) => ['inp', 'for', 'f'].map((ending) => `${path}.${ending}`)));
+  } else if (/^mpi(?:run|exec)$/.test(name)) {
+    paths.push(...namedFiles(args).map(({ path }) => `${path}.exe`));
   } else if (name === 'java' && !args.includes('-jar')) {
     paths.push('*.class', ...after(/^--?(?:cp|class-?path)$/).flatMap((list) => list.split(/;|:(?![\\/])/)));
     paths.push(...args.flatMap((word) => /^([a-z]\w*)\.(?:\w+\.)*[A-Z]\w*$/.exec(word)?.[1] ?? []));

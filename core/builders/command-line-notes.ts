@@ -1,7 +1,7 @@
 // What the user should know about pasted commands before using them.
 import { listInWords } from '../words.ts';
 import type { CommandChoices } from './command-line-edits.ts';
-import type { Survey } from './command-line-survey.ts';
+import { unsentResultFolders, type Survey } from './command-line-survey.ts';
 import { wordOf } from './command-line-words.ts';
 import { partsOf, type Pasted } from './command-line.ts';
 import { adapted } from './program-interpreters.ts';
@@ -42,8 +42,12 @@ function lacking(
 export function pasteNotes(pasted: Pasted, survey: Survey, choices: CommandChoices): Note[] {
   const { system } = choices;
   const unset = unsetVariables(pasted, survey);
+  const [unmade] = unsentResultFolders(survey, choices.inputs);
   const warnings = [
     lacking(pasted, survey, choices),
+    pasted.line &&
+      unmade &&
+      `The machine has no folder ${unmade} to write into. If the program does not make it, put "mkdir ${unmade} &&" before the command.`,
     survey.system && survey.system !== system && `This looks like a command for ${systemNames[survey.system]}.`,
     unset.length > 0 &&
       `The machine fills in ${listInWords(unset)}, and does not have your value. Type the value instead.`,
@@ -53,6 +57,7 @@ export function pasteNotes(pasted: Pasted, survey: Survey, choices: CommandChoic
   );
   const notes = [
     !pasted.line && `This takes a shell, so Perch makes a script of it for ${systemNames[system]} machines.`,
+    ...pasted.notes,
     ...(pasted.line?.notes ?? []),
     ...new Set(changes),
   ];

@@ -1,13 +1,20 @@
 // What the disk says about pasted commands: where they run, what they need sent, and what the job must call each file.
 import { Lookup } from '../submit/lookup.ts';
-import { dirname, isAbsolute, isInside, relative, resolve } from '../submit/paths.ts';
+import { dirname, isAbsolute, isBatchFile, isInside, relative, resolve } from '../submit/paths.ts';
 import { glob } from '../submit/queue/glob.ts';
 import type { FileStat, Need, World } from '../submit/world.ts';
-import { impliedFiles, loopedFiles, namedFiles, namesInScript, type NamedFile } from './command-line-files.ts';
+import { fileIn, impliedFiles, loopedFiles, namedFiles, namesInScript, type NamedFile } from './command-line-files.ts';
 import { isBuiltIn, systemOfVerb } from './command-line-verbs.ts';
 import type { Shell } from './command-line-words.ts';
-import { homeFolder, isNowhere, verbOf, type Command, type Pasted } from './command-line.ts';
-import { extensionOf, fileName, interpreterFor, isWellKnown, mainFileOf } from './program-interpreters.ts';
+import { activation, homeFolder, isNowhere, verbOf, type Command, type Pasted } from './command-line.ts';
+import {
+  extensionOf,
+  fileName,
+  interpreterFor,
+  isOwnInterpreter,
+  isWellKnown,
+  mainFileOf,
+} from './program-interpreters.ts';
 import type { System } from './program-launcher.ts';
 import { modulesOf } from './program-modules.ts';
 import { looksInstalled, type ProgramPlace } from './program.ts';
@@ -42,6 +49,8 @@ export interface Survey {
   lostFolder?: string;
   commands: SurveyedCommand[];
   files: SurveyedFile[];
+  /** Those in `folder` that results are written into. */
+  resultFolders: string[];
   /** Of the program, where there is just one. */
   program: { path: string; isHere: boolean; place: ProgramPlace };
   /** The system that the commands are for, where they show it. */
@@ -64,6 +73,7 @@ const scriptShells: Record<string, Shell> = { bat: 'cmd', cmd: 'cmd', sh: 'posix
 class Surveyor {
   readonly disk: Lookup;
   readonly files = new Map<string, SurveyedFile>();
+  readonly resultFolders = new Set<string>();
   readonly #world: World;
   readonly #pasted: Pasted;
   readonly #written = new Set<string>();
@@ -125,15 +135,28 @@ class Surveyor {
     }
   }
 
+  /** Whether the commands themselves make it, or a folder that it is in. */
+  #isMade(absolute: string): boolean {
+    return [...this.#written].some((path) => isInside(path, absolute, this.#world.platform));
+  }
+
+  #result(absolute: string, isNewFolder: boolean): void {
+    const { platform } = this.#world;
+    const folder = this.disk.stat(absolute)?.kind === 'folder' ? absolute : dirname(absolute, platform);
+    const way = isInside(this.root, folder, platform) && relative(this.root, folder, platform);
+    if (way && !isNewFolder && !this.#isMade(folder) && this.disk.stat(folder)) this.resultFolders.add(way);
+    if (absolute !== this.root) this.#written.add(absolute);
+  }
+
   #file({ path, role }: NamedFile, folder: string, isMain: boolean): Arrival | undefined {
     const { platform } = this.#world;
     const { line, shell } = this.#pasted;
     const absolute = this.at(folder, path);
     const isVaried = absolute.includes('$(');
     const isWhole = isAbsolute(path) || homeFolder.test(path);
-    if (looksInstalled(absolute) && !looksInstalled(folder)) return undefined;
-    if (role === 'result') this.#written.add(absolute);
-    const isResult = this.#written.has(absolute);
+    if ((looksInstalled(absolute) && !looksInstalled(folder)) || activation.test(path)) return undefined;
+    if (role === 'result' || role === 'new-folder') this.#result(absolute, role === 'new-folder');
+    const isResult = this.#isMade(absolute);
     // A macro that is a whole word may be a number as well as a name.
     const matches = /^\$\(\w+\)$/.test(path) ? [] : this.#matches(absolute).slice(0, MOST_MATCHES);
     const top = !line || role === 'implied' ? this.#topOf(absolute) : undefined;
@@ -142,7 +165,8 @@ class Surveyor {
 
     let file: string | undefined;
     if (isWild) for (const match of matches) file = this.#offer((top && this.#topOf(match)) ?? match, true);
-    else if (top && top !== absolute && this.#matches(top).length > 0) this.#offer(top, true, this.#matches(top)[0]);
+    else if (top && top !== absolute && this.#matches(top).length > 0)
+      this.#offer(top, !isResult, this.#matches(top)[0]);
     else if (matches.length > 0 || isMain || (line && role !== 'implied' && looksLikeFile(path)))
       file = this.#offer(absolute, isSuggested, matches[0]);
     if (isSuggested && !isVaried && !isWild)
@@ -152,11 +176,14 @@ class Surveyor {
     if (top) return isWhole ? { name: relative(folder, absolute, platform) || '.' } : undefined;
     const name = relative(folder, this.at(this.root, fileName(absolute)), platform);
     if (isWhole && dirname(absolute, platform) === folder) return { name };
-    return (file && { name, file }) || undefined;
+    // A program that another one starts is found only by its ./
+    return file && path !== `./${name}` ? { name, file } : undefined;
   }
 
   #program(typed: string, folder: string): string | undefined {
-    const endings = this.#pasted.shell === 'posix' ? ['', '.exe'] : ['', '.exe', '.bat', '.cmd'];
+    if (isWellKnown(typed) && /[\\/]/.test(typed)) return undefined;
+    if (looksInstalled(typed) && !this.#pasted.line) return undefined;
+    const endings = this.#pasted.shell === 'posix' ? ['', '.exe'] : ['.exe', '.bat', '.cmd', ''];
     const stats = endings.map((ending) => this.disk.stat(this.at(folder, typed + ending)));
     const found = stats.findIndex((stat) => stat?.kind === 'file');
     return found < 0 ? undefined : typed + endings[found];
@@ -172,11 +199,11 @@ class Surveyor {
         ? []
         : [{ path: target.text, role: operator === '<' ? 'input' : 'result' }],
     );
-    const makes = /^(?:mkdir|md|touch)$/.test(verbOf(command));
+    const makes = /^(?:mkdir|md)$/.test(verbOf(command));
     const goesTo = /^(?:cd|pushd)$/.test(verbOf(command)) && args.at(-1)?.includes('$(');
     const named: NamedFile[] = [
       ...(program && (!line || interpreterFor(program)) ? [{ path: program, role: 'input' as const }] : []),
-      ...namedFiles(args).map((file) => (makes ? { ...file, role: 'result' as const } : file)),
+      ...namedFiles(args).map((file) => (makes ? { ...file, role: 'new-folder' as const } : file)),
       ...(goesTo ? [{ path: `./${args.at(-1)}`, role: 'input' as const }] : []),
       ...impliedFiles(typed, args),
       ...(line ? [] : loopedFiles(command)),
@@ -199,8 +226,8 @@ class Surveyor {
     const head = (program && this.disk.head(this.at(this.at(this.root, folder), program))) ?? '';
     if (head.startsWith('MZ')) return 'windows';
     if (head.startsWith('\x7FELF')) return 'linux';
-    if (head.startsWith('#!'))
-      return interpreterFor(program!) || /\.(?:bat|cmd|exe)$/i.test(program!) ? undefined : 'linux';
+    if (head.startsWith('#!') && !isBatchFile(program)) return interpreterFor(program!) ? undefined : 'linux';
+    if (isOwnInterpreter(verbOf(command))) return undefined;
     const verb = program ? fileName(program) : verbOf(command);
     return program && !verb.includes('.') ? undefined : systemOfVerb(verb, this.#pasted.shell);
   }
@@ -220,8 +247,12 @@ export function surveyPasted(pasted: Pasted, world: World, { chosen, isHomeless 
   const { platform } = world;
   const { line, shell } = pasted;
   const surveyor = new Surveyor(pasted, world);
-  const own = line && isHomeless && isAbsolute(line.program) && !looksInstalled(line.program);
-  const start = own ? dirname(line.program, platform) : world.folder;
+  const typed = line?.program ?? '';
+  const leading = line && isHomeless ? (isWellKnown(typed) || looksInstalled(typed) ? line.args : [typed]) : [];
+  const own = leading.find(
+    (path) => isAbsolute(path) && !looksInstalled(path) && surveyor.disk.stat(path)?.kind === 'file',
+  );
+  const start = own ? dirname(own, platform) : world.folder;
   const only = line && pasted.commands.find(({ words }) => words.length > 0);
   const commands = only ? [only] : pasted.commands;
   const named = commands.map(({ folders }) => folders.reduce((folder, next) => surveyor.at(folder, next), start));
@@ -237,28 +268,29 @@ export function surveyPasted(pasted: Pasted, world: World, { chosen, isHomeless 
   const systems = commands.map((command, index) => surveyor.systemOf(command, surveyed[index]!));
   const shellSystem = shell === 'posix' ? 'linux' : 'windows';
   const isMixed = systems.includes('windows') && systems.includes('linux');
-  const typed = line?.program ?? '';
   const found = surveyed[0]!.program;
-  const isOnPath =
-    /^[^\\/]+$/.test(typed) && !interpreterFor(typed) && (!/\.(?:exe|bat|cmd)$/i.test(typed) || isWellKnown(typed));
-  const isInstalled = looksInstalled(typed) || (!found && (isOnPath || isAbsolute(typed)));
+  const isOnPath = /^[^\\/]+$/.test(typed) && !interpreterFor(typed) && !/\.(?:exe|bat|cmd)$/i.test(typed);
+  const isInstalled = looksInstalled(typed) || (!found && (isOnPath || isWellKnown(typed) || isAbsolute(typed)));
   return {
     folder: root,
     lostFolder: isLost ? common : undefined,
     commands: surveyed,
     files: [...surveyor.files.values()],
+    resultFolders: [...surveyor.resultFolders],
     program: { path: found ?? typed, isHere: found !== undefined, place: isInstalled ? 'installed' : 'sent' },
     system: pasted.isForOwnShell || isMixed ? shellSystem : systems.find(Boolean),
     needs: surveyor.disk.needs,
   };
 }
 
-/** The argument as the job needs it, once the files in `sent` have arrived. */
-export function atTheJob(
-  path: string | undefined,
-  { arrivals }: SurveyedCommand,
-  sent: readonly string[],
-): string | undefined {
-  const arrival = path === undefined ? undefined : arrivals.get(path);
-  return arrival && (arrival.file === undefined || sent.includes(arrival.file)) ? arrival.name : undefined;
+/** An argument as the job needs it, once the files in `sent` have arrived. */
+export function atTheJob(argument: string, { arrivals }: SurveyedCommand, sent: readonly string[]): string {
+  const path = fileIn(argument) ?? '';
+  const arrival = arrivals.get(path);
+  const isMoved = arrival && (arrival.file === undefined || sent.includes(arrival.file));
+  return isMoved ? argument.slice(0, -path.length) + arrival.name : argument;
+}
+
+export function unsentResultFolders({ resultFolders }: Survey, sent: readonly string[]): string[] {
+  return resultFolders.filter((path) => !sent.includes(path.split(/[\\/]/)[0]!));
 }

@@ -1,5 +1,6 @@
 // Pasted text as it was typed: without prompts or a word processor's changes, and with the shell that it is for.
 import type { Platform } from '../submit/world.ts';
+import { plural } from '../words.ts';
 import type { Shell } from './command-line-words.ts';
 
 export interface TypedText {
@@ -7,6 +8,7 @@ export interface TypedText {
   shell: Shell;
   /** Where the first prompt says that it ran. */
   folder?: string;
+  notes: string[];
 }
 
 /** Each may follow the name of an environment, such as `(base)`. */
@@ -67,13 +69,28 @@ export function asTyped(pasted: string, platform: Platform): TypedText {
     .filter((line) => !/^\S+@\S+ (?:MINGW|MSYS|UCRT)\d* /.test(line));
   const prompt = prompts.find(({ pattern }) => pattern.test(lines[0] ?? ''));
   const folder = prompt?.pattern.exec(lines[0]!)?.[1];
+  // In a copy from a terminal, what stands between two prompts is the first command's output.
+  const lastPrompt = folder ? lines.findLastIndex((line) => prompt.pattern.test(line)) : 0;
+  const isOutput = (line: string, index: number): boolean =>
+    index < lastPrompt &&
+    line.trim() !== '' &&
+    !prompt!.pattern.test(line) &&
+    !/^(?:>>?(?: |$)|More\?)/.test(line) &&
+    !/[\^`\\] *$/.test(lines[index - 1]!);
+  const output = lines.filter(isOutput).length;
+  const notes = output ? [`Left out, as what a command printed: ${plural(output, 'line')} with no prompt.`] : [];
   const text = lines
+    .filter((line, index) => !isOutput(line, index))
     .map((line) => (prompt ? line.replace(prompt.pattern, '') : line))
     .join('\n')
     .replace(/^> +/, '')
     .replace(/(?<=\^ *\n)More\? ?|(?<=[`|{] *\n)>> ?|(?<=\\ *\n)> (?=-)/g, '')
-    .replace(/(?<=\n)>>?(?: |$)/gm, (continuation) => (prompt ? '' : continuation));
+    .replace(/(?<=\n)>>?(?: |$)/gm, (continuation) => (prompt ? '' : continuation))
+    // No command starts with an option, so such a line was wrapped.
+    .replace(/(?<![\^`\\] *)\n\s*(?=--?[a-z]|\/[a-z]\w*(?:[ :]|$))/gim, (wrap, at: number, all: string) =>
+      all.slice(0, at).includes('<<') ? wrap : ' ',
+    );
   // Web pages put a $ before commands of every system.
   const isKnown = prompt && (prompt.shell !== 'posix' || folder);
-  return { text, folder, shell: isKnown ? prompt.shell : guessShell(text, prompt ? 'linux' : platform) };
+  return { text, folder, notes, shell: isKnown ? prompt.shell : guessShell(text, prompt ? 'linux' : platform) };
 }

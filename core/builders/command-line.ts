@@ -41,6 +41,8 @@ export interface Pasted {
   commands: Command[];
   /** It has loops, conditions or code, which no other shell would read. */
   isForOwnShell: boolean;
+  /** What was left out. */
+  notes: string[];
   /** Absent where it takes a script. */
   line?: CommandLine;
 }
@@ -50,6 +52,8 @@ export type PasteResult = { ok: true; pasted: Pasted } | { ok: false; message: s
 const LONGEST_PASTE = 32_000;
 const joints = /^(?:\n|;;?|&&?|\|[|&]?)$/;
 export const homeFolder = /^(?:~|\$\{?HOME\}?|%USERPROFILE%|\$env:USERPROFILE)(?=[\\/]|$)/i;
+/** The script that enters a virtual environment of Python. */
+export const activation = /(?:bin|Scripts)[\\/]activate(?:\.\w+)?$/i;
 export const isPipe = (joint: string): boolean => joint === '|' || joint === '|&';
 export const isNowhere = (file: string): boolean => /^(?:nul:?|\/dev\/null|\$null)$/i.test(file);
 export const verbOf = ({ words }: Command): string => words[0]?.text.replace(/^@/, '').toLowerCase() ?? '';
@@ -160,6 +164,10 @@ const isNoise = ({ words }: Command): boolean =>
     textOf(joined(words)),
   );
 
+/** An environment that has no full path is in the user's folder, and works only on the computer where it was made. */
+const entersOwnEnvironment = ({ words }: Command): boolean =>
+  words.length < 3 && words.some(({ text }) => activation.test(text) && !/^[/~$]/.test(text));
+
 /** Takes each plain `cd` out, and gives the commands after it their folder. */
 function placed(commands: Command[], shell: Shell, start: string | undefined): Command[] {
   const kept: Command[] = [];
@@ -242,7 +250,10 @@ export function parsePasted(text: string, platform: Platform, macros: readonly s
   const unwrapped = typed.text.replace(/^(cmd(?:\.exe)? (?:\/\w )+)"(".*)"$/gim, '$1$2');
   const tokens = splitCommandLine(shell === 'cmd' ? withLoopBlocks(unwrapped) : unwrapped, shell, macros);
   if (!tokens) return refused('A quote is opened and never closed. Add the closing one.');
-  const commands = placed(commandsOf(tokens, shell, macros), shell, typed.folder);
+  const all = placed(commandsOf(tokens, shell, macros), shell, typed.folder);
+  const commands = all.filter((command) => !entersOwnEnvironment(command));
+  const left = "Your virtual environment stays here. The machines' Python must have the packages that the job needs.";
+  const notes = [...typed.notes, ...(commands.length < all.length ? [left] : [])];
   const aimless = commands
     .flatMap(({ redirections }) => redirections)
     .find(({ operator, target }) => !target && !/&[12]$/.test(operator));
@@ -257,6 +268,6 @@ export function parsePasted(text: string, platform: Platform, macros: readonly s
   );
   return {
     ok: true,
-    pasted: { shell, commands, isForOwnShell, line: isForOwnShell ? undefined : lineOf(commands, shell) },
+    pasted: { shell, commands, notes, isForOwnShell, line: isForOwnShell ? undefined : lineOf(commands, shell) },
   };
 }

@@ -90,9 +90,14 @@ export interface MainFile {
   isImplied: boolean;
 }
 
-/** The argument by which an interpreter is given a script. MATLAB takes a name. */
-export const scriptArgument = (script: string): string =>
-  interpreterFor(script) === matlab ? stemOf(script) : fileName(script);
+/** MATLAB takes one statement, so a script's arguments are written as those of a call. */
+export function scriptWords(script: string, args: readonly string[]): string[] {
+  if (interpreterFor(script) !== matlab) return [script, ...args];
+  const values = args.map((word) =>
+    /^(?:[-+]?[\d.]+(?:e[-+]?\d+)?|\$\(\w+\))$/i.test(word) ? word : `'${word.replaceAll("'", "''")}'`,
+  );
+  return [stemOf(script) + (values.length > 0 ? `(${values.join(',')})` : '')];
+}
 
 export function mainFileOf(program: string, args: readonly string[]): MainFile | undefined {
   const interpreter = interpreterNamed(program);
@@ -115,6 +120,14 @@ export function naming(argument: string, main: MainFile, file: string): string {
   return argument.replace(from, () => to);
 }
 
+/** Whether it is an interpreter that only this computer has: one in a virtual environment, or in a Windows user's folder. */
+export function isOwnInterpreter(program: string): boolean {
+  const isOwn = /^[a-z]:[\\/]Users[\\/]|^(?![a-z]:|[\\/]).*(?:Scripts|bin)[\\/]python|env[\\/]Scripts[\\/]/i.test(
+    program,
+  );
+  return isOwn && interpreterNamed(program) !== undefined;
+}
+
 export interface Adapted<Word> {
   program: string;
   args: Word[];
@@ -131,7 +144,14 @@ export function adapted<Word extends { text: string }>(
   const name = commandName(program).toLowerCase();
   const has = (pattern: RegExp): boolean => given.some(({ text }) => pattern.test(text));
   const result = { program, args: [...given], notes: [] as string[] };
-  const isOnPath = program === fileName(program);
+  if (isOwnInterpreter(program)) {
+    result.program = commandName(program);
+    result.notes.push(
+      `${program} is yours alone, so the job uses the machines' ${name}. They must have the packages that it needs.`,
+    );
+  }
+  const isOnPath = result.program === fileName(result.program);
+  if (isOnPath && system === 'linux') result.program = result.program.replace(/\.exe$/i, '');
   if (isOnPath && system === 'linux' && /^py(?:thon)?$/.test(name)) {
     const version = name === 'py' ? /^-([23](?:\.\d+)?)(?:-\d+)?$/.exec(given[0]?.text ?? '')?.[1] : undefined;
     if (version) result.args.shift();
@@ -147,6 +167,11 @@ export function adapted<Word extends { text: string }>(
       result.args = result.args.map((each) => (each.text === '-r' ? word('-batch') : each));
       result.notes.push('-r becomes -batch, so that MATLAB ends by itself, and an error gives an exit code.');
     }
+  } else if (/^(?:powershell|pwsh)$/.test(name) && !has(/^-c(?:ommand)?$/i) && has(/\.ps1$/i)) {
+    // Only -File passes on the script's own exit code, and Windows runs no script unless told to.
+    const script = given.findIndex(({ text }) => extensionOf(text) === 'ps1');
+    if (!has(/^-f(?:ile)?$/i)) result.args.splice(script, 0, word('-File'));
+    if (system === 'windows' && !has(/^-e[px]\w*$/i)) result.args.unshift(word('-ExecutionPolicy'), word('Bypass'));
   } else if (abaqus.test(name) && /^-?\w+=|^-j/.test(given[0]?.text ?? '')) {
     if (has(/^-?j(?:ob)?(?:=|$)/i) && !has(/^-?int(?:er\w*)?$/i)) {
       result.args = [...result.args.filter(({ text }) => !/^-?back(?:ground)?$/i.test(text)), word('interactive')];

@@ -13,7 +13,7 @@ import {
   interpreterNamed,
   mainFileOf,
   naming,
-  scriptArgument,
+  scriptWords,
   stemOf,
   type MainFile,
 } from './program-interpreters.ts';
@@ -89,10 +89,14 @@ export function scriptStart(
 ): Start | undefined {
   const interpreter = interpreterFor(script);
   const [program, ...options] = interpreter?.start[system] ?? [];
-  const argument = isSent || interpreter?.extension === 'm' ? scriptArgument(script) : script;
-  // MATLAB takes one statement, in which the arguments would have to be written as its own values.
-  if (!program || (interpreter?.extension === 'm' && (args.length > 0 || !isSent))) return undefined;
-  return { program, place: 'installed', args: [...[...options, argument].map((text) => ({ text })), ...args] };
+  const isMatlab = interpreter?.extension === 'm';
+  if (!program || (isMatlab && !isSent)) return undefined;
+  const words = scriptWords(isSent ? fileName(script) : script, isMatlab ? args.map(({ text }) => text) : []);
+  return {
+    program,
+    place: 'installed',
+    args: [...[...options, ...words].map((text) => ({ text })), ...(isMatlab ? [] : args)],
+  };
 }
 
 /** Whether Linux can start it by its first line. Many machines have no plain `python`. */

@@ -72,29 +72,41 @@ function needsCall(step: ScriptStep): boolean {
   return !step.words.some(({ text }) => text.includes('^'));
 }
 
-function commandText(step: ScriptStep, isOwn: boolean): string {
-  const sets = step.assignments.map(
-    ({ name, value }) => `set "${name}=${value.map((part) => spellPart(part, false)).join('')}"`,
-  );
-  if (step.words.length === 0 && sets.length > 0) return sets.join(' & ');
-  const isCalled = step.words.length > 0 && needsCall(step);
-  const words = step.words.filter(({ text }) => isOwn || verbOf(step) !== 'mkdir' || text !== '-p');
+/** Quotes that were typed in a value are part of it. */
+function setText({ assignments, tokens }: ScriptStep, isOwn: boolean): string {
+  if (isOwn && /^@?set$/i.test(tokens[0]!.raw) && !tokens.some(hasMacro))
+    return tokens
+      .map((token) => token.gap + spell(token, false))
+      .join('')
+      .trim();
+  return assignments
+    .map(({ name, value }) => `set "${name}=${value.map((part) => spellPart(part, false)).join('')}"`)
+    .join(' & ');
+}
+
+function programText(step: ScriptStep, isOwn: boolean): string {
+  const verb = verbOf(step);
+  const isCalled = needsCall(step);
+  const words = step.words.filter(({ text }) => isOwn || verb !== 'mkdir' || text !== '-p');
   const redirections = step.redirections.flatMap(({ operator, target }) =>
     operator.startsWith('&>')
       ? [{ operator: operator.slice(1), target }, { operator: '2>&1' }]
       : [{ operator, target }],
   );
-  const text = stepText({ ...step, words, redirections }, (word, index) => {
-    const follows = /^(?:do|\()$/i.test(words[index - 1]?.raw ?? '') || verbOf(step) === 'if';
-    return (
-      (follows && isBatchFile(word.text) && !/^(?:call|exist)$/i.test(words[index - 1]?.raw ?? 'call') ? 'call ' : '') +
-      spell(word, isCalled && index >= 0)
-    );
-  });
-  return [...sets, isCalled ? `call ${text}` : text].join(' & ');
+  // As in `if exist wing.dat run.bat`.
+  const inner = words.findIndex(
+    ({ text }, index) =>
+      /^(?:if|for)$/.test(verb) && isBatchFile(text) && !/^(?:call|exist)$/i.test(words[index - 1]!.raw),
+  );
+  const text = stepText({ ...step, words, redirections }, (word, index) =>
+    inner > 0 && index === inner ? `call ${spell(word, true)}` : spell(word, isCalled && index >= 0),
+  );
+  return isCalled ? `call ${text}` : text;
 }
 
-const cannotFail = /^(?:|set|setlocal|endlocal|echo\b.*|exit|goto|title|chcp|mkdir|md|[():].*|else|if)$/;
+function commandText(step: ScriptStep, isOwn: boolean): string {
+  return [setText(step, isOwn), step.words.length > 0 && programText(step, isOwn)].filter(Boolean).join(' & ');
+}
 
 function bracketsIn({ tokens }: ScriptStep): number {
   const bare = tokens.map(({ raw }) => raw.replace(/"[^"]*"|\^./g, '')).join('');
@@ -117,45 +129,51 @@ function pipeLines(pipe: ScriptStep[], isOwn: boolean): string[] {
   return [...lines.flat(), 'del perch-pipe-*.txt'];
 }
 
+const cdText = (way: string): string => `cd ${spell(wordOf(way.replaceAll('/', '\\')), false)}`;
+
+function canFail(line: ScriptStep[], text: string): boolean {
+  if (verbOf(line[0]!) === 'if') return !/errorlevel|\b(?:set|echo|exit|goto|mkdir|md)\b/i.test(text);
+  return !/^(?:|set|setlocal|endlocal|echo\b.*|exit|goto|title|chcp|mkdir|md|[():].*|else)$/.test(verbOf(line.at(-1)!));
+}
+
+/** One command, a pipe, or steps that must stay on one line. `isChecked` is false where the user's next line judges it. */
+function linesOf(line: ScriptStep[], isOwn: boolean, isChecked: boolean): string[] {
+  const first = line[0]!;
+  if (first.enter)
+    return [cdText(first.enter) + CHECK, ...linesOf(line.with(0, { ...first, enter: undefined }), isOwn, isChecked)];
+  // A variable is filled in as its line is read, so it is set on the line before.
+  if (first.words.length > 0 && first.assignments.length > 0)
+    return [setText(first, isOwn), ...linesOf(line.with(0, { ...first, assignments: [] }), isOwn, isChecked)];
+  const isPlain = !isControl(verbOf(first), 'cmd') && line.slice(0, -1).every(({ joint }) => isPipe(joint));
+  if (isPlain && line.length > 1) return pipeLines(line, isOwn);
+  if (isPlain && verbOf(first) === 'echo' && !bracketsIn(first)) return echoLines(first);
+
+  const texts = line.flatMap((step) => [
+    ...(step.enter ? [cdText(step.enter), '&&'] : []),
+    commandText(step, isOwn),
+    step.joint,
+  ]);
+  const text = texts.slice(0, -1).join(' ');
+  if (!isChecked || !canFail(line, text)) return [text];
+  // robocopy says "files were copied" with exit code 1.
+  return verbOf(line.at(-1)!) === 'robocopy' ? [text, 'if errorlevel 8 goto failed'] : [text + CHECK];
+}
+
 /** `isOwn` says that the steps were typed for cmd.exe. */
 export function batchScript(steps: readonly ScriptStep[], isOwn: boolean): string[] {
-  const lists = listsOf(steps, ({ joint }) => joint === '\n' || joint === ';' || (!isOwn && joint === '&'));
+  const lines = listsOf(steps, ({ joint }) => joint === '\n' || joint === ';' || (!isOwn && joint === '&')).flatMap(
+    (list) => {
+      const isTogether = list.some((step) => step.joint === '||' || isControl(verbOf(step), 'cmd'));
+      return listsOf(list, ({ joint }) => !isTogether && !isPipe(joint));
+    },
+  );
   let depth = 0;
-  const body = lists.flatMap((list, place) => {
-    const isTogether = list.some((step) => step.joint === '||' || isControl(verbOf(step), 'cmd'));
-    const isJudged = /errorlevel/i.test(lists[place + 1]?.[0]?.tokens.map(({ raw }) => raw).join(' ') ?? '');
-    const lines = listsOf(list, ({ joint }) => !isTogether && !isPipe(joint));
-    return lines.flatMap((line) => {
-      const [first, last] = [line[0]!, line.at(-1)!];
-      const opened = line.reduce((sum, step) => sum + bracketsIn(step), 0);
-      const indent = '  '.repeat(Math.max(0, Math.min(depth, depth + opened)));
-      depth += opened;
-      const enter = (step: ScriptStep): string => `cd ${spell(wordOf(step.enter!.replaceAll('/', '\\')), false)}`;
-      const before = first.enter ? [enter(first) + CHECK] : [];
-      // A variable is filled in as its line is read, so that it must be set on the line before.
-      if (line.length === 1 && first.words.length > 0 && first.assignments.length > 0) {
-        before.push(commandText({ ...first, words: [] }, isOwn));
-        line = [{ ...first, assignments: [] }];
-      }
-      if (!isTogether && line.length > 1) return [...before, ...pipeLines(line, isOwn)].map((text) => indent + text);
-      if (line.length === 1 && verbOf(first) === 'echo' && !opened)
-        return [...before, ...echoLines(first)].map((text) => indent + text);
-
-      const text = line
-        .map(
-          (step, index) =>
-            `${index && step.enter ? `${enter(step)} && ` : ''}${commandText(step, isOwn)}${index < line.length - 1 ? ` ${step.joint}` : ''}`,
-        )
-        .join(' ');
-      const acting = verbOf(last);
-      const isLast = line === lines.at(-1) || lines.length === 1;
-      // robocopy says "files were copied" with exit code 1.
-      if (acting === 'robocopy') return [...before, text, 'if errorlevel 8 goto failed'].map((each) => indent + each);
-      const isChecked = !opened && !(isJudged && isLast) && !cannotFail.test(acting);
-      const isConditional =
-        verbOf(first) === 'if' && !opened && !/errorlevel|\b(?:set|echo|exit|goto|mkdir|md)\b/i.test(text);
-      return [...before, isChecked || isConditional ? text + CHECK : text].map((each) => indent + each);
-    });
+  const body = lines.flatMap((line, place) => {
+    const isJudged = lines[place + 1]?.[0]!.tokens.some(({ raw }) => /errorlevel/i.test(raw));
+    const opened = line.reduce((sum, step) => sum + bracketsIn(step), 0);
+    const indent = '  '.repeat(Math.max(0, Math.min(depth, depth + opened)));
+    depth += opened;
+    return linesOf(line, isOwn, !opened && !isJudged).map((text) => indent + text);
   });
 
   const readsAsUtf8 = body.some((line) => /\P{ASCII}/u.test(line)) ? ['chcp 65001 >nul'] : [];

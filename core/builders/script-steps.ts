@@ -1,13 +1,16 @@
 // Pasted commands as a script must have them, whatever its language.
 import { relative, resolve } from '../submit/paths.ts';
-import { fileIn, withSlashes } from './command-line-files.ts';
-import { atTheJob, type Survey } from './command-line-survey.ts';
+import { withSlashes } from './command-line-files.ts';
+import { atTheJob, unsentResultFolders, type Survey } from './command-line-survey.ts';
 import { wordOf, type Part, type Shell, type Token } from './command-line-words.ts';
 import { isNowhere, type Command, type Pasted } from './command-line.ts';
-import { adapted, interpreterFor, scriptArgument } from './program-interpreters.ts';
+import { adapted, interpreterFor, scriptWords } from './program-interpreters.ts';
 import type { System } from './program-launcher.ts';
 
 export const PURPOSE = 'Stops at the first command that fails, and passes its exit code on to HTCondor.';
+
+export const scriptExtensions: Record<Shell, string> = { cmd: 'bat', powershell: 'ps1', posix: 'sh' };
+export const systemFor = (language: Shell): System => (language === 'posix' ? 'linux' : 'windows');
 
 export interface ScriptStep extends Command {
   /** The way to its folder from that of the step before, if they differ. */
@@ -33,57 +36,61 @@ function retyped(token: Token, text: string): Token {
   return { ...wordOf([...parts, { kind: 'text', text: rest }]), gap: token.gap };
 }
 
+/** A command's program and arguments, as that language must start it. `isHere` says that the program is a file of the user's. */
+function started([program, ...args]: [Token, ...Token[]], isHere: boolean, language: Shell): Token[] {
+  const system = systemFor(language);
+  const interpreter = isHere ? interpreterFor(program.text) : undefined;
+  const runsItself = interpreter?.extension === scriptExtensions[language];
+  const start = runsItself ? undefined : interpreter?.start[system];
+  if (start && interpreter?.extension === 'm') {
+    const [call] = scriptWords(
+      program.text,
+      args.map(({ text }) => text),
+    );
+    return [...start.map(wordOf), retyped(wordOf(args.flatMap(({ parts }) => parts)), call!)];
+  }
+  if (start) return [...start.map(wordOf), { ...program, gap: ' ' }, ...args];
+
+  const path =
+    system === 'linux' ? program.text : program.text.replace(/^[\w.:/\\ -]+$/, (all) => all.replaceAll('/', '\\'));
+  // Only cmd.exe looks in the present folder.
+  if (isHere) return [retyped(program, language === 'cmd' || /[\\/]/.test(path) ? path : `./${path}`), ...args];
+  const fit = adapted(path, args, system, wordOf);
+  return [retyped(program, fit.program), ...fit.args];
+}
+
+/** Makes a folder that results go into. The user's own may hold old results, and so is not sent. */
+function making(path: string, language: Shell): ScriptStep {
+  const options = { cmd: [], powershell: ['-Force'], posix: ['-p'] }[language];
+  const words = ['mkdir', ...options, path.replace(/[\\/]/g, language === 'posix' ? '/' : '\\')].map(wordOf);
+  return { tokens: words, words, assignments: [], redirections: [], joint: '\n', document: '', folders: [] };
+}
+
 export function scriptSteps(pasted: Pasted, survey: Survey, sent: readonly string[], language: Shell): ScriptStep[] {
-  const system: System = language === 'posix' ? 'linux' : 'windows';
+  const isLinux = systemFor(language) === 'linux';
   const isOwn = pasted.shell === language;
   let folder = '';
-  return pasted.commands.map((command, index) => {
+  const steps = pasted.commands.map((command, index) => {
     const surveyed = survey.commands[index]!;
     function there(token: Token, text: string = token.text): Token {
-      const path = fileIn(text);
-      const name = atTheJob(path, surveyed, sent);
-      const moved = name === undefined ? text : text.slice(0, -path!.length) + name;
-      const word = retyped(token, system === 'linux' && (!isOwn || name) ? withSlashes(moved) : moved);
+      if (!isOwn && isNowhere(text)) return wordOf(isLinux ? '/dev/null' : 'nul');
+      const moved = atTheJob(text, surveyed, sent);
+      const word = retyped(token, isLinux && (!isOwn || moved !== text) ? withSlashes(moved) : moved);
       return isOwn ? word : { ...word, raw: '', gap: ' ' };
     }
-    function started(first: Token, args: Token[]): Token[] {
-      const program = there(first, surveyed.program ?? first.text);
-      const start =
-        surveyed.program &&
-        !(isOwn && /\.(?:sh|ps1)$/i.test(program.text)) &&
-        interpreterFor(program.text)?.start[system];
-      if (start)
-        return [...start.map(wordOf), start[0] === 'matlab' ? wordOf(scriptArgument(program.text)) : program, ...args];
-      const path = system === 'linux' ? program.text : program.text.replaceAll('/', '\\');
-      const needsFolder = language !== 'cmd' && !/[\\/]/.test(path);
-      if (surveyed.program) return [retyped(program, needsFolder ? `./${path}` : path), ...args];
-      const fit = adapted(
-        system === 'linux' && !/[\\/]/.test(path) ? path.replace(/\.exe$/i, '') : path,
-        args,
-        system,
-        wordOf,
-      );
-      return [retyped(program, fit.program), ...fit.args];
-    }
 
-    const [first, ...args] = command.words;
-    const words = first
-      ? started(
-          first,
-          args.map((word) => there(word)),
-        )
-      : [];
-    const redirections = command.redirections.map(({ operator, target }) => {
-      const nowhere = !isOwn && target && isNowhere(target.text) && wordOf(system === 'linux' ? '/dev/null' : 'nul');
-      return {
-        operator: isOwn ? operator : operator.replace('*>&', '2>&').replace('*', '&'),
-        target: nowhere || (target && there(target)),
-      };
-    });
+    const [first, ...rest] = command.words;
+    const args = rest.map((word) => there(word));
+    const words = first ? started([there(first, surveyed.program), ...args], Boolean(surveyed.program), language) : [];
+    const redirections = command.redirections.map(({ operator, target }) => ({
+      operator: isOwn ? operator : operator.replace('*>&', '2>&').replace('*', '&'),
+      target: target && there(target),
+    }));
     const enter = first && relative(resolve('/', folder, 'linux'), resolve('/', surveyed.folder, 'linux'), 'linux');
     if (first) folder = surveyed.folder;
     return { ...command, words, redirections, enter: enter || undefined };
   });
+  return [...unsentResultFolders(survey, sent).map((path) => making(path, language)), ...steps];
 }
 
 /** A step's words and redirections, in a language whose quoting `spell` knows. */

@@ -17,14 +17,12 @@ import { programValue, startValues } from './program.ts';
 import { batchScript } from './script-batch.ts';
 import { powerShellScript } from './script-powershell.ts';
 import { shellScript } from './script-shell.ts';
-import { scriptSteps, variableFor } from './script-steps.ts';
+import { scriptExtensions, scriptSteps, systemFor, variableFor } from './script-steps.ts';
 
 export interface Script {
   shell: Shell;
   text: string;
 }
-
-export const scriptExtensions: Record<Shell, string> = { cmd: 'bat', powershell: 'ps1', posix: 'sh' };
 
 export function shellOfScript(name: string): Shell | undefined {
   const extension = extensionOf(name).replace('cmd', 'bat');
@@ -84,7 +82,7 @@ export function useScript(
   const byPowerShell = script.shell === 'powershell' && scriptStart(literal(fileName(script.path)), [], 'windows');
   const start = byPowerShell || { program: programValue(script.path, home), place: 'sent' as const, args: [] };
   return setCommands(doc, {
-    ...startValues(doc, start, script.shell === 'posix' ? 'linux' : 'windows'),
+    ...startValues(doc, start, systemFor(script.shell)),
     ...inputValues(doc, [...(byPowerShell ? [script.path] : []), ...script.inputs], home),
     ...environmentValues(doc, passed, home),
   });

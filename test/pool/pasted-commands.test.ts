@@ -88,7 +88,7 @@ describe.skipIf(noPool).concurrent('on the pool', () => {
     ['abaqus job=x', withPrograms(job), '[job=x][interactive]deck'],
     ['Rscript a.R $(Process)', withPrograms(job), '[a.R][0]source("b.R") b'],
     ['java -jar app.jar', withPrograms(job), '[-jar][app.jar]jar'],
-    ['cmd /c run.bat 1', job, '[1]'],
+    ['cmd /c run.bat 1', `requirements = OpSys == "WINDOWS"\n${job}`, '[1]'],
     [raw`cd a; cd b; & '.\solve.exe' -i '.\my wing.dat'`, job, 'wing'],
     [raw`set X=1 && cd /d a && cd b && start "" /wait solve -i "my wing.dat" < ..\..\x.inp`, job, 'wingdeck1'],
     [

@@ -48,7 +48,14 @@ export const scriptOnWindows: Rule = {
     }
     const extension = /\.(\w+)$/.exec(written)?.[1]?.toLowerCase() ?? '';
     const interpreter = interpreterFor(written);
-    if (!interpreter || universeOf(job, world.submitter) === 'java') return;
+    if (universeOf(job, world.submitter) === 'java') return;
+    if (!interpreter) {
+      const head = programHead(subject) ?? '';
+      const isData = extension && head && !/^(?:exe|com|bat|cmd)$/.test(extension) && !/^(?:MZ|#!|\x7FELF)/.test(head);
+      const message = `${nameOf(written)} is not a program that Windows can start. Choose the program that opens it, and send it as an input.`;
+      if (isData) yield { at: lineOf(job, 'executable'), message };
+      return;
+    }
     const message = `Windows starts ${nameOf(written)} only on machines where .${extension} files are tied to ${interpreter.name}; elsewhere the job is held. Make ${interpreter.name} the program, or start it from a .bat file.`;
     const fixes = interpreter.start.windows ? interpreterFix(subject) : runOn(subject, 'linux');
     const severity = systemsOf(subject).areStated || world.platform === 'win32' ? 'warning' : 'info';
@@ -75,6 +82,7 @@ function sameProgramFix(subject: Subject): Fix[] {
 export const wrongSystem: Rule = {
   name: 'program-for-other-system',
   severity: 'warning',
+  replaces: ['assumed-system'],
   *check(subject) {
     const program = subject.first?.files.executable;
     if (!program) return;
@@ -90,8 +98,8 @@ export const wrongSystem: Rule = {
     }
     // Linux programs are sometimes named .exe, so only the file's contents prove that one is for Windows.
     const isForWindows = isBatchFile(program.written) || (!program.sent && /^[a-z]:[\\/]/i.test(program.written));
-    const isCertain = areStated || inContainer || head !== '' || !program.sent;
-    if (onlyLinux && !head.startsWith('#!') && (isForWindows ? isCertain : head.startsWith('MZ'))) {
+
+    if (onlyLinux && !head.startsWith('#!') && (isForWindows ? areStated || inContainer : head.startsWith('MZ'))) {
       const message = `${nameOf(program.written)} is for Windows, but the job goes only to Linux machines. Choose Windows machines, or a Linux program.`;
       yield { at, message, fixes: [...sameProgramFix(subject), ...(inContainer ? [] : runOn(subject, 'windows'))] };
     } else if (

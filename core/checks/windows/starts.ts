@@ -64,7 +64,7 @@ export function pathFix(subject: Subject): Fix[] {
   const { doc, world, disk } = subject;
   const typed = readProgram(doc);
   const result = parsePasted(typed, world.platform, typed.match(/\$\(\w+\)/g) ?? []);
-  const line = result.ok ? result.pasted.line : undefined;
+  const line = result.ok && !result.pasted.commands[0]!.folders.length ? result.pasted.line : undefined;
   if (!line || line.input || line.output || line.error || line.environment.length > 0) return [];
   const { program } = line;
   const args = [...line.args.map((text) => ({ text })), ...(readArguments(doc) ?? [])];

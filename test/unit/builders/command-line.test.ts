@@ -40,6 +40,11 @@ describe.each(['win32', 'linux'])('pasted on %s', (platform) => {
     ['me@PC MINGW64 /c/runs\n$ ./solve.exe', './solve.exe', []],
     ['./solve case2>out', './solve', ['case2']],
 
+    ['solve.exe -i a\n-n 4\n/v', 'solve.exe', ['-i', 'a', '-n', '4', '/v']],
+    ['C:\\w>solve a\nDone in 3 s\n\nC:\\w>', 'solve', ['a']],
+    [raw`.venv\Scripts\activate && python a.py`, 'python', ['a.py']],
+    ['source venv/bin/activate; python a.py', 'python', ['a.py']],
+
     ['cmd /c run.bat 1', 'run.bat', ['1']],
     [raw`C:\Windows\System32\cmd.exe /s /c "cd a && solve 1"`, 'solve', ['1']],
     [raw`cmd /c ""C:\my apps\a.exe" "b c""`, raw`C:\my apps\a.exe`, ['b c']],
@@ -108,6 +113,8 @@ const files = {
   'my wing.dat': ' ',
   'more.rsp': '-i\r\n"my wing.dat"\r\n',
   'c0.dat': ' ',
+  's.ps1': ' ',
+  'D:\\Py\\python.exe': 'MZ',
   'a\\b\\go.exe': 'MZ',
   'a\\b\\in.dat': ' ',
   'b\\in.dat': ' ',
@@ -126,6 +133,15 @@ test.each([
   ['py -3 -m tool', cmd, '/d /c py -3 -m tool', 'tool, helper.py'],
   ['run.py 3', raw`C:\Windows\py.exe`, '-3 -u run.py 3', 'run.py, helper.py'],
   ['matlab -r x', cmd, '/d /c matlab -wait -batch x', 'x.m, fit.m'],
+  [
+    'PS C:\\Work\\wing> & C:/Users/ann/AppData/Local/Python312/python.exe c:/Work/wing/run.py',
+    cmd,
+    '/d /c python run.py',
+    'run.py, helper.py',
+  ],
+  [raw`D:\Py\python.exe run.py`, raw`D:\Py\python.exe`, 'run.py', 'run.py, helper.py'],
+  [raw`powershell .\s.ps1`, cmd, '/d /c powershell -ExecutionPolicy Bypass -File s.ps1', 's.ps1'],
+  ['mpiexec -n 4 solve', cmd, '/d /c mpiexec -n 4 solve', 'solve.exe'],
   ['abaqus job=x', cmd, '/d /c abaqus job=x interactive', 'x.inp'],
   ['java -jar app.jar', cmd, '/d /c java -jar app.jar', 'app.jar'],
   ['cmd /c run.bat 1', 'run.bat', '1', 'solve.exe, x.inp'],
@@ -141,7 +157,7 @@ test.each([
   expect(lines).toEqual(
     expect.arrayContaining([`executable = ${executable}`, `arguments = "${args}"`, `transfer_input_files = ${inputs}`]),
   );
-  expect(lines.includes('transfer_executable = false')).toBe(executable.startsWith('C:'));
+  expect(lines.includes('transfer_executable = false')).toBe(executable[1] === ':');
 });
 
 test('a command keeps what else the job has, but for the script that ran before', async () => {
@@ -167,6 +183,7 @@ test.each([
   [raw`cd /d E:\gone && solve a`, raw`E:\gone is not on this computer`],
   ['python gone.py', 'gone.py was not found'],
   ['gone.exe', 'gone.exe was not found'],
+  [raw`solve -o b\new.txt`, 'has no folder b'],
   ['solve %INPUT%', 'fills in %INPUT%'],
 ])('%s draws a warning', async (typed, words) => {
   expect((await paste(typed, onWindows)).notes[0]).toContain(words);

@@ -26,6 +26,12 @@ test.each([
   ['main.py', 'queue', 'linux', 'python3 | installed | -u main.py | main.py'],
   ['main.py', 'arguments = 1\nqueue', 'windows', raw`C:\Windows\py.exe | installed | -3 -u main.py 1 | main.py`],
   [raw`src\fit.m`, 'queue', 'windows', 'matlab | installed | -wait -batch fit | src/fit.m'],
+  [
+    'fit.m',
+    `arguments = "$(Process) 0.5 'it''s'"\nqueue`,
+    'linux',
+    "matlab | installed | -batch fit($(Process),0.5,'it''s') | fit.m",
+  ],
   ['app.jar', 'queue', 'linux', 'java | installed | -jar app.jar | app.jar'],
   ['main.py', template('2-python'), 'windows', raw`C:\Windows\py.exe | installed | -3 -u main.py $(Process) | main.py`],
   [

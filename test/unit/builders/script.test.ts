@@ -87,13 +87,17 @@ const onWindows = { job, files, platform: 'win32', system: 'windows' };
 test.each([
   [
     'C:\\Work\\wing>set N=4\nC:\\Work\\wing>mesh $(load)\npause\nabaqus job=x',
-    ['set "N=4"', 'call mesh.bat "%%JOB_LOAD%%" ?', 'call abaqus job=x interactive ?'],
+    ['set N=4', 'call mesh.bat "%%JOB_LOAD%%" ?', 'call abaqus job=x interactive ?'],
   ],
   ['solve 50% & start /wait mesh %N% 5%x', ['solve.exe 50%% ?', 'call mesh.bat %N% 5%%%%x ?']],
   ['for %f in (*.dat) do mesh %f "%~nf.out"', ['for %%f in (*.dat) do (', '  call mesh.bat %%f "%%~nf.out" ?', ')']],
   [
     'solve 2>&1 | sort > o',
     ['solve.exe > perch-pipe-1.txt 2>&1 ?', 'call sort < perch-pipe-1.txt > o ?', 'del perch-pipe-*.txt'],
+  ],
+  [
+    raw`solve -o data\new.txt && solve data\new.txt`,
+    ['mkdir data', raw`solve.exe -o data\new.txt ?`, raw`solve.exe data\new.txt ?`],
   ],
   ['solve\nif errorlevel 2 exit /b 1', ['solve.exe', 'if errorlevel 2 exit /b 1']],
   [

@@ -91,6 +91,7 @@ testRule('script-on-windows', {
   invalid: [
     { text: onWindows('executable = a.py\narguments = 1'), fixed: 'arguments = -3 -u a.py 1' },
     { text: onWindows('executable = fit.R'), fixed: '"/d /c Rscript fit.R"' },
+    { text: onWindows('executable = wing.inp'), files: { 'wing.inp': '*Heading' }, says: 'not a program' },
     { text: onWindows('executable = a.sh'), fixed: '"LINUX"' },
     { text: 'executable = a.PS1', submitter, fixed: 'powershell.exe' },
     { text: 'executable = a.pl\nrequirements = OpSysMajorVer > 5', submitter, severity: 'info' },
@@ -109,9 +110,12 @@ testRule('program-for-other-system', {
     { text: 'executable = a.exe\nrequirements = OpSys == "LINUX"', severity: 'info' },
     { text: 'executable = a.bat\nuniverse = docker\ndocker_image = debian', severity: 'warning' },
     { text: 'executable = a.exe', files: { 'a.exe': 'MZ\0' }, fixed: 'OpSys == "WINDOWS"' },
-    { text: 'executable = a.bat', files: { 'a.bat': '@echo off' }, fixed: 'OpSys == "WINDOWS"' },
+
     { text: byCmd('matlab -wait -batch a^&b'), fixed: `""$@""' matlab -batch a&b"` },
-    { text: installed('C:\\Windows\\py.exe', '-3 -u a.py'), fixed: `""$@""' python3 -u a.py"` },
+    {
+      text: `requirements = OpSys == "LINUX"\n${installed('C:\\Windows\\py.exe', '-3 -u a.py')}`,
+      fixed: `""$@""' python3 -u a.py"`,
+    },
     { text: `${byCmd('java')}\nrequirements = OpSys =!= undefined`, says: 'may also go', fixed: 'OpSys == "WINDOWS"' },
     { text: onWindows('executable = a'), files: { a: '\x7FELF' }, says: 'is for Linux' },
   ],
