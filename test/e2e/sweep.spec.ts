@@ -191,6 +191,23 @@ test('every paste and append is asked about alike, and rows come and go with the
   await expect(app.page.getByText('has both 0.5 and 0,75')).toBeVisible();
   await app.button('Use decimal points').click();
   await expectRows('1500, rib', '12000, Flügel', '0.5, $(NIL)', '0.75, $(NIL)');
+
+  await cell('rib').click();
+  await app.page.keyboard.type('$$(Arch)\n');
+  const refused = app.page.getByRole('textbox', { name: 'part, row 1' });
+  await cell('12000').click();
+  await expect(refused).toHaveValue('$$(Arch)');
+  await expect(refused).toHaveAccessibleDescription(/HTCondor cannot pass on/);
+  await refused.selectText();
+  await app.page.keyboard.type('keel');
+  await app.page.keyboard.press('ControlOrMeta+S');
+  await expect.poll(() => readFileSync(join(folder, 'job.sub'), 'utf8')).toContain('1500, keel');
+  const heading = app.page.getByRole('textbox', { name: 'Name of column 2' });
+  await heading.selectText();
+  await app.page.keyboard.type('name\n');
+  await expect(heading).toHaveAccessibleDescription(/Another column is named name/);
+  await app.page.keyboard.type(' (old)\n');
+  await expect(heading).toHaveValue('name_old');
 });
 
 test('a CSV file that HTCondor would misread is read as a table, and its jobs get its cells', async ({ launch }) => {

@@ -15,6 +15,8 @@ export interface Formats {
   format(format: string, value: number, options?: { date1904?: boolean }): string;
 }
 
+const FULL_DATE = 'yyyy-mm-dd hh:mm:ss';
+
 /** Excel holds 15 digits, and what lies beyond is the noise of binary fractions. */
 const held = (value: number): string => String(Number.isSafeInteger(value) ? value : Number(value.toPrecision(15)));
 
@@ -29,15 +31,24 @@ function isIdentifier(value: number, format: string, shown: string): boolean {
 }
 
 function dateValue(value: number, format: string, shown: string, formats: Formats, date1904?: boolean): CellValue {
-  const written = (as: string): string => formats.format(as, value, { date1904 });
+  const written = (as: string): string => {
+    try {
+      return formats.format(as, value, { date1904 });
+    } catch {
+      return formats.format(Number.isInteger(value) ? 'yyyy-mm-dd' : FULL_DATE, value, { date1904 });
+    }
+  };
   // Excel's short dates follow the reader's country, so they are given in the one order that can't be misread.
   const iso = { 'm/d/yy': 'yyyy-mm-dd', 'm/d/yy h:mm': 'yyyy-mm-dd hh:mm' }[format];
-  const text = iso ? written(iso) : shown;
+  // SheetJS shows nothing for dd.mm.yyyy, whose points it takes for decimal ones.
+  const text = iso ? written(iso) : shown || written(format.replace(/(?<=[dmy])\./gi, '\\.'));
+  // No date has that value, and Excel shows only ####.
+  if (!text) return { text: held(value), shown: '####' };
   const code = codeOf(format);
   const [hasDay, hasTime] = [/[dy]|mmm/i.test(code), /[hs]/i.test(code)];
-  if (hasDay && !hasTime && !Number.isInteger(value)) return { text, inFull: written('yyyy-mm-dd hh:mm:ss') };
+  if (hasDay && !hasTime && !Number.isInteger(value)) return { text, inFull: written(FULL_DATE) };
   const overflows = hasTime && !hasDay && !code.includes('[') && value >= (/h/i.test(code) ? 1 : 1 / 24);
-  return overflows ? { text, inFull: written(value > 366 ? 'yyyy-mm-dd hh:mm:ss' : '[h]:mm:ss') } : { text };
+  return overflows ? { text, inFull: written(value > 366 ? FULL_DATE : '[h]:mm:ss') } : { text };
 }
 
 export function cellValue(cell: CellObject, formats: Formats, date1904?: boolean): CellValue {
@@ -49,7 +60,7 @@ export function cellValue(cell: CellObject, formats: Formats, date1904?: boolean
   if (typeof value !== 'number' || !Number.isFinite(value)) return { text: '#NUM!' };
   const [format, shown] = [String(cell.z ?? 'General'), cell.w?.trim() ?? ''];
   if (format === 'General' && cell.z) return { text: held(value) };
-  if (shown && formats.is_date(format)) return dateValue(value, format, shown, formats, date1904);
+  if (formats.is_date(format)) return dateValue(value, format, shown, formats, date1904);
   if (isIdentifier(value, format, shown)) return { text: shown };
   const text = held(value);
   return shown && Number(shown) !== Number(text) ? { text, shown } : { text };

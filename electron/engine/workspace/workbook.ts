@@ -37,16 +37,17 @@ function* filledRows(sheet: WorkSheet | undefined): Generator<[number, [number, 
 
 function hidingOf(book: WorkBook, name: string, bytes: Buffer, { CFB }: Library): Hiding {
   const sheet = book.Sheets[name];
-  const content =
-    book.bookType === 'ods' && bytes[0] === 0x50 && CFB.find(CFB.read(bytes, { type: 'buffer' }), '/content.xml');
-  if (!content) {
+  if (!/^f?ods$/.test(book.bookType ?? '')) {
     const isHidden = (line?: { hidden?: boolean }): boolean => Boolean(line?.hidden);
     return {
       row: (row) => isHidden(sheet?.['!rows']?.[row]),
       column: (column) => isHidden(sheet?.['!cols']?.[column]),
     };
   }
-  const xml = Buffer.from(content.content).toString();
+  const isZip = bytes.toString('latin1', 0, 2) === 'PK';
+  const xml = String(
+    isZip ? Buffer.from(CFB.find(CFB.read(bytes, { type: 'buffer' }), '/content.xml').content) : bytes,
+  );
   const place = book.SheetNames.indexOf(name);
   return { row: withinSpans(hiddenSpans(xml, place, 'row')), column: withinSpans(hiddenSpans(xml, place, 'column')) };
 }

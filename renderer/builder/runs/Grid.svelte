@@ -4,10 +4,15 @@
   import { columnNames, definedNames } from '../../../core/sweep/names.ts';
   import { withCell, withoutColumn, withoutRows, withRowAt, type Place } from '../../../core/sweep/table-edits.ts';
   import type { Table } from '../../../core/sweep/table.ts';
+  import { sameName } from '../../../core/text.ts';
+  import { refuseText } from '../../../core/typed/amounts.ts';
   import { draft } from '../../state/draft.svelte.ts';
-  import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
+  import { FieldScope } from '../../ui/field-scope.svelte.ts';
+  import FieldMessage from '../../ui/FieldMessage.svelte';
+  import { Typing } from '../../ui/typing.svelte.ts';
   import VirtualRows from '../../ui/VirtualRows.svelte';
+  import ColumnName from './ColumnName.svelte';
 
   interface Props {
     label: string;
@@ -29,7 +34,7 @@
   let wanted = $state({ row: firstNew && firstNew + lines - 3, column: 0 });
   /** The rows that are picked by their numbers, to be removed together. */
   let picked: { table: Table; from: number; to: number } | undefined = $state.raw();
-  let typed: string | undefined = $state();
+  let box: HTMLInputElement | undefined = $state();
   // The row after the last is where a new one is typed.
   const count = $derived(table.rows.length + (ontable ? 1 : 0));
   const at = $derived({
@@ -50,17 +55,22 @@
   );
 
   const focusGrid = (): void => frame.querySelector<HTMLElement>('[role=grid]')!.focus();
-  const put = (text: string): unknown => attempt(() => ontable?.(withCell(table, at, text)));
+  const put = (text: string): void => void (text !== cell && ontable?.(withCell(table, at, text)));
+
+  const id = $props.id();
+  const scope = new FieldScope({ showsMessages: true });
+  const typing = new Typing(() => ({ id, element: box, value: cell, write: put, waits: true }));
+  const isEditing = $derived(typing.typed !== undefined);
 
   /** Starts typing in a new row under the last. */
   export function addRow(): void {
-    commit();
+    if (!commit()) return;
     wanted = { row: table.rows.length, column: 0 };
-    typed = '';
+    typing.type('');
   }
 
   function pick(row: number, { shiftKey }: MouseEvent): void {
-    commit();
+    if (!commit()) return;
     const from = !shiftKey ? row : picked?.table === table ? picked.from : Math.min(at.row, table.rows.length - 1);
     picked = { table, from, to: row };
     wanted = { ...at, row };
@@ -69,20 +79,23 @@
   /** Removes that row, or all the picked ones if it is among them. */
   function remove(row: number): void {
     const [first, last] = isPicked(row) ? [firstPicked, lastPicked] : [row, row];
-    commit();
+    if (row === at.row) typing.end();
+    if (!commit()) return;
     ontable!(withoutRows(table, first, last));
     focusGrid();
   }
 
   function move(rows: number, columns: number): void {
+    if (!commit()) return;
     wanted = { row: at.row + rows, column: at.column + columns };
     frame.querySelector('.names')!.children[at.column + 1]!.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }
 
-  function commit(): void {
-    const text = typed;
-    typed = undefined;
-    if (text !== undefined && text !== cell) put(text);
+  /** False if the cell's text is refused, which then stays the current one. */
+  function commit(): boolean {
+    typing.commit();
+    if (isEditing) void typing.show();
+    return !isEditing;
   }
 
   function whileTyping(event: KeyboardEvent): void {
@@ -90,8 +103,8 @@
     if (step === undefined || event.isComposing) return;
     event.preventDefault();
     event.stopPropagation();
-    if (event.key === 'Escape') typed = undefined;
-    commit();
+    if (event.key === 'Escape') typing.end();
+    if (!commit()) return;
     focusGrid();
     if (event.key !== 'Tab') move(step, 0);
     else if (event.shiftKey || at.column < table.columns.length - 1) move(0, event.shiftKey ? -1 : 1);
@@ -108,9 +121,9 @@
     else if (key === 'Delete' && (isCommand || isPicked(at.row))) remove(at.row);
     else if (key === 'Insert') ontable(withRowAt(table, at.row));
     else if (isCommand) return;
-    else if (key === 'Delete' || key === 'Backspace') void (cell && put(''));
-    else if (key === 'Enter' || key === 'F2') typed = cell;
-    else if (key.length === 1) typed = key;
+    else if (key === 'Delete' || key === 'Backspace') put('');
+    else if (key === 'Enter' || key === 'F2') typing.type(cell);
+    else if (key.length === 1) typing.type(key);
     else return;
     event.preventDefault();
   }
@@ -119,12 +132,12 @@
     const text = event.clipboardData!.getData('text/plain');
     const isBlock = /[\t\n]/.test(text.replace(/\r?\n$/, ''));
     // A box takes a few words itself, but would run several cells together.
-    if (!onpasted || (event.target instanceof HTMLInputElement && (!isBlock || typed === undefined))) return;
+    if (!onpasted || (event.target instanceof HTMLInputElement && (!isBlock || event.target !== box))) return;
     event.preventDefault();
-    typed = undefined;
+    typing.end();
     focusGrid();
     if (text.trim()) onpasted(text, at);
-    else if (text && !isBlock && cell) put('');
+    else if (text && !isBlock) put('');
   }
 
   function oncopy(event: ClipboardEvent): void {
@@ -133,19 +146,19 @@
     event.clipboardData!.setData('text/plain', cell);
   }
 
-  function rename(column: number, box: HTMLInputElement): void {
+  function rename(column: number, typed: string): void {
+    const others = table.columns.toSpliced(column, 1);
+    if (!/[a-z\d]/i.test(typed.normalize('NFKD'))) refuseText('Name the column with the letters A to Z.');
+    if (others.some((name) => sameName(name, typed.trim())))
+      refuseText(`Another column is named ${typed.trim()}. Choose a different name.`);
     const old = table.columns[column]!;
-    if (box.value.trim()) {
-      [box.value] = columnNames([box.value], [...definedNames(draft.doc), ...table.columns.toSpliced(column, 1)]) as [
-        string,
-      ];
-    } else box.value = old;
-    if (box.value !== old) ontable!({ ...table, columns: table.columns.with(column, box.value) }, [old, box.value]);
+    const [name] = typed === old ? [old] : (columnNames([typed], [...definedNames(draft.doc), ...others]) as [string]);
+    if (name !== old) ontable!({ ...table, columns: table.columns.with(column, name) }, [old, name]);
   }
 
-  function startTyping(box: HTMLInputElement): void {
-    box.focus();
-    box.setSelectionRange(box.value.length, box.value.length);
+  function startTyping(input: HTMLInputElement): void {
+    input.focus();
+    input.setSelectionRange(input.value.length, input.value.length);
   }
 </script>
 
@@ -164,7 +177,7 @@
     {count}
     rowHeight={ROW_HEIGHT}
     current={at.row}
-    onmove={(row) => ([wanted, picked] = [{ ...at, row }, undefined])}
+    onmove={(row) => commit() && ([wanted, picked] = [{ ...at, row }, undefined])}
     {onkeydown}
     {onpaste}
     {oncopy}
@@ -175,12 +188,7 @@
         {#each table.columns as name, column (column)}
           <span role="columnheader" class="mono">
             {#if ontable}
-              <input
-                aria-label="Name of column {column + 1}"
-                spellcheck="false"
-                value={name}
-                onchange={({ currentTarget }) => rename(column, currentTarget)}
-              />
+              <ColumnName label="Name of column {column + 1}" {name} onname={(typed) => rename(column, typed)} />
               {#if table.columns.length > 1}
                 <Button
                   look="subtle"
@@ -227,19 +235,22 @@
             class="mono"
             aria-selected={isCurrent}
             onpointerdown={() => {
-              if (!isCurrent) commit();
+              if (!isCurrent && !commit()) return;
               [wanted, picked] = [{ row: index, column }, undefined];
             }}
-            ondblclick={() => ontable && (typed ??= cell)}
+            ondblclick={() => ontable && !isEditing && typing.type(cell)}
           >
-            {#if isCurrent && typed !== undefined}
+            {#if isCurrent && isEditing}
               <input
-                {@attach startTyping}
+                bind:this={box}
                 aria-label="{name}, row {index + 1}"
                 spellcheck="false"
-                bind:value={typed}
+                value={typing.text}
+                oninput={({ currentTarget }) => typing.type(currentTarget.value)}
                 onkeydown={whileTyping}
-                onblur={() => queueMicrotask(commit)}
+                onblur={() => typing.leave()}
+                {...typing.attributes}
+                {@attach startTyping}
               />
             {:else}<span class="text">{table.rows[index]?.[column]}</span>{/if}
           </span>
@@ -248,6 +259,7 @@
     {/snippet}
   </VirtualRows>
 </div>
+{#each scope.marked as field (field)}<FieldMessage {field} />{/each}
 
 <style>
   .frame {
@@ -317,7 +329,7 @@
     text-overflow: ellipsis;
     white-space: pre;
   }
-  input {
+  .frame :global(input) {
     flex: 1;
     width: 0;
     padding: 0;
@@ -325,6 +337,9 @@
     background: none;
     color: inherit;
     font: inherit;
+  }
+  .frame :global([aria-invalid]) {
+    text-decoration: underline wavy var(--danger);
   }
   [role='gridcell'] input,
   .frame :global([role='grid']) {

@@ -14,6 +14,7 @@
   import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Choice from '../../ui/Choice.svelte';
+  import { steady } from '../../ui/field-scope.svelte.ts';
   import CommandField from '../CommandField.svelte';
   import More from '../fields/More.svelte';
   import { home } from '../fields/picking.ts';
@@ -39,7 +40,8 @@
   };
   const options = Object.entries(modes).map(([value, { label }]) => ({ value: value as RunsMode, label }));
 
-  const reading = $derived(readRuns(draft.doc));
+  const read = steady(() => readRuns(draft.doc));
+  const reading = $derived(read.value);
   const commands = $derived(hasOwnFolders(reading) ? ['queue', 'initialdir'] : ['queue']);
 
   // Looking at another mode must not cost the list that was typed in this one.
@@ -71,7 +73,7 @@
 </CommandField>
 <JobPreview />
 <AtOnce />
-{#if !hasOwnFolders(reading) || draft.lit.join() === 'initialdir'}
+{#if !hasOwnFolders(reading)}
   <More label="Work in another folder" commands={['initialdir']} isInUse={Boolean(draft.value('initialdir'))}>
     <PathField
       command="initialdir"
