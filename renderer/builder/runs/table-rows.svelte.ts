@@ -8,7 +8,7 @@ import { delicateColumns, keepCellsWhole } from '../../../core/sweep/whole-cells
 import { perch } from '../../state/bridge.ts';
 import { computer } from '../../state/computer.ts';
 import { draft } from '../../state/draft.svelte.ts';
-import { keepRows } from '../../state/kept-rows.ts';
+import { keepRows, writeInTurn } from '../../state/kept-rows.ts';
 import { attempt } from '../../state/notices.svelte.ts';
 
 type Runs = RunsOf<'table'>;
@@ -19,7 +19,6 @@ export class TableRows {
   readonly #onruns: (runs: Runs) => void;
   #unwritten: Table | undefined = $state.raw();
   #read: { file: string; table?: Table; problem?: string } | undefined = $state.raw();
-  #writing: Promise<unknown> = Promise.resolve();
 
   constructor(runs: () => Runs, onruns: (runs: Runs) => void) {
     this.#runs = runs;
@@ -50,7 +49,7 @@ export class TableRows {
       this.#onruns({ mode: 'table', count: this.#runs().count, table, file, ...change });
     if (table.rows.length <= sweepLimits.inlineRows && !this.#unwritten) return write();
     this.#unwritten = table;
-    this.#writing = this.#writing.then(async () => {
+    writeInTurn(async () => {
       await attempt(async () => {
         const file = await keepRows(table);
         if (draft.generation === generation) write(file);

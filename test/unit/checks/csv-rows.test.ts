@@ -26,6 +26,7 @@ test.each([
   [two, 'Case,Load (kN)\nwing,10\ntail,20\n', /heading.*“Case,Load \(kN\)”/, meant],
   [two, 'load,name\n10,wing\n20,tail\n', /heading/],
   [two, 'wing,10\ntail,20\n,\n,\n\n', /2 empty rows become jobs, such as “,” in row 3/, meant],
+  ['name,load,k from cases.csv', 'wing,10,a\ntail,20,b\n,,\n,,\n', /“,,”/, ['name|load|k', 'wing|10|a', 'tail|20|b']],
   [two, 'wing;10\ntail;20\n', /semicolons separate nothing, so \$\(name\) gets “tail;20”/, meant],
   [two, 'wing;10,5\ntail;20,5\n', /semicolons/],
   [two, 'name;load\nwing;10\ntail;20\n;\n', /semicolons.*heading.*1 empty row/, meant],
