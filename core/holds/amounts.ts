@@ -22,10 +22,10 @@ export function readLimit(limit: Limit, typed: string): number {
   return amount || refuseText('Type an amount above 0.');
 }
 
-/** Undefined for what `readLimit` refuses. */
+/** For the command. Undefined for what is no amount. A script that prints 1.500GB means one and a half. */
 export function readAmount(limit: Limit, typed: string): number | undefined {
   try {
-    return readLimit(limit, typed);
+    return readLimit(limit, typed.replace(/^\s*\+/, '').replace(/\.\d{3}(?!\d)/g, '$&0'));
   } catch {
     return undefined;
   }

@@ -91,8 +91,7 @@ export function readDuration(typed: string, unit?: TimeUnit): number {
     refuseText(`Type ${unit ? `a number of ${unit}, or ` : ''}a time such as 90 min or 1 h 30 min.`);
   }
   const seconds = parts.reduce((sum, [, number, name]) => sum + numberIn(number!) * secondsPer[name![0]!]!, 0);
-  if (seconds > 0 && seconds < 1) refuseText('That is under a second. Type a longer time.');
-  return Math.round(seconds);
+  return seconds && Math.max(1, Math.round(seconds));
 }
 
 export const sizeUnits = ['KB', 'MB', 'GB', 'TB'] as const;
@@ -118,7 +117,7 @@ export function readSize(typed: string, bareUnit?: SizeUnit): Size {
     refuseText(`If you mean ${digits.replace('.', '')} ${unit}, type it with nothing between the thousands.`);
   }
   const amount = numberIn(digits);
-  if (amount >= 1e9) refuseText('That is too large. Type a smaller amount.');
+  if (sizeIn({ amount, unit }, 'TB') > 8192) refuseText('That is too large. Type a smaller amount.');
   return { amount, unit };
 }
 

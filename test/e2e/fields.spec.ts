@@ -163,7 +163,9 @@ test('the fields of the other steps', async ({ launch }) => {
   await type(box('Input 1'), 'loads');
   await app.drop(page.getByText('Or drop files'), [join(folder, 'mesh.dat')]);
   await expect(box('Input 2')).toHaveValue('mesh.dat');
+  await expect(box('Input 1')).toBeFocused();
   await keyboard.type('.csv');
+  await expect(box('Input 1')).toHaveValue('loads.csv');
   await has('transfer_input_files = loads.csv, mesh.dat');
   await page.getByText('Leave some results').click();
   await writes(box('Fetch only'), '*.csv,  plots', 'perch-fetch: *.csv, plots', '*.csv, plots');
@@ -264,6 +266,24 @@ test('a marked field outlasts its step, and stops Save and Submit; shortcuts and
   await keyboard.press('ControlOrMeta+S');
   await expect.poll(saved).toContain('10 * HasMatlab');
   await expect(box('Further rank')).toBeFocused();
+
+  // What a refusal would take back must never land in a text that has replaced it.
+  await app.step('If it fails');
+  await type(retries.last(), '3000');
+  writeFileSync(file, job('max_retries = 7\n'));
+  await app.button('Reload').click();
+  await expect(retries).toHaveValue('7');
+  await type(retries, '3000');
+  const other = join(folder, 'other.sub');
+  writeFileSync(other, job('max_retries = 9\n'));
+  await app.pick(other);
+  await keyboard.press('ControlOrMeta+O');
+  await expect(page).toHaveTitle(/^other\.sub/);
+  await box('Program').press('End');
+  await keyboard.type('r');
+  await keyboard.press('ControlOrMeta+S');
+  await expect.poll(() => readFileSync(other, 'utf8')).toBe(job('max_retries = 9\n').replace('true', 'truer'));
+  expect(saved()).toBe(job('max_retries = 7\n'));
 });
 
 test('the fields of Pool rules', async ({ launch }) => {

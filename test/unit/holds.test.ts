@@ -6,6 +6,9 @@ import { heldInWords } from '../../electron/cli/held-words.ts';
 test.for([
   ['memory', '6 GB', 6144],
   ['memory', '1,5gb', 1536],
+  ['memory', '1.500GB', 1536],
+  ['disk', '1048576000KB', 1024000],
+  ['time', '1.500h', 5400],
   ['memory', '8', undefined],
   ['disk', '-1 GB', undefined],
   ['time', '1 h 30 min', 5400],

@@ -64,7 +64,7 @@ describe('a length of time', () =>
     ['1,500', 'minutes', /1500 or 1\.5/],
     ['1,500 s', 'minutes', /1500 or 1\.5/],
     ['90', /90 min or 90 h/],
-    ['0.001', 'minutes', /under a second/],
+    ['0.001', 'minutes', 1],
     ...['', '1:', '1:3', '1:75', '-1', '1 30', '5 ms', '2 months', '2 GB'].map((text) => [text, 'hours', /of hours/]),
   ]));
 

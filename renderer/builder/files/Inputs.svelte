@@ -1,7 +1,8 @@
 <script lang="ts">
   import FilePlus from '@lucide/svelte/icons/file-plus';
   import FolderPlus from '@lucide/svelte/icons/folder-plus';
-  import { isWholeFolder, readInputs, withInputs, writeInputs } from '../../../core/builders/files.ts';
+  import { isWholeFolder, readInputs, withInputs } from '../../../core/builders/files.ts';
+  import { replaceInputs } from '../../../core/builders/program-script.ts';
   import { pathOf } from '../../state/bridge.ts';
   import { draft } from '../../state/draft.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
@@ -24,13 +25,13 @@
   );
 
   function add(paths: string[]): void {
-    draft.edit(writeInputs(draft.doc, withInputs(inputs, paths.filter(Boolean).map(inputPath))));
+    draft.edit(replaceInputs(draft.doc, withInputs(inputs, paths.filter(Boolean).map(inputPath))));
   }
 </script>
 
 <CommandField label="Inputs" {commands} {help}>
   <DropZone invitation="Or drop files and folders here." onfiles={(files) => attempt(() => add(files.map(pathOf)))}>
-    <Reading {commands} value={inputs} write={(rows: string[]) => writeInputs(draft.doc, rows)}>
+    <Reading {commands} value={inputs} write={(rows: string[]) => replaceInputs(draft.doc, rows)}>
       {#snippet children(rows, onrows)}
         <RowList noun="input" addLabel="Type a name" blank="" {rows} {onrows}>
           {#snippet row(value, onvalue, number)}<MacroInput label="Input {number}" {value} {onvalue} />{/snippet}
