@@ -62,6 +62,8 @@ export function steady<Value>(read: () => Value): { readonly value: Value } {
     if (!last || !scope.fields.some(({ isTyping }) => isTyping)) last = { value: read() };
     return last.value;
   });
+  // It must be up to date when the typing starts, whether or not anything reads it.
+  $effect.pre(() => void value);
   return {
     get value() {
       return value;

@@ -41,21 +41,21 @@ export function problemOf(work: () => unknown): string | undefined {
 export class Typing {
   readonly scopes: readonly FieldScope[] = scopesAround();
   readonly messageScope: FieldScope | undefined = this.scopes.findLast(({ options }) => options.showsMessages);
-  /** From the first key until the field is left. */
-  isTyping: boolean = $state(false);
   readonly #read: () => Source;
-  /** `over` is the value that it stands over. Any other comes from elsewhere, such as the editor, and ends it. */
+  /**
+   * `over` is the value that it stands over. Any other comes from elsewhere, such as the editor, and ends it.
+   * It is absent while the text is being written.
+   */
   #typed: { text: string; over?: string; problem?: string; isWritten?: boolean } | undefined = $state.raw();
   #start: Start | undefined;
+  /** From the first key until the field is left. */
+  #isEntered = $state(false);
 
   constructor(read: () => Source) {
     this.#read = read;
     $effect.pre(() => {
       const over = this.#typed?.over;
-      if (over === undefined) return;
-      if (over !== read().value) untrack(() => this.end());
-      // The form must show a change from elsewhere, such as a dropped file, or the next key would undo it.
-      else if (!this.#isUndisturbed()) this.isTyping = false;
+      if (over !== undefined && over !== read().value) untrack(() => this.end());
     });
     $effect(() => busyFields.set(this, this.#typed !== undefined || read().problem !== undefined));
     $effect(() => () => busyFields.set(this, false));
@@ -67,6 +67,11 @@ export class Typing {
 
   get element(): TextBox | undefined {
     return this.#source.element;
+  }
+
+  /** A change from elsewhere, such as a dropped file, interrupts it: the form must show that, or the next key undoes it. */
+  get isTyping(): boolean {
+    return this.#isEntered && (this.#typed?.over === undefined || this.#isUndisturbed());
   }
 
   get typed(): string | undefined {
@@ -100,7 +105,7 @@ export class Typing {
   }
 
   type(text: string): void {
-    this.isTyping = true;
+    this.#isEntered = true;
     this.#begin();
     const { value, waits } = this.#source;
     this.#typed = { text, over: value, problem: waits ? undefined : this.#typed?.problem };
@@ -112,7 +117,7 @@ export class Typing {
   commit(write?: () => void): void {
     if (!write && !this.isUnwritten) return;
     this.#write(this.text, write);
-    if (!this.#typed?.problem && (this.#source.waits || !this.isTyping)) this.end();
+    if (!this.#typed?.problem && (this.#source.waits || !this.#isEntered)) this.end();
   }
 
   leave(): void {
@@ -123,7 +128,7 @@ export class Typing {
       if (!this.element?.isConnected || document.activeElement === this.element) return;
       this.commit();
       if (!this.#typed?.problem) this.end();
-      this.isTyping = false;
+      this.#isEntered = false;
       this.#start = undefined;
     });
   }
@@ -131,8 +136,9 @@ export class Typing {
   /** Takes back all that was typed since the field was entered. False if there was nothing. */
   drop(): boolean {
     if (!this.#typed) return false;
-    if (this.#start) this.#rewind(this.#begin());
+    const start = this.#start && this.#begin();
     this.end();
+    if (start) this.#rewind(start);
     return true;
   }
 
@@ -145,7 +151,7 @@ export class Typing {
   /** Shows the value again, and leaves whatever was written. */
   end(): void {
     this.#typed = this.#start = undefined;
-    this.isTyping = false;
+    this.#isEntered = false;
   }
 
   async show(): Promise<void> {
