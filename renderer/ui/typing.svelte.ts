@@ -34,6 +34,13 @@ export function problemOf(work: () => unknown): string | undefined {
   }
 }
 
+/** A written expression may become the fields of a condition, whose value is where it ended. */
+function carryOnIn(row: Element): void {
+  const last = [...row.querySelectorAll<HTMLInputElement>('input[type=text]')].at(-1);
+  last?.focus();
+  last?.setSelectionRange(last.value.length, last.value.length);
+}
+
 /**
  * How every field behaves. Typed text stands until the field is left. Text that can't be read changes nothing: what
  * its beginning wrote is taken back, and it stays, marked, until it is corrected or dropped.
@@ -69,7 +76,7 @@ export class Typing {
     return this.#source.element;
   }
 
-  /** A change from elsewhere, such as a dropped file, interrupts it: the form must show that, or the next key undoes it. */
+  /** A change from elsewhere, such as a dropped file, interrupts it: forms must show that, or the next key undoes it. */
   get isTyping(): boolean {
     return this.#isEntered && (this.#typed?.over === undefined || this.#isUndisturbed());
   }
@@ -166,12 +173,20 @@ export class Typing {
   #write(text: string, write: () => void = () => this.#source.write(text)): void {
     const start = this.#begin();
     this.#typed = { text, problem: this.#typed?.problem };
-    const problem = problemOf(write);
+    const focusedRow = document.activeElement === this.element ? this.element.closest('li') : null;
+    let problem: string | undefined;
+    try {
+      problem = problemOf(write);
+    } catch (error) {
+      reportError(error);
+      problem = 'Perch failed to write this. Press Esc, and make the change in the text.';
+    }
     if (problem) this.#rewind(start);
     // Inside an each block, the value follows only once the page has been redrawn.
     flushSync();
     for (const state of start.states) state.after = state.keeper.get();
     if (this.element?.isConnected) this.#typed = { text, over: this.#source.value, problem, isWritten: !problem };
+    else if (focusedRow) carryOnIn(focusedRow);
   }
 
   #isUndisturbed(): boolean {

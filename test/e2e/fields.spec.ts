@@ -204,6 +204,11 @@ test('the fields of the other steps', async ({ launch }) => {
   await type(box('Expression of condition 2'), 'HasA || HasB');
   await keyboard.press('Enter');
   await has('(HasA || HasB)');
+  await app.button('Write an expression').click();
+  await keyboard.type('Mips > 1');
+  await keyboard.press('F5');
+  await keyboard.type('500\n');
+  await has('Mips > 1500');
 
   // A change in the file itself ends the mark.
   await type(box('Memory'), '8x');
