@@ -26,7 +26,7 @@ export const steps: Step[] = [
     label: 'Program',
     question: 'What should run?',
     icon: SquareTerminal,
-    commands: /^(?:executable|arguments|environment|transfer_executable)$/,
+    commands: /^(?:executable|arguments|environment|transfer_executable|container_image|docker_image|universe)$/,
   },
   {
     name: 'files',

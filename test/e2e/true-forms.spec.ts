@@ -63,6 +63,5 @@ test('the licensed solver is offered the pool’s limits, and is told when there
   await shared.press('End');
   await shared.pressSequentially('x');
   await expect(runs.getByRole('alert')).toHaveText([/limit’s name/, /whole number/]);
-  await app.shot('/tmp/rules-shots/some');
-  await expect.poll(() => app.text()).toMatch(/limits = abaqus:3\n.*max_materialize = 4\n/s);
+  await expect.poll(() => app.text()).toMatch(/max_materialize = 4\n.*limits = abaqus:3\n/s);
 });
