@@ -30,12 +30,12 @@ function unsetVariables({ commands, isForOwnShell }: Pasted, { commands: surveye
 
 function lacking(
   pasted: Pasted,
-  { lostFolder, program, files }: Survey,
+  { lostFolder, program, absent }: Survey,
   { place }: CommandChoices,
 ): string | undefined {
   if (lostFolder) return `${lostFolder} is not on this computer. Change the folder to the one that has the files.`;
-  const script = files.find(({ stat, isSuggested }) => isSuggested && !stat)?.path;
-  const missing = pasted.line && place === 'sent' && !program.isHere ? program.path : script;
+
+  const missing = pasted.line && place === 'sent' && !program.isHere ? program.path : absent[0];
   return missing && `${missing} was not found. Change the folder, or browse for it afterwards.`;
 }
 

@@ -49,6 +49,8 @@ export interface Survey {
   lostFolder?: string;
   commands: SurveyedCommand[];
   files: SurveyedFile[];
+  /** Scripts and programs that the commands run, and that were not found. */
+  absent: string[];
   /** Those in `folder` that results are written into. */
   resultFolders: string[];
   /** Of the program, where there is just one. */
@@ -73,6 +75,7 @@ const scriptShells: Record<string, Shell> = { bat: 'cmd', cmd: 'cmd', sh: 'posix
 class Surveyor {
   readonly disk: Lookup;
   readonly files = new Map<string, SurveyedFile>();
+  readonly absent = new Set<string>();
   readonly resultFolders = new Set<string>();
   readonly #world: World;
   readonly #pasted: Pasted;
@@ -211,9 +214,14 @@ class Surveyor {
     ];
     const arrivals = new Map<string, Arrival>();
     for (const file of named) {
-      const isMain = Boolean(line) && file.path === main?.file && !main.isImplied && !isAbsolute(file.path);
+      const isMain = file.path === main?.name && file.path === main.file && main.isCertain && !isAbsolute(file.path);
       const arrival = this.#file(file, folder, isMain);
       if (arrival) arrivals.set(file.path, arrival);
+    }
+    const isOwnProgram = !program && !isWellKnown(typed) && /^\.[\\/]|\.(?:exe|bat|cmd)$/i.test(typed);
+    for (const path of [main?.isCertain && main.file, !line && isOwnProgram && typed]) {
+      const absolute = path && !isAbsolute(path) && !/[$%]/.test(path) && this.at(folder, path);
+      if (absolute && this.disk.stat(absolute) === null && !this.#isMade(absolute)) this.absent.add(path);
     }
     if (line && program) this.#companions(this.at(folder, program), folder);
     const top = folder !== this.root && this.#topOf(folder);
@@ -276,6 +284,7 @@ export function surveyPasted(pasted: Pasted, world: World, { chosen, isHomeless 
     lostFolder: isLost ? common : undefined,
     commands: surveyed,
     files: [...surveyor.files.values()],
+    absent: [...surveyor.absent],
     resultFolders: [...surveyor.resultFolders],
     program: { path: found ?? typed, isHere: found !== undefined, place: isInstalled ? 'installed' : 'sent' },
     system: pasted.isForOwnShell || isMixed ? shellSystem : systems.find(Boolean),

@@ -86,9 +86,15 @@ export interface MainFile {
   file: string;
   /** Of the argument that names it. */
   index: number;
-  /** Named without its extension, so that it may as well be something that the program has built in. */
-  isImplied: boolean;
+  /** How the argument spells it, which may leave out the extension, and where in the argument that is. */
+  name: string;
+  offset: number;
+  /** False where the name may as well be something that the program has built in, or a file that it writes. */
+  isCertain: boolean;
 }
+
+/** The names that Perch's templates use for a file of the user's. */
+export const isPlaceholder = (file: string): boolean => /^(?:script\.(?:py|R)|analyse\.m|model\.inp)$/.test(file);
 
 /** MATLAB takes one statement, so a script's arguments are written as those of a call. */
 export function scriptWords(script: string, args: readonly string[]): string[] {
@@ -99,25 +105,52 @@ export function scriptWords(script: string, args: readonly string[]): string[] {
   return [stemOf(script) + (values.length > 0 ? `(${values.join(',')})` : '')];
 }
 
+const matlabsOwn =
+  /^(?:addpath|bench|cd|clc|clear|disp|eval|exit|feval|for|fprintf|if|license|load|quit|run\w*|sim|tic|try|ver|version)$/;
+
+function matlabScript(args: readonly string[]): MainFile | undefined {
+  const index = args.findIndex((word) => /^-(?:batch|r)$/.test(word)) + 1;
+  const [all = '', run, called] = /^\s*(?:run[( ]\s*['"]?([^'");]+)|([A-Za-z]\w*))/.exec(args[index] ?? '') ?? [];
+  const name = run ?? called;
+  if (!index || !name) return undefined;
+  const isCall = /^\s*(?:[(;,]|$)/.test(args[index]!.slice(all.length)) && !matlabsOwn.test(name);
+  return {
+    file: name.replace(/(?:\.m)?$/, '.m'),
+    index,
+    name,
+    offset: all.length - name.length,
+    isCertain: Boolean(run) || isCall,
+  };
+}
+
+function abaqusDeck(args: readonly string[]): MainFile | undefined {
+  const input = args.findIndex((word) => /^inp(?:ut)?=./i.test(word));
+  const index = input >= 0 ? input : args.findIndex((word) => /^j(?:ob)?=./i.test(word));
+  if (index < 0 || !args[0]!.includes('=')) return undefined;
+  const offset = args[index]!.indexOf('=') + 1;
+  const name = args[index]!.slice(offset);
+  return { file: name.replace(/(?:\.inp)?$/i, (ending) => ending || '.inp'), index, name, offset, isCertain: true };
+}
+
 export function mainFileOf(program: string, args: readonly string[]): MainFile | undefined {
   const interpreter = interpreterNamed(program);
-  if (interpreter === matlab) {
-    const index = args.findIndex((word) => /^-(?:batch|r)$/.test(word)) + 1;
-    const [, run, name] = /^\s*(?:run[( ]\s*['"]?([^'");]+)|([A-Za-z]\w*))/.exec(args[index] ?? '') ?? [];
-    const file = (run ?? name)?.replace(/(?:\.m)?$/, '.m');
-    return index && file ? { file, index, isImplied: !run?.endsWith('.m') } : undefined;
-  }
+  if (interpreter === matlab) return matlabScript(args);
+  if (abaqus.test(commandName(program))) return abaqusDeck(args);
   const end = args.findIndex((word) => interpreter && /^-(?:[cem]|cp|classpath|command)$/i.test(word));
   const index = args
     .slice(0, end < 0 ? undefined : end)
     .findIndex((word) => extensionOf(word) === (interpreter?.extension ?? 'inp') && !/^-|=/.test(word));
-  return index < 0 ? undefined : { file: args[index]!, index, isImplied: false };
+  const file = args[index];
+  return file
+    ? { file, index, name: file, offset: 0, isCertain: Boolean(interpreter) || isPlaceholder(file) }
+    : undefined;
 }
 
 /** The argument that named `main`, made to name another file. */
-export function naming(argument: string, main: MainFile, file: string): string {
-  const [from, to] = main.isImplied ? [main.file.slice(0, -2), stemOf(file)] : [main.file, fileName(file)];
-  return argument.replace(from, () => to);
+export function naming(argument: string, { file, name, offset }: MainFile, other: string): string {
+  return (
+    argument.slice(0, offset) + (name === file ? fileName(other) : stemOf(other)) + argument.slice(offset + name.length)
+  );
 }
 
 /** Whether it is an interpreter that only this computer has: one in a virtual environment, or in a Windows user's folder. */

@@ -11,6 +11,7 @@ import {
   fileName,
   interpreterFor,
   interpreterNamed,
+  isPlaceholder,
   mainFileOf,
   naming,
   scriptWords,
@@ -30,9 +31,6 @@ import {
   type Start,
   type Values,
 } from './program.ts';
-
-/** The names that Perch's templates use for a file of the user's. */
-const isPlaceholder = (file: string): boolean => /^(?:script\.(?:py|R)|analyse\.m|model\.inp)$/.test(file);
 
 export function readMainFile(doc: SubmitDocument): MainFile | undefined {
   const args = readArguments(doc)?.map(({ text }) => text);

@@ -1,4 +1,5 @@
 // Programs that the machine's operating system cannot start.
+import { systemOfVerb } from '../../builders/command-line-verbs.ts';
 import { readArguments } from '../../builders/program-arguments.ts';
 import { commandName, interpreterFor, interpreterNamed } from '../../builders/program-interpreters.ts';
 import { isBareName, systemNames, type System } from '../../builders/program-launcher.ts';
@@ -73,8 +74,8 @@ function sameProgramFix(subject: Subject): Fix[] {
   const { program, launcher } = commandOf(subject.first!);
   const { allowed } = systemsOf(subject);
   const isKnown = launcher || (!subject.first!.files.executable!.sent && interpreterNamed(program)?.start[allowed[0]!]);
-  if (!isKnown || allowed.length > 1) return [];
   const name = commandName(program).replace(/^powershell$/i, 'pwsh');
+  if (!isKnown || allowed.length > 1 || (systemOfVerb(name, 'cmd') ?? allowed[0]) !== allowed[0]) return [];
   const start = { program: name, place: 'installed' as const, args: readArguments(subject.doc) ?? [] };
   return startFix(subject, `Use ${interpreterNamed(program)?.name ?? name} on ${systemNames[allowed[0]!]}`, start, {});
 }

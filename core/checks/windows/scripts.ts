@@ -53,10 +53,13 @@ export const unsentScript: Rule = {
     const isAsWritten = readMainFile(doc)?.file === main.file;
     const paths = [first.files.folder, world.folder].map((folder) => resolve(folder, main.file, world.platform));
     const here = paths.find((path) => disk.stat(path));
-    const alike = arrivals.filter(({ name }) => extensionOf(name) === extensionOf(main.file)).slice(0, 3);
-    // A name that is nowhere may be one of the program's own, or a file that it writes.
-    const isCertain = !main.isImplied && extensionOf(main.file) !== 'inp';
-    if (!here && alike.length === 0 && !isCertain) return;
+    const { args } = commandOf(first);
+    const unnamed = arrivals.filter(({ name, path }) => path !== first.files.executable?.path && !args.includes(name));
+    // A solver's deck may have any extension.
+    const alike = unnamed
+      .filter(({ name }) => main.file === 'model.inp' || extensionOf(name) === extensionOf(main.file))
+      .slice(0, 3);
+    if (!here && !main.isCertain && (alike.length === 0 || main.name !== main.file)) return;
     const renames = alike.flatMap(({ name }) => fixBy(subject, `Run ${name}`, mainFileValues(doc, name)));
     const isShared = here && (here === paths[1] || !subject.expansion.varies('initialdir'));
     const listed = isShared && sending(subject, [here]);

@@ -1,4 +1,5 @@
 // What the first job starts, and the fixes that make it start another way.
+import { systemOfVerb } from '../../builders/command-line-verbs.ts';
 import { parsePasted } from '../../builders/command-line.ts';
 import { pathForJobs } from '../../builders/files-location.ts';
 import { inputsValue, readInputs, withInputs } from '../../builders/files.ts';
@@ -40,9 +41,11 @@ export function startFix(subject: Subject, label: string, start: Start | undefin
   if (!start || !more || !isEditable(subject)) return [];
   const { doc } = subject;
   const { allowed } = systemsOf(subject);
-  const edits = setCommands(doc, { ...startValues(doc, start, allowed[0]!), ...more });
-  if (allowed.length === 1) return [{ label, edits }];
-  return [{ label: `${label}, on ${systemNames[allowed[0]!]}`, edits: keptTo(allowed[0]!, doc, edits) }];
+  const isForWindows = isBareName(start.program) && systemOfVerb(start.program, 'cmd') === 'windows';
+  const system = isForWindows ? 'windows' : allowed[0]!;
+  const edits = setCommands(doc, { ...startValues(doc, start, system), ...more });
+  if (allowed.every((each) => each === system)) return [{ label, edits }];
+  return [{ label: `${label}, on ${systemNames[system]}`, edits: keptTo(system, doc, edits) }];
 }
 
 /** Makes the executable, which is a script, an argument of its interpreter. */

@@ -63,7 +63,7 @@
     oncancel={() => (script = undefined)}
   />
 {:else}
-  <Dialog title="Paste a command line" oncancel={onclose} onsubmit={() => attempt(use)}>
+  <Dialog title="Paste a command line" wide oncancel={onclose} onsubmit={() => attempt(use)}>
     <Field label="The command that you use today, or several" {id}>
       <textarea
         {id}

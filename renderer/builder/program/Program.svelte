@@ -13,6 +13,7 @@
     type ProgramPlace,
   } from '../../../core/builders/program.ts';
   import { interpreterFor } from '../../../core/builders/program-interpreters.ts';
+  import { analysis } from '../../state/analysis.svelte.ts';
   import { pathOf, perch } from '../../state/bridge.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import { draft } from '../../state/draft.svelte.ts';
@@ -39,6 +40,7 @@
   async function use([path]: string[]): Promise<void> {
     if (!path) return;
     const { head } = await perch.findFacts([{ kind: 'head', name: path }]);
+    await analysis.settled();
     if (interpreterFor(path) || !looksInstalled(path)) settleBeside(path);
     draft.edit(pickProgram(draft.doc, { path, head: head.get(path) ?? '' }, jobSystems()[0]!, home()));
   }

@@ -93,7 +93,8 @@ export class Paste {
     }
 
     // Where nothing else says where the commands run, the script's place does.
-    const isAdrift = isHomeless() && !this.folder && first.folder === draft.folder && first.files.length === 0;
+    const isAdrift =
+      isHomeless() && !this.folder && first.folder === draft.folder && !first.files.some(({ stat }) => stat);
     const found = isAdrift ? await survey(this.pasted!, dirname(path, platform)) : first;
     const choices = { ...this.choices(found), system: this.choices(first).system };
     const final = script.text === offered.text ? scriptFrom(this.pasted!, found, choices, draft.doc) : script;

@@ -183,6 +183,8 @@ test.each([
   [raw`cd /d E:\gone && solve a`, raw`E:\gone is not on this computer`],
   ['python gone.py', 'gone.py was not found'],
   ['gone.exe', 'gone.exe was not found'],
+  ['abaqus job=gone', 'gone.inp was not found'],
+  ['solve && gone.bat', 'gone.bat was not found'],
   [raw`solve -o b\new.txt`, 'has no folder b'],
   ['solve %INPUT%', 'fills in %INPUT%'],
 ])('%s draws a warning', async (typed, words) => {

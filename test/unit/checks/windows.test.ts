@@ -19,6 +19,7 @@ testRule('program-on-path', {
   invalid: [
     { text: installed('python', 'run.py'), fixed: `""$@""' python3 run.py"` },
     { text: onWindows(installed('abaqus', 'job=x')), fixed: '/d /c abaqus job=x interactive' },
+    { text: installed('cmd', '/c run.bat'), fixed: 'OpSys == "WINDOWS"' },
     { text: onWindows(installed('abaqus job=x')), fixed: '/d /c abaqus job=x interactive' },
     {
       text: `${installed('java')}\nrequirements = OpSys == "WINDOWS" || OpSys == "LINUX"`,
@@ -44,12 +45,17 @@ testRule('unsent-script', {
     python('mine.py', '-m tool out.py'),
     python('mine.py', '/opt/tools/main.py'),
     installed('/opt/matlab', '-batch ver'),
+    installed('/opt/matlab', '-batch a=1'),
     installed('/opt/mesher', '-o new.inp'),
   ],
   invalid: [
     { text: python(''), fixed: 'transfer_input_files = main.py' },
     { text: python('mine.py', 'script.py 3'), says: 'Did you mean mine.py', fixed: 'arguments = mine.py 3' },
     { text: python('', 'gone.py'), says: 'gone.py' },
+    { text: installed('/opt/matlab', '-batch gone(1)'), says: 'gone.m' },
+    { text: installed('/opt/abaqus', 'job=wing'), fixed: 'transfer_input_files = wing.inp' },
+    { text: `${installed('/opt/abaqus', 'job=o')}\ntransfer_input_files = wing.inp`, fixed: 'job=wing' },
+    { text: `${installed('/opt/solver', 'model.inp')}\ntransfer_input_files = fit.m`, fixed: 'arguments = fit.m' },
     { text: `${installed('/opt/matlab', '-batch analyse(1)')}\ntransfer_input_files = fit.m`, fixed: '-batch fit(1)' },
     {
       text: `${installed('/opt/solver', 'model.inp')}\ntransfer_input_files = wing.inp`,
