@@ -5,9 +5,8 @@ import { connection } from '../state/connection.svelte.ts';
 import { draft } from '../state/draft.svelte.ts';
 import { help } from '../state/help.svelte.ts';
 import { history } from '../state/history.svelte.ts';
-import { open, save, saveAs, startJob } from '../state/job-file.svelte.ts';
+import { draftIsWritten, open, save, saveAs, startJob } from '../state/job-file.svelte.ts';
 import { late } from '../state/late.svelte.ts';
-import { fieldsAreWritten } from '../state/marked-fields.ts';
 import { navigation, type ScreenName } from '../state/navigation.svelte.ts';
 import { attempt, notices } from '../state/notices.svelte.ts';
 import { poolFile } from '../state/pool-file.svelte.ts';
@@ -30,7 +29,9 @@ function nextPane(backwards: boolean = false): void {
 const actions: Record<MenuCommand, () => unknown> = {
   new: () => startJob(),
   newFromTemplate: () => (templates.dialog = 'choose'),
-  saveTemplate: () => fieldsAreWritten('builder', 'saved') && (templates.dialog = 'save'),
+  async saveTemplate() {
+    if (await draftIsWritten('saved')) templates.dialog = 'save';
+  },
   open: () => open(),
   async openPoolFile() {
     if (await poolFile.choose()) navigation.screen = 'pool';
@@ -45,7 +46,7 @@ const actions: Record<MenuCommand, () => unknown> = {
     else document.querySelector<HTMLElement>('main input[type=search]')?.focus();
   },
   async copyFile() {
-    if (!fieldsAreWritten('builder', 'copied')) return;
+    if (!(await draftIsWritten('copied'))) return;
     await perch.copyText(draft.text);
     notices.show('Copied the submit file.');
   },

@@ -10,6 +10,7 @@ import { computer } from './computer.ts';
 import { blankOrigin, draft, type Origin } from './draft.svelte.ts';
 import { offerToSave, saveDespiteChange } from './file-questions.ts';
 import { withItemsBeside } from './item-file.ts';
+import { rowsWritten } from './kept-rows.ts';
 import { late } from './late.svelte.ts';
 import { fieldsAreWritten } from './marked-fields.ts';
 import { navigation } from './navigation.svelte.ts';
@@ -28,7 +29,15 @@ export const jobFile: {
   changedOnDisk: TextFile | undefined;
 } = $state({ changedOnDisk: undefined });
 
+/** Waits for the text to say all that the forms show. If a marked field keeps it from that, nothing is `done`. */
+export async function draftIsWritten(done: string): Promise<boolean> {
+  if (!fieldsAreWritten('builder', done)) return false;
+  await rowsWritten();
+  return true;
+}
+
 async function mayLeaveDraft(): Promise<boolean> {
+  await rowsWritten();
   if (!draft.isChanged) return true;
   navigation.screen = 'builder';
   return offerToSave(draft.path ? `the changes to ${draft.name}` : 'this job', save);
@@ -90,7 +99,7 @@ function stillThisJob(): () => boolean {
 }
 
 export async function saveAs(title: string = 'Save the job'): Promise<boolean> {
-  if (!fieldsAreWritten('builder', 'saved')) return false;
+  if (!(await draftIsWritten('saved'))) return false;
   const { platform } = computer;
   const isThisJob = stillThisJob();
   const start = draft.path ?? join(draft.folder, suggestedName(), platform);
@@ -108,7 +117,7 @@ export async function saveAs(title: string = 'Save the job'): Promise<boolean> {
 }
 
 export async function save(): Promise<boolean> {
-  if (!fieldsAreWritten('builder', 'saved')) return false;
+  if (!(await draftIsWritten('saved'))) return false;
   const { path, origin } = draft;
   if (!path) return saveAs();
   const isThisJob = stillThisJob();

@@ -7,8 +7,7 @@ import { connection } from './connection.svelte.ts';
 import { afterStoringCredential } from './credential.ts';
 import { draft } from './draft.svelte.ts';
 import { history } from './history.svelte.ts';
-import { catchUpWithDisk, save, saveAs } from './job-file.svelte.ts';
-import { fieldsAreWritten } from './marked-fields.ts';
+import { catchUpWithDisk, draftIsWritten, save, saveAs } from './job-file.svelte.ts';
 import { fitMemoryRule } from './memory-rule.ts';
 import { navigation } from './navigation.svelte.ts';
 import { attempt, notices } from './notices.svelte.ts';
@@ -115,7 +114,7 @@ class Submitting {
 
   async #submitDraft(token: string, jobs?: number[]): Promise<Submission | undefined> {
     navigation.screen = 'builder';
-    if (!fieldsAreWritten('builder', 'submitted')) return undefined;
+    if (!(await draftIsWritten('submitted'))) return undefined;
     const name = connection.current?.name ?? (await this.#askForConnection());
     if (!name || (poolFile.current && !(await leavePoolFile(name)))) return undefined;
     // Results come back beside the file, so it needs a place.
