@@ -42,6 +42,9 @@ export function impliedFiles(program: string, args: readonly string[]): NamedFil
     paths.push(...after(/^-m$/).flatMap((module) => [module.split('.')[0]!, `${module}.py`]));
   } else if (/^(?:abaqus|abq\d|ccx)/.test(name)) {
     paths.push(...namedFiles(args).flatMap(({ path }) => ['inp', 'for', 'f'].map((ending) => `${path}.${ending}`)));
+  } else if (name === 'matlab') {
+    const words = args[main?.index ?? -1]?.match(/'[\w. -]+'|[A-Za-z]\w*/g) ?? [];
+    paths.push(...words.map((word) => (word.startsWith("'") ? word.slice(1, -1) : `${word}.m`)));
   } else if (/^mpi(?:run|exec)$/.test(name)) {
     paths.push(...namedFiles(args).map(({ path }) => `${path}.exe`));
   } else if (name === 'java' && !args.includes('-jar')) {

@@ -203,11 +203,10 @@ class Surveyor {
         : [{ path: target.text, role: operator === '<' ? 'input' : 'result' }],
     );
     const makes = /^(?:mkdir|md)$/.test(verbOf(command));
-    const goesTo = /^(?:cd|pushd)$/.test(verbOf(command)) && args.at(-1)?.includes('$(');
     const named: NamedFile[] = [
       ...(program && (!line || interpreterFor(program)) ? [{ path: program, role: 'input' as const }] : []),
       ...namedFiles(args).map((file) => (makes ? { ...file, role: 'new-folder' as const } : file)),
-      ...(goesTo ? [{ path: `./${args.at(-1)}`, role: 'input' as const }] : []),
+
       ...impliedFiles(typed, args),
       ...(line ? [] : loopedFiles(command)),
       ...(line ? [] : streams),
@@ -221,11 +220,13 @@ class Surveyor {
     const isOwnProgram = !program && !isWellKnown(typed) && /^\.[\\/]|\.(?:exe|bat|cmd)$/i.test(typed);
     for (const path of [main?.isCertain && main.file, !line && isOwnProgram && typed]) {
       const absolute = path && !isAbsolute(path) && !/[$%]/.test(path) && this.at(folder, path);
-      if (absolute && this.disk.stat(absolute) === null && !this.#isMade(absolute)) this.absent.add(path);
+      if (absolute && !folder.includes('$(') && this.disk.stat(absolute) === null && !this.#isMade(absolute))
+        this.absent.add(path);
     }
     if (line && program) this.#companions(this.at(folder, program), folder);
     const top = folder !== this.root && this.#topOf(folder);
-    if (top && !this.#written.has(top) && this.disk.stat(top)) this.#offer(top, true);
+    const [match] = top && !this.#written.has(top) ? this.#matches(top) : [];
+    if (top && match) this.#offer(top, true, match);
     return { folder: relative(this.root, folder, this.#world.platform), program, arrivals };
   }
 
@@ -234,7 +235,8 @@ class Surveyor {
     const head = (program && this.disk.head(this.at(this.at(this.root, folder), program))) ?? '';
     if (head.startsWith('MZ')) return 'windows';
     if (head.startsWith('\x7FELF')) return 'linux';
-    if (head.startsWith('#!') && !isBatchFile(program)) return interpreterFor(program!) ? undefined : 'linux';
+    if (head.startsWith('#!') && !isBatchFile(program))
+      return interpreterFor(program!)?.start.windows ? undefined : 'linux';
     if (isOwnInterpreter(verbOf(command))) return undefined;
     const verb = program ? fileName(program) : verbOf(command);
     return program && !verb.includes('.') ? undefined : systemOfVerb(verb, this.#pasted.shell);
@@ -244,7 +246,8 @@ class Surveyor {
 function commonFolder(folders: string[], { platform }: World): string {
   let common = folders[0]!;
   for (const folder of folders) {
-    while (!isInside(common, folder, platform) && dirname(common, platform) !== common)
+    // A folder that differs from job to job is sent, and the script goes into it.
+    while ((common.includes('$(') || !isInside(common, folder, platform)) && dirname(common, platform) !== common)
       common = dirname(common, platform);
   }
   return common;

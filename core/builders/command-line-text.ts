@@ -40,8 +40,8 @@ function guessShell(text: string, platform: Platform): Shell {
   if (signs.powershell.test(lessSingleQuoted)) return 'powershell';
   if (/^#!|\s\\[ \t]*\n/.test(text)) return 'posix';
   if (signs.cmd.test(lessSingleQuoted)) return 'cmd';
-  // cmd.exe knows neither single quotes nor the semicolon.
-  const isNotCmd = /''|;\s/.test(emptied);
+  // cmd.exe knows neither single quotes, the semicolon nor #.
+  const isNotCmd = /''|;\s| # /.test(emptied);
   const isWindows =
     signs.windowsPath.test(lessSingleQuoted) || signs.windowsProgram.test(text) || /\w\\\w/.test(emptied);
   if (isWindows) return isNotCmd ? 'powershell' : 'cmd';

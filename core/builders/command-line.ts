@@ -153,14 +153,12 @@ function folderOf(command: Command): string | undefined {
     return verb[1] === ':' ? `${verb.toUpperCase()}\\` : command.words[0]!.text.slice(2);
   if (!/^(?:cd|chdir|pushd|set-location|push-location)$/.test(verb)) return undefined;
   const parts = joined(command.words.slice(1).filter(({ raw }) => !/^(?:\/d|-(?:literal)?path)$/i.test(raw)));
-  const path = parts.map((part, index) =>
-    part.kind === 'text' ? part.text : !index && homeFolder.test(part.text) && '~',
-  );
+  const path = parts.map((part, index) => (isText(part) ? part.text : !index && homeFolder.test(part.text) && '~'));
   return path.includes(false) || path[0] === '-' ? undefined : path.join('') || '.';
 }
 
 const isNoise = ({ words }: Command): boolean =>
-  /^@?(?:echo o(?:n|ff)|pause|cls|clear|title .*|setlocal|endlocal|set -[eux]+(?:o pipefail)?)$/i.test(
+  /^@?(?:echo o(?:n|ff)|pause|cls|clear|title .*|setlocal|endlocal|set -[eux]+(?:o pipefail)?|exit(?: \/b)? (?:\$\?|%errorlevel%|\$LASTEXITCODE))$/i.test(
     textOf(joined(words)),
   );
 
@@ -177,6 +175,7 @@ function placed(commands: Command[], shell: Shell, start: string | undefined): C
   for (let index = 0; index < commands.length; index++) {
     const command = commands[index]!;
     const verb = verbOf(command);
+    const count = kept.length;
     isFollowing &&= !isControl(command.tokens[0]!.raw, shell);
     const folder = isFollowing ? folderOf(command) : undefined;
     if (folder !== undefined) {
@@ -194,6 +193,8 @@ function placed(commands: Command[], shell: Shell, start: string | undefined): C
       isFollowing &&= !/^(?:cd|pushd|set-location)$/.test(verb);
       if (verb !== 'pause') kept.push({ ...command, folders: [...folders, ...command.folders] });
     }
+    // The command after one that is left out is no alternative to the one before.
+    if (kept.length === count && kept.at(-1)?.joint === '||') kept.at(-1)!.joint = '\n';
   }
   return kept;
 }
@@ -227,7 +228,7 @@ function lineOf(commands: Command[], shell: Shell): CommandLine | undefined {
   const after = commands.slice(place + 1).filter(({ words }) => words.length > 0);
   const tee = isPipe(command.joint) && after.length === 1 ? teeFile(after[0]!) : undefined;
   const upTo = commands.slice(0, place + 1);
-  const isAlone = tee !== undefined || after.length === 0;
+  const isAlone = (tee !== undefined || after.length === 0) && !command.folders.some((path) => path.includes('$('));
   if (!isAlone || isBuiltIn(verbOf(command), shell) || !upTo.flatMap(partsOf).every(isText)) return undefined;
   const [program, ...args] = command.words.filter(({ raw }) => raw !== '--%').map(({ text }) => text);
   const environment = upTo

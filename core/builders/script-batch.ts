@@ -129,7 +129,7 @@ function pipeLines(pipe: ScriptStep[], isOwn: boolean): string[] {
   return [...lines.flat(), 'del perch-pipe-*.txt'];
 }
 
-const cdText = (way: string): string => `cd ${spell(wordOf(way.replaceAll('/', '\\')), false)}`;
+const cdText = (way: Token): string => `cd ${spell(way, false)}`;
 
 function canFail(line: ScriptStep[], text: string): boolean {
   if (verbOf(line[0]!) === 'if') return !/errorlevel|\b(?:set|echo|exit|goto|mkdir|md)\b/i.test(text);

@@ -44,7 +44,7 @@ export function powerShellScript(steps: readonly ScriptStep[], macros: readonly 
       () => `; ${CHECK} }`,
     );
     return [
-      ...(first.enter ? [`Set-Location ${spell(wordOf(first.enter))}`] : []),
+      ...(first.enter ? [`Set-Location ${spell(first.enter)}`] : []),
       isFallback ? `if ($LASTEXITCODE) { ${text} }` : checked,
       ...(startsProgram && joint !== '||' && !/[{(]$/.test(text) ? [CHECK] : []),
     ];

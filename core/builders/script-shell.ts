@@ -59,7 +59,7 @@ export function shellScript(steps: readonly ScriptStep[], macros: readonly strin
       const texts = line.map((step, index) => {
         const isWait = hasBackground && step.words.length === 1 && verbOf(step) === 'wait';
         const text = isWait ? WAIT : commandText(step, isOwn);
-        const enter = index && step.enter ? `cd ${quoted(step.enter)} && ` : '';
+        const enter = index && step.enter ? `cd ${spell(step.enter)} && ` : '';
         return enter + text + (index < line.length - 1 ? ` ${step.joint}` : '');
       });
       const { joint, document } = line.at(-1)!;
@@ -68,7 +68,7 @@ export function shellScript(steps: readonly ScriptStep[], macros: readonly strin
       const indent = '  '.repeat(Math.max(0, /^(?:else|elif|then|do)$/.test(start) ? depth - 1 : depth));
       if (/^(?:for|while|until|if|case)$/.test(start)) depth++;
       const lines = [
-        ...(line[0]!.enter ? [`cd ${quoted(line[0]!.enter)}`] : []),
+        ...(line[0]!.enter ? [`cd ${spell(line[0]!.enter)}`] : []),
         ...permit(line.flatMap(({ words }) => words.slice(0, 1))),
         texts.join(' ') + ending,
       ];

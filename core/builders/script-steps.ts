@@ -14,7 +14,7 @@ export const systemFor = (language: Shell): System => (language === 'posix' ? 'l
 
 export interface ScriptStep extends Command {
   /** The way to its folder from that of the step before, if they differ. */
-  enter?: string;
+  enter?: Token;
 }
 
 /** A script can't see the submit file's macros, so each reaches it as an environment variable. */
@@ -59,10 +59,15 @@ function started([program, ...args]: [Token, ...Token[]], isHere: boolean, langu
   return [retyped(program, fit.program), ...fit.args];
 }
 
+function wayWord(way: string, language: Shell): Token {
+  const pieces = way.replace(/[\\/]/g, language === 'cmd' ? '\\' : '/').split(/(\$\(\w+\))/);
+  return wordOf(pieces.map((text, index): Part => ({ kind: index % 2 ? 'macro' : 'text', text })));
+}
+
 /** Makes a folder that results go into. The user's own may hold old results, and so is not sent. */
 function making(path: string, language: Shell): ScriptStep {
   const options = { cmd: [], powershell: ['-Force'], posix: ['-p'] }[language];
-  const words = ['mkdir', ...options, path.replace(/[\\/]/g, language === 'posix' ? '/' : '\\')].map(wordOf);
+  const words = [...['mkdir', ...options].map(wordOf), wayWord(path, language)];
   return { tokens: words, words, assignments: [], redirections: [], joint: '\n', document: '', folders: [] };
 }
 
@@ -88,7 +93,7 @@ export function scriptSteps(pasted: Pasted, survey: Survey, sent: readonly strin
     }));
     const enter = first && relative(resolve('/', folder, 'linux'), resolve('/', surveyed.folder, 'linux'), 'linux');
     if (first) folder = surveyed.folder;
-    return { ...command, words, redirections, enter: enter || undefined };
+    return { ...command, words, redirections, enter: enter ? wayWord(enter, language) : undefined };
   });
   return [...unsentResultFolders(survey, sent).map((path) => making(path, language)), ...steps];
 }

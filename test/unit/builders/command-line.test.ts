@@ -45,6 +45,7 @@ describe.each(['win32', 'linux'])('pasted on %s', (platform) => {
     [raw`.venv\Scripts\activate && python a.py`, 'python', ['a.py']],
     ['source venv/bin/activate; python a.py', 'python', ['a.py']],
 
+    ['solve a # why\nexit $?', 'solve', ['a']],
     ['cmd /c run.bat 1', 'run.bat', ['1']],
     [raw`C:\Windows\System32\cmd.exe /s /c "cd a && solve 1"`, 'solve', ['1']],
     [raw`cmd /c ""C:\my apps\a.exe" "b c""`, raw`C:\my apps\a.exe`, ['b c']],
@@ -142,6 +143,7 @@ test.each([
   [raw`D:\Py\python.exe run.py`, raw`D:\Py\python.exe`, 'run.py', 'run.py, helper.py'],
   [raw`powershell .\s.ps1`, cmd, '/d /c powershell -ExecutionPolicy Bypass -File s.ps1', 's.ps1'],
   ['mpiexec -n 4 solve', cmd, '/d /c mpiexec -n 4 solve', 'solve.exe'],
+  [`matlab -batch "addpath('b'); x"`, cmd, `/d /c matlab -wait -batch 'addpath(''b''); x'`, 'b, x.m, fit.m'],
   ['abaqus job=x', cmd, '/d /c abaqus job=x interactive', 'x.inp'],
   ['java -jar app.jar', cmd, '/d /c java -jar app.jar', 'app.jar'],
   ['cmd /c run.bat 1', 'run.bat', '1', 'solve.exe, x.inp'],

@@ -99,6 +99,8 @@ test.each([
     raw`solve -o data\new.txt && solve data\new.txt`,
     ['mkdir data', raw`solve.exe -o data\new.txt ?`, raw`solve.exe data\new.txt ?`],
   ],
+  ['solve || pause\nmesh', ['solve.exe ?', 'call mesh.bat ?']],
+  [raw`cd $(load) && ..\solve`, ['cd "%JOB_LOAD%" ?', raw`..\solve.exe ?`]],
   ['solve\nif errorlevel 2 exit /b 1', ['solve.exe', 'if errorlevel 2 exit /b 1']],
   [
     raw`./solve.exe 'a "b" & 5%' 'c d\'; ./solve.exe > /dev/null`,
