@@ -84,19 +84,18 @@ function readSystems(clauses: Expr[]): Pick<Requirements, 'systems' | 'systemCla
   return { systems, systemClauses: clauses.filter((clause) => taken.has(clause)) };
 }
 
-const MOST_MACRO_TURNS = 10;
-const LONGEST_EXPANSION = 10_000;
+const MOST_REPLACEMENTS = 100;
 
 /** The text as condor_submit will see it, but for the macros that this file alone does not settle. */
 function expanded(doc: SubmitDocument, written: string): ExpressionText | undefined {
-  let text = written;
-  for (let turn = 0; turn < MOST_MACRO_TURNS && text.length < LONGEST_EXPANSION; turn++) {
-    text = text.replace(
-      /(?<!\$)\$\((?!requirements\))([\w.]+)\)/gi,
-      (whole, name: string) => fixedMacro(doc, name) ?? whole,
-    );
-  }
-  const source = readExpression(text);
+  let replacements = 0;
+  const expand = (text: string, within: string[]): string =>
+    text.replace(/(?<!\$)\$\(([\w.]+)\)/g, (whole, name: string) => {
+      const macro = name.toLowerCase();
+      const value = within.includes(macro) || ++replacements > MOST_REPLACEMENTS ? undefined : fixedMacro(doc, macro);
+      return value === undefined ? whole : expand(value, [...within, macro]);
+    });
+  const source = readExpression(expand(written, ['requirements']));
   return 'problem' in source ? undefined : source;
 }
 

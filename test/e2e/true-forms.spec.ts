@@ -32,6 +32,11 @@ queue
   await expect(step('Runs')).toContainText('only the first of 2 queue statements');
   await app.step('If it fails');
   await expect(app.page.getByRole('row', { name: /^The machine is taken back/ })).toContainText('Continues');
+
+  await app.setText('executable = solve.exe\nrequirements = $(WIN) $(AND_MORE)\nqueue\n');
+  await app.step('Machines');
+  await expect(step('Machines')).toContainText('waits until it can read');
+  await expect(step('Machines')).not.toContainText('With nothing ticked');
 });
 
 test('the licensed solver is offered the pool’s limits, and is told when there are none', async ({ launch }) => {

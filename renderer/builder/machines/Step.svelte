@@ -26,7 +26,7 @@
 <VerdictCard />
 
 <fieldset {disabled}>
-  <SystemList requirements={requirements.value} />
+  <SystemList requirements={requirements.value} isReadable={!disabled} />
 </fieldset>
 
 <fieldset class="pair" {disabled} onfocusin={lightLine}>

@@ -5,6 +5,7 @@
   import { setSystems } from '../../../core/builders/requirements-edit.ts';
   import { furtherSystemsInWords, systemsInWords } from '../../../core/builders/requirements-words.ts';
   import { chosenSystems, effectiveSystems, type Requirements } from '../../../core/builders/requirements.ts';
+  import { isAsWritten } from '../../../core/submit/overrides.ts';
   import { plural } from '../../../core/words.ts';
   import { analysis } from '../../state/analysis.svelte.ts';
   import { draft } from '../../state/draft.svelte.ts';
@@ -14,7 +15,7 @@
   import Select from '../../ui/Select.svelte';
   import CommandField from '../CommandField.svelte';
 
-  let { requirements }: { requirements: Requirements } = $props();
+  let { requirements, isReadable }: { requirements: Requirements; isReadable: boolean } = $props();
 
   let showsAll = $state(false);
   /** A row that the pool lacks stays in the list when it is unticked. */
@@ -23,6 +24,7 @@
   const choices = $derived(chosenSystems(requirements, analysis.submitter));
   const rows = $derived(systemRows(choices, analysis.pool, [...touched, ...(showsAll ? usualSystems : [])]));
   const effective = $derived(systemsInWords(effectiveSystems(requirements, analysis.submitter)));
+  const isWholeStory = $derived(isReadable && isAsWritten(draft.doc, 'requirements'));
   const further = $derived(furtherSystemsInWords(requirements));
   const submitter = $derived(analysis.isSample ? 'this computer' : 'the access point');
 
@@ -63,7 +65,7 @@
     {/each}
   </ul>
   {#if further}<Notice>{further}</Notice>{/if}
-  {#if requirements.assumes.system}
+  {#if isWholeStory && requirements.assumes.system}
     <Notice>
       With nothing ticked, HTCondor assumes the system of {submitter}: <strong>{effective}</strong>.
       {#snippet actions()}
@@ -74,12 +76,12 @@
         {/if}
       {/snippet}
     </Notice>
-  {:else if requirements.assumes.arch}
+  {:else if isWholeStory && requirements.assumes.arch}
     <Notice>
       The file does not say 32 or 64 bit, so HTCondor assumes that of {submitter}:
       <strong>{archName([analysis.submitter.arch.toUpperCase()])}</strong>.
     </Notice>
-  {:else if choices[0]?.system === anySystem && !further}
+  {:else if isWholeStory && choices[0]?.system === anySystem && !further}
     <Notice>With nothing ticked, this list allows {effective}.</Notice>
   {/if}
 </CommandField>
