@@ -131,6 +131,17 @@ test('a folder’s files combine with a range, take an edit, and are saved besid
   const [items] = globSync('job-*.items', { cwd: folder });
   const rows = readFileSync(join(folder, items), 'utf8').trimEnd().split('\n');
   expect([rows.length, rows[1], rows.at(-1)]).toEqual([300, 'in/c2.dat, c2, x y', 'in/c10.dat, c10, 150']);
+
+  // A cell that is still being typed is saved too, though a long table reaches the text late.
+  await app.step('Runs');
+  await app.page.getByRole('gridcell', { name: '003' }).click();
+  await app.page.keyboard.type('last');
+  await app.page.keyboard.press('Control+S');
+  const savedRows = () => {
+    const [name] = /job-\w+\.items/.exec(readFileSync(join(folder, 'job.sub'), 'utf8'));
+    return readFileSync(join(folder, name), 'utf8');
+  };
+  await expect.poll(savedRows).toContain('in/c2.dat, c2, last\n');
 });
 
 test('every paste and append is asked about alike, and rows come and go with the mouse', async ({ launch }) => {
