@@ -1,7 +1,9 @@
+import { interpreterFor, interpreterNamed } from '../../builders/program-interpreters.ts';
 import { commandTable } from '../../submit/command-table.ts';
 import { commandKey } from '../../submit/commands.ts';
 import type { Command, SubmitDocument } from '../../submit/document.ts';
 import type { Finding, Rule } from '../rule.ts';
+import { pathFix } from '../windows/starts.ts';
 import { consequences } from './pasted.ts';
 import { singlePaths } from './quoting.ts';
 import { commandsOf, replacing, written } from './support.ts';
@@ -58,31 +60,35 @@ export const strayText: Rule = {
       .flatMap((at) => strayIn(at, doc) ?? []),
 };
 
-const interpreter = /^(?:python[\d.]*|py|Rscript|perl|ruby|julia|java|node|(?:ba)?sh|matlab|octave|powershell|cmd)\s/i;
+/** A name may have spaces, so only an interpreter's script, words after a program's ending, or an option show where it stops. */
+function programIn(value: string): string | undefined {
+  const [first = '', second = ''] = value.split(/\s+/);
+  if (interpreterNamed(first) && interpreterFor(second)) return first;
+  return (
+    /^"[^"]+"(?=\s+\S)/.exec(value)?.[0] ??
+    /^(?:cmd|start)(?=\s+\/\w)/i.exec(value)?.[0] ??
+    /^.+?\.(?:exe|bat|cmd|sh|py)(?=\s+[^\s#])/i.exec(value)?.[0] ??
+    /^\S+(?=\s+--?[a-z])/i.exec(value)?.[0]
+  );
+}
 
 export const programWithArguments: Rule = {
   name: 'program-with-arguments',
   severity: 'warning',
   replaces: ['missing-program', 'missing-file', 'script-on-windows', 'quoted-path', 'program-on-path'],
-  *check({ doc }) {
+  *check(subject) {
+    const { doc, first } = subject;
     for (const at of commandsOf(doc, 'executable')) {
-      // A name may have spaces, so only an option, or words after a program's ending, show where it stops.
-      const program =
-        /^"[^"]+"(?=\s+\S)/.exec(at.value)?.[0] ??
-        /^.+?\.(?:exe|bat|cmd|sh|py)(?=\s+[^\s#])/i.exec(at.value)?.[0] ??
-        /^\S+(?=\s+--?[a-z])/i.exec(at.value)?.[0] ??
-        (/^\S+\s+\S+\.(?:py|r|pl|rb|jl|js|sh|m|ps1)\b/i.test(at.value) &&
-        interpreter.test(at.value.replace(/^\/\S*\//, ''))
-          ? at.value.split(/\s/)[0]
-          : undefined);
+      const program = programIn(at.value);
       if (!program) continue;
       const [name, words] = [program.replaceAll('"', ''), at.value.slice(program.length).trim()];
       const moved = replacing('Move the words to arguments', at.valueRange, `${name}${doc.eol}arguments = ${words}`);
+      const whole = at === first?.job.source('executable') ? pathFix(subject) : [];
       yield {
         at,
         range: at.valueRange,
         message: `The whole line is taken as the program's file name. Name only ${name} here, and put ${words} in arguments.`,
-        fixes: commandsOf(doc, 'arguments').length ? undefined : [moved],
+        fixes: whole.length > 0 || commandsOf(doc, 'arguments').length > 0 ? whole : [moved],
       };
     }
   },

@@ -4,14 +4,14 @@ import { parsePasted } from '../../builders/command-line.ts';
 import { pathForJobs } from '../../builders/files-location.ts';
 import { inputsValue, readInputs, withInputs } from '../../builders/files.ts';
 import { readArguments } from '../../builders/program-arguments.ts';
-import { fileName, interpreterFor } from '../../builders/program-interpreters.ts';
+import { fileName, interpreterFor, isWellKnown } from '../../builders/program-interpreters.ts';
 import { isBareName, launchedBy, systemNames, type System } from '../../builders/program-launcher.ts';
 import { scriptStart } from '../../builders/program-script.ts';
 import { keptTo } from '../../builders/program-system.ts';
 import { looksInstalled, readProgram, startValues, type Start, type Values } from '../../builders/program.ts';
 import type { Fix } from '../../diagnostic.ts';
 import { findCommand, setCommands } from '../../submit/edit.ts';
-import { resolve } from '../../submit/paths.ts';
+import { isBatchFile, resolve } from '../../submit/paths.ts';
 import type { CheckedJob, Subject } from '../rule.ts';
 import { systemsOf } from './systems.ts';
 
@@ -64,7 +64,7 @@ export function interpreterFix(subject: Subject): Fix[] {
 
 /** For an executable that is a bare name, or a whole command. */
 export function pathFix(subject: Subject): Fix[] {
-  const { doc, world, disk } = subject;
+  const { doc, world, disk, first } = subject;
   const typed = readProgram(doc);
   const result = parsePasted(typed, world.platform, typed.match(/\$\(\w+\)/g) ?? []);
   const line = result.ok && !result.pasted.commands[0]!.folders.length ? result.pasted.line : undefined;
@@ -72,11 +72,13 @@ export function pathFix(subject: Subject): Fix[] {
   const { program } = line;
   const args = [...line.args.map((text) => ({ text })), ...(readArguments(doc) ?? [])];
   const isHere = world.fileChecks && disk.stat(resolve(world.folder, program, world.platform))?.kind === 'file';
-  const isOnPath = isBareName(program) && !interpreterFor(program) && !/\.(?:bat|cmd)$/i.test(program);
+  const isOnPath = isBareName(program) && !interpreterFor(program) && !isBatchFile(program);
   if (program === typed)
     return isOnPath && !isHere
       ? startFix(subject, `Use the machines' ${program}`, { program, place: 'installed', args }, {})
       : [];
+  // Where nothing says otherwise, solve.exe is the user's own, and only missing.
+  if (!isHere && first?.files.executable?.sent && /^[^\\/]+\.exe$/i.test(program) && !isWellKnown(program)) return [];
   if (!isHere && !isOnPath && !(looksInstalled(program) && /\.exe$|^\//i.test(program))) return [];
   const place = isHere && !looksInstalled(program) ? 'sent' : 'installed';
   return startFix(subject, `Run ${fileName(program)} with the rest as arguments`, { program, place, args }, {});

@@ -309,7 +309,8 @@ table(
   ['executable = C:\\Program Files\\My Solver - 2\\solve it.exe', 'executable = python tools/run'],
   [
     ['executable = solve.exe -n 4', 'solve.exe\narguments = -n 4'],
-    ['executable = /usr/bin/python3 fit.py', 'python3\narguments = fit.py'],
+    ['executable = /usr/bin/python3 fit.py', 'python3\ntransfer_executable = false\narguments = "fit.py"'],
+    ['executable = python fit.py 1\narguments = 2', ' python3 fit.py 1 2"'],
     ['executable = "C:\\a b\\c.exe" d', '= C:\\a b\\c.exe\narguments = d'],
   ],
 );

@@ -33,7 +33,7 @@ testRule('missing-program', {
   valid: [],
   invalid: [
     { text: onWindows('executable = matlab\narguments = -batch x'), fixed: '/d /c matlab -wait -batch x' },
-    { text: onWindows('executable = cmd /c run.bat'), fixed: 'executable = run.bat\n' },
+    { text: onWindows('executable = call run.bat'), fixed: 'executable = run.bat\n' },
   ],
 });
 
