@@ -112,7 +112,7 @@
   }
 </script>
 
-{#snippet input(field: keyof Form, attributes: Omit<HTMLInputAttributes, 'value' | 'oninput'> = {})}
+{#snippet input(field: keyof Form, attributes: Omit<HTMLInputAttributes, 'value' | 'oninput' | 'aria-invalid'> = {})}
   <TextInput
     id="{id}-{field}"
     value={form[field]}

@@ -4,7 +4,7 @@
   import FieldMessage from './FieldMessage.svelte';
   import { Typing, type TextBox } from './typing.svelte.ts';
 
-  interface Props extends Omit<HTMLInputAttributes, 'value' | 'oninput'> {
+  interface Props extends Omit<HTMLInputAttributes, 'value' | 'oninput' | 'aria-invalid'> {
     value: string;
     /** Called at every key. It throws a PerchError, which says what to do, for text that it can't read. */
     onvalue: (text: string) => void;
