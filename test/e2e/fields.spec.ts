@@ -294,7 +294,7 @@ test('a marked field outlasts its step, and stops Save and Submit; shortcuts and
 test('the fields of Pool rules', async ({ launch }) => {
   const app = await launch();
   const { page } = app;
-  const { box, type, has, writes, refuses, add, text, keyboard } = typist(app, 'siteRules');
+  const { box, type, writes, refuses, add, text, keyboard } = typist(app, 'siteRules');
   const section = (name) => page.getByRole('navigation', { name: 'Sections' }).getByRole('button', { name }).click();
   await app.screen('Pool rules');
   await app.button('Add a rule').click();
