@@ -10,7 +10,7 @@ const MOST_FILES_READ = 300;
 type Finder = (text: string, names: readonly string[]) => string[];
 
 /** What `import name` would load. */
-export const pythonModules = (wanted: readonly string[], names: readonly string[]): string[] =>
+const pythonModules = (wanted: readonly string[], names: readonly string[]): string[] =>
   names.filter((name) => wanted.includes(name.replace(/\.py$|(?:\.[\w-]+)?\.(?:pyd|so)$/, '')));
 
 const python: Finder = (text, names) => {

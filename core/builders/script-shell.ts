@@ -29,6 +29,9 @@ function commandText(step: ScriptStep, isOwn: boolean): string {
 /** A bare `wait` forgets how the commands ended. */
 const WAIT = 'for each in $started; do wait "$each"; done; started=';
 
+/** `head` stops reading, which ends the command before it with 141. That is no failure. */
+const FORGIVE_HEAD = ' || { code=$?; [ $code = 141 ] || exit $code; }';
+
 /** Files that come from Windows arrive without the right to run. */
 function permit(programs: readonly Token[]): string[] {
   const sent = new Set(programs.filter(({ text }) => /^[\p{L}\w.][^=()]*\//u.test(text)).map(spell));
@@ -64,13 +67,14 @@ export function shellScript(steps: readonly ScriptStep[], macros: readonly strin
       });
       const { joint, document } = line.at(-1)!;
       const ending = isBackground(line.at(-1)!) ? ' & started="$started $!"' : joint === ';;' ? ' ;;' : '';
+      const isCutShort = canPart && line.slice(1).some((step) => verbOf(step) === 'head');
       if (/^(?:done|fi|esac)$/.test(start)) depth--;
       const indent = '  '.repeat(Math.max(0, /^(?:else|elif|then|do)$/.test(start) ? depth - 1 : depth));
       if (/^(?:for|while|until|if|case)$/.test(start)) depth++;
       const lines = [
         ...(line[0]!.enter ? [`cd ${spell(line[0]!.enter)}`] : []),
         ...permit(line.flatMap(({ words }) => words.slice(0, 1))),
-        texts.join(' ') + ending,
+        texts.join(' ') + (isCutShort ? FORGIVE_HEAD : '') + ending,
       ];
       return [...lines.map((text) => indent + text), ...(document ? [document] : [])];
     });

@@ -36,6 +36,7 @@ describe.skipIf(process.platform === 'win32')('a shell script', () => {
     ],
     ['echo one\n./fail 129\necho two', 129, 'one\n'],
     ['./fail 3 | cat\necho two', 3, ''],
+    ['seq 999999 | head -1\n./fail 3 | head\necho no', 3, '1\n'],
     ['./fail 4 && echo one\necho two', 4, ''],
     ['./fail 4 || echo one; test -f none && echo no; echo two', 0, 'one\ntwo\n'],
     ['for i in 1 2; do ./tool $i && ./fail 5 && echo no; done', 5, '[1]'],
