@@ -102,6 +102,7 @@ test('a real pool: one machine, Run here, Submit from a file, and the last snaps
   writeFileSync(join(app.home, 'other.txt'), [...growPool(3)].join(''));
   await app.drop(listed, [join(app.home, 'other.txt')]);
   await expect(listed).toHaveText('3 machines');
+  await app.screen('Build');
   await page.keyboard.press('Control+Enter');
   await expect(app.dialog).toContainText('Submit to Test pool?');
   await app.button('Show Test pool first').click();
