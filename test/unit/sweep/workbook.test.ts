@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { readWorkbook } from '../../../electron/engine/workspace/workbook.ts';
+import { oversizeOf } from '../../../electron/engine/workspace/xlsx-size.ts';
 import { fill } from '../../support/cells.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'perch-workbook-'));
@@ -148,6 +149,23 @@ test('a filled row 500,000 is read', async () => {
   const sheet = await saved(cases, { parts });
   expect(fill(sheet)).toMatchObject({ open: ['far'], said: expect.stringMatching(/Row 500,000, “fin, 3”/) });
   expect(lines(fill(sheet, { answers: { far: 'run' } }))).toEqual(['wing|1', 'tail|2', 'fin|3']);
+});
+
+test('a sheet is refused for its filled rows, and not for those that are only formatted', async () => {
+  const below = (cell) => {
+    const rows = Array.from({ length: 202_000 }, (_, row) => `<row r="${row + 5}">${cell}</row>`).join('');
+    return saved(cases, { parts: { [SHEET]: (xml) => xml.replace('</sheetData>', `${rows}$&`) } });
+  };
+  expect((await below('<c><v>1</v></c>')).problem).toMatch(/200,000 rows/);
+  expect(lines(fill(await below('<c s="0"/>')))).toEqual(['wing|1', 'tail|2', 'fin|3']);
+});
+
+test('a sheet’s size is told from its text, without building its cells', () => {
+  const rows = (count, cells) => `<x:row>${cells}</x:row>`.repeat(count);
+  expect(oversizeOf(rows(202_000, '<x:c><x:is><x:t xml:space="preserve"> a</x:t></x:is></x:c>'))).toBeDefined();
+  expect(oversizeOf(rows(202_000, '<c t="str"><f>A1</f><v></v></c>'))).toBeUndefined();
+  expect(oversizeOf(rows(2, '<c><is><r><t>a</t></r><r><t>b</t></r></is></c>'.repeat(100)))).toBeUndefined();
+  expect(oversizeOf(rows(2, '<c><v>1</v></c>'.repeat(101)))).toMatchObject({ columns: 101 });
 });
 
 test('empty cells in column XFD are not held, nor is the way to a filled one', async () => {
