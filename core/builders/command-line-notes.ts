@@ -3,7 +3,8 @@ import { listInWords } from '../words.ts';
 import type { CommandChoices } from './command-line-edits.ts';
 import { unsentResultFolders, type Survey } from './command-line-survey.ts';
 import { wordOf } from './command-line-words.ts';
-import { partsOf, type Pasted } from './command-line.ts';
+import { partsOf } from './command-line-commands.ts';
+import type { Pasted } from './command-line.ts';
 import { adapted } from './program-interpreters.ts';
 import { systemNames } from './program-launcher.ts';
 

@@ -6,7 +6,9 @@ import type { FileStat, Need, World } from '../submit/world.ts';
 import { fileIn, impliedFiles, loopedFiles, namedFiles, namesInScript, type NamedFile } from './command-line-files.ts';
 import { isBuiltIn, systemOfVerb } from './command-line-verbs.ts';
 import type { Shell } from './command-line-words.ts';
-import { activation, homeFolder, isNowhere, verbOf, type Command, type Pasted } from './command-line.ts';
+import { activation, type Pasted } from './command-line.ts';
+import { homeFolder } from './command-line-folders.ts';
+import { isNowhere, verbOf, type Command } from './command-line-commands.ts';
 import {
   extensionOf,
   fileName,

@@ -8,7 +8,8 @@ import { environmentValues, inputValues, pastedMacros } from './command-line-edi
 import type { Survey } from './command-line-survey.ts';
 import { isBuiltIn } from './command-line-verbs.ts';
 import type { Shell } from './command-line-words.ts';
-import { verbOf, type Pasted } from './command-line.ts';
+import { verbOf } from './command-line-commands.ts';
+import type { Pasted } from './command-line.ts';
 import type { Home } from './files-location.ts';
 import { extensionOf, fileName } from './program-interpreters.ts';
 import type { System } from './program-launcher.ts';
