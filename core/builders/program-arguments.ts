@@ -6,7 +6,15 @@ import type { Platform } from '../submit/world.ts';
 import { fromTwins, toTwins } from '../sweep/quoted-columns.ts';
 import type { Edit } from '../text.ts';
 import { fieldText, mayExpandToWords } from './field-text.ts';
-import { launchers, readLaunched, withCarets, withoutCarets, type Launched } from './program-launcher.ts';
+import {
+  carriedBy,
+  isCarrier,
+  launchers,
+  readLaunched,
+  withCarets,
+  withoutCarets,
+  type Launched,
+} from './program-launcher.ts';
 
 /** A row that was not touched keeps its spelling: quoting `$(flags)` would make one argument of many. */
 interface Spelled {
@@ -33,9 +41,10 @@ export function readArguments(doc: SubmitDocument): Argument[] | undefined {
   if (!parsed.ok) return undefined;
   const words = parsed.syntax === 'new' ? writtenWords(value) : parsed.args.map(quoteWord);
   const system = readLaunched(doc)?.system;
+  const variables = readEnvironment(doc, 'win32') ?? [];
   return parsed.args
     .map((text, index) => ({
-      text: fromTwins(system === 'windows' ? withoutCarets(text) : text, doc),
+      text: carriedBy(text, variables) ?? fromTwins(system === 'windows' ? withoutCarets(text) : text, doc),
       written: words[index],
     }))
     .slice(system ? launchers[system].options.length + 1 : 0);
@@ -52,7 +61,9 @@ export function argumentsValue(
   const own = rows
     .filter(({ text, written }) => text || written)
     .map(({ text, written }) =>
-      written && (keepsCarets || withCarets(text) === text) ? written : spell(isForCmd ? withCarets(text) : text, doc),
+      written && (keepsCarets || (withCarets(text) === text && !isCarrier(written)))
+        ? written
+        : spell(isForCmd ? withCarets(text) : text, doc),
     );
   const words = launched ? [...launchers[launched.system].options.map(quoteWord), launched.program, ...own] : own;
   if (words.length === 0) return undefined;

@@ -2,6 +2,7 @@
 import { parseArguments } from '../submit/arguments.ts';
 import type { SubmitDocument } from '../submit/document.ts';
 import { commandValue } from '../submit/edit.ts';
+import type { Variable } from '../submit/environment.ts';
 import { sameName } from '../text.ts';
 import { readFlag } from './field-text.ts';
 
@@ -23,6 +24,8 @@ export interface Launched {
 }
 
 export const isBareName = (program: string): boolean => /^[\p{L}\w][\p{L}\w.+-]*$/u.test(program);
+
+export const isCmd = (executable: string): boolean => sameName(executable, launchers.windows.executable);
 
 export function launchedBy(executable: string, args: readonly string[]): Launched | undefined {
   const system = (['windows', 'linux'] as const).find((each) => sameName(launchers[each].executable, executable));
@@ -55,6 +58,28 @@ function outsideQuotes(word: string, change: (stretch: string) => string): strin
 /** So that cmd.exe hands the word on as it is. */
 export const withCarets = (word: string): string => outsideQuotes(word, (text) => text.replace(/[&|<>^]/g, '^$&'));
 export const withoutCarets = (word: string): string => outsideQuotes(word, (text) => text.replace(/\^(.)/g, '$1'));
+
+/** Whether the text has anything that cmd.exe could act on. */
+export const actsInCmd = (text: string): boolean => /[&|<>^]|%[A-Za-z_][^%\s]*%/.test(text);
+
+const CARRIER = 'PERCH_ARG_';
+export const isCarrier = (word: string): boolean => word.startsWith(`%${CARRIER}`);
+
+/**
+ * A variable that takes an argument past cmd.exe, where carets can't be written in, as in a sweep's cell. cmd.exe fills it
+ * in once, and the quotes that come with it hold the text together.
+ */
+export function carrierOf(text: string, taken: readonly Variable[]): Variable {
+  let number = 1;
+  while (taken.some(({ name }) => sameName(name, CARRIER + number))) number++;
+  return { name: CARRIER + number, value: `"${text}"` };
+}
+
+/** The argument that a word stands for, if it names a carrier. */
+export function carriedBy(word: string, variables: readonly Variable[]): string | undefined {
+  const carrier = isCarrier(word) ? variables.find(({ name }) => word === `%${name}%`) : undefined;
+  return /^"(.*)"$/.exec(carrier?.value ?? '')?.[1];
+}
 
 /** The place of the first word in which cmd.exe would act on a sign, or -1. */
 export function exposedToCmd(words: readonly string[]): number {

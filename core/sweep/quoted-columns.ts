@@ -23,6 +23,15 @@ export function renameMacros(text: string, renames: readonly (readonly [string, 
   return text.replace(/(?<=(?<!\$)\$(?!ENV\()\w*\()[\w.]+(?=[:,)])/g, (name) => names.get(name.toLowerCase()) ?? name);
 }
 
+export function usesColumns(text: string, columns: readonly string[]): boolean {
+  return (
+    renameMacros(
+      text,
+      columns.map((name) => [name, '']),
+    ) !== text
+  );
+}
+
 export function toTwins(text: string, doc: SubmitDocument): string {
   return renameMacros(
     text,

@@ -1,4 +1,5 @@
 import type { Rule } from '../rule.ts';
+import { cellThroughCmd } from './cmd-cells.ts';
 import { runAsOwner, userProfile } from './accounts.ts';
 import { localPath, networkDrive } from './paths.ts';
 import { installedProgramSent, programOnPath, scriptOnWindows, scriptStart, wrongSystem } from './programs.ts';
@@ -18,5 +19,6 @@ export const windowsRules: Rule[] = [
   networkDrive,
   localPath,
   windowsArguments,
+  cellThroughCmd,
   environmentSeparator,
 ];

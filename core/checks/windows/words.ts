@@ -1,14 +1,13 @@
 // Arguments and environment variables that Windows reads differently from how they were meant.
 import { batchStart } from '../../builders/command-line-edits.ts';
 import { readArguments } from '../../builders/program-arguments.ts';
-import { exposedToCmd, getsQuotes, launchedBy, launchers } from '../../builders/program-launcher.ts';
+import { exposedToCmd, getsQuotes, isCarrier, isCmd, launchedBy, launchers } from '../../builders/program-launcher.ts';
 import { readProgram } from '../../builders/program.ts';
 import type { Fix } from '../../diagnostic.ts';
 import { isNewSyntax, parseArguments } from '../../submit/arguments.ts';
 import { formatEnvironment, parseEnvironment } from '../../submit/environment.ts';
 import type { ExpandedJob } from '../../submit/expand.ts';
 import { isBatchFile } from '../../submit/paths.ts';
-import { sameName } from '../../text.ts';
 import { lineOf, rewrite } from '../files/commands.ts';
 import { nameOf, visitJobs } from '../files/places.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
@@ -36,7 +35,7 @@ function faultIn(subject: Subject, job: ExpandedJob): Finding | undefined {
     const message = `${which(empty)} is empty. On Windows it vanishes, and any after it move up; pass a word such as "none".`;
     return { at, message };
   }
-  if (!isBatch && !sameName(executable, launchers.windows.executable)) return undefined;
+  if (!isBatch && !isCmd(executable)) return undefined;
 
   const quoted = isBatch && parsed.syntax === 'new' ? words.findIndex(getsQuotes) : -1;
   if (quoted >= 0 && !programHead(subject)?.startsWith('#!')) {
@@ -44,7 +43,8 @@ function faultIn(subject: Subject, job: ExpandedJob): Finding | undefined {
     return { at, message, fixes: throughCmd(subject) };
   }
   const exposed = exposedToCmd(words);
-  const place = exposed >= 0 || !launched ? exposed : words.findIndex((word) => /%[A-Za-z_]\w*%/.test(word));
+  const place =
+    exposed >= 0 || !launched ? exposed : words.findIndex((word) => /%[A-Za-z_]\w*%/.test(word) && !isCarrier(word));
   if (place < 0) return undefined;
   const word = words[place]!;
   const advice = launched
@@ -64,8 +64,7 @@ export const windowsArguments: Rule = {
     let found: Finding | undefined;
     const look = (job: ExpandedJob): void => void (found ??= faultIn(subject, job));
     // cmd.exe could run a cell of any row as a command.
-    if (isBatchFile(executable) || sameName(executable, launchers.windows.executable))
-      visitJobs(subject, ['arguments'], look);
+    if (isBatchFile(executable) || isCmd(executable)) visitJobs(subject, ['arguments'], look);
     else for (const { job } of subject.jobs) look(job);
     return found ? [found] : [];
   },

@@ -203,10 +203,9 @@ testRule('windows-arguments', {
   ],
   invalid: [
     { text: onWindows(`arguments = "a '' b"`), says: 'Argument 2 is empty' },
-    { text: onWindows('executable = a.bat\narguments = $(n)\nqueue n in (a, R&D)'), says: 'In job 1' },
+    { text: onWindows('executable = a.bat\narguments = R&D'), says: 'Argument 1, R&D' },
     { text: onWindows(`executable = a.bat\narguments = "'my wing.dat'"`), fixed: `"/d /c .\\a.bat 'my wing.dat'"` },
     { text: onWindows(byCmd('python %TEMP%')), says: 'Argument 1, %TEMP%' },
-    { text: onWindows(`${byCmd('python $(n)')}\nqueue n in (${'a '.repeat(300)} R&D)`), says: 'In job 300' },
   ],
 });
 
