@@ -42,15 +42,16 @@ export function runChecks(subject: Subject, fromReading: readonly Diagnostic[]):
       .toArray(),
   );
   all.push(...findings.map(({ diagnostic }) => diagnostic));
+  const dismissed = dismissedRules(subject.doc);
   for (const { rule, covers, diagnostic } of findings) {
     for (const other of rule.replaces || covers ? all : []) {
-      const isCovered = covers?.some(({ from, to }) => from <= other.range.from && other.range.from <= to);
+      const isCovered =
+        !dismissed.has(rule.name) && covers?.some(({ from, to }) => from <= other.range.from && other.range.from <= to);
       if (!isCovered && (other.line !== diagnostic.line || !rule.replaces?.includes(other.rule))) continue;
       if (other.rule === rule.name && !fromReading.includes(other)) continue;
       replaced.add(other);
       if (other.severity === 'error') diagnostic.severity = 'error';
     }
   }
-  const dismissed = dismissedRules(subject.doc);
   return all.filter((each) => !replaced.has(each) && (each.severity === 'error' || !dismissed.has(each.rule)));
 }

@@ -117,7 +117,10 @@ export function readDelimited(source: DelimitedText, chosen?: Separator): Cells 
     },
   });
   const isGuessedWhole = !chosen && !width && rows.length > 1 && separator === 'none' && isOneColumnOfNumbers(text);
-  const notes = isGuessedWhole ? ['Read as one column. If the commas separate cells, choose Commas above.'] : [];
+  const whole = isGuessedWhole && rows.find(({ cells }) => cells[0]!.includes(',') && readNumber(cells[0]!))?.cells[0];
+  const notes = whole
+    ? [`${whole} is read as one number, in one column. To split it, set “Separated by” to Commas.`]
+    : [];
   if (formula) notes.push(`Cells such as ${formula} give ${formula.slice(2, -1)}, as they do in Excel.`);
   if (width && /\$\w*\(/.test(text)) notes.push('Macros in the rows become plain text, and are no longer filled in.');
   return { rows, size, separator, notes };

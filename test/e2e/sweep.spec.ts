@@ -258,3 +258,26 @@ test('a CSV file that HTCondor would misread is read as a table, and its jobs ge
     .poll(() => results('semicolons'), { timeout: 180_000 })
     .toEqual(['[wing]\n[10.5]\n', '[tail]\n[20.5]\n']);
 });
+
+test('lines pasted into the list of names get the table’s questions', async ({ launch }) => {
+  const app = await launch();
+  const names = app.page.getByRole('textbox', { name: 'Names' });
+  await app.step('Runs');
+  await app.page.getByRole('radio', { name: /^One run for each name/ }).check();
+  await names.click();
+  await paste(app, '1,5\r\n2,5\r\n');
+  await answer(app, /decimal comma/, 'Change to 1.5');
+  await app.button('Paste 2 rows').click();
+  await expect(names).toHaveValue('1.5\n2.5');
+
+  await names.press('ControlOrMeta+Home');
+  await paste(app, '12,000\r\n');
+  await answer(app, /thousands/, 'Change to 12000');
+  await app.button('Paste 1 row').click();
+  await expect(names).toHaveValue('12000\n1.5\n2.5');
+
+  await names.selectText();
+  await paste(app, 'name\tload\r\nwing\t3\r\ntail\t4\r\n');
+  await app.button('Paste 2 rows').click();
+  await expect.poll(rowsOf(app)).toEqual(['wing, 3', 'tail, 4']);
+});

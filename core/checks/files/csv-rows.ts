@@ -1,16 +1,17 @@
 // HTCondor's `queue … from FILE` knows nothing of CSV: it makes a job of every line, and splits at commas and spaces.
 import { plainFormat, slicePositions, splitRow } from '../../submit/queue/rows.ts';
-import type { Command, Queue } from '../../submit/document.ts';
+import type { Queue } from '../../submit/document.ts';
 import { findQueue } from '../../submit/edit.ts';
 import { resolve } from '../../submit/paths.ts';
 import { shortened } from '../../sweep/cells.ts';
 import { likeliestSeparator } from '../../sweep/delimited.ts';
 import { headingVerdict } from '../../sweep/headings.ts';
-import { renameMacros } from '../../sweep/quoted-columns.ts';
+import { listedTable } from '../../sweep/listed-rows.ts';
+import { usesColumns } from '../../sweep/quoted-columns.ts';
 import { isNumber } from '../../sweep/written-numbers.ts';
 import { listInWords, plural } from '../../words.ts';
 import type { Rule } from '../rule.ts';
-import { commandsOf, queuesOf } from '../text/support.ts';
+import { queuesOf } from '../text/support.ts';
 
 /** The lines that make jobs, each with its number in the file. */
 interface List {
@@ -100,7 +101,7 @@ function faultsOf(items: string[], at: Queue, path: string): Fault[] {
   if (found.get(items)?.statement !== at.text) {
     const list = {
       lines: slicePositions(items.length, at.slice).map((place) => ({ number: place + 1, text: items[place]! })),
-      variables: at.variables.length > 0 ? at.variables : ['Item'],
+      variables: listedTable(at).columns,
       isCsv: /\.[ct]sv$/i.test(path),
     };
     const separator = separatorOf(list);
@@ -125,18 +126,16 @@ export const csvRows: Rule = {
       const words = faults.length === 1 ? faults[0]!.join('') : listInWords(faults.map(([brief]) => brief));
       const message = `HTCondor misreads ${written}: ${words}.`;
       const path = resolve(world.folder, written, world.platform);
-      // A cell's quotes break the arguments that it is put in.
+      // A misread value is no file's name and no amount either, and its quotes break the arguments.
       const hasQuotes = items!.some((item) => item.includes('"'));
-      const usesColumn = ({ value }: Command): boolean =>
-        renameMacros(
-          value,
-          at.variables.map((name) => [name, '']),
-        ) !== value;
-      const covers = hasQuotes
-        ? commandsOf(doc, 'arguments')
-            .filter(usesColumn)
-            .map(({ range }) => range)
-        : [];
+      const covers = doc.statements
+        .filter(
+          (each) =>
+            each.kind === 'command' &&
+            (hasQuotes || each.key !== 'arguments') &&
+            usesColumns(each.value, listedTable(at).columns),
+        )
+        .map(({ range }) => range);
       // A job has one table, in its first queue statement.
       yield { at, message, covers, fileFix: at === findQueue(doc) ? { kind: 'read-as-table', path } : undefined };
     }

@@ -8,9 +8,10 @@
     help?: string;
     lines: string[];
     onlines: (lines: string[]) => void;
+    onpaste?: (event: ClipboardEvent) => void;
   }
 
-  let { label, placeholder, help, lines, onlines }: Props = $props();
+  let { label, placeholder, help, lines, onlines, onpaste }: Props = $props();
   const id = $props.id();
 </script>
 
@@ -20,6 +21,7 @@
     kind="lines"
     mono
     {placeholder}
+    {onpaste}
     value={lines.join('\n')}
     onvalue={(text) => onlines(text.split('\n'))}
   />

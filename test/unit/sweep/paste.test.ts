@@ -19,7 +19,11 @@ test.each([
 ])('%j is one column, unless the user says otherwise', (text) => {
   for (const isPasted of [true, false]) {
     const { columns, open, said } = fill(text, { isPasted });
-    expect([columns.length, open.length > 0, said]).toEqual([1, true, expect.stringMatching(/choose Commas/)]);
+    expect([columns.length, open.length > 0, said]).toEqual([
+      1,
+      true,
+      expect.stringMatching(/is read as one number.*set “Separated by” to Commas/),
+    ]);
   }
   expect(fill(text, { separator: ',', header: 'none', answers: { remarks: 'run' } }).columns.length).toBeGreaterThan(1);
 });
