@@ -1,9 +1,9 @@
 import { createReadStream } from 'node:fs';
-import { PassThrough } from 'node:stream';
 import type { Connection } from '../../core/api/connections.ts';
 import { noMachinesIn } from '../../core/match/pool-file.ts';
 import { readSnapshot, type Snapshot } from '../../core/match/snapshot.ts';
 import type { Submitter } from '../../core/submit/world.ts';
+import { readMachines } from '../engine/condor/machines.ts';
 import { fileError } from '../engine/workspace/file-errors.ts';
 import { decoded } from '../engine/workspace/encodings.ts';
 import { connectionFor, withEngine } from './with-engine.ts';
@@ -24,10 +24,7 @@ export function livePool(
   acceptHostKey: boolean | undefined,
 ): Promise<{ submitter: Submitter; snapshot: Snapshot }> {
   return withEngine({ acceptHostKey }, async (engine) => {
-    const { submitter, condor } = await engine.sessions.open(connectionFor(engine, chosen));
-    const stdout = new PassThrough({ encoding: 'utf8' });
-    const asking = condor('condor_status', ['-long'], { stdout }).finally(() => stdout.end());
-    const [snapshot] = await Promise.all([readSnapshot(stdout), asking]);
-    return { submitter, snapshot };
+    const session = await engine.sessions.open(connectionFor(engine, chosen));
+    return { submitter: session.submitter, snapshot: await readMachines(session) };
   });
 }

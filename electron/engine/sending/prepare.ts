@@ -1,12 +1,18 @@
 import { analyze, type Analysis } from '../../../core/analysis/analyze.ts';
+import { fittedMemoryRule } from '../../../core/builders/policy/index.ts';
+import { readMemoryRule } from '../../../core/builders/policy/limits.ts';
 import type { Diagnostic } from '../../../core/diagnostic.ts';
 import { PerchError } from '../../../core/errors.ts';
+import { largestMemory } from '../../../core/match/largest-memory.ts';
 import { pacing } from '../../../core/plan/job-limits.ts';
 import { makePlan } from '../../../core/plan/make-plan.ts';
 import type { Plan } from '../../../core/plan/plan.ts';
+import { parseDocument } from '../../../core/submit/document.ts';
 import { withFacts } from '../../../core/submit/facts-loop.ts';
 import type { Facts, Need, World } from '../../../core/submit/world.ts';
+import { applyEdits } from '../../../core/text.ts';
 import { listInWords, plural } from '../../../core/words.ts';
+import { readMachines } from '../condor/machines.ts';
 import type { Session } from '../connections/sessions.ts';
 import type { Intent } from '../store/submission-store.ts';
 import { findFacts } from '../workspace/facts.ts';
@@ -43,6 +49,16 @@ function requireSamePlaces({ queue }: Plan, earlier: Plan['queue']): void {
   );
 }
 
+/** A retry that asks for more memory than any machine of this pool has would wait for ever. */
+async function withRetriesThatFit(text: string, world: World, session: Session): Promise<string> {
+  const doc = parseDocument(text);
+  // Jobs can be queued while the pool's machines can't be listed.
+  const machines = readMemoryRule(doc) && (await readMachines(session).catch(() => undefined));
+  let largestMb: number | undefined;
+  if (machines) analyze(text, world, machines, ({ matcher }) => (largestMb = largestMemory(matcher)));
+  return largestMb ? applyEdits(text, fittedMemoryRule(doc, largestMb)) : text;
+}
+
 /** Checks the text against the user's files as they are now, and plans it. Nothing is written or sent. */
 export async function prepare(
   text: string,
@@ -76,7 +92,8 @@ export async function prepare(
     jobs: choices.jobs,
     mappings: connection.kind === 'ssh' ? (connection.mappings ?? []) : undefined,
   };
-  const planning = await withFacts(checked, (known) => makePlan(text, known, options), find);
+  const fitted = await withRetriesThatFit(text, checked, session);
+  const planning = await withFacts(checked, (known) => makePlan(fitted, known, options), find);
   refuseErrors(planning.diagnostics.filter((diagnostic) => !(choices.force && canBeLeftOut(diagnostic))));
   const { plan } = planning;
   if (earlier) requireSamePlaces(plan, earlier);
