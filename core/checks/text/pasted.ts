@@ -2,11 +2,11 @@ import { formatArguments, parseArguments } from '../../submit/arguments.ts';
 import { commandTable } from '../../submit/command-table.ts';
 import { commandKey } from '../../submit/commands.ts';
 import type { SubmitDocument } from '../../submit/document.ts';
-import { listInWords, plural } from '../../words.ts';
+import { listInWords } from '../../words.ts';
 import type { Finding, Rule } from '../rule.ts';
 import { repairedArguments, singlePaths } from './quoting.ts';
 import { commandsOf, matchesIn, replacing, written } from './support.ts';
-import { FOREIGN_COMMENT, wrappedLines } from './wrapped-lines.ts';
+import { FOREIGN_COMMENT, JOIN_LABEL, wrappedInWords, wrappedLines } from './wrapped-lines.ts';
 
 const lookalikes: [name: string, pattern: RegExp, plain: string][] = [
   ['curly quotes', /[“”„‟″«»]/g, '"'],
@@ -68,8 +68,8 @@ function* wrapped(doc: SubmitDocument): Generator<Finding> {
   yield {
     at: all[0].rest,
     covers: all.map(({ range }) => range),
-    message: `${plural(all.length, 'long line was', 'long lines were')} wrapped, as by an e-mail. HTCondor reads each piece by itself.`,
-    fixes: [{ label: 'Join the wrapped lines', edits: all.flatMap(({ joins }) => joins) }],
+    message: wrappedInWords(all.length),
+    fixes: [{ label: JOIN_LABEL, edits: all.flatMap(({ joins }) => joins) }],
   };
 }
 

@@ -3,6 +3,7 @@ import { problemWith } from '../../builders/expression-text.ts';
 import { commandTable } from '../../submit/command-table.ts';
 import { parseDocument, type Command, type Queue, type Statement, type SubmitDocument } from '../../submit/document.ts';
 import type { Edit, Range } from '../../text.ts';
+import { plural } from '../../words.ts';
 import { meantName, written } from './support.ts';
 
 /** One statement as it was meant. */
@@ -18,8 +19,14 @@ type Verdict = 'sure' | 'likely' | undefined;
 
 /** No mail program wraps a line that is shorter. */
 const NARROWEST = 60;
+/** A telephone or a printed column may, and then no line of the file is longer. */
+const NARROWEST_EVER = 40;
 /** Past this, the lines are something else, such as a table that was pasted in the wrong place. */
 const MOST_LINES = 200;
+
+export const JOIN_LABEL = 'Join the wrapped lines';
+export const wrappedInWords = (lines: number): string =>
+  `${plural(lines, 'long line was', 'long lines were')} wrapped, as by an e-mail. HTCondor reads each piece by itself.`;
 
 /** It has a fix of its own. */
 export const FOREIGN_COMMENT = /^(?:\/\/|;|::|rem\s)/i;
@@ -32,6 +39,7 @@ const isKnown = ({ key }: Command): boolean => commandTable.has(key) || key.star
 const isExpression = ({ key, value }: Command): boolean =>
   expressions.test(key) || (!commandTable.has(key) && /&&|\|\||[=!<>]=|^\(/.test(value));
 const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+const widthWith = (width: number, next: string): number => width + 1 + /^\S*/.exec(next)![0].length;
 
 function isInsideQuotes({ value }: Command): boolean {
   return count(value.replaceAll('\\"', ''), /"/g) % 2 === 1;
@@ -58,23 +66,33 @@ function isMistypedCommand(text: string): boolean {
 class Finder {
   readonly #doc: SubmitDocument;
   readonly #hasEndif: boolean;
+  readonly #takesLikely: boolean;
+  /** Of the longest line that could have been broken and was not. */
+  readonly #widest: number;
+  readonly #narrowest: number;
 
-  constructor(doc: SubmitDocument) {
+  /** `sureBreaks` is how many an earlier look has found. */
+  constructor(doc: SubmitDocument, sureBreaks: number) {
     this.#doc = doc;
+    this.#takesLikely = sureBreaks > 0;
+    this.#widest = doc.text
+      .split('\n')
+      .reduce((most, line) => (line.trim().includes(' ') ? Math.max(most, line.trimEnd().length) : most), 0);
+    this.#narrowest = sureBreaks > 1 ? Math.max(NARROWEST_EVER, Math.min(NARROWEST, this.#widest)) : NARROWEST;
     this.#hasEndif = doc.statements.some(({ kind }) => kind === 'endif');
   }
 
-  find(takesLikely: boolean): Wrapped[] {
+  find(): Wrapped[] {
     const { statements, text } = this.#doc;
     const found: Wrapped[] = [];
     for (let index = 0; index < statements.length; index++) {
       const first = statements[index]!;
       let [whole, meant] = [first, written(this.#doc, first.range)];
-      let wrapped = first.kind === 'queue' ? this.#brokenList(first) : undefined;
+      let wrapped = first.kind === 'queue' ? (this.#brokenList(first) ?? this.#brokenRows(first)) : undefined;
       for (let above = first; (wrapped?.joins.length ?? 0) < MOST_LINES; above = statements[++index]!) {
         const line = statements[index + 1];
         const verdict = line && this.#continues(whole, above, line, statements[index + 2]);
-        if (!verdict || (verdict === 'likely' && !takesLikely)) break;
+        if (!verdict || (verdict === 'likely' && !this.#takesLikely)) break;
         wrapped ??= { rest: line, range: { ...first.range }, joins: [] };
         wrapped.range.to = line.range.to;
         wrapped.joins.push({ from: above.range.to, to: line.range.from, insert: ' ' });
@@ -117,7 +135,7 @@ class Finder {
   /** Whether the first word of `text` would have made the line above long enough to be wrapped. */
   #wasFull({ range }: Statement, text: string): boolean {
     const width = range.to - this.#doc.text.lastIndexOf('\n', range.to - 1) - 1;
-    return width + 1 + /^\S*/.exec(text)![0].length > NARROWEST;
+    return widthWith(width, text) > this.#narrowest;
   }
 
   /** Prose may start with a word that HTCondor knows, as "if the solver fails" and "queue is full" do. */
@@ -167,6 +185,25 @@ class Finder {
     }));
     return joins.length ? { rest: queue, range: { ...queue.range }, joins } : undefined;
   }
+
+  /** Each piece of a row would run as a job. Below a full line, it lacks the indent or the commas of the whole rows. */
+  #brokenRows(queue: Queue): Wrapped | undefined {
+    if (!queue.continues || queue.source.kind !== 'rows') return undefined;
+    const lines = [...written(this.#doc, queue.range).matchAll(/(?<=\n).*\S/g)].slice(0, -1);
+    const mark = [/^\s/, ...(queue.variables[1] ? [/,/] : [])].find((each) => each.test(lines[0]?.[0] ?? ''));
+    if (!mark) return undefined;
+    const joins: Edit[] = [];
+    for (const [place, { 0: line, index }] of lines.entries()) {
+      if (mark.test(line) || line.startsWith('#')) continue;
+      const above = lines[place - 1]!;
+      // Rows that were typed unevenly, and not wrapped.
+      if (widthWith(above[0].length, line) <= Math.max(this.#narrowest, this.#widest)) return undefined;
+      joins.push({ from: queue.range.from + above.index + above[0].length, to: queue.range.from + index, insert: ' ' });
+    }
+    // One short row below the longest is as likely a slip.
+    const isWrapped = joins.length > (this.#takesLikely ? 0 : 1);
+    return isWrapped ? { rest: queue, range: { ...queue.range }, joins } : undefined;
+  }
 }
 
 function continuesQueue({ text: header, source, continues }: Queue, text: string, wasFull: boolean): Verdict {
@@ -190,6 +227,6 @@ function continuesValue(whole: Command, text: string, wasFull: boolean): Verdict
 }
 
 export function wrappedLines(doc: SubmitDocument): Wrapped[] {
-  const finder = new Finder(doc);
-  return finder.find(false).length ? finder.find(true) : [];
+  const sureBreaks = new Finder(doc, 0).find().flatMap(({ joins }) => joins).length;
+  return sureBreaks ? new Finder(doc, sureBreaks).find() : [];
 }

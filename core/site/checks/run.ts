@@ -8,12 +8,13 @@ import { checkRequirementsMacros } from './requirements-macro.ts';
 import { writtenTransforms } from './source.ts';
 import { checkMarkers } from './undefined-marker.ts';
 import { checkReadable } from './unreadable.ts';
+import { withWrappedLines } from './wrapped.ts';
 
 /** What is wrong with hand-written configuration, in the order of the text. */
 export function checkRules(text: string, version: string): Diagnostic[] {
   const settings = readSettings(text, version);
   const transforms = writtenTransforms(settings);
-  const findings = [
+  const findings = withWrappedLines(text, [
     ...checkNameLists(settings),
     ...checkOldSyntax(settings, transforms),
     ...checkRequirementsMacros(settings, transforms),
@@ -22,7 +23,7 @@ export function checkRules(text: string, version: string): Diagnostic[] {
     ...checkReadable(settings, transforms),
     // Last, since expanding a value can add to them.
     ...settings.problems,
-  ].sort((a, b) => a.range.from - b.range.from);
+  ]).sort((a, b) => a.range.from - b.range.from);
 
   const dismissed = dismissedRules(settings.document);
   let line = 1;

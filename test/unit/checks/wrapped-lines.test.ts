@@ -93,6 +93,31 @@ test('one fix gives back the file that was sent, at any width', async () => {
   await fc.assert(property, { seed: 11, numRuns: 300 });
 });
 
+test.each([40, 50])('a file that was wrapped at %s letters is given back too', async (width) => {
+  const more = [
+    'arguments = i=crash.k ncpu=4 memory=200m memory2=40m d=nodump jobid=run o=out.txt s=iff.dat g=d3plot',
+    'environment = "LSTC_LICENSE=network OMP_NUM_THREADS=4 TMP=scratch UNITS=mm LOG=1 MODE=fast DEBUG=no"',
+    'queue angle in 0 5 10 15 20 25 30 35 40 45 50 55 60 65 70 75 80 85 90 95 100 105 110 115 120 125',
+  ];
+  const text = ['executable = a', long[4], ...more, ''].join('\n');
+  expect(await joined(wrapAsMail(text, width))).toBe(text);
+});
+
+test('one broken line does not make a narrow file a wrapped one', async () => {
+  const text = 'executable = a\nrank =\n(Memory)\narguments = -i wing.dat -o wing.res -v\noutput=job.out\nqueue\n';
+  expect(await joined(text)).toBe(text.replace('=\n', '= '));
+});
+
+test.each(['  ', ''])('the pieces of a table’s rows do not run as jobs (indent %j)', async (indent) => {
+  const row = (name) =>
+    `${indent}${name}, -i ${name}.k -ncpu 4 -memory 200m -title one of the runs -o ${name}.out -restart none`;
+  const table = (...rows) => ['executable = a', 'arguments = $(b)', 'queue a, b from (', ...rows, ')', ''].join('\r\n');
+  const text = table(row('front'), `${indent}top, -v`, row('rear'));
+  for (const width of [60, 66, 72, 78]) expect(await joined(wrapAsMail(text, width, '\r\n'))).toBe(text);
+  for (const uneven of [table(row('front'), 'top'), table(row('front'), 'top', 'side', row('front'), 'back')])
+    expect(await joined(uneven)).toBe(uneven);
+});
+
 test('a quoted mail takes one fix for its marks, and one for its wrapping', async () => {
   const text = `executable = a\n${long[2]}\n${long[4]}\nqueue\n`;
   const quoted = wrapAsMail(text, 70).replace(/^(?=.)/gm, '> ');

@@ -1,0 +1,58 @@
+// Configuration whose long lines an e-mail has broken.
+import { JOIN_LABEL, wrappedInWords } from '../../checks/text/wrapped-lines.ts';
+import type { Edit, Range } from '../../text.ts';
+import type { Finding } from './source.ts';
+
+const NARROWEST = 40;
+
+const transformLine =
+  /^\s*(?:requirements|set|default|evalset|evalmacro|copy|rename|delete|name|universe)(?:\s+[^\s=]|$)/i;
+const otherLine =
+  /^\s*(?:#|@\w|(?:[\w.+-]|\$\(\w+\))+\s*(?:@=|=(?![=?!]))|(?:use|include|error|warning)\b[\w ]*:|(?:if|elif|else|endif|transform)(?:\s|$))/i;
+const startsStatement = (line: string): boolean => transformLine.test(line) || otherLine.test(line);
+const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+
+function isUnfinished(line: string): boolean {
+  const bare = line.replace(/"[^"]*"/g, '');
+  return /"|[-+*/&|=<>?:,!]$/.test(bare) || count(bare, /[({[]/g) > count(bare, /[)}\]]/g);
+}
+
+/** `whole` is the statement so far, and `above` the last of its lines. */
+function continues(whole: string, above: string, line: string): boolean {
+  if (/\\$|^\s*@\w+$|@=\s*\w+$/.test(above)) return false;
+  const wasFull = above.length + 1 + /^\S*/.exec(line)![0].length > NARROWEST;
+  if (/^\s*#/.test(whole)) return wasFull && !startsStatement(line);
+  if (startsStatement(line)) return count(whole, /"/g) % 2 === 1 && wasFull && /^[a-z]/.test(line);
+  // A line that is indented, or starts in capitals, is more likely a mistyped one of its own.
+  return isUnfinished(whole) || /^\s*[-+*/&|=<>?:,!()]/.test(line) || (wasFull && !/^(?:\s|[A-Z_]{3,}\s)/.test(line));
+}
+
+/** Gives `findings` with one in place of all that are about wrapped lines. Lines that HTCondor can read stay apart. */
+export function withWrappedLines(text: string, findings: readonly Finding[]): Finding[] {
+  const statements: (Range & { whole: string; above: string; joins: Edit[] })[] = [];
+  for (const { 0: line, index: from } of text.matchAll(/^.*\S/gm)) {
+    const last = statements.at(-1);
+    const to = from + line.length;
+    if (last && count(text.slice(last.to, from), /\n/g) === 1 && continues(last.whole, last.above, line)) {
+      last.joins.push({ from: last.to, to: to - line.trimStart().length, insert: ' ' });
+      Object.assign(last, { to, whole: `${last.whole} ${line}`, above: line });
+    } else statements.push({ from, to, whole: line, above: line, joins: [] });
+  }
+  const isIn = ({ from, to }: Range, { range }: Finding): boolean => from <= range.from && range.from <= to;
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  // A piece of a transform's line may pass for a macro, and then has no error of its own.
+  const wrapped = statements.filter(
+    (each) => each.joins.length && (transformLine.test(each.whole) || errors.some((error) => isIn(each, error))),
+  );
+  if (!wrapped[0]) return [...findings];
+  return [
+    ...findings.filter((finding) => !wrapped.some((each) => isIn(each, finding))),
+    {
+      rule: 'pasted-lines',
+      severity: 'error',
+      message: wrappedInWords(wrapped.length),
+      range: { from: wrapped[0].joins[0]!.to, to: wrapped[0].to },
+      fixes: [{ label: JOIN_LABEL, edits: wrapped.flatMap(({ joins }) => joins) }],
+    },
+  ];
+}
