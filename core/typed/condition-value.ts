@@ -1,5 +1,5 @@
 import { typedValue } from '../builders/requirements-conditions.ts';
-import { decimalIn, plainText, readSize, refuseText, sizeIn, type SizeUnit } from './amounts.ts';
+import { decimalIn, plainText, readSize, refuseGrouped, refuseText, sizeIn, type SizeUnit } from './amounts.ts';
 
 type Constant = string | number | bigint | boolean;
 
@@ -18,6 +18,10 @@ export function readConditionValue(typed: string, attribute: string, usual?: Con
   const text = typed.trim();
   if (!text) refuseText('Type a value, or remove this row.');
   const value = typedValue(text, typeof usual === 'string') as Constant;
+  if (usual === undefined && !unitOf(attribute) && /^0\d+$|^\d+\.\d+0$/.test(text)) {
+    refuseGrouped(text);
+    refuseText(`As a number, ${text} would be ${Number(text)}. Type that, or "${text}" with the quotes.`);
+  }
   if (typeof usual === 'string' || /^".*"$/.test(text) || typeof value === 'bigint') return value;
   const unit = unitOf(attribute);
   if (unit) return BigInt(sizeIn(readSize(text, unit), unit));

@@ -215,6 +215,11 @@ test('the fields of the other steps', async ({ launch }) => {
   await app.setText(job());
   await expect(box('Memory')).toHaveValue('2');
   await expect(page.getByRole('alert')).toHaveCount(0);
+
+  await app.setText(job('requirements = SolverVersion == "2024"\n'));
+  await type(box('Value of condition 1'), '2025');
+  await keyboard.press('Enter');
+  await has('SolverVersion == "2025"');
 });
 
 test('a marked field outlasts its step, and stops Save and Submit; shortcuts and Undo leave typing alone', async ({

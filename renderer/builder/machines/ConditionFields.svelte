@@ -3,6 +3,7 @@
   import {
     attributeProblem,
     operatorWords,
+    typedValue,
     type Condition,
     type Operator,
   } from '../../../core/builders/requirements-conditions.ts';
@@ -68,8 +69,11 @@
 
   function valueOf(typed: string): Condition['value'] {
     const [, quote, macro] = /^("?)(.*)\1$/.exec(typed.trim()) ?? [];
-    const isText = typeof commonest === 'string';
-    if (!columns.some((column) => column.macro === macro)) return readConditionValue(typed, shown.attribute, commonest);
+    const { attribute, value } = shown;
+    // The field shows "2024" without its quotes, so 2025 in its place is text too.
+    const usual = commonest ?? (typeof value === 'string' && typedValue(value, false) !== value ? value : undefined);
+    const isText = typeof usual === 'string';
+    if (!columns.some((column) => column.macro === macro)) return readConditionValue(typed, attribute, usual);
     return {
       macro: macro!,
       isText: isText || Boolean(quote) || (commonest === undefined && holdsWords(draft.doc, macro!)),
