@@ -1,7 +1,9 @@
 import { PerchError } from '../errors.ts';
+import { plainText } from '../typed/amounts.ts';
 import { refuseOversize, type Table } from './table.ts';
 
 const rangePattern = /^(\S+)\s+to\s+(\S+)(?:\s+(?:step|by)\s+(\S+))?$/i;
+const HOW_TO_WRITE = 'Write a range as “0 to 10” or “0 to 10 step 2.5”.';
 
 function refuse(message: string): never {
   throw new PerchError('sweep-range', message);
@@ -32,16 +34,23 @@ function steps(written: [string, string, string]): string[] {
   });
 }
 
+function rangeIn(typed: string): string[] | undefined {
+  const text = plainText(typed);
+  const range = /^[+-]?\.?\d/.test(text) && rangePattern.exec(text);
+  if (range) return steps([range[1]!, range[2]!, range[3] ?? '1']);
+  if (/^[+-]?\.?\d[^,;]* to [+-]?\.?\d[^,;]*$/i.test(text)) refuse(HOW_TO_WRITE);
+  return undefined;
+}
+
 /** "0 to 1 step 0.25", "001 to 020", "1-20", or a list: "steel, oak" or, where values hold commas, "1,5; 2,5". */
 export function valuesOf(typed: string): string[] {
   const text = typed.trim();
-  const range = /^[+-]?\.?\d/.test(text) && rangePattern.exec(text);
-  if (range) return steps([range[1]!, range[2]!, range[3] ?? '1']);
+  const range = rangeIn(text);
+  if (range) return range;
   // A list of one would be no sweep.
   const [, from, to] = /^(\d+)\s*(?:[-–]|\.\.)\s*(\d+)$/.exec(text) ?? [];
   if (from && Number(from) < Number(to)) return steps([from, to!, '1']);
-  if (/^[+-]?[\d.,]+\s*(?:to\b|\.\.|(?:[-–:]\s*[\d.]+\s*){1,2}(?:$|step|by))/i.test(text))
-    refuse('Write a range as “0 to 10” or “0 to 10 step 2.5”.');
+  if (/^[+-]?[\d.,]+\s*(?:to\b[^,;]*$|\.\.|(?:[-–:]\s*[\d.]+\s*){1,2}(?:$|step|by))/i.test(text)) refuse(HOW_TO_WRITE);
   const separator = text.includes(';') ? ';' : ',';
   if (separator === ',' && /\d,\d/.test(text)) {
     refuse('A comma between digits could be a decimal one. Put a space after each comma, or separate values with ;.');
@@ -49,7 +58,8 @@ export function valuesOf(typed: string): string[] {
   return text
     .split(separator)
     .map((value) => value.trim())
-    .filter(Boolean);
+    .filter(Boolean)
+    .flatMap((value) => rangeIn(value) ?? value);
 }
 
 /** Every row of each table with every row of the others. The last varies fastest. */

@@ -96,6 +96,9 @@ test.each([
   ['0 to 0.3 step 0.1', ['0.0', '0.1', '0.2', '0.3']],
   ['008 to 010', ['008', '009', '010']],
   ['1 to -1 by .75', ['1.00', '0.25', '-0.50']],
+  ['−1 to 1', ['-1', '0', '1']],
+  ['1, 10 to 12', ['1', '10', '11', '12']],
+  ['1 to 2, 8, nose to tail', ['1', '2', '8', 'nose to tail']],
   ['steel, red oak', ['steel', 'red oak']],
   ['1,5; 2,5', ['1,5', '2,5']],
 ])('%s', (typed, values) => expect(valuesOf(typed)).toEqual(values));
@@ -104,6 +107,7 @@ test.each([
   ['0 to 1 step 0', /cannot be 0/],
   ['0 to 1 step 0,5', /decimal point/],
   ['1,5', /decimal one/],
+  ['5 mm to 10 mm', /Write a range/],
   ['1 to 99999999999999', /200,000 rows/],
 ])('%s is refused', (typed, message) => expect(() => valuesOf(typed)).toThrow(message));
 
