@@ -122,13 +122,18 @@ export function describeFailure(doc: SubmitDocument): string[] {
     each.kind === 'command' && /^my\.(?:periodic|onexit)/.test(each.key) ? [each.name] : [],
   );
   const unread = [...unreadCommands(doc), ...forced];
-  const sentences = rules.map((rule) => ruleInWords(rule, rules));
+  const otherRules = ['max_retries', 'on_exit_remove']
+    .map((command) => setElsewhere(doc, command, 'what a failed job does'))
+    .find(Boolean);
+  const sentences = otherRules ? [otherRules] : rules.map((rule) => ruleInWords(rule, rules));
   sentences.push(...describeSuccess(readSuccess(doc)));
   if (unread.length > 0) sentences.push(`The file has rules of its own: ${listInWords(unread)}.`);
 
   const notification = readNotification(doc);
   const reader = commandValue(doc, 'notify_user') || 'you';
-  if (notification === 'Never') sentences.push('No e-mail is sent.');
+  const otherMail = setElsewhere(doc, 'notification', 'when e-mail is sent');
+  if (otherMail) sentences.push(otherMail);
+  else if (notification === 'Never') sentences.push('No e-mail is sent.');
   else if (notification) {
     const when = { Error: 'a job fails', Complete: 'a job ends', Always: 'a job ends or is interrupted' };
     sentences.push(`E-mails ${reader} when ${when[notification]}.`);

@@ -125,6 +125,12 @@ test.each([
   ],
   ['should_transfer_files = $(X)\nqueue', describeFiles, 'Whether files are copied is given by $(X).', /Brings/],
   ['queue executable from a.txt', describeProgram, 'Each row gives the program.', /No program/],
+  [
+    'include : site.sub\nqueue',
+    describeFailure,
+    'Another line or file may set what a failed job does.',
+    /not tried|No e-mail/,
+  ],
   ['+PeriodicHold = true\nqueue', describeFailure, 'The file has rules of its own: +PeriodicHold.', /Nothing/],
 ])('Review says nothing untrue of %j', (text, describe, sentence, untrue) => {
   const sentences = describe(parseDocument(text));
