@@ -49,7 +49,9 @@
     asking = undefined;
     if (answer === 'as it was') return { ...request, keepsRows: true };
     if (!answer || (isUnsaved && !(await save()))) return undefined;
-    const now = { ...request, text: isUnsaved ? draft.origin.text : changes.text, freshRows: true };
+    // Saved elsewhere instead, the draft's paths start from another folder.
+    const isSaved = isUnsaved && draft.path === file;
+    const now = { ...request, text: isSaved ? draft.origin.text : changes.text, freshRows: true };
     return answer === 'now' ? now : { ...now, submission: changes.whole!, only: undefined };
   }
 
