@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FREE_SLOT_AT_ONCE, jobFolder, noPool, poolCommand, testbed } from '../support/testbed.ts';
 import { expect, test } from './support/app.ts';
@@ -76,6 +77,10 @@ test('the builder: every step and dialog', async ({ launch }) => {
   await auditDialog(app, 'saving a template');
   await choose(app, 'Templates', 'from a template');
   await auditDialog(app, 'templates');
+  await app.pick(join(jobFolder({ 'ansi.sub': Buffer.from('# Fl\xfcgel\n', 'latin1') }), 'ansi.sub'));
+  await app.button('Open').click();
+  await expect(app.dialog).toContainText('ANSI');
+  await auditDialog(app, 'choosing an encoding');
   await app.setText('executable = /bin/true\nrequest_memory = 9000 GB\nqueue\n');
   await app.step('Machines');
   await expect(app.button(/^Ask for/).first()).toBeVisible();
@@ -151,7 +156,8 @@ queue part, memory from (
 
 test('logging in, and jobs in every state', async ({ launch }) => {
   test.skip(Boolean(noPool), noPool);
-  const app = await launch({ file: join(jobFolder({ 'solve.sh': SOLVER, 'plane.sub': SWEEP }), 'plane.sub') });
+  const file = join(jobFolder({ 'solve.sh': SOLVER, 'plane.sub': SWEEP }), 'plane.sub');
+  const app = await launch({ file });
   const { page } = app;
   const pane = page.getByRole('region', { name: 'Job', exact: true });
   const slowly = { timeout: 120_000 };
@@ -204,6 +210,10 @@ test('logging in, and jobs in every state', async ({ launch }) => {
     await auditDialog(app, 'results left behind');
     await choose(app, 'Other ways to run it again', 'Edit and resubmit');
     await auditDialog(app, 'resubmitting');
+    writeFileSync(file, SWEEP.replace('8 MB', '16 MB'));
+    await app.button('Resubmit failed').click();
+    await expect(app.dialog).toContainText('changed after this was submitted');
+    await auditDialog(app, 'a changed file');
     await app.button('Remove all').click();
     await auditDialog(app, 'a question');
     await app.button('Submitted elsewhere').click();
