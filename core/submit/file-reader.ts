@@ -61,7 +61,9 @@ export class FileReader {
     if (statement.kind === 'queue') this.hasGap = true;
     if (this.#reading.isUnsure && code !== 'syntax' && code !== 'include-limit') return;
     const where = inclusion ? `In ${inclusion.name}, line ${statement.line}: ` : '';
-    this.#reading.report.add('error', code, where + message, inclusion?.place ?? statement, fileFix);
+    // The key brings the fix to the form that names the file.
+    const place = statement.kind === 'queue' && fileFix ? { ...statement, key: 'queue' } : statement;
+    this.#reading.report.add('error', code, where + message, inclusion?.place ?? place, fileFix);
   }
 
   #follow(statement: Statement, branches: Branches, inclusion?: Inclusion): void {

@@ -30,8 +30,9 @@ class LiveAnalysis {
   /** Undefined while a connection's machines are not known yet. */
   pool: PoolSummary | undefined = $state.raw();
   isLoadingPool: boolean = $state(false);
+  /** Rises whenever the user's files may have changed. */
+  diskEpoch: number = $state(0);
   #analysedText: string | undefined = $state();
-  #diskEpoch: number = $state(0);
 
   readonly isSample: boolean = $derived(!connection.current);
   readonly submitter: Submitter = $derived({
@@ -63,7 +64,7 @@ class LiveAnalysis {
     $effect(() => this.#loadPool(this.#poolUrl, poolFile.name));
     $effect(() => {
       void this.pool;
-      this.#waiting = { text: draft.text, world: this.world(), diskEpoch: this.#diskEpoch };
+      this.#waiting = { text: draft.text, world: this.world(), diskEpoch: this.diskEpoch };
       this.#working ??= this.#work();
     });
   }
@@ -77,7 +78,7 @@ class LiveAnalysis {
   }
 
   lookAtDiskAgain(): void {
-    this.#diskEpoch++;
+    this.diskEpoch++;
     void rulesFile.reread();
   }
 

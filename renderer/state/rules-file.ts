@@ -1,5 +1,7 @@
 // New, Open, Save and Copy for the Pool rules screen. None loses a change without asking, and none reaches a pool.
+import type { TextFile } from '../../core/api/workspace.ts';
 import { isCodePage } from '../../core/code-pages.ts';
+import { toFailure } from '../../core/errors.ts';
 import { join } from '../../core/submit/paths.ts';
 import { perch } from './bridge.ts';
 import { computer } from './computer.ts';
@@ -8,9 +10,14 @@ import { fieldsAreWritten } from './marked-fields.ts';
 import { notices } from './notices.svelte.ts';
 import { readText } from './read-text.ts';
 import { blankRules, siteRules, type RulesOrigin } from './site-rules.svelte.ts';
+import { writeText } from './write-text.ts';
 
 // The main file, condor_config, has no extension.
 const filters = [{ name: 'All files', extensions: ['*'] }];
+
+function originOf({ path, text, encoding }: TextFile): RulesOrigin {
+  return { path, text, codePage: isCodePage(encoding) ? encoding : undefined };
+}
 
 async function mayLeaveRules(): Promise<boolean> {
   const subject = siteRules.path ? `the changes to ${siteRules.name}` : 'these rules';
@@ -27,34 +34,34 @@ export async function openRules(path?: string): Promise<void> {
   if (!path) return;
   // A file that can't be read is refused before any question. Answering Save may then change this very file.
   if (!(await readText(path)) || !(await mayLeaveRules())) return;
-  const { text, encoding } = await perch.readTextFile(path);
-  siteRules.start({ path, text, codePage: isCodePage(encoding) ? encoding : undefined });
+  siteRules.start(originOf(await perch.readTextFile(path)));
 }
 
-async function write(path: string): Promise<void> {
-  const { text } = siteRules;
-  const { codePage } = siteRules.origin;
+async function write(path: string): Promise<boolean> {
+  const { text, origin } = siteRules;
   // HTCondor can't read UTF-16, or past a byte order mark.
-  await perch.writeTextFile({ path, text, encoding: codePage ?? 'utf-8' });
-  siteRules.origin = { path, text, codePage };
+  const file = await writeText({ path, text, encoding: origin.codePage ?? 'utf-8' });
+  if (!file) return false;
+  siteRules.origin = originOf(file);
   siteRules.noteHandedOut();
+  return true;
 }
 
 export async function saveRulesAs(): Promise<boolean> {
   if (!fieldsAreWritten('rules', 'saved')) return false;
   const start = siteRules.path ?? join(computer.documents, siteRules.fileName, computer.platform);
   const path = await perch.chooseSavePath({ title: 'Save the rules', start, filters });
-  if (path) await write(path);
-  return Boolean(path);
+  return path ? write(path) : false;
 }
 
 export async function saveRules(): Promise<boolean> {
   if (!fieldsAreWritten('rules', 'saved')) return false;
   const { path, text } = siteRules.origin;
   if (!path) return saveRulesAs();
-  const onDisk = await perch.readTextFile(path).catch(() => undefined);
-  const saveOver = (): Promise<boolean> => write(path).then(() => true);
-  const wasChanged = onDisk !== undefined && onDisk.text !== text;
+  const onDisk = await perch.readTextFile(path).catch(toFailure);
+  const saveOver = (): Promise<boolean> => write(path);
+  // A file that can no longer be read was changed too.
+  const wasChanged = 'code' in onDisk ? onDisk.code !== 'file-missing' : onDisk.text !== text;
   return wasChanged ? saveDespiteChange(siteRules.name, { saveOver, saveAs: saveRulesAs }) : saveOver();
 }
 

@@ -77,12 +77,17 @@ test('an ANSI file opens in the encoding that is named, is saved in it, and is r
   await first.button('Open as Western European (Windows)').click();
   await expect(first.editor).toContainText('Flügel');
 
-  await first.button(/^Choose its encoding/, page.getByRole('list', { name: 'Problems' })).click();
+  await first.step('Runs');
+  await first.button(/^Choose its encoding/, page.getByRole('region', { name: 'Runs', exact: true })).click();
   await first.dialog.getByLabel('Encoding').selectOption({ label: 'Central European (Windows)' });
   await expect(first.dialog.getByRole('status')).toHaveText('łódź');
   await first.button('Open as Central European (Windows)').click();
+  await expect(page.getByRole('gridcell').first()).toHaveText('łódź');
   await first.button('Show a job’s values').click();
   await expect(page.getByRole('region', { name: 'The job’s values' })).toContainText(/arguments\s*łódź/);
+  writeFileSync(join(dirname(file), 'names.csv'), 'mended\r\n');
+  await page.keyboard.press('F5');
+  await expect(page.getByRole('gridcell').first()).toHaveText('mended');
 
   await first.editor.press('Control+Home');
   await page.keyboard.press('End');
@@ -104,6 +109,44 @@ test('an ANSI file opens in the encoding that is named, is saved in it, and is r
   expect(readFileSync(file)).toEqual(saved);
   await app.button('Save as UTF-8').click();
   await expect.poll(() => readFileSync(file, 'utf8')).toContain('# Flügel groß Ω\r\n');
+});
+
+test('an ANSI script and ANSI pool rules keep their encoding, until a letter needs UTF-8', async ({ launch }) => {
+  const file = savedFile('executable = run.sh\nqueue\n');
+  const [script, rules] = ['run.sh', 'site.config'].map((name) => join(dirname(file), name));
+  writeFileSync(script, '#!/bin/sh\ncat Fl\xfcgel.dat', 'latin1');
+  writeFileSync(rules, '# Gr\xfc\xdfe', 'latin1');
+  const app = await launch({ file });
+  const { keyboard } = app.page;
+  async function append(name, words) {
+    await app.page.getByRole('textbox', { name, exact: true }).press('Control+End');
+    await keyboard.insertText(words);
+  }
+
+  await app.button('Edit the script…').click();
+  await app.button(/^Open as Western/).click();
+  await append('Script', ' ß');
+  await app.button('Save', app.dialog).click();
+  await expect.poll(() => readFileSync(script, 'latin1')).toBe('#!/bin/sh\ncat Flügel.dat ß');
+  await app.button('Edit the script…').click();
+  await append('Script', ' Ω');
+  await app.button('Save', app.dialog).click();
+  await app.button('Save as UTF-8').click();
+  await expect.poll(() => readFileSync(script, 'utf8')).toBe('#!/bin/sh\ncat Flügel.dat ß Ω');
+
+  await app.screen('Pool rules');
+  await app.pick(rules);
+  await app.button('Open').click();
+  await app.button(/^Open as Western/).click();
+  await expect(app.page.getByRole('textbox', { name: 'Configuration' })).toContainText('Grüße');
+  await append('Configuration', ' Ω');
+  await app.button('Save').click();
+  await app.button('Save as UTF-8').click();
+  await expect.poll(() => readFileSync(rules, 'utf8')).toBe('# Grüße Ω');
+
+  writeFileSync(rules, '# Gr\xf6\xdfe', 'latin1');
+  await app.button('Save').click();
+  await expect(app.dialog).toContainText('changed by another program');
 });
 
 test('a wrapped file opens as itself, and one that can’t be shown leaves the job before it', async ({ launch }) => {

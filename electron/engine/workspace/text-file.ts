@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { access, constants, open, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import type { Encoding, TextFile } from '../../../core/api/workspace.ts';
 import { codePages, isCodePage, type CodePage } from '../../../core/code-pages.ts';
@@ -45,8 +45,8 @@ function refuseGarbled({ path, text, encoding }: TextFile, bytes: Buffer): void 
     throw new PerchError('not-text', `${path} is not valid ${name}, ${effect}. ${SAVE_AS_UTF8}`);
   }
   const cause = isCodePage(encoding) ? `is not in ${codePages[encoding].label}` : 'is saved as "ANSI", not UTF-8';
-  const advice = 'Name its encoding (for the perch command, as in --encoding windows-1252), or save it as UTF-8.';
-  throw new PerchError('file-encoding', `${path} ${cause}, ${effect}. ${advice}`);
+  const advice = 'Name its encoding (the command takes --encoding windows-1252).';
+  throw new PerchError('file-encoding', `${basename(path)} ${cause}, ${effect}. ${advice}`);
 }
 
 /** A file that has been saved as UTF-8 since its code page was named must not be read in it: ü would become Ã¼. */

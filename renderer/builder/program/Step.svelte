@@ -8,14 +8,15 @@
   import { isPerPlatform, readProgram, readProgramPlace } from '../../../core/builders/program.ts';
   import { scriptAsSaved, shellOfScript, type Script } from '../../../core/builders/script.ts';
   import type { TextFile } from '../../../core/api/workspace.ts';
+  import { isCodePage } from '../../../core/code-pages.ts';
   import { resolve } from '../../../core/submit/paths.ts';
   import { analysis } from '../../state/analysis.svelte.ts';
-  import { perch } from '../../state/bridge.ts';
   import { computer } from '../../state/computer.ts';
   import { draft } from '../../state/draft.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import { readText } from '../../state/read-text.ts';
   import { templates } from '../../state/templates.svelte.ts';
+  import { writeText } from '../../state/write-text.ts';
   import Button from '../../ui/Button.svelte';
   import More from '../fields/More.svelte';
   import Arguments from './Arguments.svelte';
@@ -44,7 +45,9 @@
 
   async function saveScript(changed: Script): Promise<void> {
     const { text, encoding } = scriptAsSaved(changed);
-    await perch.writeTextFile({ path: edited!.path, text, encoding: shell === 'posix' ? encoding : edited!.encoding });
+    const { path, encoding: own } = edited!;
+    // A Linux shell can't read UTF-16, or past a byte order mark.
+    if (!(await writeText({ path, text, encoding: shell === 'posix' && !isCodePage(own) ? encoding : own }))) return;
     analysis.lookAtDiskAgain();
     edited = undefined;
   }

@@ -1,3 +1,4 @@
+import { untrack } from 'svelte';
 import type { RunsOf } from '../../../core/builders/runs.ts';
 import { toFailure } from '../../../core/errors.ts';
 import { findQueue } from '../../../core/submit/edit.ts';
@@ -5,6 +6,7 @@ import { resolve } from '../../../core/submit/paths.ts';
 import { itemFileLines, readItems } from '../../../core/sweep/items.ts';
 import { sweepLimits, refuseOversize, type Table } from '../../../core/sweep/table.ts';
 import { delicateColumns, keepCellsWhole } from '../../../core/sweep/whole-cells.ts';
+import { analysis } from '../../state/analysis.svelte.ts';
 import { perch } from '../../state/bridge.ts';
 import { computer } from '../../state/computer.ts';
 import { draft } from '../../state/draft.svelte.ts';
@@ -18,14 +20,16 @@ export class TableRows {
   readonly #runs: () => Runs;
   readonly #onruns: (runs: Runs) => void;
   #unwritten: Table | undefined = $state.raw();
-  #read: { file: string; table?: Table; problem?: string } | undefined = $state.raw();
+  #read: { file: string; text?: string; table?: Table; problem?: string } | undefined = $state.raw();
 
   constructor(runs: () => Runs, onruns: (runs: Runs) => void) {
     this.#runs = runs;
     this.#onruns = onruns;
+    const file = $derived(runs().table ? undefined : runs().file);
+    // An edit in the grid would put back the rows that were mended in the file since.
     $effect(() => {
-      const { file, table } = runs();
-      if (file && !table && this.#read?.file !== file) void this.#readFile(file);
+      void analysis.diskEpoch;
+      if (file) untrack(() => void this.#readFile(file));
     });
   }
 
@@ -63,11 +67,12 @@ export class TableRows {
     const variables = findQueue(doc)?.variables ?? [];
     try {
       const { text } = await perch.readTextFile(resolve(folder, file, computer.platform));
+      if (this.#read?.file === file && this.#read.text === text) return;
       const lines = itemFileLines(text);
       refuseOversize(lines.length, variables.length);
       const table = readItems(variables.length ? variables : ['Item'], lines, doc);
       const problem = `${file} has macros, or empty or short rows, so the grid can't show it as HTCondor reads it.`;
-      if (file === this.#runs().file) this.#read = { file, table, problem };
+      if (file === this.#runs().file) this.#read = { file, text, table, problem };
     } catch (error) {
       if (file === this.#runs().file) this.#read = { file, problem: toFailure(error).message };
     }

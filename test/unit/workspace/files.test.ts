@@ -47,7 +47,7 @@ test.each([
 
 test('an ANSI file is refused by name, as a submit file or an item file', async () => {
   const path = saved('a.sub', Buffer.from('a = 1\nb = café', 'latin1'));
-  await expect(readTextFile(path)).rejects.toThrow(/"ANSI".*line 2.*UTF-8/);
+  await expect(readTextFile(path)).rejects.toThrow(/"ANSI", not UTF-8.*line 2.*encoding/);
   const facts = await findFacts([{ kind: 'text', name: path }]);
   expect([facts.text.get(path), facts.problems.get(path).message]).toEqual([null, expect.stringContaining('ANSI')]);
 });
