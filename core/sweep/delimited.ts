@@ -41,6 +41,17 @@ function isOneColumnOfNumbers(text: string): boolean {
   return first >= 0 && !/,(?! )/.test(lines[first - 1] ?? '') && lines.slice(first).every(isWhole);
 }
 
+/** Lines such as `1,5 2,5` or `1,5, 2,5`: numbers with decimal commas, and spaces between them. */
+function areSpacedNumbers(text: string): boolean {
+  const lines = sample(text, 'none').map(([line]) => line!.trim());
+  const rows = lines.slice(lines[0]?.includes(',') ? 0 : 1).map((line) => line.split(/,? +/));
+  const hasDecimal = rows.flat().some((cell) => cell.includes(','));
+  return (
+    hasDecimal &&
+    rows.every((row) => row.length > 1 && row.every((cell) => /^[+-]?\d+(?:,\d+)?(?:e[+-]?\d+)?$/i.test(cell)))
+  );
+}
+
 /** The share of rows that it splits alike. Commas lose a tie where they may be decimal ones, or part of a phrase. */
 export function likeliestSeparator({ text, isPasted, width }: DelimitedText): Separator {
   if (width === 1) return 'none';
@@ -56,15 +67,17 @@ export function likeliestSeparator({ text, isPasted, width }: DelimitedText): Se
     return { separator, share: alike / (rows.length || 1) };
   });
   const best = scored.reduce((leader, next) => (next.share > leader.share ? next : leader));
-  if (best.share <= 1 / 3) return width ? ' ' : 'none';
-  return best.separator === ',' && !width && isOneColumnOfNumbers(top) ? 'none' : best.separator;
+  const splits = best.share > 1 / 3;
+  if (width || (splits && best.separator !== ',')) return splits ? best.separator : ' ';
+  if (isOneColumnOfNumbers(top)) return 'none';
+  return areSpacedNumbers(top) ? ' ' : splits ? ',' : 'none';
 }
 
 /** In `a, b, c` the spaces belong to the separator, if most cells have one. Those inside quotes stay. */
 function withoutPadding(text: string, separator: Separator): string {
   if (separator === 'none' || separator === '\t') return text;
   if (separator === ' ') {
-    const spacing = new RegExp(`(${QUOTED})|^[ \t]+|[ \t]+$|([ \t]+)`, 'gm');
+    const spacing = new RegExp(`(${QUOTED})|^[ \t]+|[ \t]+$|((?:(?<=\\d),)?[ \t]+)`, 'gm');
     return text.replace(spacing, (_, quoted?: string, gap?: string) => quoted ?? (gap ? ' ' : ''));
   }
   const later = sample(text, separator).flatMap((row) => row.slice(1).filter(Boolean));
@@ -121,6 +134,11 @@ export function readDelimited(source: DelimitedText, chosen?: Separator): Cells 
   const notes = whole
     ? [`${whole} is read as one number, in one column. To split it, set “Separated by” to Commas.`]
     : [];
+  // `wing 1,5` and `wing,12,000` can't be told from cells that end and start with digits.
+  const cut =
+    separator === ',' && !chosen && /^[^,\n]* (\d+,\d+)$|,([1-9]\d{0,2},000)(?=,|$)/m.exec(text.slice(0, 2000));
+  if (cut && (cut[2] || cut.index === 0))
+    notes.push(`The comma in ${cut[1] ?? cut[2]} separates two cells. Check that it is not part of a number.`);
   if (formula) notes.push(`Cells such as ${formula} give ${formula.slice(2, -1)}, as they do in Excel.`);
   if (width && /\$\w*\(/.test(text)) notes.push('Macros in the rows become plain text, and are no longer filled in.');
   return { rows, size, separator, notes };

@@ -173,8 +173,11 @@ export function understand(source: Cells, target: Target, interview: Interview, 
   const written = body.map(({ cells }) => places.map((place) => cells[place] ?? ''));
   const sure = [...places.keys()].filter((column) => source.numberColumns?.includes(places[column]!));
   const named = { columns: columnNames(headings, target.taken), rows: tidied(written, interview) };
-  const labels = named.columns.map((name, column) =>
-    heading || target.way !== 'paste' ? name : (target.table.columns[target.at!.column + column] ?? name),
+  const { columns } = target.table;
+  const takesNames =
+    !heading && (target.way === 'replace' ? columns.length === places.length : target.way !== 'combine');
+  const labels = named.columns.map(
+    (name, column) => (takesNames && columns[(target.at?.column ?? 0) + column]) || name,
   );
   const { rows: cells } = askAboutNumbers({ ...named, columns: labels }, interview, { ...source, sure });
   refuseUnspellable({ columns: labels, rows: cells });

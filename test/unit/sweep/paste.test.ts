@@ -84,3 +84,21 @@ test('appended rows find their columns, and what does not fit is asked or said',
 test('rows without names replace a table under the names that the job uses', () => {
   expect(fill('rib,4', { table })).toMatchObject({ columns: ['name', 'load'], rows: [['rib', '4']] });
 });
+
+test.each(['1,5 2,5\n3 4,5', '1,5, 2,5\n3, 4,5', 'x  y\n1,5  2,5\n3    4,5'])(
+  '%j is not cut at its decimal commas',
+  (text) => {
+    expect(fill(text).open).toEqual(['comma']);
+    expect(fill(text, { answers: { comma: 'plain' } }).rows).toEqual([
+      ['1.5', '2.5'],
+      ['3', '4.5'],
+    ]);
+  },
+);
+
+test.each([
+  ['wing 1,5\ntail 2,5', '1,5'],
+  ['wing,12,000\ntail,9,500', '12,000'],
+])('the comma that splits %j is pointed out', (text, number) => {
+  expect(fill(text).said).toContain(`The comma in ${number} separates two cells`);
+});
