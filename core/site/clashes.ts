@@ -82,15 +82,20 @@ function* inOwnFile({ fileName, own, earlier }: Installing): Generator<Clash> {
   if (changed.length) yield note(`This text replaces the pool’s ${named(changed)}, set in ${fileName}.`);
 }
 
-function* inOtherFiles({ fileOf, own, shared, after }: Installing): Generator<Clash> {
+function* inOtherFiles({ fileName, fileOf, own, pool, shared, after }: Installing): Generator<Clash> {
   const cure = 'Remove it there, or use another name here.';
   const twice = own.list(NAMES).filter((name) => after.list(NAMES).filter((each) => sameName(each, name)).length > 1);
+  const isReordered = after.list(NAMES).join() !== pool.list(NAMES).join();
   for (const [path, settings] of Map.groupBy(shared, ({ name }) => fileOf(name))) {
     const file = path ?? 'another file';
     const replaced = changedBy(own, settings);
     const repeated = twice.filter((name) => fileOf(`JOB_TRANSFORM_${name}`) === path);
     if (replaced.length) yield harm(`This text would replace the pool’s ${named(replaced)}, set in ${file}. ${cure}`);
     else if (repeated.length) yield harm(`The pool would run ${some(repeated)} twice: ${file} has a copy. ${cure}`);
+    else if (isReordered && path === fileOf(NAMES) && isReadAfter(path, fileName))
+      yield harm(
+        `${file} is read after this text, and has ${named(settings)} too. Remove that copy, or its order stands.`,
+      );
     else yield note(`The pool has ${named(settings)} in ${file} too. Remove that copy: the last one read wins.`);
   }
 }
@@ -105,8 +110,10 @@ function* turnedOff({ shared, before, after }: Installing, list: string): Genera
 }
 
 /** Whether a later file adds to a list or replaces it shows only once the text is installed. */
-function* overruled({ fileName, fileOf, own, pool, earlier }: Installing, list: string): Generator<Clash> {
+function* overruled({ fileName, fileOf, own, pool, earlier, shared }: Installing, list: string): Generator<Clash> {
   if (!own.list(list).length || !isReadAfter(fileOf(list), fileName)) return;
+  // A file that has a copy of these rules is named for that. Adding its list to this one would run them twice.
+  if (shared.some(({ name }) => fileOf(name) === fileOf(list))) return;
   const inFile = earlier.flatMap(({ name }) => ruleNameOf(name) ?? []);
   const installed = own.list(list).filter((name) => has(inFile, name));
   const cure = `its ${list} must start with $(${list}).`;

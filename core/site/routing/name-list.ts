@@ -67,7 +67,12 @@ export function nameEdits(settings: Settings, names: readonly string[], newMacro
     onlyAdds && macro && sameName(last.name, NAMES)
       ? guardedList(document, macro, names)
       : `${last.name} = ${[...outside, ...names].join(' ')}`.trimEnd();
-  return [...setting.assignments, ...definitions].map((each) => {
+  // A pool's own text names its lists without their guards. Once spelled out, they would be lines that do nothing.
+  const spelledOut = macrosIn(setting.raw)
+    .map((each) => each.slice(2, -1))
+    .filter(isListMacro)
+    .flatMap((name) => settings.get(name)?.assignments ?? []);
+  return [...new Set([...setting.assignments, ...definitions, ...spelledOut])].map((each) => {
     const { range } = guards.find(({ listing }) => listing === each) ?? each;
     return each === last && (names.length || !onlyAdds) ? { ...range, insert: written } : removal(document, range);
   });

@@ -111,3 +111,10 @@ test('a list in a file that is read later is named before the rules are installe
   const [clash] = clashesOf(first, 'mine.config', { siteRules: first + other, ruleFiles, version: '23.9.6' });
   expect(clash).toEqual({ isHarmful: true, message: expect.stringMatching(/Rule1 and Rule2, but .* turns them off/) });
 });
+
+test('the pool’s own text, reordered, has one list, and a copy that is read later is one warning', () => {
+  const fromPool = first.replace(/if ! defined[^]*?endif/, 'JOB_TRANSFORM_NAMES = $(ROUTES_1)');
+  const text = reordered(fromPool, { stamp: '2' });
+  expect([listed(text), text.includes('ROUTES_1')]).toEqual(['Rule2 Rule1 ClearRouteTaken', false]);
+  expect(clashes(text, fromPool, '/etc/zz.config')).toEqual([expect.stringMatching(/^Harm: .*or its order stands/)]);
+});
