@@ -1,7 +1,7 @@
 // The words of a command that may be files. Only the disk can tell.
 import { isUrl } from '../submit/paths.ts';
-import { splitCommandLine, type Shell } from './command-line-words.ts';
 import { verbOf, type Command } from './command-line-commands.ts';
+import { splitCommandLine, type Shell } from './command-line-words.ts';
 import { commandName, mainFileOf } from './program-interpreters.ts';
 
 export interface NamedFile {

@@ -1,9 +1,9 @@
 // What the user should know about pasted commands before using them.
 import { listInWords } from '../words.ts';
+import { partsOf } from './command-line-commands.ts';
 import type { CommandChoices } from './command-line-edits.ts';
 import { unsentResultFolders, type Survey } from './command-line-survey.ts';
 import { wordOf } from './command-line-words.ts';
-import { partsOf } from './command-line-commands.ts';
 import type { Pasted } from './command-line.ts';
 import { adapted } from './program-interpreters.ts';
 import { systemNames } from './program-launcher.ts';

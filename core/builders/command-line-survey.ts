@@ -3,12 +3,12 @@ import { Lookup } from '../submit/lookup.ts';
 import { dirname, isAbsolute, isBatchFile, isInside, relative, resolve } from '../submit/paths.ts';
 import { glob } from '../submit/queue/glob.ts';
 import type { FileStat, Need, World } from '../submit/world.ts';
+import { isNowhere, verbOf, type Command } from './command-line-commands.ts';
 import { fileIn, impliedFiles, loopedFiles, namedFiles, namesInScript, type NamedFile } from './command-line-files.ts';
+import { homeFolder } from './command-line-folders.ts';
 import { isBuiltIn, systemOfVerb } from './command-line-verbs.ts';
 import type { Shell } from './command-line-words.ts';
 import { activation, type Pasted } from './command-line.ts';
-import { homeFolder } from './command-line-folders.ts';
-import { isNowhere, verbOf, type Command } from './command-line-commands.ts';
 import {
   extensionOf,
   fileName,

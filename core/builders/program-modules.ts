@@ -42,9 +42,17 @@ const byPath =
     return names.filter((name) => starts.includes(name));
   };
 
+/** An Abaqus deck's `*INCLUDE, INPUT=mesh.inp`. A line that starts with `**` is a comment. */
+const deck: Finder = (text, names) => {
+  const lines = text.matchAll(/^\*(?!\*).*?\binput *= *"?(?:\.[\\/])?([^,"\\/\r\n]+)/gim);
+  const wanted = [...lines].map(([, name]) => name!.trim().toLowerCase());
+  return names.filter((name) => wanted.includes(name.toLowerCase()));
+};
+
 const finders = new Map<string, Finder>([
   ['py', python],
   ['m', matlab],
+  ['inp', deck],
   ...['r', 'jl', 'pl', 'rb', 'js', 'tcl', 'ps1'].map((extension): [string, Finder] => [extension, byPath(extension)]),
 ]);
 

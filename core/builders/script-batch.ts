@@ -1,7 +1,7 @@
 import { isBatchFile } from '../submit/paths.ts';
+import { isPipe, verbOf } from './command-line-commands.ts';
 import { isBuiltIn, isControl } from './command-line-verbs.ts';
 import { wordOf, type Part, type Token } from './command-line-words.ts';
-import { isPipe, verbOf } from './command-line-commands.ts';
 import { mayExpandToWords } from './field-text.ts';
 import { hasMacro, listsOf, PURPOSE, stepText, variableFor, type ScriptStep } from './script-steps.ts';
 

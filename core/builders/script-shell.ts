@@ -1,6 +1,6 @@
+import { isPipe, verbOf } from './command-line-commands.ts';
 import { isControl } from './command-line-verbs.ts';
 import { wordOf, type Part, type Token } from './command-line-words.ts';
-import { isPipe, verbOf } from './command-line-commands.ts';
 import { hasMacro, listsOf, PURPOSE, stepText, variableFor, type ScriptStep } from './script-steps.ts';
 
 const quoted = (text: string): string =>

@@ -1,9 +1,9 @@
 // Pasted commands as a script must have them, whatever its language.
 import { relative, resolve } from '../submit/paths.ts';
+import { isNowhere, type Command } from './command-line-commands.ts';
 import { withSlashes } from './command-line-files.ts';
 import { atTheJob, unsentResultFolders, type Survey } from './command-line-survey.ts';
 import { wordOf, type Part, type Shell, type Token } from './command-line-words.ts';
-import { isNowhere, type Command } from './command-line-commands.ts';
 import type { Pasted } from './command-line.ts';
 import { adapted, interpreterFor, scriptWords } from './program-interpreters.ts';
 import type { System } from './program-launcher.ts';

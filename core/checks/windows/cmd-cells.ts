@@ -139,7 +139,7 @@ export const cellThroughCmd: Rule = {
     const advice = launcher
       ? ` Give the full path of ${program}, which needs no cmd.exe.`
       : ' Pass such text in a file.';
-    const message = `Job ${job.index} would not get “${shortened(cell)}” as it is written: cmd.exe, which starts the program, acts on & | < > ^ % and quotes.${fixes.length > 0 ? '' : advice}`;
+    const message = `cmd.exe would change “${shortened(cell)}” before job ${job.index} gets it.${fixes.length > 0 ? '' : advice}`;
     return [{ at: lineOf(job, 'arguments'), message, fixes }];
   },
 };

@@ -1,5 +1,6 @@
 import type { Submission } from '../../../core/api/submissions.ts';
 import type { ChosenJob, TrialResult } from '../../../core/api/trial.ts';
+import { launchedBy } from '../../../core/builders/program-launcher.ts';
 import { join } from '../../../core/submit/paths.ts';
 import { analysis } from '../../state/analysis.svelte.ts';
 import { on, perch } from '../../state/bridge.ts';
@@ -27,6 +28,9 @@ interface Try {
 }
 
 /** The latest try. It outlives the Review step, so that the user can change the job while it runs. */
+const programOf = ([executable = 'this job', ...args]: string[]): string =>
+  launchedBy(executable, args)?.program ?? executable;
+
 class Trial {
   wantedNumber: number = $state(0);
   limitSeconds: number = $state(600);
@@ -54,7 +58,7 @@ class Trial {
     const answer =
       view &&
       (await questions.ask({
-        title: `Run ${view.command[0] ?? 'this job'} on this computer?`,
+        title: `Run ${programOf(view.command)} on this computer?`,
         text: 'It runs as you, in a scratch folder with copies of the files that would be sent. It can still reach your other files, so go on only if you trust it.',
         lines: [view.command.join(' ')],
         answers: ['Run it'],

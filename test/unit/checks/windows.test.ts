@@ -78,6 +78,9 @@ testRule('unsent-module', {
     'go.m': 'y = fit(1); % not unused\n% old(2)',
     'fit.m': ' ',
     'old.m': ' ',
+    'wing.inp': '*Include, input=Mesh.inp\r\n** *INCLUDE, INPUT=old.m\r\n',
+    'mesh.inp': '*NODE, INPUT=nodes.txt',
+    'nodes.txt': ' ',
   },
   valid: [python('main.py, helper.py, lib, deep.py'), python('./')],
   invalid: [
@@ -86,6 +89,7 @@ testRule('unsent-module', {
       says: 'uses helper.py, lib and deep.py,',
       fixed: '= main.py, helper.py, lib, deep.py\n',
     },
+    { text: `${byCmd('abaqus job=wing')}\ntransfer_input_files = wing.inp`, says: 'uses mesh.inp and nodes.txt,' },
     { text: 'executable = main.py\ninitialdir = data', fixed: '= ../helper.py, ../lib, ../deep.py\n' },
     { text: `${installed('/usr/bin/Rscript', 'a.R')}\ntransfer_input_files = a.R`, fixed: '= a.R, r\n' },
     { text: `${installed('/opt/matlab', '-batch go')}\ntransfer_input_files = go.m`, fixed: '= go.m, fit.m\n' },
