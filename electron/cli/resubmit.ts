@@ -56,6 +56,6 @@ export async function run(args: string[]): Promise<Result> {
     const news = await passedOver(engine, sent);
     for (const line of news) tell(line);
     const outcome = await outcomeOf(engine, sent, values.wait);
-    return { ...outcome, json: { ...(outcome.json as object), fileChanged: news.length > 0 } };
+    return { ...outcome, json: { ...(outcome.json as object), ...(news.length > 0 && { fileChanged: true }) } };
   });
 }

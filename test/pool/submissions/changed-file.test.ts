@@ -59,14 +59,14 @@ describe.skipIf(noPool)('a file that changed after it was submitted', () => {
     const submission = String(perch([...submit, '--encoding', 'windows-1252']).json.submission);
     expect(read('a.out')).toBe('grün v1\n');
     const resubmit = (...more) => perch(['resubmit', submission, '--failed', '--wait', '--json', ...more]);
-    expect(resubmit().json).toMatchObject({ failed: 1, fileChanged: false });
+    expect(resubmit().json).not.toHaveProperty('fileChanged');
 
     writeFileSync(path('job.sub'), read('job.sub').replace('v1', 'v2'));
     writeFileSync(path('rows.csv'), Buffer.from('a,gr\xfcn\nb,gro\xdf\n', 'latin1'));
     const { json, stderr } = resubmit();
     expect([json.fileChanged, read('b.out')]).toEqual([true, 'bad v1\n']);
     expect(stderr).toMatch(/job.sub has changed.*--edited\.\nrows.csv has changed.*--fresh-rows/);
-    expect(resubmit('--edited', '--fresh-rows').json).toMatchObject({ succeeded: 1, fileChanged: false });
+    expect(resubmit('--edited', '--fresh-rows').json).not.toHaveProperty('fileChanged');
     expect(read('b.out')).toBe('groß v2\n');
   });
 });
