@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import type * as SheetJs from '@e965/xlsx';
 import type { CellObject, WorkBook, WorkSheet } from '@e965/xlsx';
@@ -10,11 +9,8 @@ import { plural, sizeInWords } from '../../../core/words.ts';
 import { cellValue } from './cell-values.ts';
 import { fileError } from './file-errors.ts';
 import { hiddenSpans, withinSpans } from './ods-hidden.ts';
-import { oversizeOf, standIn, withoutEmptyRows, type Size } from './xlsx-size.ts';
+import { isZip, parseWorkbook, type Library, type Parsed } from './parse-workbook.ts';
 
-type Library = typeof SheetJs;
-/** SheetJS exports it, but its types do not. */
-type ZipReader = { parse_zip(zip: unknown, options: SheetJs.ParsingOptions): WorkBook };
 type Hiding = Record<'row' | 'column', (place: number) => boolean>;
 
 async function bytesOf(path: string): Promise<Buffer> {
@@ -23,24 +19,6 @@ async function bytesOf(path: string): Promise<Buffer> {
   if (found.size <= sweepLimits.workbookBytes) return readFile(path);
   const most = sizeInWords(sweepLimits.workbookBytes);
   throw new PerchError('file-too-large', `Perch reads workbooks up to ${most}. Save the sheet as CSV UTF-8 instead.`);
-}
-
-const isZip = (bytes: Buffer): boolean => bytes.toString('latin1', 0, 2) === 'PK';
-
-/** A sheet that is too large is not built. Its cells hold a key of `oversize` instead, so the others stay within reach. */
-function parse(bytes: Buffer, library: Library, oversize: Map<unknown, Size>): WorkBook {
-  // Hidden rows are read only with the styles. `raw` keeps SheetJS from guessing at text that is merely named .xls.
-  const options = { dense: true, cellStyles: true, cellNF: true, sheetStubs: true, cellHTML: false, raw: true };
-  if (!isZip(bytes)) return library.read(bytes, options);
-  const zip = library.CFB.read(bytes, { type: 'buffer' });
-  for (const [place, part] of (zip.FileIndex as { content: Buffer }[]).entries()) {
-    if (!/\/worksheets\/[^/]+\.xml$/.test(zip.FullPaths[place])) continue;
-    const xml = part.content.toString('latin1');
-    const [size, key] = [oversizeOf(xml), randomUUID()];
-    if (size) oversize.set(key, size);
-    part.content = Buffer.from(size ? standIn(key) : withoutEmptyRows(xml), 'latin1');
-  }
-  return (library as Library & ZipReader).parse_zip(zip, options);
 }
 
 /** A row may reach to column XFD and a sheet to row 1,048,576, so only the entries that exist are visited. */
@@ -133,14 +111,14 @@ function cellsOf(book: WorkBook, name: string, hiding: Hiding, { SSF, utils }: L
 export async function readWorkbook({ path, sheet }: { path: string; sheet?: string }): Promise<Sheet> {
   const bytes = await bytesOf(path).catch((error: unknown) => Promise.reject(fileError(error, path, 'read')));
   const library = await import('@e965/xlsx');
-  const oversize = new Map<unknown, Size>();
-  let book: WorkBook;
+  let parsed: Parsed;
   try {
-    book = parse(bytes, library, oversize);
+    parsed = parseWorkbook(bytes, library);
   } catch (error) {
     const advice = 'It may be damaged or have a password. Open it in Excel and save a copy without one.';
     throw new PerchError('workbook', `Perch cannot read ${path}. ${advice}`, String(error));
   }
+  const { book, oversize } = parsed;
   const names = book.SheetNames.filter((_, place) => !book.Workbook?.Sheets?.[place]?.Hidden);
   const hasRows = (name: string, width: number): boolean =>
     filledRows(book.Sheets[name])
@@ -154,7 +132,7 @@ export async function readWorkbook({ path, sheet }: { path: string; sheet?: stri
       ? [`This workbook has ${plural(names.length, 'sheet')}. These rows are from “${name}”.`]
       : [];
   try {
-    const size = oversize.get(book.Sheets[name]?.['!data']?.[0]?.[0]?.v);
+    const size = oversize(name);
     if (size) refuseOversize(size.rows, size.columns);
     const cells = cellsOf(book, name, hidingOf(book, name, bytes, library), library);
     return { ...cells, names, name, notes: [...choice, ...cells.notes!] };

@@ -1,10 +1,12 @@
+import * as library from '@e965/xlsx';
 import { CFB, utils, write } from '@e965/xlsx';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { parseWorkbook } from '../../../electron/engine/workspace/parse-workbook.ts';
+import { oversizeOf, xlsxMarks } from '../../../electron/engine/workspace/sheet-size.ts';
 import { readWorkbook } from '../../../electron/engine/workspace/workbook.ts';
-import { oversizeOf } from '../../../electron/engine/workspace/xlsx-size.ts';
 import { fill } from '../../support/cells.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'perch-workbook-'));
@@ -161,11 +163,19 @@ test('a sheet is refused for its filled rows, and not for those that are only fo
 });
 
 test('a sheet’s size is told from its text, without building its cells', () => {
-  const rows = (count, cells) => `<x:row>${cells}</x:row>`.repeat(count);
+  const rows = (count, cells) => xlsxMarks(`<x:row>${cells}</x:row>`.repeat(count));
   expect(oversizeOf(rows(202_000, '<x:c><x:is><x:t xml:space="preserve"> a</x:t></x:is></x:c>'))).toBeDefined();
   expect(oversizeOf(rows(202_000, '<c t="str"><f>A1</f><v></v></c>'))).toBeUndefined();
   expect(oversizeOf(rows(2, '<c><is><r><t>a</t></r><r><t>b</t></r></is></c>'.repeat(100)))).toBeUndefined();
   expect(oversizeOf(rows(2, '<c><v>1</v></c>'.repeat(101)))).toMatchObject({ columns: 101 });
+});
+
+test.each(['xlsx', 'xlsb', 'ods'])('%s: an oversize sheet is not built, and its neighbour is', (bookType) => {
+  const sheets = utils.book_new(utils.aoa_to_sheet([Array(101).fill(1)]), 'Wide');
+  utils.book_append_sheet(sheets, utils.aoa_to_sheet([Array(100).fill('Größe')]), 'Fits');
+  const { book, oversize } = parseWorkbook(write(sheets, { type: 'buffer', bookType }), library);
+  expect([oversize('Wide'), oversize('Fits')]).toEqual([{ rows: 1, columns: 101 }, undefined]);
+  expect([book.Sheets.Wide['!ref'], book.Sheets.Fits['!data'][0][99].v]).toEqual(['A1:B2', 'Größe']);
 });
 
 test('empty cells in column XFD are not held, nor is the way to a filled one', async () => {
