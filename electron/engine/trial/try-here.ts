@@ -2,6 +2,7 @@ import { chmod, copyFile, mkdir, mkdtemp, open, readdir, rm, stat } from 'node:f
 import { tmpdir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
 import type { ChosenJob, FolderEntry, TrialResult } from '../../../core/api/trial.ts';
+import { launchedBy, systemNames } from '../../../core/builders/program-launcher.ts';
 import { PerchError, toFailure } from '../../../core/errors.ts';
 import { fillIn } from '../../../core/plan/variants.ts';
 import { containerKindOf, universeOf } from '../../../core/submit/job-ad/universe-names.ts';
@@ -24,6 +25,9 @@ function obstacleHere({ job, world, view, files }: TrialJob): string | undefined
   if (!['vanilla', 'local'].includes(universe)) return `it is in the ${universe} universe`;
   if (view.urls.length) return 'the machine fetches some of its inputs from a URL';
   if (job.value('shell')) return 'it is a shell command';
+  const launched = launchedBy(view.command[0]!, view.command.slice(1));
+  if (launched && (launched.system === 'windows') !== (world.platform === 'win32'))
+    return `it starts ${launched.program} through a ${systemNames[launched.system]} shell`;
   return world.platform !== 'win32' && isBatchFile(view.command[0]!) ? 'a batch file needs Windows' : undefined;
 }
 

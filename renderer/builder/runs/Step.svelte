@@ -29,7 +29,7 @@
   import Numbered from './Numbered.svelte';
   import TableRuns from './TableRuns.svelte';
 
-  type Form<Value> = Component<{ runs: Value; onruns: (runs: Value) => void }>;
+  type Form<Value> = Component<{ runs: Value; onruns: (runs: Runs) => void }>;
 
   const modes: { [Mode in RunsMode]: { label: string; form: Form<RunsOf<Mode>> } } = {
     count: { label: 'A number of runs', form: Count },

@@ -79,6 +79,10 @@ describe.skipIf(process.platform === 'win32')('a try on this computer', () => {
     ['should_transfer_files = NO', /shared storage/],
     ['container_image = docker://debian', /container/],
     ['executable = go.bat', /needs Windows/],
+    [
+      'executable = C:\\Windows\\System32\\cmd.exe\ntransfer_executable = false\narguments = /d /c solve',
+      /solve through a Windows shell/,
+    ],
     ['executable = alien.sh', /could not start/],
   ])('refuses %s', async ([line, why]) => {
     await expect(run(job('', `${line}\nqueue`, { 'go.bat': '', 'alien.sh': '#!/no/such\n' }))).rejects.toThrow(why);
