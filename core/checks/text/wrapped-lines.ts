@@ -3,7 +3,6 @@ import { problemWith } from '../../builders/expression-text.ts';
 import { commandTable } from '../../submit/command-table.ts';
 import { parseDocument, type Command, type Queue, type Statement, type SubmitDocument } from '../../submit/document.ts';
 import type { Edit, Range } from '../../text.ts';
-import { plural } from '../../words.ts';
 import { meantName, written } from './support.ts';
 
 /** One statement as it was meant. */
@@ -26,7 +25,7 @@ const MOST_LINES = 200;
 
 export const JOIN_LABEL = 'Join the wrapped lines';
 export const wrappedInWords = (lines: number): string =>
-  `${plural(lines, 'long line was', 'long lines were')} wrapped, as by an e-mail. HTCondor reads each piece by itself.`;
+  `${lines > 1 ? 'Several long lines were' : 'A long line was'} wrapped, as by an e-mail. HTCondor reads each piece by itself.`;
 
 /** It has a fix of its own. */
 export const FOREIGN_COMMENT = /^(?:\/\/|;|::|rem\s)/i;
