@@ -1,9 +1,10 @@
 <!-- @component The live submit file, with what is wrong with it underneath. -->
 <script lang="ts">
+  import EncodingButton from '../editor/EncodingButton.svelte';
   import TextPane from '../editor/TextPane.svelte';
   import { analysis } from '../state/analysis.svelte.ts';
   import { draft } from '../state/draft.svelte.ts';
-  import { jobFile, settleChangeOnDisk } from '../state/job-file.svelte.ts';
+  import { jobFile, settleChangeOnDisk, startJob } from '../state/job-file.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Notice from '../ui/Notice.svelte';
   import JobValues from './JobValues.svelte';
@@ -18,7 +19,13 @@
   lit={draft.lit.flatMap((command) => draft.rangeOf(command) ?? [])}
 >
   {#snippet above()}
-    <p class="caption small muted truncate"><b>Submit file</b> You can edit it here too</p>
+    <div class="caption row small muted">
+      <p class="grow truncate"><b>Submit file</b> You can edit it here too</p>
+      <!-- Reading it again would drop what is not saved. -->
+      {#if draft.path && !draft.isChanged}
+        <EncodingButton path={draft.path} encoding={draft.origin.encoding} onfile={startJob} />
+      {/if}
+    </div>
     {#if jobFile.changedOnDisk}
       <div class="changed" role="alert">
         <Notice tone="warning">

@@ -111,6 +111,32 @@ test('an ANSI file opens in the encoding that is named, is saved in it, and is r
   await expect.poll(() => readFileSync(file, 'utf8')).toContain('# Flügel groß Ω\r\n');
 });
 
+test('a wrong encoding can be corrected, for a job and for a CSV file', async ({ launch }) => {
+  const polish = (text) => Buffer.from(text.replace('ł', '\xb3'), 'latin1');
+  const file = savedFile(polish('executable = ław.bat\nqueue\n'));
+  const rows = savedFile(polish('part,load\nława,1\nwing,2\n'));
+  const app = await launch({ file });
+  const correct = async (from, to) => {
+    await app.button(from).last().click();
+    await app.dialog.getByLabel('Encoding').selectOption({ label: to });
+    await app.button(`Open as ${to}`).click();
+  };
+  await app.button('Open as Western European (Windows)').click();
+  await expect(app.editor).toContainText('³aw.bat');
+  await correct('Western European (Windows)', 'Central European (Windows)');
+  await expect(app.editor).toContainText('ław.bat');
+
+  await app.step('Runs');
+  await app.page.getByRole('radio', { name: /table/i }).check();
+  await app.pick(rows);
+  await app.button('Fill from').click();
+  await app.page.getByRole('menuitem', { name: 'Excel or CSV file' }).click();
+  await app.button('Open as Central European (Windows)').click();
+  await expect(app.dialog).toContainText('ława');
+  await correct('Central European (Windows)', 'Western European (Windows)');
+  await expect(app.dialog).toContainText('³awa');
+});
+
 test('an ANSI script and ANSI pool rules keep their encoding, until a letter needs UTF-8', async ({ launch }) => {
   const file = savedFile('executable = run.sh\nqueue\n');
   const [script, rules] = ['run.sh', 'site.config'].map((name) => join(dirname(file), name));

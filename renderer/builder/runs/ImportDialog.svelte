@@ -1,9 +1,10 @@
 <!-- @component Shows what was understood of a workbook, a CSV file or a paste, and lets the user correct it. -->
 <script lang="ts" module>
   import type { Sheet } from '../../../core/api/workbook.ts';
+  import type { TextFile } from '../../../core/api/workspace.ts';
   import type { DelimitedText } from '../../../core/sweep/delimited.ts';
 
-  export type Source = { title: string } & (DelimitedText | { path: string; sheet: Sheet });
+  export type Source = { title: string; file?: TextFile } & (DelimitedText | { path: string; sheet: Sheet });
 </script>
 
 <script lang="ts">
@@ -14,6 +15,8 @@
   import type { Target } from '../../../core/sweep/place-rows.ts';
   import type { Table } from '../../../core/sweep/table.ts';
   import { understand, type Header, type Understood } from '../../../core/sweep/understand.ts';
+  import EncodingButton from '../../editor/EncodingButton.svelte';
+  import { analysis } from '../../state/analysis.svelte.ts';
   import { perch } from '../../state/bridge.ts';
   import Select from '../../ui/Select.svelte';
   import FillDialog from './FillDialog.svelte';
@@ -30,6 +33,7 @@
 
   let sheet = $derived('sheet' in source ? source.sheet : undefined);
   let text = $derived('text' in source ? source.text : '');
+  let file = $derived(source.file);
   let separator: Separator | undefined = $state();
   let chosen: { cells: Cells | undefined; header: Header } | undefined = $state.raw();
 
@@ -57,6 +61,12 @@
 
   function chooseHeader(row: string): void {
     chosen = { cells, header: row === 'none' ? row : Number(row) };
+  }
+
+  function reread(again: TextFile): void {
+    [file, text] = [again, again.text];
+    // It may be the job's item file too.
+    analysis.lookAtDiskAgain();
   }
 
   async function chooseSheet(name: string): Promise<void> {
@@ -107,6 +117,7 @@
           />
         </label>
       {/if}
+      {#if file}<EncodingButton path={file.path} encoding={file.encoding} onfile={reread} />{/if}
     </div>
   {/snippet}
 </FillDialog>

@@ -66,7 +66,7 @@
     if (/\.(?:xl[st][xmb]?|f?ods)$/i.test(path)) open = { title, path, sheet: await perch.readWorkbook({ path }) };
     else {
       const file = await readText(path);
-      if (file) open = { title, text: file.text || '\n' };
+      if (file) open = { title, file, text: file.text || '\n' };
     }
   }
 
