@@ -22,8 +22,13 @@
     <div class="caption row small muted">
       <p class="grow truncate"><b>Submit file</b> You can edit it here too</p>
       <!-- Reading it again would drop what is not saved. -->
-      {#if draft.path && !draft.isChanged}
-        <EncodingButton path={draft.path} encoding={draft.origin.encoding} onfile={startJob} />
+      {#if draft.path}
+        <EncodingButton
+          path={draft.path}
+          encoding={draft.origin.encoding}
+          disabled={draft.isChanged}
+          onfile={startJob}
+        />
       {/if}
     </div>
     {#if jobFile.changedOnDisk}

@@ -6,7 +6,14 @@
   import { attempt } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';
 
-  let { path, encoding, onfile }: { path: string; encoding: Encoding; onfile: (file: TextFile) => unknown } = $props();
+  interface Props {
+    path: string;
+    encoding: Encoding;
+    disabled?: boolean;
+    onfile: (file: TextFile) => unknown;
+  }
+
+  let { path, encoding, disabled, onfile }: Props = $props();
 
   async function choose(): Promise<void> {
     const file = await codePageQuestion.ask(path);
@@ -15,7 +22,7 @@
 </script>
 
 {#if isCodePage(encoding)}
-  <Button look="link" small title="Read it in another encoding" onclick={() => attempt(choose)}>
+  <Button look="link" small {disabled} title="Read it in another encoding" onclick={() => attempt(choose)}>
     {codePages[encoding].label}
   </Button>
 {/if}

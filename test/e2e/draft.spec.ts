@@ -125,6 +125,7 @@ test('a wrong encoding can be corrected, for a job and for a CSV file', async ({
   await expect(app.editor).toContainText('³aw.bat');
   await correct('Western European (Windows)', 'Central European (Windows)');
   await expect(app.editor).toContainText('ław.bat');
+  await expect(app.page.getByRole('list', { name: 'Problems' })).toContainText('ław.bat was not found');
 
   await app.step('Runs');
   await app.page.getByRole('radio', { name: /table/i }).check();
