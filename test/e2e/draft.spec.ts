@@ -116,8 +116,8 @@ test('a wrong encoding can be corrected, for a job and for a CSV file', async ({
   const file = savedFile(polish('executable = ław.bat\nqueue\n'));
   const rows = savedFile(polish('part,load\nława,1\nwing,2\n'));
   const app = await launch({ file });
-  const correct = async (from, to) => {
-    await app.button(from).last().click();
+  const correct = async (from, to, within) => {
+    await app.button(from, within).click();
     await app.dialog.getByLabel('Encoding').selectOption({ label: to });
     await app.button(`Open as ${to}`).click();
   };
@@ -134,7 +134,7 @@ test('a wrong encoding can be corrected, for a job and for a CSV file', async ({
   await app.page.getByRole('menuitem', { name: 'Excel or CSV file' }).click();
   await app.button('Open as Central European (Windows)').click();
   await expect(app.dialog).toContainText('ława');
-  await correct('Central European (Windows)', 'Western European (Windows)');
+  await correct('Central European (Windows)', 'Western European (Windows)', app.dialog);
   await expect(app.dialog).toContainText('³awa');
 });
 
