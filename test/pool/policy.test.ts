@@ -128,7 +128,8 @@ describe.skipIf(noPool).concurrent('on the pool', () => {
     expect(files.read('job.log')).toContain('By your rule: it ended with exit code 129, and runs again in 6 s');
   });
 
-  test('a crash is retried on another machine', async () => {
+  // Alone: offered another job's claim, which this pool then refuses, it would record that machine as its last.
+  test('a crash is retried on another machine', { concurrent: false }, async () => {
     const files = job(endAs, `${anywhere}\narguments = signal\nlog = job.log\nqueue`);
     const { ad, jobs } = await play(files, (text) => {
       const retrying = withRules(text, [{ when: 'crash', ...retry(2) }]);
