@@ -20,8 +20,9 @@ export async function run(args: string[]): Promise<Result> {
   const values = Object.fromEntries(settings.map(readSetting));
   const file = await readerFor(call.values)(path!);
   const text = applyEdits(file.text, setCommands(parseDocument(file.text), values));
+  const changed = parseDocument(text);
   for (const name of Object.keys(values)) {
-    const override = overrideOf(parseDocument(text), [name]);
+    const override = overrideOf(changed, [name]);
     if (override) tell(`${name}: ${override.message}`);
   }
   return { json: text, text: await encode({ ...file, text }) };

@@ -76,11 +76,12 @@ export async function open(path?: string): Promise<void> {
 
 /** Saves the draft at `path`, as `text`. The draft takes both only once they are on disk, and only if it is still there. */
 async function write(path: string, text: string = draft.text): Promise<boolean> {
-  const { generation, origin, text: before } = draft;
+  const isThisJob = stillThisJob();
+  const { origin, text: before } = draft;
   const file = await writeText({ path, text: await withItemsBeside(path, text), encoding: origin.encoding });
   if (!file) return false;
   recentFiles.add(path);
-  if (draft.generation !== generation) return false;
+  if (!isThisJob()) return false;
   if (draft.text === before) draft.model.replace(file.text);
   draft.origin = file;
   jobFile.changedOnDisk = undefined;
@@ -93,7 +94,7 @@ function suggestedName(): string {
 }
 
 /** Work that waits for the user or the disk is dropped if another job is opened meanwhile. */
-function stillThisJob(): () => boolean {
+export function stillThisJob(): () => boolean {
   const { generation } = draft;
   return () => draft.generation === generation;
 }

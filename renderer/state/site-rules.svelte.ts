@@ -32,7 +32,7 @@ class SiteRules {
   readonly model = new TextModel('Configuration', configLanguage);
   origin: RulesOrigin = $state.raw(blankRules);
   /** Rises whenever other rules take these ones' place, so that forms can start afresh. */
-  generation: number = $state(0);
+  readonly generation: number = $derived(this.model.generation);
   /** The name of a folder under renderer/rules. */
   section: string = $state('routing');
   /** The text that belongs to the field in focus. */
@@ -72,7 +72,6 @@ class SiteRules {
     this.origin = origin;
     this.begun = begun ?? Math.max(Math.floor(Date.now() / 1000), this.begun + 1);
     this.lit = [];
-    this.generation++;
   }
 
   noteHandedOut(): void {

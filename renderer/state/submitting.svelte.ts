@@ -7,7 +7,7 @@ import { connection } from './connection.svelte.ts';
 import { afterStoringCredential } from './credential.ts';
 import { draft } from './draft.svelte.ts';
 import { history } from './history.svelte.ts';
-import { catchUpWithDisk, draftIsWritten, save, saveAs } from './job-file.svelte.ts';
+import { catchUpWithDisk, draftIsWritten, save, saveAs, stillThisJob } from './job-file.svelte.ts';
 import { fitMemoryRule } from './memory-rule.ts';
 import { navigation } from './navigation.svelte.ts';
 import { attempt, notices } from './notices.svelte.ts';
@@ -119,12 +119,12 @@ class Submitting {
     if (!name || (poolFile.current && !(await leavePoolFile(name)))) return undefined;
     // Results come back beside the file, so it needs a place.
     if (!draft.path && !(await saveAs('Save the job where its results should go'))) return undefined;
-    const { generation } = draft;
+    const isThisJob = stillThisJob();
     if (!(await catchUpWithDisk())) return undefined;
     await fitMemoryRule();
     const agreed = await consent();
     // What runs is what is saved.
-    if (!agreed || draft.generation !== generation || !(await save())) return undefined;
+    if (!agreed || !isThisJob() || !(await save())) return undefined;
     const { path, text } = draft.origin;
     return perch.submit({ token, file: path!, text, connection: name, jobs, ...agreed });
   }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { FileChanges, RerunCalls } from '../../../core/api/reruns.ts';
 import { PerchError, toFailure, type Failure } from '../../../core/errors.ts';
 import { changesSince } from '../../../core/plan/changes.ts';
@@ -14,8 +14,6 @@ import type { UserFiles } from '../workspace/user-files.ts';
 import { worldFor } from '../workspace/world.ts';
 import { latestAmong } from './resubmit.ts';
 
-const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
-
 /** What a rerun that sends `text` in place of `latest`'s stores as `editedFrom`. */
 export async function editedFrom(
   { submissions }: History,
@@ -25,7 +23,7 @@ export async function editedFrom(
 ): Promise<string | undefined> {
   if (text === submissions.text(latest.id)) return latest.choices.editedFrom;
   const onDisk = await files.read(latest.file).catch(() => undefined);
-  return onDisk && onDisk.text !== text ? digestOf(onDisk.text) : undefined;
+  return onDisk && onDisk.text !== text ? hash('sha256', onDisk.text) : undefined;
 }
 
 /** The nearest submission of the whole file, from this one back. */
@@ -56,7 +54,7 @@ export async function fileChanges(
   const onDisk = await files.read(record.file).catch((error: unknown) => {
     if (!isGone(toFailure(error))) throw error;
   });
-  const isBehind = !onDisk || digestOf(onDisk.text) === latest.choices.editedFrom;
+  const isBehind = !onDisk || hash('sha256', onDisk.text) === latest.choices.editedFrom;
   const text = unsaved ?? (isBehind ? sent.text : onDisk.text);
   if (text === sent.text && !sent.lists.length) return undefined;
 

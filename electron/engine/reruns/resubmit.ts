@@ -31,15 +31,17 @@ function chooseJobs(all: Standing[], id: number, only: ResubmitRequest['only']):
   throw new PerchError('unknown-job', `Submission ${id} has no job ${absent}. Its jobs are 0 to ${all.length - 1}.`);
 }
 
+const newestOf = ({ submissions }: History, id: number, jobs: Standing[]): SubmissionRecord =>
+  submissions.find(jobs.reduce((most, { latest }) => Math.max(most, latest), id))!;
+
 /** The submission whose text and rows a rerun goes on from: a correction made for an earlier rerun must not be lost. */
 export function latestAmong(
-  { submissions, reruns }: History,
+  history: History,
   earlier: SubmissionRecord,
   only: ResubmitRequest['only'],
 ): SubmissionRecord {
   if (earlier.state === 'not-sent' || (only === undefined && !earlier.choices.jobs)) return earlier;
-  const jobs = chooseJobs(reruns.standings(earlier.id), earlier.id, only);
-  return submissions.find(jobs.reduce((most, { latest }) => Math.max(most, latest), earlier.id))!;
+  return newestOf(history, earlier.id, chooseJobs(history.reruns.standings(earlier.id), earlier.id, only));
 }
 
 /** What to send for a request: a Retry, the whole file afresh, or some of its jobs as they were. */
@@ -47,7 +49,7 @@ export function planRerun(
   history: History,
   earlier: SubmissionRecord,
   request: ResubmitRequest,
-): Pick<Intent, 'choices' | 'resubmits'> & { text: string; sentLike: SubmissionRecord } {
+): Pick<Intent, 'choices' | 'resubmits'> & { text: string; latest: SubmissionRecord; sentLike: SubmissionRecord } {
   const { submissions, reruns } = history;
   const { id } = earlier;
   const submitted = submissions.text(id);
@@ -60,21 +62,23 @@ export function planRerun(
       results: continueFromResults ? 'sent' : results,
       part: part && { ...part, isEdited: part.isEdited || isEdited, freshRows: part.freshRows || freshRows },
     };
-    return { text, choices, resubmits: earlier.resubmits, sentLike: earlier };
+    return { text, choices, resubmits: earlier.resubmits, latest: earlier, sentLike: earlier };
   }
   const { force, allowCommands } = earlier.choices;
   const choices: Choices = { force, allowCommands, results: continueFromResults ? 'sent' : 'undone' };
-  if (only === undefined && !earlier.choices.jobs) return { text, choices, resubmits: id, sentLike: earlier };
+  if (only === undefined && !earlier.choices.jobs)
+    return { text, choices, resubmits: id, latest: earlier, sentLike: earlier };
 
   const jobs = chooseJobs(reruns.standings(id), id, only);
   refuseActive(jobs);
-  const newest = latestAmong(history, earlier, only);
+  const newest = newestOf(history, id, jobs);
   const sentText = request.text ?? submissions.text(newest.id);
   const part = { procs: jobs.map(({ proc }) => proc), isEdited: sentText !== submitted, freshRows, rowsOf: newest.id };
   return {
     text: sentText,
     choices: { ...choices, jobs: jobs.map(({ index }) => index), part },
     resubmits: id,
+    latest: newest,
     sentLike: request.text === undefined ? newest : earlier,
   };
 }

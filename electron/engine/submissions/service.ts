@@ -16,7 +16,7 @@ import type { History } from './history.ts';
 import { InputView } from '../sending/input-view.ts';
 import { prepare } from '../sending/prepare.ts';
 import { editedFrom } from '../reruns/file-changes.ts';
-import { latestAmong, linkRerun, planRerun } from '../reruns/resubmit.ts';
+import { linkRerun, planRerun } from '../reruns/resubmit.ts';
 import { removeRoot, rootFor } from './root.ts';
 import { send } from '../sending/send.ts';
 import { Tracker, type Parts } from './tracker.ts';
@@ -80,8 +80,7 @@ export class SubmissionService implements SubmissionCalls {
           `Submission ${id} may still reach the pool. Wait until Perch knows, so that it doesn't run twice.`,
         );
       }
-      const { text, sentLike, ...rerun } = planRerun(this.#history, earlier, request);
-      const latest = latestAmong(this.#history, earlier, only);
+      const { text, latest, sentLike, ...rerun } = planRerun(this.#history, earlier, request);
       rerun.choices.editedFrom = await editedFrom(this.#history, this.#parts.files, latest, text);
       const wish = {
         token,

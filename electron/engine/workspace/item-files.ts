@@ -1,5 +1,5 @@
 // A long table's rows. No item file is ever rewritten, so Undo, other copies of a job and the user's own files are safe.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, parse } from 'node:path';
 import { fileError } from './file-errors.ts';
@@ -7,12 +7,10 @@ import { writeTextFile } from './text-file.ts';
 
 const DRAFTS_KEPT = 100;
 
-const digestOf = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex');
-
 /** Holds rows in Perch's own folder until their job is saved, and gives their path. */
 export async function keepItems(folder: string, text: string): Promise<string> {
   await mkdir(folder, { recursive: true });
-  const path = join(folder, `${digestOf(text).slice(0, 16)}.items`);
+  const path = join(folder, `${hash('sha256', text).slice(0, 16)}.items`);
   await writeTextFile({ path, text, encoding: 'utf-8' });
   const others = (await readdir(folder))
     .map((name) => join(folder, name))
@@ -26,7 +24,7 @@ export async function keepItems(folder: string, text: string): Promise<string> {
 /** Copies an item file beside a submit file under a name that is free, or holds the same rows, and gives that name. */
 export async function placeItems({ items, submitFile }: { items: string; submitFile: string }): Promise<string> {
   const bytes = await readFile(items).catch((error: unknown) => Promise.reject(fileError(error, items, 'read')));
-  const stem = `${parse(submitFile).name.replace(/[^\w-]+/g, '_')}-${digestOf(bytes).slice(0, 6)}`;
+  const stem = `${parse(submitFile).name.replace(/[^\w-]+/g, '_')}-${hash('sha256', bytes).slice(0, 6)}`;
   for (let attempt = 1; ; attempt++) {
     const path = join(dirname(submitFile), `${stem}${attempt > 1 ? `-${attempt}` : ''}.items`);
     try {
