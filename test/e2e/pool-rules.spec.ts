@@ -97,7 +97,10 @@ test('each text has a file and rule names of its own, and what it would replace 
   const clipboard = () => app.electron.evaluate(({ clipboard }) => clipboard.readText());
   async function fileOnWindows(open) {
     await open.button('Where it goes').click();
-    await open.dialog.getByRole('radio', { name: 'Windows' }).check();
+    // By key: the dialog reads the pool again as it opens, and a notice that comes or goes moves what is under the pointer.
+    const windows = open.dialog.getByRole('radio', { name: 'Windows' });
+    await windows.press('Space');
+    await expect(windows).toBeChecked();
     const [file] = /C:\\Condor\\config\\90-rules-\w+\.config/.exec(await open.dialog.textContent());
     await open.button('Close', open.dialog).click();
     return file;
