@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { follow } from '../../electron/engine/following/follow.ts';
+import { follow } from '../../electron/engine/lifecycle/following/follow.ts';
 import { localConnection, testEngine } from '../support/engine.ts';
 import { jobFolder } from '../support/testbed.ts';
 import { median, milliseconds } from './measure.ts';

@@ -1,7 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { identify } from '../../electron/engine/sending/input-version.ts';
+import { identify } from '../../electron/engine/lifecycle/sending/input-version.ts';
 import { startProxy } from '../support/network.ts';
 import { jobFolder, noPool, testbed } from '../support/testbed.ts';
 import { expect, test } from './support/app.ts';

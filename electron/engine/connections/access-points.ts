@@ -2,7 +2,7 @@ import type { AccessPointCalls, Scheduler } from '../../../core/api/access-point
 import { storeCredential } from '../condor/credential.ts';
 import type { Host } from '../host.ts';
 import type { ConnectionStore } from '../store/connection-store.ts';
-import type { SubmissionService } from '../submissions/service.ts';
+import type { SubmissionService } from '../lifecycle/service.ts';
 import type { Session, Sessions } from './sessions.ts';
 
 interface Parts {

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { SentJobCalls } from '../../../core/api/sent-jobs.ts';
 import { renderSubmitFile } from '../../../core/plan/render.ts';
-import type { History } from '../submissions/history.ts';
+import type { History } from '../lifecycle/step/history.ts';
 
 /** From the stored plans, since the scheduler's own history has only the ads that its rules already changed. */
 export function sentJobCalls({ submissions, jobs }: History): SentJobCalls {

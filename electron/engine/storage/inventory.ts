@@ -4,7 +4,7 @@ import { accessPointKey, type Connection } from '../../../core/api/connections.t
 import { KeptInputs } from '../store/kept-inputs.ts';
 import { LeftStore } from '../store/left-results.ts';
 import { SubmissionStore, type SubmissionRecord } from '../store/submission-store.ts';
-import { inputStoreOf } from '../submissions/root.ts';
+import { inputStoreOf } from '../lifecycle/step/root.ts';
 import { transferAll } from '../transport/transfer-all.ts';
 import type { Transport } from '../transport/transport.ts';
 

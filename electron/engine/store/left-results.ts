@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import type { LeftReason, LeftResult, LeftTally } from '../../../core/api/results.ts';
 import type { FetchRules } from '../../../core/plan/fetch-rules.ts';
-import type { Result } from '../results/courier.ts';
+import type { Result } from '../lifecycle/results/courier.ts';
 
 export const leftResultTables = `
 -- Results that stay on the access point until the user wants them.

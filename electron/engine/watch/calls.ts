@@ -1,6 +1,6 @@
 import type { WatchCalls } from '../../../core/api/watch.ts';
 import { usageChart, type Run } from '../../../core/log/usage-chart.ts';
-import type { Tracker } from '../submissions/tracker.ts';
+import type { Tracker } from '../lifecycle/step/tracker.ts';
 import { jobOutput } from './job-output.ts';
 import { setupOf, watchedJob, type WatchedJob, type WatchParts } from './watched-job.ts';
 

@@ -4,7 +4,7 @@ import type { Session } from '../connections/sessions.ts';
 import type { JobRecord } from '../store/submission-jobs.ts';
 import { ResultLedger } from '../store/submission-results.ts';
 import type { SubmissionRecord } from '../store/submission-store.ts';
-import type { Parts, Tracker } from '../submissions/tracker.ts';
+import type { Parts, Tracker } from '../lifecycle/step/tracker.ts';
 
 /** A job that the user is looking at. Looking changes nothing, so it takes no lease. */
 export interface WatchedJob extends JobRecord {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { PerchError } from '../../../core/errors.ts';
-import { runGuardedSubmit } from '../../../electron/engine/sending/guard.ts';
+import { runGuardedSubmit } from '../../../electron/engine/lifecycle/sending/guard.ts';
 import { localConnection, sshConnection, testEngine } from '../../support/engine.ts';
 import { noPool, testbed } from '../../support/testbed.ts';
 import { again, job, jobsInPool, openEngine, run, waitFor } from './support.ts';

@@ -1,7 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { identify } from '../../../electron/engine/sending/input-version.ts';
+import { identify } from '../../../electron/engine/lifecycle/sending/input-version.ts';
 import { sshConnection } from '../../support/engine.ts';
 import { startProxy, startSshd } from '../../support/network.ts';
 import { noPool, testbed } from '../../support/testbed.ts';

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import Sqlite from 'better-sqlite3';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { submissionTables } from '../../../electron/engine/store/submission-tables.ts';
-import { takeLease } from '../../../electron/engine/submissions/lease.ts';
+import { takeLease } from '../../../electron/engine/lifecycle/step/lease.ts';
 
 let database;
 const take = () => takeLease(database, 1, new AbortController().signal);

@@ -1,0 +1,36 @@
+import { RerunStore } from '../../store/rerun-store.ts';
+import { commit, type Context } from '../step/context.ts';
+import { fetchResults } from '../results/fetch.ts';
+import { follow } from './follow.ts';
+import { judgeJobs } from './judge.ts';
+import { removeRootIfFetched } from '../results/left-on-pool.ts';
+import { reconcile, takeTurnToReconcile } from './reconcile.ts';
+import { removeReplaced } from '../reruns/remove-replaced.ts';
+import { requireRoom } from './room.ts';
+
+function isAllHome({ jobs, record }: Context): boolean {
+  const { counts, unfetched } = jobs.tally(record.id);
+  return counts.idle + counts.running + counts.held + unfetched === 0;
+}
+
+/** One round for a submission that the pool has: read the log, fetch what is due, and finish when all is home. */
+export async function advance(context: Context): Promise<void> {
+  const { submissions, record } = context;
+  if (!isAllHome(context)) {
+    await follow(context);
+    // A scheduler that won't answer is no reason to stop following the log.
+    if (takeTurnToReconcile(context)) await reconcile(context).catch(() => {});
+    await judgeJobs(context);
+    new RerunStore(context.database).forgoStaleResults(record.id);
+    context.announce();
+    // Neither may hold up the other.
+    await (record.fetchPaused ? Promise.resolve() : fetchResults(context)).finally(() => removeReplaced(context));
+    if (!isAllHome(context)) await requireRoom(context);
+  }
+  if (isAllHome(context)) {
+    await removeRootIfFetched(context);
+    commit(context, () => submissions.setState(record.id, 'finished'));
+  } else if (record.failure) {
+    commit(context, () => submissions.setFailure(record.id, null));
+  }
+}

@@ -1,0 +1,79 @@
+import { basename } from 'node:path';
+import picomatch from 'picomatch';
+import { CLUSTER_MARK, type Plan, type PlannedJob } from '../../../../core/plan/plan.ts';
+import { destinationOf } from '../../../../core/plan/results.ts';
+import { isAbsolute } from '../../../../core/submit/paths.ts';
+import { faultOf, type Evidence } from '../../../../core/success/judge.ts';
+import type { SuccessRules } from '../../../../core/success/rules.ts';
+import { commit, type Context } from '../step/context.ts';
+import { listTree } from '../../transport/remote-files.ts';
+import { transferAll } from '../../transport/transfer-all.ts';
+import { decoded } from '../../workspace/encodings.ts';
+
+async function* textOf({ session, lease }: Context, path: string): AsyncIterable<string> {
+  for await (const text of decoded(session.transport.read(path, 0))) {
+    lease.signal.throwIfAborted();
+    yield text;
+  }
+}
+
+/** It is read on the access point, where a file can only be this run's own, whether or not it is ever fetched. */
+function evidenceOf(context: Context, job: PlannedJob, commands: Plan['commands']): Evidence {
+  const { transport } = context.session;
+  const { root, cluster } = context.record;
+  const valueOf = (name: string): string =>
+    destinationOf({ from: '', to: job.values[name] ?? commands[name] ?? '' }, cluster!);
+  const onSharedStorage = (name: string): string => (isAbsolute(name) ? name : `${valueOf('initialdir')}/${name}`);
+  const streams = [job.stdout, job.stderr].filter((stream) => stream !== undefined);
+
+  async function pathsOf(pattern: string | undefined): Promise<string[]> {
+    const name = pattern?.replaceAll('\\', '/').replace(/^\.\//, '');
+    if (!job.returnsTo) return (name ? [name] : ['output', 'error'].map(valueOf)).map(onSharedStorage);
+    if (!name) return streams.map(({ from }) => `${root}/${from}`);
+    // Only * and ? are special, since results have names like "run [2] (final).dat".
+    const matches = picomatch(name.replace(/[^\w*?/.\s\u0080-\uffff-]/g, '\\$&'), { nocase: true, dot: true });
+    const returned = await listTree(transport, `${root}/${job.returnsTo}`);
+    return [
+      ...returned.filter(({ names }) => matches(names.join('/'))).map(({ path }) => path),
+      ...streams
+        .filter((each) => matches(basename(destinationOf(each, cluster!))))
+        .map(({ from }) => `${root}/${from}`),
+    ];
+  }
+
+  async function filesOf(pattern: string | undefined): Promise<{ path: string; bytes: number }[]> {
+    const files: { path: string; bytes: number }[] = [];
+    await transferAll(await pathsOf(pattern), async (path) => {
+      const entry = await transport.stat(path);
+      if (entry?.kind === 'file') files.push({ path, bytes: entry.bytes });
+    });
+    return files;
+  }
+
+  return {
+    sizesOf: async (pattern) => (await filesOf(pattern)).map(({ bytes }) => bytes),
+    textsOf: async (pattern) => (await filesOf(pattern)).map(({ path }) => textOf(context, path)),
+  };
+}
+
+/** Holds jobs that have exited well to the user's own rules. It comes before fetching, so a crash can't skip it. */
+export async function judgeJobs(context: Context): Promise<void> {
+  const { jobs, submissions, record } = context;
+  const due = jobs
+    .unfetched(record.id)
+    .filter(({ plan, progress }) => plan.success && progress.state === 'succeeded' && !progress.isJudged);
+  if (!due.length) return;
+  const commands = submissions.commands(record.id);
+  const faults = new Map<number, string | undefined>();
+  await transferAll(due, async ({ proc, plan }) => {
+    const rules: SuccessRules = JSON.parse(
+      JSON.stringify(plan.success).replaceAll(CLUSTER_MARK, String(record.cluster)),
+    );
+    faults.set(proc, await faultOf(rules, evidenceOf(context, plan, commands)));
+  });
+  commit(context, () =>
+    jobs.advance(record.id, faults, (job, failedBecause) =>
+      job.isJudged ? job : { ...job, isJudged: true, failedBecause, state: failedBecause ? 'failed' : 'succeeded' },
+    ),
+  );
+}

@@ -1,0 +1,71 @@
+import { hash } from 'node:crypto';
+import type { FileChanges, RerunCalls } from '../../../../core/api/reruns.ts';
+import { PerchError, toFailure, type Failure } from '../../../../core/errors.ts';
+import { changesSince } from '../../../../core/plan/changes.ts';
+import { withFacts } from '../../../../core/submit/facts-loop.ts';
+import type { Facts } from '../../../../core/submit/world.ts';
+import { InputView } from '../sending/input-view.ts';
+import { ResultLedger } from '../../store/submission-results.ts';
+import type { SubmissionRecord } from '../../store/submission-store.ts';
+import type { History } from '../step/history.ts';
+import type { Parts, Tracker } from '../step/tracker.ts';
+import { findFacts } from '../../workspace/facts.ts';
+import type { UserFiles } from '../../workspace/user-files.ts';
+import { worldFor } from '../../workspace/world.ts';
+import { latestAmong } from './resubmit.ts';
+
+/** What a rerun that sends `text` in place of `latest`'s stores as `editedFrom`. */
+export async function editedFrom(
+  { submissions }: History,
+  files: UserFiles,
+  latest: SubmissionRecord,
+  text: string,
+): Promise<string | undefined> {
+  if (text === submissions.text(latest.id)) return latest.choices.editedFrom;
+  const onDisk = await files.read(latest.file).catch(() => undefined);
+  return onDisk && onDisk.text !== text ? hash('sha256', onDisk.text) : undefined;
+}
+
+/** The nearest submission of the whole file, from this one back. */
+function wholeOf(history: History, record: SubmissionRecord | undefined): number | undefined {
+  if (!record?.choices.jobs) return record?.id;
+  return record.resubmits === null ? undefined : wholeOf(history, history.submissions.find(record.resubmits));
+}
+
+/** A file that has gone has nothing newer to say. One that can't be read may have. */
+const isGone = (failure: Failure): boolean => failure.code === 'file-missing';
+
+function refuseUnreadable(facts: Facts): Facts {
+  const failure = facts.problems?.values().find((each) => !isGone(each));
+  if (failure) throw new PerchError(failure.code, failure.message);
+  return facts;
+}
+
+export async function fileChanges(
+  tracker: Tracker,
+  { database, sessions, files }: Pick<Parts, 'database' | 'sessions' | 'files'>,
+  { submission, only, unsaved }: Parameters<RerunCalls['fileChanges']>[0],
+): Promise<FileChanges | undefined> {
+  const { history } = tracker;
+  const record = history.record(submission);
+  const latest = latestAmong(history, record, only);
+  const sent = { text: history.submissions.text(latest.id), lists: history.submissions.queue(latest.id).lists };
+
+  const onDisk = await files.read(record.file).catch((error: unknown) => {
+    if (!isGone(toFailure(error))) throw error;
+  });
+  const isBehind = !onDisk || hash('sha256', onDisk.text) === latest.choices.editedFrom;
+  const text = unsaved ?? (isBehind ? sent.text : onDisk.text);
+  if (text === sent.text && !sent.lists.length) return undefined;
+
+  const { submitter } = await sessions.open(tracker.connectionOf(latest));
+  const inputs = new InputView(new ResultLedger(database, record.file), 'undone');
+  const { differences, keepsPlaces } = await withFacts(
+    worldFor(record.file, submitter),
+    (known) => changesSince(sent, text, known),
+    async (needs) => inputs.filter(refuseUnreadable(await findFacts(needs, files))),
+  );
+  if (!differences.length) return undefined;
+  const isPart = only !== undefined || record.choices.jobs !== undefined;
+  return { text, differences, keepsPlaces, isPart, whole: wholeOf(history, record) };
+}

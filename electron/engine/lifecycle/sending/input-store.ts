@@ -1,0 +1,141 @@
+import { accessPointKey } from '../../../../core/api/connections.ts';
+import { toFailure } from '../../../../core/errors.ts';
+import { KeptInputs, type InputVersion, type KeptInput } from '../../store/kept-inputs.ts';
+import { undefinedIfMissing } from '../../transport/failures.ts';
+import { transferAll } from '../../transport/transfer-all.ts';
+import type { PutOptions, Transport } from '../../transport/transport.ts';
+import type { Context } from '../step/context.ts';
+import { hasSameContent, requireUnchanged } from './input-version.ts';
+import { inputStoreOf } from '../step/root.ts';
+
+/** From this size, a file is worth a checksum on the access point and a write to the history of its own. */
+export const LARGE_BYTES = 4 * 2 ** 20;
+
+const KEEP_MS = 30 * 86_400_000;
+
+/** SFTP has no code of its own for a full disk. */
+export const mayBeFull = (error: unknown): boolean => ['disk-full', 'file-failed'].includes(toFailure(error).code);
+
+/**
+ * The inputs that an account keeps between submissions. A stored file never changes: it takes its name when it is
+ * whole, and the next version gets another. A submission holds hard links, so it outlives any removal here.
+ */
+export class InputStore {
+  readonly #transport: Transport;
+  readonly #folder: string;
+  readonly #kept: KeptInputs;
+  readonly #signal: AbortSignal;
+  readonly #unsaved: KeptInput[] = [];
+
+  constructor({ database, session, record, lease }: Context) {
+    this.#transport = session.transport;
+    this.#folder = inputStoreOf(session.transport);
+    this.#kept = new KeptInputs(database, accessPointKey(record.connection));
+    this.#signal = lease.signal;
+  }
+
+  /** Removes the older versions of these inputs. Large ones wait, since a checksum may find them equal. */
+  async open(inputs: InputVersion[]): Promise<void> {
+    await this.#transport.makeFolder(this.#folder, 0o700);
+    await this.#discard(inputs.filter(({ bytes }) => bytes < LARGE_BYTES).flatMap((input) => this.#outdated(input)));
+    await this.evict(inputs, Date.now() - KEEP_MS);
+  }
+
+  /** Removes what was last used before a time, except the `wanted`. False when there was nothing to remove. */
+  async evict(wanted: InputVersion[], before: number): Promise<boolean> {
+    const sources = new Set(wanted.map(({ source }) => source));
+    const unused = this.#kept.unusedSince(before).filter(({ source }) => !sources.has(source));
+    await this.#discard(unused);
+    return unused.length > 0;
+  }
+
+  /** Makes the input appear at `path`, where nothing is yet, and sends only what the store lacks. */
+  async place(input: InputVersion, path: string, options: PutOptions): Promise<void> {
+    const known = this.#kept.find(input);
+    if (known?.version === input.version && (await this.#linkIfIntact(known, path))) return this.#note(known);
+    if (input.bytes >= LARGE_BYTES && (await this.#placeEqual(input, path))) return;
+
+    const arriving = { ...input, stored: input.version, storedAt: null };
+    if (input.bytes >= LARGE_BYTES) await this.#discard(this.#outdated(input));
+    this.#note(arriving);
+    const stored = this.#pathOf(arriving);
+    await this.#send(input, stored, options);
+    const [isLinked, entry] = await Promise.all([this.#link(stored, path), this.#transport.stat(stored)]);
+    // A file system without hard links keeps nothing, which spares the quota a second copy.
+    if (!isLinked) return this.#transport.rename(stored, path);
+    if (entry) this.#note({ ...arriving, storedAt: entry.modifiedMs });
+  }
+
+  /** Writes down what has been placed, in one go. */
+  save(): void {
+    if (this.#unsaved.length) this.#kept.save(this.#unsaved.splice(0));
+  }
+
+  #note(input: KeptInput): void {
+    this.#unsaved.push(input);
+    if (input.bytes >= LARGE_BYTES || this.#unsaved.length >= 1000) this.save();
+  }
+
+  #pathOf({ stored }: KeptInput): string {
+    return `${this.#folder}/${stored}`;
+  }
+
+  #outdated(input: InputVersion): KeptInput[] {
+    const known = this.#kept.find(input);
+    return known && known.version !== input.version ? [known] : [];
+  }
+
+  async #discard(inputs: KeptInput[]): Promise<void> {
+    if (!inputs.length) return;
+    await transferAll(this.#kept.forget(inputs), (input) =>
+      this.#transport.remove(this.#pathOf(input) + (input.storedAt === null ? '.part' : '')),
+    );
+  }
+
+  async #link(from: string, to: string): Promise<boolean> {
+    return (await this.#transport.link?.(from, to)) ?? false;
+  }
+
+  /** The size and time show whether anything has written to the stored file. */
+  async #linkIfIntact(known: KeptInput, path: string): Promise<boolean> {
+    if (known.storedAt === null) return false;
+    const stored = this.#pathOf(known);
+    const [entry, isLinked] = await Promise.all([this.#transport.stat(stored), this.#link(stored, path)]);
+    if (entry?.kind === 'file' && entry.bytes === known.bytes && entry.modifiedMs === known.storedAt) return isLinked;
+    if (isLinked) await this.#transport.remove(path);
+    if (entry) await this.#transport.remove(stored);
+    return false;
+  }
+
+  /** For a file that was only copied, moved or saved again. */
+  async #placeEqual(input: InputVersion, path: string): Promise<boolean> {
+    const twin = this.#kept.alike(input);
+    if (!twin || !(await this.#linkIfIntact(twin, path))) return false;
+    if (!(await hasSameContent(this.#transport, input, path, this.#signal))) {
+      await this.#transport.remove(path);
+      return false;
+    }
+    await this.#discard(this.#outdated(input).filter(({ stored }) => stored !== twin.stored));
+    this.#note({ ...twin, ...input });
+    return true;
+  }
+
+  /** Only bytes of this one version ever reach its `.part`, so any sender may carry it on, or two at once. */
+  async #send(input: InputVersion, stored: string, options: PutOptions): Promise<void> {
+    const part = `${stored}.part`;
+    let wasResumed = false;
+    const checked = { ...options, afterRead: () => requireUnchanged(input) };
+    try {
+      await this.#transport.put(input.source, part, { ...checked, resume: true, onResume: () => (wasResumed = true) });
+      // An access point that crashed may have lost bytes that it had confirmed.
+      if (wasResumed && (await hasSameContent(this.#transport, input, part, this.#signal)) === false) {
+        await this.#transport.put(input.source, part, checked);
+      }
+    } catch (error) {
+      // Running jobs need that room for their results.
+      if (mayBeFull(error)) await this.#transport.remove(part).catch(() => {});
+      throw error;
+    }
+    await this.#transport.rename(part, stored).catch(undefinedIfMissing);
+  }
+}

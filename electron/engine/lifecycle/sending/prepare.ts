@@ -1,0 +1,105 @@
+import { analyze, type Analysis } from '../../../../core/analysis/analyze.ts';
+import { fittedMemoryRule } from '../../../../core/builders/policy/index.ts';
+import { readMemoryRule } from '../../../../core/builders/policy/limits.ts';
+import type { Diagnostic } from '../../../../core/diagnostic.ts';
+import { PerchError } from '../../../../core/errors.ts';
+import { largestMemory } from '../../../../core/match/largest-memory.ts';
+import { pacing } from '../../../../core/plan/job-limits.ts';
+import { makePlan } from '../../../../core/plan/make-plan.ts';
+import type { Plan } from '../../../../core/plan/plan.ts';
+import { parseDocument } from '../../../../core/submit/document.ts';
+import { withFacts } from '../../../../core/submit/facts-loop.ts';
+import type { Facts, Need, World } from '../../../../core/submit/world.ts';
+import { applyEdits } from '../../../../core/text.ts';
+import { listInWords, plural } from '../../../../core/words.ts';
+import { readMachines } from '../../condor/machines.ts';
+import type { Session } from '../../connections/sessions.ts';
+import type { Intent } from '../../store/submission-store.ts';
+import { findFacts } from '../../workspace/facts.ts';
+import type { UserFiles } from '../../workspace/user-files.ts';
+import { worldFor } from '../../workspace/world.ts';
+import type { InputView } from './input-view.ts';
+
+export function refuseErrors(diagnostics: Diagnostic[]): void {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  const lines = errors.map(({ line, message }) => `Line ${line}: ${message}`);
+  if (!lines.length) return;
+  if (lines.length === 1) throw new PerchError('has-errors', lines[0]!);
+  throw new PerchError('has-errors', `${lines[0]} (${plural(lines.length - 1, 'more error')})`, lines.join('\n'));
+}
+
+/** The jobs can go without an unreadable line or a missing input. After a plan's other errors there is nothing whole to send. */
+function canBeLeftOut({ rule, command }: Diagnostic): boolean {
+  return ['syntax', 'name'].includes(rule) || (rule === 'missing-file' && command === 'transfer_input_files');
+}
+
+export function requireJobs({ jobs }: Plan, chosen: readonly number[] | undefined): void {
+  const absent = chosen?.find((index, place) => jobs[place]?.index !== index);
+  if (jobs.length && absent === undefined) return;
+  const fault = absent ? `has fewer than ${plural(absent + 1, 'job')}` : 'makes no jobs';
+  throw new PerchError('no-jobs', `This file ${fault}. Check its queue line, and the files or rows that it lists.`);
+}
+
+/** Jobs are told by their places, which mean something else once rows have come or gone. */
+function requireSamePlaces({ queue }: Plan, earlier: Plan['queue']): void {
+  if (queue.jobs === earlier.jobs) return;
+  throw new PerchError(
+    'rows-changed',
+    `This now makes ${plural(queue.jobs, 'job')} instead of ${earlier.jobs}, so Perch can't tell which are the same ones. Keep the number of runs, or resubmit them all.`,
+  );
+}
+
+/** A retry that asks for more memory than any machine of this pool has would wait for ever. */
+async function withRetriesThatFit(text: string, world: World, session: Session): Promise<string> {
+  const doc = parseDocument(text);
+  // Jobs can be queued while the pool's machines can't be listed.
+  const machines = readMemoryRule(doc) && (await readMachines(session).catch(() => undefined));
+  let largestMb: number | undefined;
+  if (machines) analyze(text, world, machines, ({ matcher }) => (largestMb = largestMemory(matcher)));
+  return largestMb ? applyEdits(text, fittedMemoryRule(doc, largestMb)) : text;
+}
+
+/** Checks the text against the user's files as they are now, and plans it. Nothing is written or sent. */
+export async function prepare(
+  text: string,
+  { file, choices, connection }: Intent,
+  { session, inputs, files }: { session: Session; inputs: InputView; files: UserFiles },
+  earlier?: Plan['queue'],
+): Promise<Plan> {
+  const world = worldFor(file, session.submitter, { allowCommands: choices.allowCommands });
+  if (earlier && !choices.part?.freshRows) world.lists = new Map(earlier.lists);
+  const find = async (needs: Need[]): Promise<Facts> =>
+    inputs.filter(await findFacts(needs, { ...choices, read: files.read }));
+
+  // The plan starts from what the checks saw, so that a command runs only once.
+  const check = (known: World): Analysis & { checked: World } => ({ ...analyze(text, known), checked: known });
+  const { diagnostics, runsCommands, checked } = await withFacts(world, check, find);
+  if (runsCommands.length && !choices.allowCommands) {
+    const commands = listInWords(runsCommands.map(({ command, line }) => `"${command}" (line ${line})`));
+    throw new PerchError(
+      'runs-commands',
+      `Submitting this file runs ${commands}. Allow that only if you trust the file.`,
+    );
+  }
+  // The checks also look at jobs that are not being rerun, whose files may be gone. The plan looks at those that are.
+  const concernsRerun = ({ rule }: Diagnostic): boolean =>
+    !choices.part || (choices.part.isEdited && !rule.startsWith('missing-'));
+  if (!choices.force) refuseErrors(diagnostics.filter(concernsRerun));
+
+  const options = {
+    sourceOf: (path: string) => inputs.fileToSend(path),
+    isLocal: session.transport.kind === 'local',
+    jobs: choices.jobs,
+    mappings: connection.kind === 'ssh' ? (connection.mappings ?? []) : undefined,
+  };
+  const fitted = await withRetriesThatFit(text, checked, session);
+  const planning = await withFacts(checked, (known) => makePlan(fitted, known, options), find);
+  refuseErrors(planning.diagnostics.filter((diagnostic) => !(choices.force && canBeLeftOut(diagnostic))));
+  const { plan } = planning;
+  if (earlier) requireSamePlaces(plan, earlier);
+  requireJobs(plan, choices.jobs);
+  const { maxIdle, refusal } = pacing(plan, session.submitter);
+  if (refusal) throw new PerchError('job-limit', refusal);
+  if (maxIdle) plan.commands.max_idle = String(maxIdle);
+  return plan;
+}

@@ -1,0 +1,70 @@
+import type { Upload } from '../../../../core/plan/plan.ts';
+import type { InputVersion } from '../../store/kept-inputs.ts';
+import { stopIfCancelled } from '../../transport/failures.ts';
+import type { Context } from '../step/context.ts';
+import { transferAll } from '../../transport/transfer-all.ts';
+import { InputStore, LARGE_BYTES, mayBeFull } from './input-store.ts';
+import { identify } from './input-version.ts';
+import { ProgressMeter } from '../step/progress-meter.ts';
+import { placeShared } from './shared-inputs.ts';
+
+/** A smaller file is sent in less time than it takes to ask for it. */
+const WORTH_KEEPING_BYTES = 16 * 1024;
+/** Many small files at once hide the round trips. Few large ones leave little half sent when the line is cut. */
+const SMALL_AT_ONCE = 128;
+const LARGE_AT_ONCE = 2;
+
+interface Item extends Upload {
+  input: InputVersion;
+}
+
+/** Puts inputs in the submission's folder, where none of them is yet. */
+export async function upload(context: Context, uploads: Upload[]): Promise<void> {
+  const { session, record, host, lease } = context;
+  const { transport } = session;
+  const waiting = new Set<Item>();
+  const describe = async (each: Upload): Promise<unknown> => waiting.add({ ...each, input: await identify(each) });
+  await transferAll(uploads, describe, SMALL_AT_ONCE);
+  await placeShared(context, waiting);
+
+  const isKept = ({ bytes }: InputVersion): boolean => transport.kind === 'ssh' && bytes >= WORTH_KEEPING_BYTES;
+  const inputs = [...waiting].map(({ input }) => input);
+  const store = new InputStore(context);
+  if (inputs.some(isKept)) await store.open(inputs);
+
+  const sendWaiting = async (): Promise<void> => {
+    const total = [...waiting].reduce((sum, { input }) => sum + input.bytes, 0);
+    const meter = new ProgressMeter(host, record.id, 'up', total);
+    const send = async (item: Item): Promise<void> => {
+      const { input } = item;
+      const path = `${record.root}/${item.to}`;
+      stopIfCancelled(lease.signal);
+      await meter.measure(input.bytes, (onProgress) => {
+        const options = { mode: input.runnable ? 0o755 : undefined, signal: lease.signal, onProgress };
+        return isKept(input) ? store.place(input, path, options) : transport.put(input.source, path, options);
+      });
+      waiting.delete(item);
+    };
+    // A file that goes to several places is sent for the first, and is in the store for the rest.
+    const copies = [...Map.groupBy(waiting, ({ input }) => input.version).values()];
+    const { large = [], small = [] } = Object.groupBy(copies, ([first]) =>
+      first!.input.bytes >= LARGE_BYTES ? 'large' : 'small',
+    );
+    try {
+      await transferAll(small, ([first]) => send(first!), SMALL_AT_ONCE);
+      await transferAll(large, ([first]) => send(first!), LARGE_AT_ONCE);
+      store.save();
+      await transferAll([...waiting], send, SMALL_AT_ONCE);
+    } finally {
+      store.save();
+    }
+  };
+
+  try {
+    await sendWaiting();
+  } catch (error) {
+    // What is kept only to save time gives way to what is needed now.
+    if (!mayBeFull(error) || !(await store.evict(inputs, Infinity))) throw error;
+    await sendWaiting();
+  }
+}

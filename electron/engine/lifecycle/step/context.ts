@@ -1,0 +1,32 @@
+import type { Database } from 'better-sqlite3';
+import type { Session } from '../../connections/sessions.ts';
+import type { Host } from '../../host.ts';
+import type { JobStore } from '../../store/submission-jobs.ts';
+import type { SubmissionRecord, SubmissionStore } from '../../store/submission-store.ts';
+import type { UserFiles } from '../../workspace/user-files.ts';
+import type { Lease } from './lease.ts';
+
+/** What a step of sending, settling, following or fetching works with. */
+export interface Context {
+  database: Database;
+  submissions: SubmissionStore;
+  jobs: JobStore;
+  files: UserFiles;
+  host: Host;
+  session: Session;
+  lease: Lease;
+  /** As it was when the step began. */
+  record: SubmissionRecord;
+  /** Tells the host how the submission stands now. */
+  announce(): void;
+}
+
+/** Writes to the history, all or nothing, unless the lease has passed to another. */
+export function commit({ database, lease }: Pick<Context, 'database' | 'lease'>, write: () => void): void {
+  database
+    .transaction(() => {
+      lease.confirm();
+      write();
+    })
+    .immediate();
+}

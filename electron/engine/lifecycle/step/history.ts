@@ -1,0 +1,88 @@
+import type { Database } from 'better-sqlite3';
+import type { Job, JobState, Submission } from '../../../../core/api/submissions.ts';
+import { PerchError } from '../../../../core/errors.ts';
+import { destinationOf } from '../../../../core/plan/results.ts';
+import type { Host } from '../../host.ts';
+import { RerunStore } from '../../store/rerun-store.ts';
+import { JobStore } from '../../store/submission-jobs.ts';
+import { SubmissionStore, type SubmissionRecord } from '../../store/submission-store.ts';
+
+/** The stored submissions, as the window and the command see them. */
+export class History {
+  readonly submissions: SubmissionStore;
+  readonly jobs: JobStore;
+  readonly reruns: RerunStore;
+  readonly #host: Host;
+  /** What the host last heard of each submission that can still change. */
+  readonly #announced = new Map<number, string>();
+
+  constructor(database: Database, host: Host) {
+    this.submissions = new SubmissionStore(database);
+    this.jobs = new JobStore(database);
+    this.reruns = new RerunStore(database);
+    this.#host = host;
+  }
+
+  record(id: number): SubmissionRecord {
+    const record = this.submissions.find(id);
+    if (record) return record;
+    throw new PerchError('unknown-submission', `There is no submission ${id}. Look up its number in the history.`);
+  }
+
+  describe(record: SubmissionRecord): Submission {
+    const { id, file, connection, createdAt, state, cluster, resubmits, failure, setAside } = record;
+    const own = this.jobs.tally(id);
+    const tally = { ...own, reruns: this.reruns.summary(id, own.counts) };
+    return {
+      id,
+      file,
+      connection: connection.name,
+      createdAt,
+      state,
+      cluster,
+      ...tally,
+      fetchPaused: record.fetchPaused === 1,
+      resubmits,
+      failure,
+      setAside,
+    };
+  }
+
+  listJobs(id: number, offset: number, limit: number, state?: JobState): Job[] {
+    const { cluster } = this.record(id);
+    const page = this.jobs.page(id, offset, limit, state);
+    const reruns = this.reruns.latest(id, page[0]?.proc ?? 0, page.at(-1)?.proc ?? 0);
+    return page.map(({ proc, plan, progress }) => ({
+      ...progress,
+      index: plan.index,
+      proc,
+      id: cluster === null ? null : `${cluster}.${proc}`,
+      label: plan.label,
+      resultsFolder: destinationOf({ from: '', to: plan.folder }, cluster ?? 0),
+      rerun: reruns.get(proc),
+    }));
+  }
+
+  /** Tells the host, if it has changed. */
+  announce(id: number): Submission {
+    const record = this.record(id);
+    const submission = this.describe(record);
+    // The offset covers changes to single jobs that leave the counts as they were.
+    const news = JSON.stringify([submission, record.logOffset]);
+    if (this.#announced.get(id) !== news) {
+      this.#host.emit('submissionChanged', submission);
+      for (const earlier of record.resubmits === null ? [] : this.reruns.earlierThan(id)) {
+        this.#host.emit('submissionChanged', this.describe(this.record(earlier)));
+      }
+    }
+    if (record.state === 'finished' || record.state === 'not-sent') this.#announced.delete(id);
+    else this.#announced.set(id, news);
+    return submission;
+  }
+
+  /** Covers what another process has done to the same database. */
+  announceAll(): void {
+    const ids = this.submissions.unfinished().map(({ id }) => id);
+    for (const id of new Set([...ids, ...this.#announced.keys()])) this.announce(id);
+  }
+}

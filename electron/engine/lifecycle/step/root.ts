@@ -1,0 +1,58 @@
+import { chmod, chown, stat } from 'node:fs/promises';
+import { dirname, join, posix, sep } from 'node:path';
+import { toFailure } from '../../../../core/errors.ts';
+import { transferAll } from '../../transport/transfer-all.ts';
+import type { Transport } from '../../transport/transport.ts';
+import type { Context } from './context.ts';
+
+const FOLDERS_AT_ONCE = 128;
+
+export const SUBMIT_FILE = 'job.sub';
+
+/** Starts the name of a local submission's folder, and of a result that is still arriving. */
+export const HIDDEN_PREFIX = '.perch-';
+
+/**
+ * Where inputs are kept for later submissions, over SSH: one flat folder of files, of which those in `.part` are still
+ * arriving. Any may be removed at any time, since a submission holds hard links of its own. None may be written to.
+ */
+export const inputStoreOf = (transport: Transport): string => `${transport.home}/.perch/store`;
+
+/** A submission's own folder. A local one is beside the submit file, where HTCondor is known to have access. */
+export function rootFor(transport: Transport, submitFile: string, token: string): string {
+  if (transport.kind === 'ssh') return `${transport.home}/.perch/${token}`;
+  // Short, since paths on Windows are limited to 260 characters.
+  return join(dirname(submitFile), HIDDEN_PREFIX + token.slice(0, 8)).replaceAll(sep, '/');
+}
+
+/** A local scheduler may run under another account, so it gets the access that it has to the submit file's folder. */
+async function shareLike(model: string, folder: string): Promise<void> {
+  const { mode, uid, gid } = await stat(model);
+  await chmod(folder, mode | 0o700);
+  if (process.getuid?.() === 0) await chown(folder, uid, gid);
+}
+
+/** Makes the root and the plan's folders in it. */
+export async function makeFolders({ session: { transport }, record }: Context, folders: string[]): Promise<void> {
+  const make = async (folder: string, mode?: number): Promise<void> => {
+    await transport.makeFolder(folder, mode);
+    if (transport.kind === 'local' && transport.platform === 'posix') await shareLike(dirname(record.file), folder);
+  };
+  if (transport.kind === 'ssh') await make(posix.dirname(record.root), 0o700);
+  await make(record.root, 0o700);
+  const levels = Map.groupBy(folders, (folder) => folder.split('/').length);
+  for (const depth of [...levels.keys()].sort((a, b) => a - b)) {
+    await transferAll(levels.get(depth)!, (folder) => make(`${record.root}/${folder}`), FOLDERS_AT_ONCE);
+  }
+}
+
+/** Only for a submission that was not sent, or whose results are all home. Only a lost line makes it fail. */
+export async function removeRoot(transport: Transport, root: string): Promise<void> {
+  try {
+    // The submit file goes before the guard does, so that a late condor_submit finds nothing to submit.
+    if (await transport.stat(`${root}/${SUBMIT_FILE}`)) await transport.remove(`${root}/${SUBMIT_FILE}`);
+    await transport.remove(root);
+  } catch (error) {
+    if (toFailure(error).code === 'connection-lost') throw error;
+  }
+}
