@@ -70,7 +70,7 @@ export class LocalTransport implements Transport {
     // A name that is not UTF-8 can't be looked up, but must not pass for absent.
     const describe = async (name: string): Promise<RemoteEntry | undefined> =>
       (await this.stat(join(path, name))) ??
-      (name.includes('\uFFFD') ? { name, kind: 'file', bytes: 0, modifiedMs: 0 } : undefined);
+      (name.includes('\uFFFD') ? { name, kind: 'file', bytes: 0, modifiedMs: 0, mode: 0 } : undefined);
     const entries = names && (await Promise.all(names.map(describe)));
     return entries?.filter((entry) => entry !== undefined);
   }

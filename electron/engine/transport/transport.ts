@@ -19,6 +19,8 @@ export interface RemoteEntry {
   kind: 'file' | 'folder' | 'link' | 'other';
   bytes: number;
   modifiedMs: number;
+  /** Who may read, write and run it, without setuid and its like. From Windows it means nothing. */
+  mode: number;
 }
 
 export interface TransferOptions {
