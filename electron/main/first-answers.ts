@@ -5,7 +5,7 @@ import { siteFilePath } from '../engine/presets/place.ts';
 import { readSiteFile } from '../engine/presets/read.ts';
 import { ConnectionStore } from '../engine/store/connection-store.ts';
 import { databaseFile } from '../engine/store/database-errors.ts';
-import { migrations } from '../engine/store/migrations.ts';
+import { formatOf, MIGRATIONS } from '../engine/store/migrate.ts';
 import { rememberedCalls } from '../engine/store/remembered.ts';
 
 /**
@@ -18,7 +18,7 @@ export async function firstAnswers(home: string): Promise<Map<string, unknown>> 
   let database: Sqlite.Database | undefined;
   try {
     database = new Database(databaseFile(home), { readonly: true, timeout: 0 });
-    if (database.pragma('user_version', { simple: true }) !== migrations.length) return new Map();
+    if (formatOf(database) !== MIGRATIONS.length) return new Map();
     const store = new ConnectionStore(database);
     const snapshots = new PoolSnapshots(database, store, home);
     const connections = store.list();

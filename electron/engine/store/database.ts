@@ -4,7 +4,7 @@ import type { DamagedHistory } from '../../../core/damaged-history.ts';
 import { PerchError, toFailure } from '../../../core/errors.ts';
 import { isDamaged, replaceDamaged } from './damage.ts';
 import { databaseFile, isOutOfRoom } from './database-errors.ts';
-import { migrations } from './migrations.ts';
+import { migrate } from './migrate.ts';
 
 export type { Database };
 
@@ -26,7 +26,7 @@ function openIfSound(file: string): Database | undefined {
   const database = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS });
   try {
     if (isDamaged(database)) return void database.close();
-    migrate(database, migrations);
+    migrate(database);
     database.pragma('journal_mode = WAL');
     // A plan must outlast a power cut, or its jobs could be sent twice.
     database.pragma('synchronous = FULL');
@@ -46,7 +46,7 @@ export function openDatabase(home: string, onDamage?: (news: DamagedHistory) => 
     return inTurn(file, () => {
       const sound = openIfSound(file);
       if (sound) return sound;
-      const news = replaceDamaged(file, (fresh) => migrate(fresh, migrations));
+      const news = replaceDamaged(file, migrate);
       onDamage?.(news);
       return openIfSound(file)!;
     });
@@ -59,25 +59,6 @@ export function openDatabase(home: string, onDamage?: (news: DamagedHistory) => 
       'database-unreadable',
       `Perch can’t open its history, ${file}. ${remedy}, then start Perch again.`,
       toFailure(error).message,
-    );
-  }
-}
-
-/** Applies the steps that the database lacks, each whole or not at all. */
-export function migrate(database: Database, steps: readonly string[]): void {
-  const version = (): number => database.pragma('user_version', { simple: true }) as number;
-  const applyNext = database.transaction(() => {
-    // Read again under the lock: another process may have got here first.
-    const done = version();
-    if (done >= steps.length) return;
-    database.exec(steps[done]!);
-    database.pragma(`user_version = ${done + 1}`);
-  });
-  while (version() < steps.length) applyNext.immediate();
-  if (version() > steps.length) {
-    throw new PerchError(
-      'database-newer',
-      `A newer Perch has used ${database.name}, and this one can’t read it. Install the newer version; your history is untouched.`,
     );
   }
 }

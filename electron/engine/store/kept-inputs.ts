@@ -1,22 +1,5 @@
 import type { Database, Statement } from 'better-sqlite3';
 
-export const keptInputTables = `
-CREATE TABLE kept_inputs (
-  account TEXT NOT NULL,
-  source TEXT NOT NULL,
-  runnable INTEGER NOT NULL,
-  version TEXT NOT NULL,
-  name TEXT NOT NULL,
-  bytes INTEGER NOT NULL,
-  stored TEXT NOT NULL,
-  stored_at INTEGER,
-  used_at INTEGER NOT NULL,
-  PRIMARY KEY (account, source, runnable)
-) STRICT;
-CREATE INDEX kept_inputs_alike ON kept_inputs (account, name, bytes, used_at);
-CREATE INDEX kept_inputs_stored ON kept_inputs (account, stored);
-`;
-
 /** A file on the user's computer, as it is at one moment. */
 export interface InputVersion {
   source: string;

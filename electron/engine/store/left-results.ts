@@ -3,20 +3,6 @@ import type { LeftReason, LeftResult, LeftTally } from '../../../core/api/result
 import type { FetchRules } from '../../../core/plan/fetch-rules.ts';
 import type { Result } from '../lifecycle/results/courier.ts';
 
-export const leftResultTables = `
--- Results that stay on the access point until the user wants them.
-CREATE TABLE left_results (
-  id INTEGER PRIMARY KEY AUTOINCREMENT,
-  submission INTEGER NOT NULL REFERENCES submissions (id) ON DELETE CASCADE,
-  proc INTEGER NOT NULL,
-  name TEXT NOT NULL,
-  reason TEXT NOT NULL,
-  bytes INTEGER NOT NULL,
-  result_json TEXT NOT NULL
-) STRICT;
-CREATE INDEX left_results_by_job ON left_results (submission, proc, name);
-`;
-
 export interface Left {
   name: string;
   reason: LeftReason;

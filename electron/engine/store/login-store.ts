@@ -1,12 +1,5 @@
 import type { Database } from './database.ts';
 
-export const loginTable = `
-CREATE TABLE logins (
-  account TEXT PRIMARY KEY,
-  needs_json TEXT NOT NULL
-) STRICT;
-`;
-
 /** What a login took. It names secrets, and never holds one. */
 export interface Needs {
   secrets: string[];

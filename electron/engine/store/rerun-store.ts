@@ -2,20 +2,6 @@ import type { Database } from 'better-sqlite3';
 import type { Rerun, Reruns } from '../../../core/api/reruns.ts';
 import type { JobState } from '../../../core/api/submissions.ts';
 
-export const rerunTables = `
--- Joins every run of a job to each of its later runs.
-CREATE TABLE reruns (
-  submission INTEGER NOT NULL REFERENCES submissions (id) ON DELETE CASCADE,
-  proc INTEGER NOT NULL,
-  rerun INTEGER NOT NULL REFERENCES submissions (id) ON DELETE CASCADE,
-  rerun_proc INTEGER NOT NULL,
-  -- For an earlier run that was held: 'due' until the scheduler has been told to remove it, then 'done'.
-  removal TEXT,
-  PRIMARY KEY (submission, proc, rerun)
-) STRICT, WITHOUT ROWID;
-CREATE INDEX reruns_by_rerun ON reruns (rerun, rerun_proc);
-`;
-
 /** The newest rerun of each job in a range. One that was not sent doesn't count. */
 const LATEST = `
   SELECT reruns.proc, max(rerun) AS submission, jobs.state, jobs.unfetched, jobs.progress_json AS progress,

@@ -1,20 +1,11 @@
-import Sqlite from 'better-sqlite3';
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ConnectionStore } from '../../../electron/engine/store/connection-store.ts';
-import { migrate, openDatabase } from '../../../electron/engine/store/database.ts';
+import { openDatabase } from '../../../electron/engine/store/database.ts';
 
 const newHome = () => mkdtempSync(join(tmpdir(), 'perch-'));
-
-test('applies each migration once, and whole or not at all', () => {
-  const database = new Sqlite(':memory:');
-  const first = 'CREATE TABLE a (x)';
-  expect(() => migrate(database, [first, 'CREATE TABLE b (x); nonsense'])).toThrow('syntax');
-  migrate(database, [first, 'CREATE TABLE b (x)']);
-  expect(database.pragma('user_version', { simple: true })).toBe(2);
-});
 
 test('uses WAL and strict tables, and refuses a newer database', () => {
   const home = newHome();

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import Sqlite from 'better-sqlite3';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { submissionTables } from '../../../electron/engine/store/submission-tables.ts';
+import { migrate } from '../../../electron/engine/store/migrate.ts';
 import { takeLease } from '../../../electron/engine/lifecycle/step/lease.ts';
 
 let database;
@@ -11,7 +11,9 @@ const setHolder = (field, value) =>
 
 beforeEach(() => {
   vi.useFakeTimers();
-  database = new Sqlite(':memory:').exec(`PRAGMA foreign_keys = OFF; ${submissionTables}`);
+  database = new Sqlite(':memory:');
+  migrate(database);
+  database.pragma('foreign_keys = OFF');
 });
 afterEach(() => vi.useRealTimers());
 

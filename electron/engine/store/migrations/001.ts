@@ -1,5 +1,39 @@
-/** The history. Columns that end in `_json` hold the types of core/plan, core/log and core/api. Times are milliseconds. */
-export const submissionTables = `
+import type { Database } from 'better-sqlite3';
+
+/** Format 1. Columns that end in `_json` hold JSON, and times are milliseconds. */
+export function migrate(database: Database): void {
+  database.exec(TABLES);
+}
+
+const TABLES = `
+CREATE TABLE connections (
+  name TEXT PRIMARY KEY COLLATE NOCASE,
+  connection_json TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE host_keys (
+  host TEXT NOT NULL COLLATE NOCASE,
+  port INTEGER NOT NULL,
+  algorithm TEXT NOT NULL,
+  fingerprint TEXT NOT NULL,
+  PRIMARY KEY (host, port)
+) STRICT;
+
+CREATE TABLE pool_snapshots (
+  connection TEXT PRIMARY KEY COLLATE NOCASE REFERENCES connections (name) ON DELETE CASCADE ON UPDATE CASCADE,
+  snapshot_json TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE remembered (
+  name TEXT PRIMARY KEY,
+  json TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE logins (
+  account TEXT PRIMARY KEY,
+  needs_json TEXT NOT NULL
+) STRICT;
+
 CREATE TABLE submissions (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   token TEXT NOT NULL UNIQUE,
@@ -64,4 +98,43 @@ CREATE TABLE results (
   original TEXT,
   PRIMARY KEY (file, path, stamp)
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE kept_inputs (
+  account TEXT NOT NULL,
+  source TEXT NOT NULL,
+  runnable INTEGER NOT NULL,
+  version TEXT NOT NULL,
+  name TEXT NOT NULL,
+  bytes INTEGER NOT NULL,
+  stored TEXT NOT NULL,
+  stored_at INTEGER,
+  used_at INTEGER NOT NULL,
+  PRIMARY KEY (account, source, runnable)
+) STRICT;
+CREATE INDEX kept_inputs_alike ON kept_inputs (account, name, bytes, used_at);
+CREATE INDEX kept_inputs_stored ON kept_inputs (account, stored);
+
+-- Joins every run of a job to each of its later runs.
+CREATE TABLE reruns (
+  submission INTEGER NOT NULL REFERENCES submissions (id) ON DELETE CASCADE,
+  proc INTEGER NOT NULL,
+  rerun INTEGER NOT NULL REFERENCES submissions (id) ON DELETE CASCADE,
+  rerun_proc INTEGER NOT NULL,
+  -- For an earlier run that was held: 'due' until the scheduler has been told to remove it, then 'done'.
+  removal TEXT,
+  PRIMARY KEY (submission, proc, rerun)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX reruns_by_rerun ON reruns (rerun, rerun_proc);
+
+-- Results that stay on the access point until the user wants them.
+CREATE TABLE left_results (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  submission INTEGER NOT NULL REFERENCES submissions (id) ON DELETE CASCADE,
+  proc INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  bytes INTEGER NOT NULL,
+  result_json TEXT NOT NULL
+) STRICT;
+CREATE INDEX left_results_by_job ON left_results (submission, proc, name);
 `;
