@@ -1,7 +1,6 @@
+import type { RuleId, Severity } from './rules.ts';
+import type { Step } from './steps.ts';
 import type { Edit, Range } from './text.ts';
-
-/** An error means that condor_submit would refuse the file or that a needed file is missing; advice is info. */
-export type Severity = 'error' | 'warning' | 'info';
 
 export interface Fix {
   label: string;
@@ -16,7 +15,7 @@ export interface FileFix {
 }
 
 export interface Diagnostic {
-  rule: string;
+  rule: RuleId | (string & {});
   severity: Severity;
   message: string;
   /** From 1. A fault in an included file is reported on the line that includes it. */
@@ -24,6 +23,8 @@ export interface Diagnostic {
   range: Range;
   /** The lower-case submit command concerned, so that a form can show it beside that field. */
   command?: string;
+  /** The step that shows it. The check runner fills this in. */
+  step?: Step;
   fixes?: Fix[];
   fileFix?: FileFix;
 }

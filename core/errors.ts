@@ -1,19 +1,57 @@
+/** Scripts read these from `--json`, and the history stores them, so none is ever renamed. In alphabetical order. */
+// prettier-ignore
+export const errorCodes = [
+  'access-point-full', 'after-queue', 'already-rerun',
+  'bad-ads', 'bad-argument', 'bad-condition', 'bad-jump', 'bad-limit', 'bad-payload', 'bad-preference', 'bad-rank',
+  'bad-rule', 'bad-wait',
+  'cancelled', 'cannot-export', 'cannot-save', 'comma-in-folder', 'comma-in-name', 'command-failed',
+  'command-refused', 'command-too-long', 'conditional', 'condor-denied', 'condor-failed', 'condor-missing',
+  'condor-unconfigured', 'connection-lost', 'connection-refused', 'credential-refused',
+  'database-newer', 'database-unreadable', 'disk-full',
+  'engine-stopped', 'error-directive',
+  'file-busy', 'file-changed', 'file-encoding', 'file-exists', 'file-failed', 'file-missing', 'file-too-large',
+  'folder-missing',
+  'has-errors', 'history-busy', 'history-damaged', 'history-full', 'host-key-changed', 'host-key-revoked',
+  'host-key-unknown', 'host-unknown', 'host-unreachable',
+  'include', 'include-limit', 'interrupted',
+  'job-limit', 'job-refused', 'jump-failed',
+  'key-refused', 'key-unreadable', 'known-host-changed',
+  'lease-lost', 'letter-not-in-encoding', 'login-interrupted', 'login-needed', 'login-refused', 'login-unsupported',
+  'macro-function', 'macro-limit', 'missing-file',
+  'name', 'name-taken', 'no-browser', 'no-collector', 'no-credential', 'no-display', 'no-electron', 'no-host-key',
+  'no-jobs', 'no-machines', 'no-permission', 'no-scheduler', 'no-sftp', 'no-terminal', 'not-a-file', 'not-ended',
+  'not-here', 'not-in-pool', 'not-made', 'not-started', 'not-text', 'nothing-failed',
+  'original-missing', 'outcome-unknown',
+  'password-expired', 'paths-left-behind', 'proxy-command',
+  'queue',
+  'result-gone', 'result-outside', 'rows-changed', 'rule-attribute', 'rule-expression', 'rule-name', 'runs-commands',
+  'scheduler-unknown', 'shell-stuck', 'site-host-key-changed', 'ssh-config-unreadable', 'ssh-failed', 'ssh-mismatch',
+  'ssh-missing', 'still-active', 'still-sending', 'stopped', 'sweep-cell', 'sweep-empty', 'sweep-limit',
+  'sweep-quotes', 'sweep-range', 'sweep-source', 'syntax',
+  'too-slow', 'transform',
+  'unexpected', 'unknown-connection', 'unknown-job', 'unknown-submission', 'unreadable', 'unreadable-file',
+  'unsettled', 'use',
+  'workbook', 'wrong-call', 'wrong-code', 'wrong-passphrase', 'wrong-password', 'wrong-sender',
+] as const;
+
+export type ErrorCode = (typeof errorCodes)[number];
+
 /** A failure that the user can act on: a stable code for programs, and a sentence that says what to do. */
-export class PerchError extends Error {
-  readonly code: string;
+export class PerchError<Code extends ErrorCode = ErrorCode> extends Error {
+  readonly code: Code;
   /** What the outside tool said, for those who want it. */
   readonly detail: string | undefined;
 
-  constructor(code: string, message: string, detail?: string) {
+  constructor(code: NoInfer<Code> | (string & {}), message: string, detail?: string) {
     super(message);
-    this.code = code;
+    this.code = code as Code;
     this.detail = detail;
   }
 }
 
 /** An error as it crosses between processes. */
 export interface Failure {
-  code: string;
+  code: ErrorCode;
   message: string;
   detail?: string;
 }
@@ -23,3 +61,6 @@ export function toFailure(error: unknown): Failure {
   const message = error instanceof Error ? error.message : String(error);
   return { code: 'unexpected', message, detail: error instanceof Error ? error.stack : undefined };
 }
+
+/** Whether what was thrown has one of these codes. */
+export const hasCode = (error: unknown, ...codes: ErrorCode[]): boolean => codes.includes(toFailure(error).code);

@@ -16,6 +16,7 @@ import { Lookup } from '../submit/lookup.ts';
 import type { Need, World } from '../submit/world.ts';
 import { explainFile } from '../why-not/explain-file.ts';
 import type { WhyNot } from '../why-not/explain.ts';
+import { jobRules } from './job-rules.ts';
 
 export interface JobValues {
   arguments: string[];
@@ -86,7 +87,8 @@ export function analyze(
   const disk = new Lookup(world);
   const whyNot = matcher && explainFile({ doc, matcher, jobAd }, expansion, world);
   const subject = { doc, world, expansion, jobs: checked, first: checked[0], queued: jobAd, matcher, whyNot, disk };
-  const diagnostics = runChecks(subject, oncePerLine(parts.map((part) => part.diagnostics)));
+  const fromReading = oncePerLine(parts.map((part) => part.diagnostics));
+  const diagnostics = runChecks(Object.values(jobRules).flat(), subject, fromReading);
   return {
     jobs: expansion.count,
     diagnostics: diagnostics.sort((a, b) => a.line - b.line),

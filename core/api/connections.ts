@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Failure } from '../errors.ts';
+import type { ErrorCode, Failure } from '../errors.ts';
 import { addressInWords, addressSchema, type Address } from '../ssh-address.ts';
 import type { Submitter } from '../submit/world.ts';
 import type { Payloads } from './payloads.ts';
@@ -67,7 +67,7 @@ export type ConnectionState =
   | { status: 'connected'; submitter: Submitter }
   | { status: 'lost'; failure: Failure };
 
-const NEEDS_USER = new Set([
+const NEEDS_USER = new Set<ErrorCode>([
   'login-needed',
   'login-unsupported',
   'wrong-password',

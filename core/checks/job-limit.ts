@@ -4,8 +4,10 @@ import type { Rule } from './rule.ts';
 
 /** The scheduler keeps the first job's requirements for all that it makes later, and nothing says so. */
 export const fixedRequirementsRule: Rule = {
-  name: 'fixed-requirements',
+  id: 'fixed-requirements',
   severity: 'warning',
+  step: 'runs',
+  description: 'Requirements that differ between jobs which are fed in gradually',
   *check({ jobs, first }) {
     const feeding = FEEDING_COMMANDS.find((name) => first?.job.value(name));
     if (!first || !feeding) return;
@@ -16,8 +18,10 @@ export const fixedRequirementsRule: Rule = {
 };
 
 export const jobLimitRule: Rule = {
-  name: 'site-limit',
+  id: 'site-limit',
   severity: 'warning',
+  step: 'runs',
+  description: 'More jobs than the site takes at once. Info where they can be fed in gradually',
   *check({ expansion, jobs, first, world }) {
     const limit = jobLimit(world.submitter);
     const { known } = expansion;

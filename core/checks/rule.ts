@@ -1,4 +1,5 @@
-import type { FileFix, Fix, Severity } from '../diagnostic.ts';
+import type { Diagnostic, FileFix, Fix } from '../diagnostic.ts';
+import type { About, RuleId, Severity } from '../rules.ts';
 import type { Matcher } from '../match/matcher.ts';
 import type { QueuedJob } from '../site/queued-job.ts';
 import type { Statement, SubmitDocument } from '../submit/document.ts';
@@ -35,10 +36,7 @@ export interface Subject {
   disk: Lookup;
 }
 
-export interface Finding {
-  at: Statement;
-  /** The part to underline, where that is not the whole statement. */
-  range?: Range;
+interface Remark {
   /** Stretches of the file whose other diagnostics all follow from this one, which takes their place. */
   covers?: Range[];
   message: string;
@@ -48,11 +46,22 @@ export interface Finding {
   severity?: Severity;
 }
 
-export interface Rule {
-  /** Scripts and dismissals use it, so it never changes. */
-  name: string;
-  severity: Severity;
+export interface Finding extends Remark {
+  at: Statement;
+  /** The part to underline, where that is not the whole statement. */
+  range?: Range;
+}
+
+/** One that is about a stretch of text, and no submit command. */
+export interface TextFinding extends Remark {
+  at?: undefined;
+  range: Range;
+}
+
+export interface Rule<Of = Subject, Found = Finding> extends About {
+  id: RuleId;
   /** Rules whose diagnostic on the same line this one explains better. It takes their place, and stays an error if they were. */
-  replaces?: readonly string[];
-  check(subject: Subject): Iterable<Finding>;
+  replaces?: readonly RuleId[];
+  /** `earlier` is what the rules before this one have found. */
+  check(subject: Of, earlier: readonly Diagnostic[]): Iterable<Found>;
 }

@@ -1,57 +1,60 @@
 import type { Diagnostic } from '../diagnostic.ts';
+import { planRules, readingRules, type About } from '../rules.ts';
+import { stepOfCommand } from '../steps.ts';
+import type { SubmitDocument } from '../submit/document.ts';
 import { dismissedRules } from './dismissal.ts';
-import { fileRules } from './files/index.ts';
-import { fixedRequirementsRule, jobLimitRule } from './job-limit.ts';
-import { matchingRules } from './matching/index.ts';
-import { policyRules } from './policy/index.ts';
-import type { Finding, Rule, Subject } from './rule.ts';
-import { failedTransformRule, submitRequirementRule } from './site-refusals.ts';
-import { textRules } from './text/index.ts';
-import { windowsRules } from './windows/index.ts';
-
-export const rules: Rule[] = [
-  ...textRules,
-  ...matchingRules,
-  ...fileRules,
-  ...windowsRules,
-  ...policyRules,
-  jobLimitRule,
-  fixedRequirementsRule,
-  submitRequirementRule,
-  failedTransformRule,
-];
+import type { Finding, Rule, TextFinding } from './rule.ts';
 
 const MOST_PER_RULE = 50;
 
 function diagnosticOf(
-  rule: Rule,
-  { at, range = at.range, message, fixes, fileFix, severity = rule.severity }: Finding,
+  rule: Rule<never, unknown>,
+  finding: Finding | TextFinding,
+  { text }: SubmitDocument,
 ): Diagnostic {
-  const command = at.kind === 'command' ? at.key : at.kind === 'queue' ? 'queue' : undefined;
-  return { rule: rule.name, severity, message, line: at.line, range, command, fixes, fileFix };
+  const { at, message, fixes, fileFix, severity = rule.severity } = finding;
+  const range = finding.range ?? at!.range;
+  const line = at?.line ?? text.slice(0, range.from).split('\n').length;
+  const command = at?.kind === 'command' ? at.key : at?.kind === 'queue' ? 'queue' : undefined;
+  return { rule: rule.id, severity, message, line, range, command, fixes, fileFix };
 }
 
-/** Adds the rules' findings to the diagnostics of reading the file. Errors cannot be dismissed. */
-export function runChecks(subject: Subject, fromReading: readonly Diagnostic[]): Diagnostic[] {
-  const all = [...fromReading];
-  const replaced = new Set<Diagnostic>();
-  const findings = rules.flatMap((rule) =>
-    Iterator.from(rule.check(subject))
+/** A field shows the diagnostics of its own command, so its step comes before the rule's. */
+function withStep(diagnostic: Diagnostic, { step }: Partial<About> = {}): Diagnostic {
+  return { ...diagnostic, step: stepOfCommand(diagnostic.command) ?? (step === 'text' ? undefined : step) };
+}
+
+/** Adds the rules' findings to the diagnostics of reading a document. Errors cannot be dismissed. */
+export function runChecks<Of extends { doc: SubmitDocument }>(
+  rules: readonly Rule<Of, Finding | TextFinding>[],
+  subject: Of,
+  fromReading: readonly Diagnostic[],
+): Diagnostic[] {
+  const found: Diagnostic[] = [];
+  const findings = rules.flatMap((rule) => {
+    const own = Iterator.from(rule.check(subject, found))
       .take(MOST_PER_RULE)
-      .map((finding) => ({ rule, covers: finding.covers, diagnostic: diagnosticOf(rule, finding) }))
-      .toArray(),
-  );
-  all.push(...findings.map(({ diagnostic }) => diagnostic));
+      .map((finding) => ({ rule, covers: finding.covers, diagnostic: diagnosticOf(rule, finding, subject.doc) }))
+      .toArray();
+    found.push(...own.map(({ diagnostic }) => diagnostic));
+    return own;
+  });
+  const all = [...fromReading, ...found];
+  const replaced = new Set<Diagnostic>();
   const dismissed = dismissedRules(subject.doc);
   for (const { rule, covers, diagnostic } of findings) {
+    const isShown = diagnostic.severity === 'error' || !dismissed.has(rule.id);
     for (const other of rule.replaces || covers ? all : []) {
-      const isCovered =
-        !dismissed.has(rule.name) && covers?.some(({ from, to }) => from <= other.range.from && other.range.from <= to);
-      if (!isCovered && (other.line !== diagnostic.line || !rule.replaces?.includes(other.rule))) continue;
-      if (other.rule === rule.name && !fromReading.includes(other)) continue;
+      const isCovered = isShown && covers?.some(({ from, to }) => from <= other.range.from && other.range.from <= to);
+      if (!isCovered && (other.line !== diagnostic.line || !rule.replaces?.some((id) => id === other.rule))) continue;
+      if (other.rule === rule.id && !fromReading.includes(other)) continue;
       replaced.add(other);
       if (other.severity === 'error') diagnostic.severity = 'error';
     }
   }
-  return all.filter((each) => !replaced.has(each) && (each.severity === 'error' || !dismissed.has(each.rule)));
+  const about = new Map(Object.entries({ ...readingRules, ...planRules }));
+  for (const rule of rules) about.set(rule.id, rule);
+  return all
+    .filter((each) => !replaced.has(each) && (each.severity === 'error' || !dismissed.has(each.rule)))
+    .map((each) => withStep(each, about.get(each.rule)));
 }

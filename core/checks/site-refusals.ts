@@ -24,8 +24,10 @@ function lineSetting(job: ExpandedJob, attributes: readonly string[]): Statement
 }
 
 export const submitRequirementRule: Rule = {
-  name: 'submit-requirement',
+  id: 'submit-requirement',
   severity: 'error',
+  step: 'text',
+  description: 'A job that a submit requirement refuses, with the site’s reason. A warning where it only warns',
   *check({ jobs, world }) {
     const options = { now: world.now, version: world.submitter.version };
     let unreported = siteOf(world.submitter).requirements;
@@ -48,8 +50,10 @@ export const submitRequirementRule: Rule = {
 };
 
 export const failedTransformRule: Rule = {
-  name: 'transform-fails',
+  id: 'transform-fails',
   severity: 'warning',
+  step: 'text',
+  description: 'A job transform that fails on the first job, which makes the scheduler refuse it',
   *check({ first, queued }) {
     const failed = queued?.transformed;
     if (!first || !failed?.failure) return;

@@ -1,8 +1,9 @@
 import type { FileFix } from '../diagnostic.ts';
-import { PerchError } from '../errors.ts';
+import { PerchError, type ErrorCode } from '../errors.ts';
+import type { RuleId } from '../rules.ts';
 
 /** Why condor_submit, or a limit, refuses the statement or value being read. It becomes an error on that line. */
-export class Refusal extends PerchError {
+export class Refusal extends PerchError<ErrorCode & RuleId> {
   /** The innermost macro whose value was being expanded. */
   macro: string | undefined;
   fileFix: FileFix | undefined;

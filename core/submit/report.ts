@@ -1,4 +1,5 @@
-import type { Diagnostic, FileFix, Fix, Severity } from '../diagnostic.ts';
+import type { Diagnostic, FileFix, Fix } from '../diagnostic.ts';
+import type { RuleId, Severity } from '../rules.ts';
 import type { Range } from '../text.ts';
 
 export interface Place {
@@ -16,7 +17,7 @@ export class Report {
   hasErrors = false;
   readonly #seen = new Set<string>();
 
-  add(severity: Severity, rule: string, message: string, { line, range, key }: Place, fix?: Fix | FileFix): void {
+  add(severity: Severity, rule: RuleId, message: string, { line, range, key }: Place, fix?: Fix | FileFix): void {
     const isFull = this.diagnostics.length >= MOST_DIAGNOSTICS && (this.hasErrors || severity !== 'error');
     if (isFull || this.#seen.has(`${rule} ${line}`)) return;
     this.#seen.add(`${rule} ${line}`);

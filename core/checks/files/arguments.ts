@@ -21,8 +21,11 @@ export const outputWords = (checked: CheckedJob): string[] => wordsOf(checked, t
 const plain = (path: string): string => normalize(path, 'linux');
 
 export const unsentFile: Rule = {
-  name: 'unsent-file',
+  id: 'unsent-file',
   severity: 'info',
+  step: 'files',
+  description: 'An argument that names a file that is not sent',
+  fix: 'Send it',
   *check(subject) {
     const { first, world, disk } = subject;
     if (!first || !world.fileChecks || !travels(subject, first)) return;
@@ -54,8 +57,11 @@ export const unsentFile: Rule = {
 };
 
 export const nameOnMachine: Rule = {
-  name: 'name-on-machine',
+  id: 'name-on-machine',
   severity: 'warning',
+  step: 'program',
+  description: 'The argument `data/a.inp`, where the file arrives as `a.inp`; the wrong letter case on Linux',
+  fix: 'The name on the machine',
   *check(subject) {
     const { first } = subject;
     if (!first || !travels(subject, first) || isTrue(first.job, 'preserve_relative_paths')) return;

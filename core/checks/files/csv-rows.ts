@@ -112,8 +112,11 @@ function faultsOf(items: string[], at: Queue, path: string): Fault[] {
 }
 
 export const csvRows: Rule = {
-  name: 'csv-rows',
+  id: 'csv-rows',
   severity: 'warning',
+  step: 'runs',
+  description: '`queue a,b from cases.csv` with a heading, `,,` rows, semicolons, quotes, or a space in a cell',
+  fix: 'Read it as a table, in the window',
   replaces: ['row-splitting', 'queue-short-row', 'queue-blank-row'],
   *check({ doc, world, expansion, first }) {
     for (const at of queuesOf(doc)) {

@@ -11,8 +11,11 @@ const outputFolder =
   /(?:^| )(?:-o|--?out[\w-]*)[ =](?:\.[\\/])?(\w[\w.-]*)[\\/]|(?:^| )--?out[\w-]*(?:dir|folder)[ =](\w[\w.-]*)(?: |$)/i;
 
 export const lostSubfolder: Rule = {
-  name: 'lost-subfolder',
+  id: 'lost-subfolder',
   severity: 'info',
+  step: 'files',
+  description: 'A job that seems to write into a subfolder, which does not come back',
+  fix: '`transfer_output_files = ./`',
   *check(subject) {
     const { first } = subject;
     if (!first || first.files.outputs || !travels(subject, first)) return;
@@ -34,8 +37,11 @@ export const lostSubfolder: Rule = {
 };
 
 export const folderNotSent: Rule = {
-  name: 'folder-not-sent',
+  id: 'folder-not-sent',
   severity: 'info',
+  step: 'files',
+  description: 'An `initialdir` for each job, and no inputs',
+  fix: '`transfer_input_files = ./`',
   *check(subject) {
     const { first, expansion } = subject;
     if (!first?.files.initialDir || !travels(subject, first) || !expansion.varies('initialdir')) return;
@@ -50,8 +56,11 @@ export const folderNotSent: Rule = {
 
 /** Perch forgives both, so they matter only to a file that is also given to condor_submit. */
 export const linuxSpelling: Rule = {
-  name: 'linux-spelling',
+  id: 'linux-spelling',
   severity: 'info',
+  step: 'files',
+  description: 'A `\\` or a letter case that `condor_submit` on Linux would not forgive',
+  fix: '`/`, the name on disk',
   *check(subject) {
     const { first, world, disk } = subject;
     if (!first || world.platform !== 'linux' || world.submitter.opSys === 'WINDOWS') return;

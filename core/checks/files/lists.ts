@@ -28,8 +28,11 @@ function entries({ first, world, disk }: Subject, isSuspect: (name: string) => b
 const gapBetweenNames = /(?<=\.[a-z]\w{0,7}|[\\/])(?:\s*;\s*|\s+)(?=[^\s,#])|\s*;\s*(?=[^\s,])/gi;
 
 export const listSeparator: Rule = {
-  name: 'list-separator',
+  id: 'list-separator',
   severity: 'warning',
+  step: 'files',
+  description: 'A list without commas: `a.inp b.inp`, `a.inp; b.inp`',
+  fix: 'Commas',
   replaces: ['missing-input'],
   *check(subject) {
     const isSuspect = (name: string): boolean => !/["'#]/.test(name) && name.search(gapBetweenNames) >= 0;
@@ -50,8 +53,11 @@ export const listSeparator: Rule = {
 };
 
 export const wildcard: Rule = {
-  name: 'file-wildcard',
+  id: 'file-wildcard',
   severity: 'warning',
+  step: 'files',
+  description: 'A wildcard, which HTCondor does not expand: `data/*`, `*.csv`',
+  fix: '`data/`; no list of results',
   replaces: ['missing-input'],
   *check(subject) {
     for (const { command, name } of entries(subject, (each) => /[*?]/.test(each) && !isUrl(each))) {
@@ -71,8 +77,11 @@ const occasional =
   /(?<![a-z])(?:warn(?:ing)?s?|err(?:or)?s?|crash\w*|dump|dmp|debug|diag\w*|fail\w*|core|traceback|optional)(?![a-z])/i;
 
 export const optionalOutput: Rule = {
-  name: 'optional-output',
+  id: 'optional-output',
   severity: 'info',
+  step: 'files',
+  description: 'A listed result such as `warnings.txt`: a job that does not make it is held',
+  fix: 'Leave it out',
   *check(subject) {
     if (!subject.first) return;
     const { job, files } = subject.first;
@@ -91,8 +100,11 @@ export const optionalOutput: Rule = {
 
 /** With the disk at hand, planning finds these and more, and refuses them. */
 export const flattenedInputs: Rule = {
-  name: 'flattened-inputs',
+  id: 'flattened-inputs',
   severity: 'warning',
+  step: 'files',
+  description: 'Inputs that arrive under one name: `a/p.txt, b/p.txt`',
+  fix: '`preserve_relative_paths`',
   *check(subject) {
     if (subject.world.fileChecks) return;
     for (const { job, files } of subject.jobs) {

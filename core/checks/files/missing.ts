@@ -84,18 +84,41 @@ function* missing(subject: Subject, command: Reader): Iterable<Finding> {
   }
 }
 
-function missingRule(name: string, commands: Reader[]): Rule {
-  const check = (subject: Subject): Finding[] => commands.flatMap((command) => [...missing(subject, command)]);
-  return { name, severity: 'error', replaces: [name], check };
-}
+export const missingProgram: Rule = {
+  id: 'missing-program',
+  severity: 'error',
+  step: 'program',
+  description: 'A program that is not found',
+  fix: 'The nearest name in the folder or, for a bare name, the machines’ own program',
+  replaces: ['missing-program'],
+  check: (subject) => missing(subject, 'executable'),
+};
 
-export const missingProgram = missingRule('missing-program', ['executable']);
-export const missingFolder = missingRule('missing-folder', ['initialdir']);
-export const missingInput = missingRule('missing-input', ['input', 'transfer_input_files']);
+export const missingFolder: Rule = {
+  id: 'missing-folder',
+  severity: 'error',
+  step: 'runs',
+  description: 'An `initialdir` that is not found',
+  fix: 'The nearest name in the folder',
+  replaces: ['missing-folder'],
+  check: (subject) => missing(subject, 'initialdir'),
+};
+
+export const missingInput: Rule = {
+  id: 'missing-input',
+  severity: 'error',
+  step: 'files',
+  description: 'An input that is not found: `mseh.dat`, or a file that only job 301 needs',
+  fix: 'The nearest name in the folder',
+  replaces: ['missing-input'],
+  check: (subject) => [...missing(subject, 'input'), ...missing(subject, 'transfer_input_files')],
+};
 
 export const newFolder: Rule = {
-  name: 'new-folder',
+  id: 'new-folder',
   severity: 'info',
+  step: 'files',
+  description: 'A folder for `log` or `output` that is absent, so that Perch creates it',
   *check(subject) {
     const { world, expansion, first } = subject;
     if (!world.fileChecks || !first) return;

@@ -5,8 +5,10 @@ import { usedBy } from './used.ts';
 import { mayBeFolder, writtenBy } from './written.ts';
 
 export const overwritesInput: Rule = {
-  name: 'overwrites-input',
+  id: 'overwrites-input',
   severity: 'warning',
+  step: 'files',
+  description: 'An `output` that names an input, the program, the log or the submit file',
   check(subject) {
     const { world, expansion, first } = subject;
     const { writerOf } = writtenBy(subject);

@@ -18,8 +18,10 @@ function faultOfName(written: string, isOnWindows: boolean): string | undefined 
 }
 
 export const resultName: Rule = {
-  name: 'result-name',
+  id: 'result-name',
   severity: 'warning',
+  step: 'files',
+  description: 'A name that a result cannot have: `output = logs/`, `log = ~/a.log`, a `:` on Windows',
   *check({ jobs, world }) {
     const isOnWindows = world.platform === 'win32' || world.submitter.opSys === 'WINDOWS';
     for (const command of ['output', 'error', 'log']) {
@@ -36,8 +38,11 @@ export const resultName: Rule = {
 };
 
 export const resultPath: Rule = {
-  name: 'result-path',
+  id: 'result-path',
   severity: 'info',
+  step: 'files',
+  description: 'A full path among the results: `transfer_output_files = C:\\results\\r.csv`',
+  fix: '`r.csv`, and a remap',
   *check(subject) {
     const { first } = subject;
     const command = 'transfer_output_files';
@@ -61,8 +66,11 @@ export const resultPath: Rule = {
 };
 
 export const unusedRemap: Rule = {
-  name: 'unused-remap',
+  id: 'unused-remap',
   severity: 'warning',
+  step: 'files',
+  description: 'A remap of a file that is not among the results',
+  fix: 'List it',
   *check(subject) {
     const { first } = subject;
     const outputs = first?.files.outputs;

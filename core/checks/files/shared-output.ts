@@ -41,8 +41,11 @@ function* sharedByArgument(subject: Subject): Iterable<Finding> {
 }
 
 export const sharedOutput: Rule = {
-  name: 'shared-output',
+  id: 'shared-output',
   severity: 'warning',
+  step: 'files',
+  description: 'Jobs that write one file: `output = solve.out` with `queue 5`. Info for a folder or an argument',
+  fix: '`solve.$(Process).out`',
   *check(subject) {
     const { expansion } = subject;
     for (const [command, clash] of writtenBy(subject).clashes) {

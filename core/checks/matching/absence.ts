@@ -19,8 +19,11 @@ function ruledOut(clause: Expr): { reference: Expr; value?: Expr } | undefined {
 }
 
 export const absenceRejects: Rule = {
-  name: 'absent-attribute',
+  id: 'absent-attribute',
   severity: 'info',
+  step: 'machines',
+  description: '`!HasDocker`, which also rules out machines without the attribute',
+  fix: '`=!= true`',
   check: eachExpression(function* (written, subject) {
     if (written.role !== 'requirements' || !written.root) return;
     const pool = realPool(subject);

@@ -85,8 +85,11 @@ function unknown(reference: Reference, written: Written, subject: Subject): Find
 }
 
 export const unknownAttribute: Rule = {
-  name: 'unknown-attribute',
+  id: 'unknown-attribute',
   severity: 'warning',
+  step: 'machines',
+  description: 'A name that no machine has: `Memroy`, `MY.OpSys`',
+  fix: '`Memory`, `TARGET.OpSys`, remove it',
   check: eachExpression(function* (written, subject) {
     const { root, role } = written;
     // A lone word as an amount is a fault of units or quoting, and a GPU has names of its own.

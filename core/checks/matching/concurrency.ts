@@ -6,8 +6,11 @@ import type { Rule } from '../rule.ts';
 const MOST_OFFERED = 3;
 
 export const concurrencyLimit: Rule = {
-  name: 'concurrency-limit',
+  id: 'concurrency-limit',
   severity: 'warning',
+  step: 'runs',
+  description: 'A shared limit that the connected pool does not define, or that one job exceeds',
+  fix: 'Use one of the pool’s names, or take it out',
   *check({ doc, first, world }) {
     const settings = world.submitter.concurrencyLimits;
     const at = first?.job.source(CONCURRENCY_LIMITS);

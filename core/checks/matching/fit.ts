@@ -63,20 +63,23 @@ function* misfits({ first, queued: jobAd, matcher, whyNot, expansion }: Subject)
   }
 }
 
-/** It keeps quiet on a line where one of `causes` warns, or that condor_submit would refuse. */
+/** It keeps quiet on a line where one of `causes`, which run before it, warns, or that condor_submit would refuse. */
 export function fitsNoMachine(causes: readonly Rule[]): Rule {
   return {
-    name: 'fits-no-machine',
+    id: 'fits-no-machine',
     severity: 'warning',
-    *check(subject) {
+    step: 'machines',
+    description: 'A request or condition that no machine meets, in any row of a sweep',
+    fix: 'The offers of why not',
+    *check(subject, earlier) {
       const findings = [...misfits(subject)];
       if (!findings.length) return;
       const { matcher, whyNot, first } = subject;
       const told = new Set(
         first!.jobAd.diagnostics.filter(({ severity }) => severity === 'error').map(({ line }) => line),
       );
-      for (const rule of causes) {
-        for (const { at, severity = rule.severity } of rule.check(subject)) if (severity !== 'info') told.add(at.line);
+      for (const { rule, severity, line } of earlier) {
+        if (severity !== 'info' && causes.some(({ id }) => id === rule)) told.add(line);
       }
       for (const finding of findings) {
         if (told.has(finding.at.line)) continue;

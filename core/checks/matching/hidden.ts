@@ -35,8 +35,11 @@ function signOfWindows({ files: { executable }, jobAd }: CheckedJob): string | u
 }
 
 export const assumedSystem: Rule = {
-  name: 'assumed-system',
+  id: 'assumed-system',
   severity: 'warning',
+  step: 'machines',
+  description: 'A `.bat` file with no `OpSys`, sent through Linux. Info for `requirements = true`',
+  fix: 'Name the system',
   *check(subject) {
     const { first, world } = subject;
     if (!first || !isMatched(first.jobAd.ad)) return;
@@ -68,8 +71,11 @@ export const assumedSystem: Rule = {
 };
 
 export const forcedRequirements: Rule = {
-  name: 'forced-requirements',
+  id: 'forced-requirements',
   severity: 'warning',
+  step: 'machines',
+  description: '`+Requirements`, which drops HTCondor’s own clauses',
+  fix: '`requirements`',
   check: eachExpression(function* (written) {
     const { command, doc } = written;
     if (command.key !== 'my.requirements') return;

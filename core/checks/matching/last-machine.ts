@@ -81,8 +81,11 @@ function faultIn(written: Written, subject: Subject, comparison: Comparison): Fi
 }
 
 export const lastMachine: Rule = {
-  name: 'last-machine',
+  id: 'last-machine',
   severity: 'warning',
+  step: 'machines',
+  description: 'A test of the last machine that cannot work: `Machine =?= LastRemoteHost`',
+  fix: '`MachineAttrMachine0`, recorded',
   check: eachExpression(function* (written, subject) {
     if (!written.isAboutMachines) return;
     yield* comparisonsIn(written)

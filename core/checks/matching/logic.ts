@@ -109,8 +109,11 @@ const inWords = (written: Written, { tests }: Group, joiner: 'and' | 'or'): stri
   ) + (tests.length > 3 ? ' (and the rest)' : '');
 
 export const contradiction: Rule = {
-  name: 'contradiction',
+  id: 'contradiction',
   severity: 'warning',
+  step: 'machines',
+  description: 'Conditions that exclude each other: `OpSys == "LINUX" && OpSys == "WINDOWS"`',
+  fix: '`||`',
   check: eachExpression(function* (written) {
     for (const group of groupsIn(written, '&&')) {
       const { chain, tests, values, comparisons } = group;
@@ -134,8 +137,11 @@ export const contradiction: Rule = {
 };
 
 export const alwaysTrue: Rule = {
-  name: 'always-true',
+  id: 'always-true',
   severity: 'warning',
+  step: 'machines',
+  description: 'A condition that rules nothing out: `Machine != "a" || Machine != "b"`',
+  fix: '`&&`',
   check: eachExpression(function* (written) {
     for (const group of groupsIn(written, '||')) {
       const { chain, tests, values, comparisons } = group;

@@ -88,8 +88,11 @@ function applied(text: string, repair: Repair): string {
 }
 
 export const mistypedCondition: Rule = {
-  name: 'mistyped-condition',
+  id: 'mistyped-condition',
   severity: 'error',
+  step: 'machines',
+  description: 'Another language’s operators or units: `OpSys = "LINUX" AND TotalMemory => 8GB`',
+  fix: '`==`, `&&`, `>= 8192`',
   replaces: ['bad-expression'],
   check: eachExpression(function* (written, { world }) {
     if (written.root || written.role === 'amount') return;

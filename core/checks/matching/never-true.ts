@@ -50,8 +50,11 @@ function swappedPattern(written: Written, node: Expr): Finding | undefined {
 }
 
 export const neverTrue: Rule = {
-  name: 'never-true',
+  id: 'never-true',
   severity: 'warning',
+  step: 'machines',
+  description: 'What cannot hold: `Memory < 8000` with `request_memory = 16GB`, `regexp(Machine, "^a")`',
+  fix: 'Remove it; swap them',
   check: eachExpression((written, subject) => {
     const clauses = written.role === 'requirements' && written.root ? conjuncts(written.root) : [];
     const needed = clauses.flatMap(readings);

@@ -11,8 +11,11 @@ import { comparisonsIn, isComparing } from './comparisons.ts';
 import { eachExpression } from './written.ts';
 
 export const bitOperator: Rule = {
-  name: 'single-and-or',
+  id: 'single-and-or',
   severity: 'warning',
+  step: 'machines',
+  description: '`&` or `|` between conditions',
+  fix: '`&&`',
   check: eachExpression(function* (written) {
     for (const node of written.nodes) {
       if (node.kind !== 'binary' || (node.operator !== '&' && node.operator !== '|')) continue;
@@ -26,8 +29,11 @@ export const bitOperator: Rule = {
 };
 
 export const chainedComparison: Rule = {
-  name: 'chained-comparison',
+  id: 'chained-comparison',
   severity: 'warning',
+  step: 'machines',
+  description: 'A comparison of a comparison: `2 < Cpus < 9`, `!OpSys == "LINUX"`',
+  fix: 'Two comparisons; parentheses',
   check: eachExpression(function* (written) {
     for (const node of written.nodes) {
       if (node.kind !== 'binary' || !isComparing(node)) continue;
@@ -53,8 +59,11 @@ export const chainedComparison: Rule = {
 };
 
 export const comparedWithUndefined: Rule = {
-  name: 'equals-undefined',
+  id: 'equals-undefined',
   severity: 'warning',
+  step: 'machines',
+  description: 'A test that is never true: `JavaVersion != undefined`',
+  fix: '`=!=`',
   check: eachExpression(function* (written) {
     for (const { node, reference, operator, other } of comparisonsIn(written)) {
       if (other.kind !== 'literal' || other.value !== undefined || (operator !== '==' && operator !== '!=')) continue;
@@ -66,8 +75,11 @@ export const comparedWithUndefined: Rule = {
 };
 
 export const strayText: Rule = {
-  name: 'text-after-condition',
+  id: 'text-after-condition',
   severity: 'warning',
+  step: 'machines',
+  description: 'Text after `a ? b : c`',
+  fix: 'Remove it',
   check: eachExpression(function* (written) {
     const rest = { from: written.root?.to ?? Infinity, to: written.text.length };
     const text = written.of(rest).trim();
@@ -83,8 +95,11 @@ export const strayText: Rule = {
 };
 
 export const unknownFunction: Rule = {
-  name: 'unknown-function',
+  id: 'unknown-function',
   severity: 'warning',
+  step: 'machines',
+  description: 'A function that HTCondor lacks: `regex()`',
+  fix: '`regexp()`',
   check: eachExpression(function* (written) {
     for (const node of written.nodes) {
       if (node.kind !== 'call' || builtins.has(node.key)) continue;
@@ -114,8 +129,11 @@ function defaultsIn(text: string, version: string): Expr[] {
 }
 
 export const looseDefault: Rule = {
-  name: 'default-precedence',
+  id: 'default-precedence',
   severity: 'warning',
+  step: 'preference',
+  description: '`KFlops ?: 1 + Mips`, which versions 23 and 25 read differently',
+  fix: 'Parentheses',
   check: eachExpression(function* (written) {
     if (!written.text.includes('?:')) return;
     const [loose, tight] = [defaultsIn(written.text, '23.0.0'), defaultsIn(written.text, '25.7.2')];

@@ -20,8 +20,11 @@ const excludesMachine = (expr: Expr): boolean =>
   readings(expr).some((comparison) => asksOther(comparison) && /^(machine|name)$/.test(comparison.attribute.name));
 
 export const missingParentheses: Rule = {
-  name: 'missing-parentheses',
+  id: 'missing-parentheses',
   severity: 'warning',
+  step: 'machines',
+  description: 'Ungrouped alternatives: `Lab == "n" || Lab == "s" && Machine != "a"`',
+  fix: 'Group the alternatives',
   check: eachExpression(function* (written) {
     const links = written.nodes.flatMap((node) => (node.kind === 'binary' && node.operator === '||' ? [node] : []));
     const inner = new Set(links.map(({ left }) => left));

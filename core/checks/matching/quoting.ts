@@ -25,8 +25,11 @@ export function unquotedIn(written: Written, subject: Subject): Comparison[] {
 }
 
 export const unquotedValue: Rule = {
-  name: 'unquoted-value',
+  id: 'unquoted-value',
   severity: 'warning',
+  step: 'machines',
+  description: "Text that is read as a name: `OpSys == WINDOWS`, `'WINDOWS'`",
+  fix: '`"WINDOWS"`',
   check: eachExpression(function* (written, subject) {
     for (const { other } of unquotedIn(written, subject)) {
       const text = written.of(other);
@@ -39,8 +42,11 @@ export const unquotedValue: Rule = {
 };
 
 export const wrongKind: Rule = {
-  name: 'compared-kinds',
+  id: 'compared-kinds',
   severity: 'warning',
+  step: 'machines',
+  description: 'A number compared with text: `TotalMemory > "4000"`',
+  fix: '`4000`',
   check: eachExpression(function* (written, subject) {
     for (const { attribute, operator, other, value } of comparisonsIn(written)) {
       // The policy checks know each status by its word.
@@ -74,8 +80,11 @@ function withoutQuotes(text: string): string | undefined {
 }
 
 export const quotedCondition: Rule = {
-  name: 'quoted-condition',
+  id: 'quoted-condition',
   severity: 'warning',
+  step: 'machines',
+  description: 'A condition or a name in quotes: `"Cpus > 4"`, `"Machine" != "a"`',
+  fix: 'Remove the quotes',
   replaces: ['bad-expression'],
   check: eachExpression(function* (written) {
     if (written.role === 'amount') return;
@@ -103,8 +112,11 @@ export const quotedCondition: Rule = {
 
 /** `Machine == "a" || "b"`, and `Machine == ("a" || "b")`. */
 export const bareValue: Rule = {
-  name: 'bare-value',
+  id: 'bare-value',
   severity: 'warning',
+  step: 'machines',
+  description: 'A value that is compared with nothing: `ExitCode == 0 || 3`',
+  fix: '`|| ExitCode == 3`',
   check: eachExpression(function* (written) {
     for (const node of written.nodes) {
       if (node.kind !== 'binary' || !isLogical(node)) continue;

@@ -46,8 +46,11 @@ export function countAsZero(written: Written, term: Expr): Fix[] {
 }
 
 export const voidedRank: Rule = {
-  name: 'undefined-rank-term',
+  id: 'undefined-rank-term',
   severity: 'warning',
+  step: 'preference',
+  description: 'A term with no value, which makes the whole sum 0',
+  fix: '`(term ?: 0)`',
   check: eachExpression(function* (written, subject) {
     const pool = realPool(subject);
     for (const term of termsOfSum(written)) {
@@ -81,8 +84,11 @@ export const voidedRank: Rule = {
 };
 
 export const idleRank: Rule = {
-  name: 'rank-without-effect',
+  id: 'rank-without-effect',
   severity: 'warning',
+  step: 'preference',
+  description: '`rank = 100` or `rank = Machine`. Info for `rank = Memory`, which most pools overrule',
+  fix: 'Remove a constant rank',
   check: eachExpression(function* (written, subject) {
     const { root, role, job, nodes } = written;
     if (role !== 'rank' || !root || typeof literalOf(root) === 'string') return;
@@ -146,8 +152,11 @@ export const idleRank: Rule = {
 
 /** `Machine == "a" * 10`, and `Memory + OpSys == "LINUX"`. */
 export const textArithmetic: Rule = {
-  name: 'text-arithmetic',
+  id: 'text-arithmetic',
   severity: 'warning',
+  step: 'preference',
+  description: 'Arithmetic on text: `Machine == "a" * 10`',
+  fix: 'Parentheses',
   check: eachExpression(function* (written, subject) {
     const isText = (expr: Expr): boolean => {
       const attribute = attributeOf(expr);
@@ -173,8 +182,11 @@ export const textArithmetic: Rule = {
 };
 
 export const wholeDivision: Rule = {
-  name: 'whole-division',
+  id: 'whole-division',
   severity: 'warning',
+  step: 'preference',
+  description: 'A division that drops its fraction: `1/2 * Mips`',
+  fix: '`1.0 / 2`',
   check: eachExpression(function* (written) {
     for (const node of written.nodes) {
       if (node.kind !== 'binary' || node.operator !== '/' || !written.spelt(node)) continue;

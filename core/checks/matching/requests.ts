@@ -54,9 +54,12 @@ function* onlyFiltered(written: Written, subject: Subject): Generator<Finding> {
 }
 
 export const unrequested: Rule = {
-  name: 'not-requested',
+  id: 'not-requested',
   severity: 'warning',
-  *check(subject) {
+  step: 'machines',
+  description: '`Memory >= 8000` with no `request_memory`, or GPU limits with no GPU',
+  fix: 'Ask for it',
+  *check(subject, earlier) {
     const { first, doc } = subject;
     if (!first || !isMatched(first.jobAd.ad)) return;
     const fixes = (): Finding['fixes'] => [{ label: 'Ask for 1 GPU', edits: setCommand(doc, 'request_gpus', '1') }];
@@ -77,7 +80,7 @@ export const unrequested: Rule = {
           { fixes: fixes() },
         );
       }
-    })(subject);
+    })(subject, earlier);
     const limit = first.job
       .names()
       .find((name) => /^(require_gpus|gpus_m(in|ax)imum_\w+)$/i.test(name) && first.job.value(name));
@@ -93,8 +96,10 @@ const largest = [
 ];
 
 export const hugeRequest: Rule = {
-  name: 'huge-request',
+  id: 'huge-request',
   severity: 'warning',
+  step: 'machines',
+  description: 'A request beyond any likely machine, where no pool is known: `request_cpus = 4096`',
   *check(subject) {
     const { first } = subject;
     if (!first || realPool(subject) || !isMatched(first.jobAd.ad)) return;

@@ -1,7 +1,7 @@
 // Texts and host names that no machine has.
 import { stringText } from '../../builders/requirements-conditions.ts';
 import { conjuncts, withoutParentheses } from '../../classad/shape.ts';
-import type { Severity } from '../../diagnostic.ts';
+import type { Severity } from '../../rules.ts';
 import type { Snapshot } from '../../match/snapshot.ts';
 import { sameName } from '../../text.ts';
 import { namesInWords } from '../../why-not/condition-words.ts';
@@ -146,8 +146,11 @@ function missingFromPool(written: Written, asked: Asked, snapshot: Snapshot): Fi
 }
 
 export const unknownValue: Rule = {
-  name: 'unknown-value',
+  id: 'unknown-value',
   severity: 'warning',
+  step: 'machines',
+  description: 'A value that no machine has: `OpSys == "Win10"`, a host name with a slip, a `*` or no domain',
+  fix: 'The nearest value, or `regexp()`',
   check: eachExpression(function* (written, subject) {
     if (!written.isAboutMachines) return;
     const snapshot = realPool(subject)?.snapshot;

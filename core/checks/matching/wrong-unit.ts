@@ -35,8 +35,11 @@ export function meantAmount({ attribute, other }: Comparison): number | undefine
 }
 
 export const wrongUnit: Rule = {
-  name: 'condition-unit',
+  id: 'condition-unit',
   severity: 'warning',
+  step: 'machines',
+  description: 'An amount in the wrong unit: `TotalMemory >= 16`, `MemoryUsage > 4294967296`',
+  fix: '`16384`; `4096`',
   check: eachExpression(function* (written) {
     for (const comparison of comparisonsIn(written)) {
       const meant = meantAmount(comparison);

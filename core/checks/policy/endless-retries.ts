@@ -1,4 +1,4 @@
-import type { Severity } from '../../diagnostic.ts';
+import type { Severity } from '../../rules.ts';
 import { codeInWords, keepsRestartFiles } from '../../policy/cases.ts';
 import { ACCESS_VIOLATION, INPUT_FAILED, type Case } from '../../policy/simulate.ts';
 import { policyRule, type Policy } from './policy.ts';
@@ -29,36 +29,44 @@ function casesOf({ codes, ad }: Policy): [Case, string, Severity][] {
   ];
 }
 
-export const endlessRetries = policyRule('endless-retries', 'warning', function* (policy) {
-  // A job on a schedule is meant to come back, and so is DAGMan, in the scheduler universe.
-  if (policy.runsInScheduler) return;
-  if (policy.ad.names().some((name) => /^(cron|deferraltime)/i.test(name))) return;
-  const reported = new Set<string | undefined>();
-  for (const [played, which, severity] of casesOf(policy)) {
-    const { end, decidedBy, runs, stoppedBy } = policy.play(played);
-    const at = policy.source(decidedBy);
-    if (end !== 'looping' || !at || reported.has(decidedBy)) continue;
-    reported.add(decidedBy);
-    const label = `Stop after ${MOST_RUNS} attempts`;
-    if (decidedBy === 'on_exit_remove') {
-      const fixes = policy.rewrite(at, label, (value) => `(${value}) || NumJobCompletions >= ${MOST_RUNS}`);
-      yield { at, severity, fixes, message: `A job ${which} goes back to the queue for ever. Limit the attempts.` };
-    } else if (decidedBy === 'periodic_vacate') {
-      const fixes = policy.rewrite(at, label, (value) => `(${value}) && NumJobStarts < ${MOST_RUNS}`);
-      yield {
-        at,
-        severity,
-        fixes,
-        message: `A job ${which} is stopped and started afresh for ever. Limit the attempts.`,
-      };
-    } else if (decidedBy === 'periodic_release') {
-      const counter = runs === Infinity || stoppedBy === 'machine' ? 'NumShadowStarts' : 'NumHolds';
-      const fixes = policy.rewrite(at, label, (value) => `(${value}) && ${counter} < ${MOST_RUNS}`);
-      const cure =
-        runs === 0 && policy.mentions(decidedBy, /^numjobstarts$/)
-          ? 'NumJobStarts counts only the attempts in which the program starts; NumShadowStarts counts all.'
-          : 'Limit the attempts.';
-      yield { at, severity, fixes, message: `A job ${which} is held and released for ever. ${cure}` };
+export const endlessRetries = policyRule({
+  id: 'endless-retries',
+  severity: 'warning',
+  step: 'failure',
+  description:
+    'Retries with no bound: `on_exit_remove = ExitCode == 0`, `periodic_release = true`. Info for `on_exit_remove = false`, a time limit with restart files, and an input that can’t be sent',
+  fix: 'Stop after 5 attempts',
+  *check(policy) {
+    // A job on a schedule is meant to come back, and so is DAGMan, in the scheduler universe.
+    if (policy.runsInScheduler) return;
+    if (policy.ad.names().some((name) => /^(cron|deferraltime)/i.test(name))) return;
+    const reported = new Set<string | undefined>();
+    for (const [played, which, severity] of casesOf(policy)) {
+      const { end, decidedBy, runs, stoppedBy } = policy.play(played);
+      const at = policy.source(decidedBy);
+      if (end !== 'looping' || !at || reported.has(decidedBy)) continue;
+      reported.add(decidedBy);
+      const label = `Stop after ${MOST_RUNS} attempts`;
+      if (decidedBy === 'on_exit_remove') {
+        const fixes = policy.rewrite(at, label, (value) => `(${value}) || NumJobCompletions >= ${MOST_RUNS}`);
+        yield { at, severity, fixes, message: `A job ${which} goes back to the queue for ever. Limit the attempts.` };
+      } else if (decidedBy === 'periodic_vacate') {
+        const fixes = policy.rewrite(at, label, (value) => `(${value}) && NumJobStarts < ${MOST_RUNS}`);
+        yield {
+          at,
+          severity,
+          fixes,
+          message: `A job ${which} is stopped and started afresh for ever. Limit the attempts.`,
+        };
+      } else if (decidedBy === 'periodic_release') {
+        const counter = runs === Infinity || stoppedBy === 'machine' ? 'NumShadowStarts' : 'NumHolds';
+        const fixes = policy.rewrite(at, label, (value) => `(${value}) && ${counter} < ${MOST_RUNS}`);
+        const cure =
+          runs === 0 && policy.mentions(decidedBy, /^numjobstarts$/)
+            ? 'NumJobStarts counts only the attempts in which the program starts; NumShadowStarts counts all.'
+            : 'Limit the attempts.';
+        yield { at, severity, fixes, message: `A job ${which} is held and released for ever. ${cure}` };
+      }
     }
-  }
+  },
 });

@@ -5,41 +5,51 @@ import { ANY_FAILURE, hasPolicy, leavesAtOnce, policyRule } from './policy.ts';
 
 const MISSING_DLL = -1073741515;
 
-export const missesCrashes = policyRule('misses-crashes', 'warning', function* (policy) {
-  const failure = policy.exit(policy.codes.other);
-  const command = failure.stoppedBy;
-  const at = policy.source(command);
-  if (!at || leavesAtOnce(failure) || !leavesAtOnce(policy.exit(policy.codes.success))) return;
-  if (command !== 'on_exit_hold' && command !== 'on_exit_remove') return;
-  const isWindows = /"WIN(DOWS|NT)/i.test(policy.ad.text('Requirements') ?? '');
-  const mend = (label: string, failed: string, sound: string): ReturnType<typeof policy.rewrite> =>
-    policy.rewrite(at, label, (value) =>
-      command === 'on_exit_hold' ? `${failed} || (${value})` : `${sound} && (${value})`,
-    );
+export const missesCrashes = policyRule({
+  id: 'misses-crashes',
+  severity: 'warning',
+  step: 'failure',
+  description: 'A test that misses crashes: `on_exit_hold = ExitCode != 0`, `ExitCode > 0`. Info but on Windows',
+  fix: 'Test `ExitBySignal`, and negative codes',
+  *check(policy) {
+    const failure = policy.exit(policy.codes.other);
+    const command = failure.stoppedBy;
+    const at = policy.source(command);
+    if (!at || leavesAtOnce(failure) || !leavesAtOnce(policy.exit(policy.codes.success))) return;
+    if (command !== 'on_exit_hold' && command !== 'on_exit_remove') return;
+    const isWindows = /"WIN(DOWS|NT)/i.test(policy.ad.text('Requirements') ?? '');
+    const mend = (label: string, failed: string, sound: string): ReturnType<typeof policy.rewrite> =>
+      policy.rewrite(at, label, (value) =>
+        command === 'on_exit_hold' ? `${failed} || (${value})` : `${sound} && (${value})`,
+      );
 
-  const crash = policy.play({ kind: 'signal', signal: ACCESS_VIOLATION });
-  if (leavesAtOnce(crash) && !policy.mentions(command, /^exit(by)?signal$/)) {
-    const what = isWindows ? 'crashes, as with an access violation,' : 'crashes or is killed';
-    yield {
-      at,
-      severity: isWindows ? 'warning' : 'info',
-      message: `A program that ${what} has no ExitCode, so this lets it leave the queue as if it had succeeded. Test ExitBySignal too.`,
-      fixes: mend('Treat a crash as a failure', 'ExitBySignal', '!ExitBySignal'),
-    };
-  }
-  if (isWindows && /ExitCode\s*(>=?|<=?)/i.test(at.value) && leavesAtOnce(policy.exit(MISSING_DLL))) {
-    yield {
-      at,
-      message: `Windows exit codes can be negative: a missing DLL gives ${MISSING_DLL}, which this takes for success.`,
-      fixes: mend('Treat a negative code as a failure', '(ExitCode < 0) =?= true', '(ExitCode < 0) =!= true'),
-    };
-  }
+    const crash = policy.play({ kind: 'signal', signal: ACCESS_VIOLATION });
+    if (leavesAtOnce(crash) && !policy.mentions(command, /^exit(by)?signal$/)) {
+      const what = isWindows ? 'crashes, as with an access violation,' : 'crashes or is killed';
+      yield {
+        at,
+        severity: isWindows ? 'warning' : 'info',
+        message: `A program that ${what} has no ExitCode, so this lets it leave the queue as if it had succeeded. Test ExitBySignal too.`,
+        fixes: mend('Treat a crash as a failure', 'ExitBySignal', '!ExitBySignal'),
+      };
+    }
+    if (isWindows && /ExitCode\s*(>=?|<=?)/i.test(at.value) && leavesAtOnce(policy.exit(MISSING_DLL))) {
+      yield {
+        at,
+        message: `Windows exit codes can be negative: a missing DLL gives ${MISSING_DLL}, which this takes for success.`,
+        fixes: mend('Treat a negative code as a failure', '(ExitCode < 0) =?= true', '(ExitCode < 0) =!= true'),
+      };
+    }
+  },
 });
 
 /** Only where nothing else would show a failure: no policy, no e-mail, and none of the program's messages kept. */
 export const failureUnseen: Rule = {
-  name: 'failure-unseen',
+  id: 'failure-unseen',
   severity: 'info',
+  step: 'failure',
+  description: 'A log, but no policy, e-mail, `output` or `error`',
+  fix: 'Hold jobs that fail',
   *check({ doc, first }) {
     if (!first || hasPolicy(first.jobAd.ad) || !first.job.value('executable') || !first.job.value('log')) return;
     const { job } = first;
@@ -54,45 +64,59 @@ export const failureUnseen: Rule = {
   },
 };
 
-export const stopsGoodJobs = policyRule('stops-good-jobs', 'warning', function* (policy) {
-  const { success, named, other } = policy.codes;
-  const { end, stoppedBy, runs } = policy.exit(success);
-  const at = policy.source(stoppedBy);
-  if (!at || (end !== 'held' && end !== 'removed') || stoppedBy === 'on_exit_remove') return;
-  // It may ask for a least running time, or take another code for success.
-  const lengths = [1, 3600, 86400, 7 * 86400];
-  if (lengths.some((seconds) => policy.play({ kind: 'exit', code: success, seconds }).end === 'completed')) return;
-  if (!leavesAtOnce(policy.exit(other)) && named.some((code) => leavesAtOnce(policy.exit(code)))) return;
-  const unknown = policy.unknownIn(stoppedBy!);
-  const cause = unknown ? `, unless something sets ${unknown}` : '';
-  const isMeant = stoppedBy === 'on_exit_hold' && /^true$/i.test(at.value);
-  const which = runs === 0 ? 'Every job is' : `Even a job that succeeds (exit code ${success}) is`;
-  yield {
-    at,
-    severity: isMeant || unknown ? 'info' : 'warning',
-    message: `${which} ${end === 'held' ? 'put on hold' : 'removed'} by this${runs === 0 ? ' before it starts' : ''}${cause}. The condition should be true only when something is wrong.`,
-    fixes: policy.rewrite(at, `Remove ${at.name}`, () => undefined),
-  };
+export const stopsGoodJobs = policyRule({
+  id: 'stops-good-jobs',
+  severity: 'warning',
+  step: 'failure',
+  description: 'A policy that acts on success: `on_exit_hold = ExitCode == 0`',
+  fix: 'Remove it',
+  *check(policy) {
+    const { success, named, other } = policy.codes;
+    const { end, stoppedBy, runs } = policy.exit(success);
+    const at = policy.source(stoppedBy);
+    if (!at || (end !== 'held' && end !== 'removed') || stoppedBy === 'on_exit_remove') return;
+    // It may ask for a least running time, or take another code for success.
+    const lengths = [1, 3600, 86400, 7 * 86400];
+    if (lengths.some((seconds) => policy.play({ kind: 'exit', code: success, seconds }).end === 'completed')) return;
+    if (!leavesAtOnce(policy.exit(other)) && named.some((code) => leavesAtOnce(policy.exit(code)))) return;
+    const unknown = policy.unknownIn(stoppedBy!);
+    const cause = unknown ? `, unless something sets ${unknown}` : '';
+    const isMeant = stoppedBy === 'on_exit_hold' && /^true$/i.test(at.value);
+    const which = runs === 0 ? 'Every job is' : `Even a job that succeeds (exit code ${success}) is`;
+    yield {
+      at,
+      severity: isMeant || unknown ? 'info' : 'warning',
+      message: `${which} ${end === 'held' ? 'put on hold' : 'removed'} by this${runs === 0 ? ' before it starts' : ''}${cause}. The condition should be true only when something is wrong.`,
+      fixes: policy.rewrite(at, `Remove ${at.name}`, () => undefined),
+    };
+  },
 });
 
 const WEEK = '7 * 24 * 3600';
 
-export const removesHeldJobs = policyRule('removes-held-jobs', 'warning', function* (policy) {
-  const at = policy.source('periodic_remove');
-  // One that looks at a clock, a count or the reason has been thought about.
-  if (!at || policy.mentions('periodic_remove', /^(?!jobstatus$|periodicremove$)/)) return;
-  if (/\btime\s*\(/i.test(policy.text('periodic_remove') ?? '')) return;
-  const isRemoved = ({ decidedBy }: Outcome): boolean => decidedBy === 'periodic_remove';
-  if (!isRemoved(policy.play({ kind: 'held', code: INPUT_FAILED }))) return;
-  if (isRemoved(policy.play({ kind: 'unmatched' })) || isRemoved(policy.play({ kind: 'endless' }))) return;
-  yield {
-    at,
-    message:
-      'A job that is put on hold is removed at once, before you can see why or release it. Keep held jobs for a while?',
-    fixes: policy.rewrite(
+export const removesHeldJobs = policyRule({
+  id: 'removes-held-jobs',
+  severity: 'warning',
+  step: 'failure',
+  description: '`periodic_remove = JobStatus == 5`, which hides why a job was held',
+  fix: 'Remove them after a week',
+  *check(policy) {
+    const at = policy.source('periodic_remove');
+    // One that looks at a clock, a count or the reason has been thought about.
+    if (!at || policy.mentions('periodic_remove', /^(?!jobstatus$|periodicremove$)/)) return;
+    if (/\btime\s*\(/i.test(policy.text('periodic_remove') ?? '')) return;
+    const isRemoved = ({ decidedBy }: Outcome): boolean => decidedBy === 'periodic_remove';
+    if (!isRemoved(policy.play({ kind: 'held', code: INPUT_FAILED }))) return;
+    if (isRemoved(policy.play({ kind: 'unmatched' })) || isRemoved(policy.play({ kind: 'endless' }))) return;
+    yield {
       at,
-      'Remove them after a week',
-      (value) => `(${value}) && time() - EnteredCurrentStatus > ${WEEK}`,
-    ),
-  };
+      message:
+        'A job that is put on hold is removed at once, before you can see why or release it. Keep held jobs for a while?',
+      fixes: policy.rewrite(
+        at,
+        'Remove them after a week',
+        (value) => `(${value}) && time() - EnteredCurrentStatus > ${WEEK}`,
+      ),
+    };
+  },
 });

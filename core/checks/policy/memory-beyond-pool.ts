@@ -5,8 +5,11 @@ import { findCommand } from '../../submit/edit.ts';
 import type { Rule } from '../rule.ts';
 
 export const memoryBeyondPool: Rule = {
-  name: 'memory-beyond-pool',
+  id: 'memory-beyond-pool',
   severity: 'warning',
+  step: 'failure',
+  description: 'An "out of memory" rule that could ask for more than any machine for the job has',
+  fix: 'Stop at the largest',
   *check({ doc, matcher }) {
     const largestMb = matcher && readMemoryRule(doc) && largestMemory(matcher);
     const edits = largestMb ? fittedMemoryRule(doc, largestMb) : [];

@@ -11,47 +11,64 @@ import { requiredValue } from './releases.ts';
 
 const retryCommands = ['max_retries', 'retry_until', 'success_exit_code'];
 
-export const retriesNeverHappen = policyRule('retries-never-happen', 'warning', function* (policy) {
-  const { named, other } = policy.codes;
-  if (!(Number(policy.text('max_retries')) > 0)) return;
-  const failure = policy.exit(other);
-  const others = [...named.map((code) => policy.exit(code)), policy.play({ kind: 'signal', signal: ACCESS_VIOLATION })];
-  if ([failure, ...others].some(({ runs }) => runs !== 1)) return;
-  const hold = policy.source('on_exit_hold');
-  const stop = policy.source('on_exit_remove') ?? policy.source('retry_until');
-  if (hold && failure.stoppedBy === 'on_exit_hold') {
-    yield {
-      at: hold,
-      message: 'on_exit_hold comes before max_retries, so a failing job is held at once and never retried.',
-      fixes: policy.rewrite(
-        hold,
-        'Hold only after the last retry',
-        (value) => `(${value}) && NumJobCompletions > JobMaxRetries`,
-      ),
-    };
-  } else if (stop && failure.end === 'completed') {
-    const message = `${stop.name} lets a failing job leave after its first run, so max_retries never retries it.`;
-    yield { at: stop, message, fixes: policy.rewrite(stop, `Remove ${stop.name}`, () => undefined) };
-  }
+export const retriesNeverHappen = policyRule({
+  id: 'retries-never-happen',
+  severity: 'warning',
+  step: 'failure',
+  description: '`max_retries` with an `on_exit_hold` for every failure',
+  fix: 'Hold after the last retry',
+  *check(policy) {
+    const { named, other } = policy.codes;
+    if (!(Number(policy.text('max_retries')) > 0)) return;
+    const failure = policy.exit(other);
+    const others = [
+      ...named.map((code) => policy.exit(code)),
+      policy.play({ kind: 'signal', signal: ACCESS_VIOLATION }),
+    ];
+    if ([failure, ...others].some(({ runs }) => runs !== 1)) return;
+    const hold = policy.source('on_exit_hold');
+    const stop = policy.source('on_exit_remove') ?? policy.source('retry_until');
+    if (hold && failure.stoppedBy === 'on_exit_hold') {
+      yield {
+        at: hold,
+        message: 'on_exit_hold comes before max_retries, so a failing job is held at once and never retried.',
+        fixes: policy.rewrite(
+          hold,
+          'Hold only after the last retry',
+          (value) => `(${value}) && NumJobCompletions > JobMaxRetries`,
+        ),
+      };
+    } else if (stop && failure.end === 'completed') {
+      const message = `${stop.name} lets a failing job leave after its first run, so max_retries never retries it.`;
+      yield { at: stop, message, fixes: policy.rewrite(stop, `Remove ${stop.name}`, () => undefined) };
+    }
+  },
 });
 
-export const requeueOverruled = policyRule('requeue-overruled', 'warning', function* (policy) {
-  const at = policy.source('on_exit_remove');
-  const retries = retryCommands.find((command) => policy.text(command));
-  const own = parseExpression(policy.text('on_exit_remove') ?? '');
-  if (!at || !retries || !own.ok || policy.unknownIn('on_exit_remove')) return;
-  const succeeded = policy.ad.clone();
-  succeeded.setValue('ExitCode', BigInt(policy.codes.success));
-  for (const counter of ['NumJobStarts', 'NumJobCompletions']) succeeded.setValue(counter, 1n);
-  // One that names the failures at which to stop is false for a success too, and is sound.
-  const namesFailures = references(own.expr).some(({ name }) => name.startsWith('exit'));
-  if (namesFailures || evaluate(own.expr, { my: succeeded }) !== false) return;
-  yield {
-    at,
-    severity: references(own.expr).length > 0 ? 'info' : 'warning',
-    message: `With ${retries}, on_exit_remove can only end the retries sooner. It can't keep a job that succeeds in the queue.`,
-    fixes: policy.rewrite(at, 'Remove on_exit_remove', () => undefined),
-  };
+export const requeueOverruled = policyRule({
+  id: 'requeue-overruled',
+  severity: 'warning',
+  step: 'failure',
+  description: '`max_retries` with `on_exit_remove = false`',
+  fix: 'Remove `on_exit_remove`',
+  *check(policy) {
+    const at = policy.source('on_exit_remove');
+    const retries = retryCommands.find((command) => policy.text(command));
+    const own = parseExpression(policy.text('on_exit_remove') ?? '');
+    if (!at || !retries || !own.ok || policy.unknownIn('on_exit_remove')) return;
+    const succeeded = policy.ad.clone();
+    succeeded.setValue('ExitCode', BigInt(policy.codes.success));
+    for (const counter of ['NumJobStarts', 'NumJobCompletions']) succeeded.setValue(counter, 1n);
+    // One that names the failures at which to stop is false for a success too, and is sound.
+    const namesFailures = references(own.expr).some(({ name }) => name.startsWith('exit'));
+    if (namesFailures || evaluate(own.expr, { my: succeeded }) !== false) return;
+    yield {
+      at,
+      severity: references(own.expr).length > 0 ? 'info' : 'warning',
+      message: `With ${retries}, on_exit_remove can only end the retries sooner. It can't keep a job that succeeds in the queue.`,
+      fixes: policy.rewrite(at, 'Remove on_exit_remove', () => undefined),
+    };
+  },
 });
 
 const statusNumbers = new Map(Object.entries({ idle: 1, running: 2, held: 5, hold: 5 }));
@@ -66,49 +83,59 @@ function statusFault(command: string, status: Scalar): [why: string, meant: numb
   return isPastHolding ? ["a job that is held, removed or completed can't be put on hold", 2] : undefined;
 }
 
-export const wrongJobStatus = policyRule('wrong-job-status', 'warning', function* (policy) {
-  for (const command of ['periodic_hold', 'periodic_release', 'periodic_remove']) {
-    const [at, expr] = [policy.source(command), policy.expr(command)];
-    if (!at || !expr) continue;
-    for (const part of disjuncts(expr)) {
-      const status = requiredValue(part, 'jobstatus');
-      const [why, meant] = statusFault(command, status) ?? [];
-      if (why) {
-        const written = new RegExp(
-          String.raw`(JobStatus\s*=\??=\s*)"?${String(status).replaceAll(/\W/g, '.')}\b"?`,
-          'i',
-        );
-        const canMend = meant !== undefined && written.test(at.value);
-        yield {
-          at,
-          message: `This test of JobStatus never fires: ${why}. Waiting is 1, running 2 and held 5.`,
-          fixes: canMend
-            ? policy.rewrite(at, `Test for ${meant}`, (value) =>
-                value.replace(written, (_, start: string) => start + meant),
-              )
-            : [],
-        };
-      } else if (
-        status === 1n &&
-        references(part).every(({ name }) => /^(jobstatus|remotewallclocktime)$/.test(name)) &&
-        references(part).length > 1
-      ) {
-        yield {
-          at,
-          severity: 'info',
-          message: 'RemoteWallClockTime counts running time only, so this never fires for a job that just waits.',
-          fixes: policy.rewrite(at, 'Count the time spent waiting', (value) =>
-            value.replaceAll(/\bRemoteWallClockTime\b/gi, '(time() - EnteredCurrentStatus)'),
-          ),
-        };
+export const wrongJobStatus = policyRule({
+  id: 'wrong-job-status',
+  severity: 'warning',
+  step: 'failure',
+  description: 'A status that the policy never sees: `periodic_release = JobStatus == 2`',
+  fix: '`JobStatus == 5`',
+  *check(policy) {
+    for (const command of ['periodic_hold', 'periodic_release', 'periodic_remove']) {
+      const [at, expr] = [policy.source(command), policy.expr(command)];
+      if (!at || !expr) continue;
+      for (const part of disjuncts(expr)) {
+        const status = requiredValue(part, 'jobstatus');
+        const [why, meant] = statusFault(command, status) ?? [];
+        if (why) {
+          const written = new RegExp(
+            String.raw`(JobStatus\s*=\??=\s*)"?${String(status).replaceAll(/\W/g, '.')}\b"?`,
+            'i',
+          );
+          const canMend = meant !== undefined && written.test(at.value);
+          yield {
+            at,
+            message: `This test of JobStatus never fires: ${why}. Waiting is 1, running 2 and held 5.`,
+            fixes: canMend
+              ? policy.rewrite(at, `Test for ${meant}`, (value) =>
+                  value.replace(written, (_, start: string) => start + meant),
+                )
+              : [],
+          };
+        } else if (
+          status === 1n &&
+          references(part).every(({ name }) => /^(jobstatus|remotewallclocktime)$/.test(name)) &&
+          references(part).length > 1
+        ) {
+          yield {
+            at,
+            severity: 'info',
+            message: 'RemoteWallClockTime counts running time only, so this never fires for a job that just waits.',
+            fixes: policy.rewrite(at, 'Count the time spent waiting', (value) =>
+              value.replaceAll(/\bRemoteWallClockTime\b/gi, '(time() - EnteredCurrentStatus)'),
+            ),
+          };
+        }
       }
     }
-  }
+  },
 });
 
 export const labelWithoutHold: Rule = {
-  name: 'label-without-hold',
+  id: 'label-without-hold',
   severity: 'warning',
+  step: 'failure',
+  description: 'A reason for a hold that never happens: `on_exit_hold_reason` alone',
+  fix: 'Hold jobs that fail',
   *check({ doc, first }) {
     for (const hold of ['on_exit_hold', 'periodic_hold']) {
       const at = first?.job.source(`${hold}_reason`) ?? first?.job.source(`${hold}_subcode`);

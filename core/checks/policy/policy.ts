@@ -2,12 +2,12 @@
 import type { Expr } from '../../classad/ast.ts';
 import type { ClassAd } from '../../classad/classad.ts';
 import { references } from '../../classad/references.ts';
-import type { Fix, Severity } from '../../diagnostic.ts';
+import type { Fix } from '../../diagnostic.ts';
 import { exitCodesOf, policyAttributes, reachedFrom, type ExitCodes } from '../../policy/cases.ts';
 import { simulate, type Case, type Outcome } from '../../policy/simulate.ts';
 import type { Command, SubmitDocument } from '../../submit/document.ts';
 import { findCommand, setCommand } from '../../submit/edit.ts';
-import type { CheckedJob, Finding, Rule, Subject } from '../rule.ts';
+import type { CheckedJob, Rule, Subject } from '../rule.ts';
 
 export const ANY_FAILURE = 'ExitBySignal || ExitCode =!= 0';
 
@@ -86,14 +86,13 @@ export function hasPolicy(ad: ClassAd): boolean {
 }
 
 /** A rule about a job that has a policy. */
-export function policyRule(name: string, severity: Severity, check: (policy: Policy) => Iterable<Finding>): Rule {
+export function policyRule(rule: Rule<Policy>): Rule {
   return {
-    name,
-    severity,
-    check(subject) {
+    ...rule,
+    check(subject, earlier) {
       if (!subject.first || !hasPolicy(subject.first.jobAd.ad)) return [];
       if (!policies.has(subject)) policies.set(subject, new Policy(subject, subject.first));
-      return check(policies.get(subject)!);
+      return rule.check(policies.get(subject)!, earlier);
     },
   };
 }

@@ -32,35 +32,49 @@ function casesOf({ codes }: Policy): Case[] {
   ];
 }
 
-export const overruled = policyRule('overruled-policy', 'warning', function* (policy) {
-  for (const { first, second, effect } of rivals) {
-    const at = policy.source(second);
-    if (!at || !policy.expr(first) || policy.mentions(second, unplayed)) continue;
-    const acts = ({ end, stoppedBy, repeatedBy, decidedBy }: Outcome): boolean =>
-      repeatedBy === second || (end !== 'completed' && [stoppedBy, decidedBy].includes(second));
-    const cases = casesOf(policy);
-    if (cases.some((played) => acts(policy.play(played)))) continue;
-    const alone = policy.ad.clone();
-    alone.setValue(first.replaceAll('_', ''), false);
-    if (!cases.some((played) => acts(simulate(alone, played)))) continue;
-    const fixes = [at, policy.source(first)].flatMap((each) =>
-      each ? policy.rewrite(each, `Remove ${each.name}`, () => undefined) : [],
-    );
-    yield { at, fixes, message: `${first} ${effect}.` };
-  }
+export const overruled = policyRule({
+  id: 'overruled-policy',
+  severity: 'warning',
+  step: 'failure',
+  description: 'A limit that another comes before: remove after 1 hour, hold after 2',
+  fix: 'Remove one of them',
+  *check(policy) {
+    for (const { first, second, effect } of rivals) {
+      const at = policy.source(second);
+      if (!at || !policy.expr(first) || policy.mentions(second, unplayed)) continue;
+      const acts = ({ end, stoppedBy, repeatedBy, decidedBy }: Outcome): boolean =>
+        repeatedBy === second || (end !== 'completed' && [stoppedBy, decidedBy].includes(second));
+      const cases = casesOf(policy);
+      if (cases.some((played) => acts(policy.play(played)))) continue;
+      const alone = policy.ad.clone();
+      alone.setValue(first.replaceAll('_', ''), false);
+      if (!cases.some((played) => acts(simulate(alone, played)))) continue;
+      const fixes = [at, policy.source(first)].flatMap((each) =>
+        each ? policy.rewrite(each, `Remove ${each.name}`, () => undefined) : [],
+      );
+      yield { at, fixes, message: `${first} ${effect}.` };
+    }
+  },
 });
 
-export const siteRulesStay = policyRule('site-rules-stay', 'info', function* (policy) {
-  const commands = ['periodic_hold', 'periodic_remove', 'periodic_release', 'on_exit_hold'];
-  const off = commands.filter((command) => policy.expr(command) && literalOf(policy.expr(command)!) === false);
-  // A file that turns them all off is only spelling out the defaults.
-  for (const command of off.length > 2 ? [] : off) {
-    const at = policy.source(command);
-    if (!at || command === 'on_exit_hold') continue;
-    yield {
-      at,
-      message: `False is the default, and it does not turn off the site's SYSTEM_${command.toUpperCase()}. Only the administrator can.`,
-      fixes: policy.rewrite(at, `Remove ${at.name}`, () => undefined),
-    };
-  }
+export const siteRulesStay = policyRule({
+  id: 'site-rules-stay',
+  severity: 'info',
+  step: 'failure',
+  description: '`periodic_hold = false`, which leaves the site’s rules on',
+  fix: 'Remove it',
+  *check(policy) {
+    const commands = ['periodic_hold', 'periodic_remove', 'periodic_release', 'on_exit_hold'];
+    const off = commands.filter((command) => policy.expr(command) && literalOf(policy.expr(command)!) === false);
+    // A file that turns them all off is only spelling out the defaults.
+    for (const command of off.length > 2 ? [] : off) {
+      const at = policy.source(command);
+      if (!at || command === 'on_exit_hold') continue;
+      yield {
+        at,
+        message: `False is the default, and it does not turn off the site's SYSTEM_${command.toUpperCase()}. Only the administrator can.`,
+        fixes: policy.rewrite(at, `Remove ${at.name}`, () => undefined),
+      };
+    }
+  },
 });

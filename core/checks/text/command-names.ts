@@ -115,8 +115,11 @@ function unknownCommands(subject: Subject): { command: Command; meant: string | 
 }
 
 export const misspeltCommand: Rule = {
-  name: 'misspelt-command',
+  id: 'misspelt-command',
   severity: 'warning',
+  step: 'text',
+  description: 'A misspelt command: `out =`, `request_memroy =`, `ProjectName =`',
+  fix: '`output`, `request_memory`, `+ProjectName`',
   *check(subject) {
     const { doc, first } = subject;
     for (const { command, meant } of unknownCommands(subject)) {
@@ -155,8 +158,11 @@ export const misspeltCommand: Rule = {
 };
 
 export const unusedLine: Rule = {
-  name: 'unused-line',
+  id: 'unused-line',
   severity: 'info',
+  step: 'text',
+  description: 'A name that is no command, and that no macro uses',
+  fix: 'Add `+`, or remove it',
   *check(subject) {
     const { doc } = subject;
     if (includesText(doc)) return;

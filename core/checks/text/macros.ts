@@ -26,8 +26,11 @@ function ownMacros({ doc, first }: Subject): Map<string, string> {
 }
 
 export const undefinedMacro: Rule = {
-  name: 'undefined-macro',
+  id: 'undefined-macro',
   severity: 'warning',
+  step: 'text',
+  description: 'A macro that is not set: `$(Proces)`. Info where no name is close, since a DAG may set it',
+  fix: '`$(Process)`',
   *check(subject) {
     const { doc, world, first } = subject;
     const hidesNames = includesText(doc) || queuesOf(doc).some(({ table }) => table !== undefined);
@@ -82,8 +85,11 @@ export function runsShell({ first, doc }: Subject): boolean {
 const pathCommands = /^(?:executable|input|output|error|log|initialdir|transfer_(?:in|out)put_files)$/;
 
 export const foreignMacro: Rule = {
-  name: 'foreign-macro',
+  id: 'foreign-macro',
   severity: 'warning',
+  step: 'text',
+  description: 'Another language’s variable: `${Process}`, `%mesh%`, `$HOME` in a path',
+  fix: '`$(Process)`, `$(mesh)`, `$ENV(HOME)`',
   *check(subject) {
     const { doc } = subject;
     const macros = ownMacros(subject);
@@ -112,8 +118,11 @@ export const foreignMacro: Rule = {
 };
 
 export const brokenMacro: Rule = {
-  name: 'broken-macro',
+  id: 'broken-macro',
   severity: 'warning',
+  step: 'text',
+  description: 'A macro that is not expanded: `$(Process.out`, `$[Process]`, `$(Process+1)`',
+  fix: '`$(Process)`; a macro and `$INT()`',
   *check(subject) {
     const { doc } = subject;
     const own = ownMacros(subject);
@@ -165,15 +174,20 @@ function* macroTraps(at: Command, { doc, world }: Subject): Generator<string> {
 }
 
 export const macroTrap: Rule = {
-  name: 'macro-trap',
+  id: 'macro-trap',
   severity: 'warning',
+  step: 'text',
+  description: '`Process = 3`, a random macro used twice, or `$Fn()` of a Windows path on Linux',
   check: (subject) =>
     commandsOf(subject.doc).flatMap((at) => [...macroTraps(at, subject)].map((message) => ({ at, message }))),
 };
 
 export const ifComparison: Rule = {
-  name: 'if-comparison',
+  id: 'if-comparison',
   severity: 'error',
+  step: 'text',
+  description: 'A comparison that `if` cannot make: `if $(a) == 1`',
+  fix: 'A macro and `$INT()`',
   replaces: ['conditional'],
   *check({ doc, expansion }) {
     for (const at of doc.statements) {

@@ -60,8 +60,11 @@ function* queueNumbers(doc: SubmitDocument): Generator<Finding> {
 }
 
 export const numberSpelling: Rule = {
-  name: 'number-spelling',
+  id: 'number-spelling',
   severity: 'warning',
+  step: 'text',
+  description: 'A number that HTCondor misreads: `2h` for seconds, `queue 1,000`, `in (0,5 1,5)`',
+  fix: '`7200`, `1000`, `0.5 1.5`',
   replaces: ['bad-expression', 'bad-value', 'queue', 'unquoted-attribute'],
   *check({ doc }) {
     for (const at of commandsOf(doc)) {

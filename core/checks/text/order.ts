@@ -10,8 +10,11 @@ import { commandsOf, matchesIn, queuesOf, removing, replacing, written } from '.
 const isSetting = ({ key }: Command): boolean => commandTable.has(key) || key.startsWith('my.');
 
 export const setTwice: Rule = {
-  name: 'set-twice',
+  id: 'set-twice',
   severity: 'warning',
+  step: 'text',
+  description: 'A command that is set twice: two `requirements` lines, `args` beside `arguments`',
+  fix: 'Combine them, or remove the first',
   *check({ doc }) {
     const earlier = new Map<string, Command>();
     for (const later of doc.statements) {
@@ -51,8 +54,11 @@ export const setTwice: Rule = {
 };
 
 export const afterLastQueue: Rule = {
-  name: 'after-last-queue',
+  id: 'after-last-queue',
   severity: 'warning',
+  step: 'text',
+  description: 'A command that no job gets',
+  fix: 'Move it above',
   replaces: ['after-queue'],
   *check({ doc }) {
     const queue = queuesOf(doc).at(-1);
@@ -88,8 +94,11 @@ function asOneList({ doc }: Subject, programs: Command[]): Fix[] | undefined {
 }
 
 export const programPerQueue: Rule = {
-  name: 'program-per-queue',
+  id: 'program-per-queue',
   severity: 'warning',
+  step: 'runs',
+  description: 'A new `executable` before each `queue`',
+  fix: 'One list',
   *check(subject) {
     const { doc, jobs } = subject;
     const at = jobs.find(({ job }) => job.index > 0 && job.process === 0)?.job.source('executable');
@@ -119,8 +128,11 @@ const inheritable = Object.entries({
 });
 
 export const inheritedValue: Rule = {
-  name: 'inherited-value',
+  id: 'inherited-value',
   severity: 'warning',
+  step: 'runs',
+  description: 'A later job’s empty `arguments`, which become the first job’s',
+  fix: 'Quote the value',
   *check({ jobs, first, expansion }) {
     if (!first || jobs.length < 2) return;
     for (const [key, attributes] of inheritable) {
@@ -147,8 +159,11 @@ export const inheritedValue: Rule = {
 };
 
 export const rowSplitting: Rule = {
-  name: 'row-splitting',
+  id: 'row-splitting',
   severity: 'warning',
+  step: 'runs',
+  description: 'Rows that split wrongly, such as `"x y",2` or `1 , 2`, or that end in `\\`',
+  fix: 'Remove the spaces; `\\$(NIL)`',
   *check({ doc, jobs }) {
     for (const at of queuesOf(doc)) {
       if (at.table !== undefined) continue;

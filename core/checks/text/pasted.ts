@@ -3,6 +3,7 @@ import { commandTable } from '../../submit/command-table.ts';
 import { commandKey } from '../../submit/commands.ts';
 import type { SubmitDocument } from '../../submit/document.ts';
 import { listInWords } from '../../words.ts';
+import type { RuleId } from '../../rules.ts';
 import type { Finding, Rule } from '../rule.ts';
 import { repairedArguments, singlePaths } from './quoting.ts';
 import { commandsOf, matchesIn, replacing, written } from './support.ts';
@@ -26,14 +27,19 @@ const lookalikes: [name: string, pattern: RegExp, plain: string][] = [
 ];
 
 /** Whatever else goes wrong on a line follows from the way that it was written. */
-export const consequences =
-  `syntax name queue conditional bad-expression bad-value bad-arguments bad-environment missing-program
-  missing-input missing-file missing-folder misspelt-command misspelt-value unquoted-attribute argument-quotes size-spelling
-  joined-variables`.split(/\s+/);
+// prettier-ignore
+export const consequences: RuleId[] = [
+  'syntax', 'name', 'queue', 'conditional', 'bad-expression', 'bad-value', 'bad-arguments', 'bad-environment',
+  'missing-program', 'missing-input', 'missing-file', 'missing-folder', 'misspelt-command', 'misspelt-value',
+  'unquoted-attribute', 'argument-quotes', 'size-spelling', 'joined-variables',
+];
 
 export const pastedCharacters: Rule = {
-  name: 'pasted-characters',
+  id: 'pasted-characters',
   severity: 'warning',
+  step: 'text',
+  description: 'Curly quotes, long dashes, no-break and invisible spaces',
+  fix: 'Plain characters',
   replaces: consequences,
   *check({ doc }) {
     for (const at of doc.statements) {
@@ -74,8 +80,11 @@ function* wrapped(doc: SubmitDocument): Generator<Finding> {
 }
 
 export const pastedLines: Rule = {
-  name: 'pasted-lines',
+  id: 'pasted-lines',
   severity: 'warning',
+  step: 'text',
+  description: 'An e-mail’s `>` marks, wrapped lines or rows, `REM`',
+  fix: 'Remove the marks; **Join the wrapped lines**, all at once; `#`',
   replaces: ['syntax'],
   *check({ doc, expansion }) {
     const everything = { from: 0, to: doc.text.length };
@@ -103,8 +112,11 @@ export const pastedLines: Rule = {
 };
 
 export const trailingComment: Rule = {
-  name: 'trailing-comment',
+  id: 'trailing-comment',
   severity: 'warning',
+  step: 'text',
+  description: 'A comment that becomes part of the value: `request_cpus = 2 # cores`',
+  fix: 'Move it above',
   replaces: consequences,
   *check({ doc }) {
     for (const at of doc.statements) {
@@ -135,8 +147,11 @@ const freeText =
   /^(?:arguments|environment|batch_name|description|executable|input|output|error|log|initialdir)$|_(?:files|image|remaps)$/;
 
 export const finalBackslash: Rule = {
-  name: 'final-backslash',
+  id: 'final-backslash',
   severity: 'warning',
+  step: 'text',
+  description: 'A line that swallows the next: `initialdir = C:\\runs\\`',
+  fix: '`\\$(NIL)`',
   replaces: ['no-queue', ...consequences],
   *check({ doc }) {
     for (const at of commandsOf(doc)) {

@@ -10,8 +10,11 @@ const fileLists = ['transfer_input_files', 'transfer_output_files', 'transfer_ch
 export const singlePaths = ['executable', 'input', 'output', 'error', 'log', 'initialdir'];
 
 export const quotedPath: Rule = {
-  name: 'quoted-path',
+  id: 'quoted-path',
   severity: 'warning',
+  step: 'files',
+  description: 'Quotes, which become part of a path: `executable = "my solver.exe"`',
+  fix: 'Remove the quotes',
   replaces: ['missing-program', 'missing-input', 'missing-file', 'missing-folder'],
   *check({ doc, first }) {
     for (const at of commandsOf(doc, ...singlePaths, ...fileLists)) {
@@ -50,8 +53,11 @@ export function repairedArguments(value: string): string[] {
 }
 
 export const argumentQuotes: Rule = {
-  name: 'argument-quotes',
+  id: 'argument-quotes',
   severity: 'warning',
+  step: 'program',
+  description: 'A shell’s quoting in the arguments: `arguments = -t "a b"`',
+  fix: '`"-t \'a b\'"`',
   replaces: ['bad-arguments'],
   *check({ doc, world }) {
     for (const at of commandsOf(doc, 'arguments')) {
@@ -84,8 +90,11 @@ export const argumentQuotes: Rule = {
 const streams: Record<string, string> = { '>': 'output', '>>': 'output', '1>': 'output', '2>': 'error', '<': 'input' };
 
 export const shellSyntax: Rule = {
-  name: 'shell-syntax',
+  id: 'shell-syntax',
   severity: 'warning',
+  step: 'program',
+  description: '`>`, `|` or `&&` in arguments that no shell reads',
+  fix: '`output =` for a final `>`',
   *check(subject) {
     const { doc } = subject;
     if (runsShell(subject)) return;
@@ -120,8 +129,11 @@ function splitSettings({ name, value }: Variable, separator: RegExp): Variable[]
 }
 
 export const joinedVariables: Rule = {
-  name: 'joined-variables',
+  id: 'joined-variables',
   severity: 'warning',
+  step: 'program',
+  description: 'Two variables read as one: `environment = "A=1;B=2"`',
+  fix: '`"A=1 B=2"`',
   replaces: ['bad-environment'],
   *check({ doc, world }) {
     for (const at of commandsOf(doc, 'environment', 'env')) {

@@ -51,8 +51,11 @@ function strayIn(at: Command, doc: SubmitDocument): Finding | undefined {
 }
 
 export const strayText: Rule = {
-  name: 'stray-text',
+  id: 'stray-text',
   severity: 'warning',
+  step: 'text',
+  description: '`output == a`, a final `;`, or two commands on a line',
+  fix: 'Remove it, or split the line',
   replaces: consequences,
   check: ({ doc }) =>
     commandsOf(doc)
@@ -73,8 +76,11 @@ function programIn(value: string): string | undefined {
 }
 
 export const programWithArguments: Rule = {
-  name: 'program-with-arguments',
+  id: 'program-with-arguments',
   severity: 'warning',
+  step: 'program',
+  description: 'Arguments in the program’s name: `executable = python fit.py`',
+  fix: 'Move words to `arguments`',
   replaces: ['missing-program', 'missing-file', 'script-on-windows', 'quoted-path', 'program-on-path'],
   *check(subject) {
     const { doc, first } = subject;

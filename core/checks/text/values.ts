@@ -24,8 +24,11 @@ const synonyms = [
 ];
 
 export const misspeltValue: Rule = {
-  name: 'misspelt-value',
+  id: 'misspelt-value',
   severity: 'error',
+  step: 'text',
+  description: 'A misspelt keyword: `universe = vanila`',
+  fix: '`vanilla`',
   replaces: ['bad-value'],
   *check(subject) {
     for (const at of commandsOf(subject.doc)) {
@@ -46,8 +49,11 @@ export const misspeltValue: Rule = {
 };
 
 export const unquotedAttribute: Rule = {
-  name: 'unquoted-attribute',
+  id: 'unquoted-attribute',
   severity: 'warning',
+  step: 'text',
+  description: 'Text without its quotes: `+Project = wing`',
+  fix: '`"wing"`',
   replaces: ['bad-expression'],
   *check({ doc, first, matcher }) {
     for (const at of commandsOf(doc)) {
@@ -85,8 +91,11 @@ const laterAttribute =
   /^(?:num[a-z]+|job[a-z]+|remote[a-z]+|last[a-z]+|exit[a-z]+|[a-z]+usage|owner|user|currenttime)$/;
 
 export const requestAttribute: Rule = {
-  name: 'request-attribute',
+  id: 'request-attribute',
   severity: 'warning',
+  step: 'text',
+  description: 'An attribute such as `+RequestedBy`, which asks for a resource',
+  fix: 'Rename it',
   *check(subject) {
     const { doc, first } = subject;
     const matcher = realPool(subject);
@@ -119,8 +128,11 @@ function sizeFinding(at: Command, message: string, ...sizes: string[]): Finding 
 }
 
 export const sizeSpelling: Rule = {
-  name: 'size-spelling',
+  id: 'size-spelling',
   severity: 'warning',
+  step: 'machines',
+  description: 'A size that HTCondor does not read: `2GiB`, `1,5G`',
+  fix: '`2GB`, `1.5GB`',
   replaces: ['bad-expression', 'decimal-comma', 'bad-value'],
   *check({ doc }) {
     for (const at of commandsOf(doc, 'request_memory', 'request_disk', 'gpus_minimum_memory')) {
@@ -151,8 +163,11 @@ export const sizeSpelling: Rule = {
 };
 
 export const sizeUnit: Rule = {
-  name: 'size-unit',
+  id: 'size-unit',
   severity: 'warning',
+  step: 'machines',
+  description: 'A size that lacks its unit: `request_disk = 2048`, `request_memory = 8`',
+  fix: '`2048MB`, `8GB`',
   *check({ doc, first }) {
     for (const at of commandsOf(doc, 'request_memory', 'request_disk')) {
       const isDisk = at.key === 'request_disk';

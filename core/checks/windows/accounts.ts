@@ -6,8 +6,11 @@ import type { Rule } from '../rule.ts';
 import { programHead, systemsOf } from './systems.ts';
 
 export const runAsOwner: Rule = {
-  name: 'run-as-owner',
+  id: 'run-as-owner',
   severity: 'info',
+  step: 'program',
+  description: 'What `run_as_owner` needs. An error where a Windows access point has no `CREDD_HOST`',
+  fix: 'Remove it',
   replaces: ['site-forbids'],
   *check(subject) {
     const { first, world } = subject;
@@ -30,8 +33,11 @@ const usesProfile =
   /ansysedt|runwb2|\b(?:matlab|comsol\w*|abaqus|excel|conda|venv|appdata|localappdata|userprofile|hkcu|hkey_current_user)\b/i;
 
 export const userProfile: Rule = {
-  name: 'user-profile',
+  id: 'user-profile',
   severity: 'info',
+  step: 'program',
+  description: 'A program that may need AppData or the registry',
+  fix: '`load_profile = true`',
   *check(subject) {
     if (!subject.first || !systemsOf(subject).windows) return;
     const { job, jobAd, files } = subject.first;

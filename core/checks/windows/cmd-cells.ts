@@ -117,8 +117,11 @@ function strayCarrier(subject: Subject): Finding[] {
 }
 
 export const cellThroughCmd: Rule = {
-  name: 'cell-through-cmd',
+  id: 'cell-through-cmd',
   severity: 'error',
+  step: 'runs',
+  description: 'A sweep’s cell such as `R&D`, which `cmd.exe` would act on',
+  fix: 'Pass the cells as text',
   replaces: ['windows-arguments'],
   check(subject) {
     const executable = subject.first?.files.executable?.written ?? '';

@@ -9,8 +9,10 @@ const mappedDrive = /^[f-z]:(?=[\\/])/i;
 const share = /^\\\\[^\\/?.][^\\/]*\\[^\\/]+/;
 
 export const networkDrive: Rule = {
-  name: 'network-drive',
+  id: 'network-drive',
   severity: 'info',
+  step: 'files',
+  description: 'A file on a network drive, which is any of F to Z: `log = P:\\study\\a.log`',
   *check(subject) {
     if (!subject.first) return;
     const { job, files } = subject.first;
@@ -44,8 +46,10 @@ const installed = /^[a-z]:[\\/](?:Program|Windows|Python|Apps?\b|Tools\b|opt\b)|
 const fileOnDrive = /^[a-z]:.*\.[a-z]\w*$/i;
 
 export const localPath: Rule = {
-  name: 'local-path',
+  id: 'local-path',
   severity: 'info',
+  step: 'program',
+  description: 'A path such as `C:\\Users\\alice\\a.inp` in the arguments or the environment',
   *check(subject) {
     const { first, world } = subject;
     if (!first || !travels(subject, first)) return;

@@ -15,8 +15,11 @@ import { commandOf, interpreterFix, pathFix, startFix } from './starts.ts';
 import { programHead, systemsOf } from './systems.ts';
 
 export const programOnPath: Rule = {
-  name: 'program-on-path',
+  id: 'program-on-path',
   severity: 'warning',
+  step: 'program',
+  description: '`executable = python` with `transfer_executable = false`: HTCondor does not search the PATH',
+  fix: 'Have the machine’s shell find it',
   *check(subject) {
     const { first, world, disk } = subject;
     const program = first?.files.executable;
@@ -36,8 +39,11 @@ export const programOnPath: Rule = {
 };
 
 export const scriptOnWindows: Rule = {
-  name: 'script-on-windows',
+  id: 'script-on-windows',
   severity: 'warning',
+  step: 'program',
+  description: 'A script that Windows cannot start: `executable = sweep.py`',
+  fix: 'Start it with its interpreter',
   *check(subject) {
     const { first, world } = subject;
     if (!first?.files.executable || !systemsOf(subject).windows) return;
@@ -81,8 +87,11 @@ function sameProgramFix(subject: Subject): Fix[] {
 }
 
 export const wrongSystem: Rule = {
-  name: 'program-for-other-system',
+  id: 'program-for-other-system',
   severity: 'warning',
+  step: 'program',
+  description: 'A `.bat` with `OpSys == "LINUX"`, or a Linux program on Windows',
+  fix: 'Run on the other system, or use the same program on this one',
   replaces: ['assumed-system'],
   *check(subject) {
     const program = subject.first?.files.executable;
@@ -148,8 +157,11 @@ function faultAtStart(head: string, script: string): string | undefined {
 }
 
 export const scriptStart: Rule = {
-  name: 'script-start',
+  id: 'script-start',
   severity: 'warning',
+  step: 'program',
+  description: 'A script for Linux with CRLF line ends, a byte order mark or no `#!` line',
+  fix: 'Start it with its interpreter. In the window, **Convert it for Linux** saves the script as UTF-8 with LF',
   replaces: ['script-line-ends'],
   *check(subject) {
     const { first, world } = subject;
@@ -170,8 +182,11 @@ export const scriptStart: Rule = {
 };
 
 export const installedProgramSent: Rule = {
-  name: 'installed-program-sent',
+  id: 'installed-program-sent',
   severity: 'info',
+  step: 'program',
+  description: 'A program in `C:\\Program Files` that is sent without its other files',
+  fix: '`transfer_executable = false`',
   *check(subject) {
     const program = subject.first?.files.executable;
     if (!program?.sent || !/^[a-z]:[\\/](?:Program Files|Windows[\\/]|Python\d)/i.test(program.written)) return;

@@ -39,8 +39,11 @@ function fixBy(subject: Subject, label: string, values: Values | undefined): Fix
 }
 
 export const unsentScript: Rule = {
-  name: 'unsent-script',
+  id: 'unsent-script',
   severity: 'warning',
+  step: 'program',
+  description: 'A script that is run but not sent: `arguments = script.py`, where `mine.py` is sent',
+  fix: 'Send it, or run the one that is sent',
   replaces: ['unsent-file'],
   *check(subject) {
     const { first, world, disk, doc } = subject;
@@ -75,8 +78,11 @@ export const unsentScript: Rule = {
 };
 
 export const unsentModule: Rule = {
-  name: 'unsent-module',
+  id: 'unsent-module',
   severity: 'warning',
+  step: 'files',
+  description: 'A file that a Python, MATLAB or R script or an Abaqus deck brings in, and that is not sent',
+  fix: 'Send them too',
   *check(subject) {
     const { first, world, disk } = subject;
     const arrivals = arrivalsOf(subject);

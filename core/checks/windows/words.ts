@@ -56,8 +56,11 @@ function faultIn(subject: Subject, job: ExpandedJob): Finding | undefined {
 }
 
 export const windowsArguments: Rule = {
-  name: 'windows-arguments',
+  id: 'windows-arguments',
   severity: 'warning',
+  step: 'program',
+  description: 'An empty argument, `R&D` through a `.bat` or `cmd.exe`, or a space in an argument of a `.bat`',
+  fix: 'Start the batch file through `cmd.exe`',
   check(subject) {
     if (!systemsOf(subject).windows) return [];
     const executable = subject.first?.files.executable?.written ?? '';
@@ -71,8 +74,11 @@ export const windowsArguments: Rule = {
 };
 
 export const environmentSeparator: Rule = {
-  name: 'environment-separator',
+  id: 'environment-separator',
   severity: 'warning',
+  step: 'program',
+  description: '`A=1;B=2` unquoted from Windows, or `A=1|B=2` from Linux',
+  fix: '`"A=1 B=2"`',
   replaces: ['bad-environment', 'joined-variables'],
   *check(subject) {
     const job = subject.first?.job;

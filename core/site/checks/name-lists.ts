@@ -3,7 +3,7 @@ import { sameName, type Edit, type Range } from '../../text.ts';
 import { listInWords } from '../../words.ts';
 import { lastListing, nameEdits, NAMES } from '../routing/name-list.ts';
 import type { Setting, Settings } from '../settings.ts';
-import { bareText, macrosIn, within, type Finding } from './source.ts';
+import { bareText, macrosIn, within, type SiteRule } from './source.ts';
 
 const families = [
   { prefix: 'JOB_TRANSFORM_', notRules: /^NAMES$/i },
@@ -51,55 +51,74 @@ function addToList(settings: Settings, list: string, name: string, rule: Setting
 }
 
 /** The other lists count a name once. */
-function* checkRepeats(settings: Settings): Generator<Finding> {
-  const listed = settings.list(NAMES);
-  const groups = [...Map.groupBy(listed, (name) => name.toLowerCase()).values()];
-  const repeated = groups.filter(({ length }) => length > 1).map(([name]) => name!);
-  if (!repeated.length) return;
-  yield {
-    rule: 'rule-listed-twice',
-    severity: 'warning',
-    message: `${NAMES} names ${listInWords(repeated)} more than once. HTCondor runs a rule each time, which can leave a job with no machine.`,
-    range: placeInList(settings, NAMES, repeated[0]!) ?? settings.get(NAMES)!.nameRange,
-    fixes: [
-      {
-        label: 'List each once',
-        edits: nameEdits(
-          settings,
-          groups.map(([name]) => name!),
-        ),
-      },
-    ],
-  };
-}
+export const listedTwice: SiteRule = {
+  id: 'rule-listed-twice',
+  severity: 'warning',
+  step: 'text',
+  description: 'A transform that `JOB_TRANSFORM_NAMES` names more than once',
+  fix: 'List each once',
+  *check({ settings }) {
+    const listed = settings.list(NAMES);
+    const groups = [...Map.groupBy(listed, (name) => name.toLowerCase()).values()];
+    const repeated = groups.filter(({ length }) => length > 1).map(([name]) => name!);
+    if (!repeated.length) return;
+    yield {
+      message: `${NAMES} names ${listInWords(repeated)} more than once. HTCondor runs a rule each time, which can leave a job with no machine.`,
+      range: placeInList(settings, NAMES, repeated[0]!) ?? settings.get(NAMES)!.nameRange,
+      fixes: [
+        {
+          label: 'List each once',
+          edits: nameEdits(
+            settings,
+            groups.map(([name]) => name!),
+          ),
+        },
+      ],
+    };
+  },
+};
 
-export function* checkNameLists(settings: Settings): Generator<Finding> {
-  yield* checkRepeats(settings);
-  const macros = new Set(macrosIn(settings.document.text));
-  for (const { prefix, notRules } of families) {
-    const list = `${prefix}NAMES`;
-    const listed = new Set(settings.list(list).map((name) => name.toLowerCase()));
-    for (const setting of settings.all()) {
-      if (!setting.name.toUpperCase().startsWith(prefix) || !setting.raw) continue;
-      const name = setting.name.slice(prefix.length);
-      // One that is used as a macro is a part of another rule.
-      if (notRules.test(name) || listed.has(name.toLowerCase()) || macros.has(setting.name.toLowerCase())) continue;
-      yield {
-        rule: 'rule-not-listed',
-        severity: 'warning',
-        message: `${list} does not name ${name}, so HTCondor never uses this rule.`,
-        range: setting.nameRange,
-        fixes: [{ label: 'Add it to the list', edits: [addToList(settings, list, name, setting)] }],
-      };
+export const notListed: SiteRule = {
+  id: 'rule-not-listed',
+  severity: 'warning',
+  step: 'text',
+  description: 'A transform, submit requirement or named limit that its `…_NAMES` list lacks',
+  fix: 'Add it last',
+  *check({ settings }) {
+    const macros = new Set(macrosIn(settings.document.text));
+    for (const { prefix, notRules } of families) {
+      const list = `${prefix}NAMES`;
+      const listed = new Set(settings.list(list).map((name) => name.toLowerCase()));
+      for (const setting of settings.all()) {
+        if (!setting.name.toUpperCase().startsWith(prefix) || !setting.raw) continue;
+        const name = setting.name.slice(prefix.length);
+        // One that is used as a macro is a part of another rule.
+        if (notRules.test(name) || listed.has(name.toLowerCase()) || macros.has(setting.name.toLowerCase())) continue;
+        yield {
+          message: `${list} does not name ${name}, so HTCondor never uses this rule.`,
+          range: setting.nameRange,
+          fixes: [{ label: 'Add it to the list', edits: [addToList(settings, list, name, setting)] }],
+        };
+      }
     }
-    for (const name of new Set(settings.list(list))) {
-      if (settings.get(prefix + name)) continue;
-      yield {
-        rule: 'rule-not-defined',
-        severity: 'warning',
-        message: `There is no ${prefix}${name} in this text. Unless another file defines it, HTCondor skips the name.`,
-        range: placeInList(settings, list, name) ?? settings.get(list)!.nameRange,
-      };
+  },
+};
+
+export const notDefined: SiteRule = {
+  id: 'rule-not-defined',
+  severity: 'warning',
+  step: 'text',
+  description: 'A listed name with no rule in this text',
+  *check({ settings }) {
+    for (const { prefix } of families) {
+      const list = `${prefix}NAMES`;
+      for (const name of new Set(settings.list(list))) {
+        if (settings.get(prefix + name)) continue;
+        yield {
+          message: `There is no ${prefix}${name} in this text. Unless another file defines it, HTCondor skips the name.`,
+          range: placeInList(settings, list, name) ?? settings.get(list)!.nameRange,
+        };
+      }
     }
-  }
-}
+  },
+};

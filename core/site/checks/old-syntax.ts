@@ -10,7 +10,7 @@ import {
   blocksOf,
   commentsIn,
   definesMacrosOf,
-  type Finding,
+  type SiteRule,
   type WrittenTransform,
 } from './source.ts';
 
@@ -46,30 +46,44 @@ function convert(settings: Settings, { setting, statements }: WrittenTransform):
   return [{ label: 'Convert to the new syntax', edits: [asBlocks(settings, setting, [{ suffix: '', lines }])] }];
 }
 
-export function* checkOldSyntax(settings: Settings, transforms: readonly WrittenTransform[]): Generator<Finding> {
-  const isIgnored = compareVersion(settings, OLD_SYNTAX_ENDS) >= 0;
-  for (const transform of transforms.filter(({ syntax }) => syntax === 'old')) {
-    const { name, setting } = transform;
-    const blocks = blocksOf(settings, setting);
-    const isSeveral = blocks.length > 1;
-    if (isSeveral) {
+export const severalBlocks: SiteRule = {
+  id: 'several-blocks',
+  severity: 'error',
+  step: 'text',
+  description: 'More than one `[ ]` in a transform. HTCondor reads only the first',
+  fix: 'A rule for each, listed in order',
+  *check({ settings, transforms }) {
+    for (const transform of transforms.filter(({ syntax }) => syntax === 'old')) {
+      const blocks = blocksOf(settings, transform.setting);
+      if (blocks.length < 2) continue;
       yield {
-        rule: 'several-blocks',
-        severity: 'error',
-        message: `${name} has ${blocks.length} [ ] blocks, and HTCondor reads only the first. Give each a rule of its own. Every rule that matches then applies, in order.`,
+        message: `${transform.name} has ${blocks.length} [ ] blocks, and HTCondor reads only the first. Give each a rule of its own. Every rule that matches then applies, in order.`,
         range: { from: blocks[1]!.from, to: blocks.at(-1)!.to },
         fixes: [split(settings, transform, blocks)],
       };
     }
-    yield {
-      rule: 'old-syntax',
-      severity: isIgnored ? 'error' : 'info',
-      message: isIgnored
-        ? `${name} is in the old [ ] syntax. HTCondor ${OLD_SYNTAX_ENDS} and later ignore it, and say so only in the scheduler’s log.`
-        : `${name} is in the old [ ] syntax, which stops working in HTCondor ${OLD_SYNTAX_ENDS}.`,
-      range: setting.nameRange,
-      // Converting would drop every block but the first.
-      fixes: isSeveral ? [] : convert(settings, transform),
-    };
-  }
-}
+  },
+};
+
+export const oldSyntax: SiteRule = {
+  id: 'old-syntax',
+  severity: 'info',
+  step: 'text',
+  description: 'A `[ ]` transform. An error from HTCondor 25.8, which ignores it',
+  fix: 'Convert it',
+  *check({ settings, transforms }) {
+    const isIgnored = compareVersion(settings, OLD_SYNTAX_ENDS) >= 0;
+    for (const transform of transforms.filter(({ syntax }) => syntax === 'old')) {
+      const { name, setting } = transform;
+      yield {
+        severity: isIgnored ? 'error' : 'info',
+        message: isIgnored
+          ? `${name} is in the old [ ] syntax. HTCondor ${OLD_SYNTAX_ENDS} and later ignore it, and say so only in the scheduler’s log.`
+          : `${name} is in the old [ ] syntax, which stops working in HTCondor ${OLD_SYNTAX_ENDS}.`,
+        range: setting.nameRange,
+        // Converting would drop every block but the first.
+        fixes: blocksOf(settings, setting).length > 1 ? [] : convert(settings, transform),
+      };
+    }
+  },
+};

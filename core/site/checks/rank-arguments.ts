@@ -1,10 +1,11 @@
 // `Arguments == "word"` tests the whole command line, and only when it is in the quoted syntax.
+import type { TextFinding } from '../../checks/rule.ts';
 import { walk } from '../../classad/references.ts';
 import { attributeOf, literalOf } from '../../classad/shape.ts';
 import type { Command } from '../../submit/document.ts';
 import { EITHER_SYNTAX } from '../preference/favour.ts';
 import type { Settings } from '../settings.ts';
-import { expressionAt, macrosIn, textAt, within, type Finding } from './source.ts';
+import { expressionAt, macrosIn, textAt, within, type SiteRule } from './source.ts';
 
 /** Every RANK, whichever machine it is for, and the macros that they are made of. */
 function rankParts({ document }: Settings): Set<Command> {
@@ -19,28 +20,33 @@ function rankParts({ document }: Settings): Set<Command> {
   return parts;
 }
 
-export function checkRankArguments(settings: Settings): Finding[] {
-  const findings: Finding[] = [];
-  for (const { valueRange } of rankParts(settings)) {
-    const rank = expressionAt(settings, valueRange);
-    if (!rank) continue;
-    walk(rank, (node) => {
-      if (node.kind !== 'binary' || !['==', '=?='].includes(node.operator)) return;
-      const [left, right] = attributeOf(node.left) ? [node.left, node.right] : [node.right, node.left];
-      const word = literalOf(right);
-      if (!/^(?:arguments|args)$/.test(attributeOf(left)?.name ?? '')) return;
-      if (typeof word !== 'string' || !/^\S+$/.test(word)) return;
-      const quoted = textAt(settings, within(valueRange, right));
-      const range = within(valueRange, node);
-      const insert = `stringListMember(${quoted}, ${EITHER_SYNTAX}, " ")`;
-      findings.push({
-        rule: 'rank-whole-arguments',
-        severity: 'warning',
-        message: `This is true only when ${quoted} is the job’s only argument, and only in one of the two argument syntaxes. A job with any other argument gets no preference.`,
-        range,
-        fixes: [{ label: 'Look for the word anywhere', edits: [{ ...range, insert }] }],
+export const wholeArguments: SiteRule = {
+  id: 'rank-whole-arguments',
+  severity: 'warning',
+  step: 'text',
+  description: '`Arguments == "word"` in `RANK`, or in a macro that it uses',
+  fix: 'Look for the word in either argument syntax, matching case',
+  check({ settings }) {
+    const findings: TextFinding[] = [];
+    for (const { valueRange } of rankParts(settings)) {
+      const rank = expressionAt(settings, valueRange);
+      if (!rank) continue;
+      walk(rank, (node) => {
+        if (node.kind !== 'binary' || !['==', '=?='].includes(node.operator)) return;
+        const [left, right] = attributeOf(node.left) ? [node.left, node.right] : [node.right, node.left];
+        const word = literalOf(right);
+        if (!/^(?:arguments|args)$/.test(attributeOf(left)?.name ?? '')) return;
+        if (typeof word !== 'string' || !/^\S+$/.test(word)) return;
+        const quoted = textAt(settings, within(valueRange, right));
+        const range = within(valueRange, node);
+        const insert = `stringListMember(${quoted}, ${EITHER_SYNTAX}, " ")`;
+        findings.push({
+          message: `This is true only when ${quoted} is the job’s only argument, and only in one of the two argument syntaxes. A job with any other argument gets no preference.`,
+          range,
+          fixes: [{ label: 'Look for the word anywhere', edits: [{ ...range, insert }] }],
+        });
       });
-    });
-  }
-  return findings;
-}
+    }
+    return findings;
+  },
+};

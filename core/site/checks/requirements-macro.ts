@@ -4,7 +4,7 @@ import type { Edit } from '../../text.ts';
 import { daemonExpander } from '../macro-scope.ts';
 import type { Settings } from '../settings.ts';
 import { Refusal } from '../../submit/refusal.ts';
-import { bareText, MACRO, within, type Finding, type WrittenTransform } from './source.ts';
+import { bareText, MACRO, within, type SiteRule, type WrittenTransform } from './source.ts';
 
 /** What the author meant by a macro. Undefined when that can't be known from this text. */
 function meaningOf(macro: string, settings: Settings, { statements }: WrittenTransform): string | undefined {
@@ -34,35 +34,38 @@ function grouped(value: string): string {
   return parsed.ok && ['binary', 'conditional'].includes(parsed.expr.kind) ? `(${value})` : value;
 }
 
-export function* checkRequirementsMacros(
-  settings: Settings,
-  transforms: readonly WrittenTransform[],
-): Generator<Finding> {
-  for (const transform of transforms) {
-    const { name, syntax, requirements } = transform;
-    if (syntax !== 'native' || !requirements?.value.match(MACRO)) continue;
-    const text = bareText(settings, requirements.valueRange);
-    const strings = [...text.matchAll(/"(?:\\"|[^"])*"/g)];
-    const macros = [...text.matchAll(MACRO)].map(({ 0: macro, index }) => ({
-      macro,
-      range: within(requirements.valueRange, { from: index, to: index + macro.length }),
-      isQuoted: strings.some((string) => string.index < index && index < string.index + string[0].length),
-    }));
-    const edits = macros.flatMap(({ macro, range, isQuoted }): Edit[] => {
-      const value = meaningOf(macro, settings, transform);
-      if (value === undefined || (isQuoted && /"|^MY\./i.test(value))) return [];
-      return [{ ...range, insert: isQuoted || macro === text.trim() ? value : grouped(value) }];
-    });
-    const first = macros.find(({ isQuoted }) => !isQuoted) ?? macros[0];
-    if (!first) continue;
-    yield {
-      rule: 'requirements-macro',
-      severity: first.isQuoted ? 'warning' : 'error',
-      message: first.isQuoted
-        ? `Macros are not expanded in REQUIREMENTS, so ${name} looks for the very characters ${first.macro}. Write the value out.`
-        : `Macros are not expanded in REQUIREMENTS. Because of ${first.macro}, the scheduler drops the whole of ${name}, and says so only in its log.`,
-      range: first.range,
-      fixes: edits.length === macros.length ? [{ label: 'Write the value in', edits }] : [],
-    };
-  }
-}
+export const requirementsMacro: SiteRule = {
+  id: 'requirements-macro',
+  severity: 'error',
+  step: 'text',
+  description: '`$(name)` in `REQUIREMENTS`, which drops the whole rule. A warning inside quotes, where it is text',
+  fix: 'Write the value in, when this text defines it',
+  *check({ settings, transforms }) {
+    for (const transform of transforms) {
+      const { name, syntax, requirements } = transform;
+      if (syntax !== 'native' || !requirements?.value.match(MACRO)) continue;
+      const text = bareText(settings, requirements.valueRange);
+      const strings = [...text.matchAll(/"(?:\\"|[^"])*"/g)];
+      const macros = [...text.matchAll(MACRO)].map(({ 0: macro, index }) => ({
+        macro,
+        range: within(requirements.valueRange, { from: index, to: index + macro.length }),
+        isQuoted: strings.some((string) => string.index < index && index < string.index + string[0].length),
+      }));
+      const edits = macros.flatMap(({ macro, range, isQuoted }): Edit[] => {
+        const value = meaningOf(macro, settings, transform);
+        if (value === undefined || (isQuoted && /"|^MY\./i.test(value))) return [];
+        return [{ ...range, insert: isQuoted || macro === text.trim() ? value : grouped(value) }];
+      });
+      const first = macros.find(({ isQuoted }) => !isQuoted) ?? macros[0];
+      if (!first) continue;
+      yield {
+        severity: first.isQuoted ? 'warning' : 'error',
+        message: first.isQuoted
+          ? `Macros are not expanded in REQUIREMENTS, so ${name} looks for the very characters ${first.macro}. Write the value out.`
+          : `Macros are not expanded in REQUIREMENTS. Because of ${first.macro}, the scheduler drops the whole of ${name}, and says so only in its log.`,
+        range: first.range,
+        fixes: edits.length === macros.length ? [{ label: 'Write the value in', edits }] : [],
+      };
+    }
+  },
+};

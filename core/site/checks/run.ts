@@ -1,37 +1,32 @@
-import { dismissedRules } from '../../checks/dismissal.ts';
+import { runChecks } from '../../checks/run.ts';
 import type { Diagnostic } from '../../diagnostic.ts';
 import { readSettings } from '../settings.ts';
-import { checkNameLists } from './name-lists.ts';
-import { checkOldSyntax } from './old-syntax.ts';
-import { checkRankArguments } from './rank-arguments.ts';
-import { checkRequirementsMacros } from './requirements-macro.ts';
+import { listedTwice, notDefined, notListed } from './name-lists.ts';
+import { oldSyntax, severalBlocks } from './old-syntax.ts';
+import { wholeArguments } from './rank-arguments.ts';
+import { requirementsMacro } from './requirements-macro.ts';
 import { writtenTransforms } from './source.ts';
-import { checkMarkers } from './undefined-marker.ts';
-import { checkReadable } from './unreadable.ts';
-import { withWrappedLines } from './wrapped.ts';
+import { undefinedMarker } from './undefined-marker.ts';
+import { unreadableRule } from './unreadable.ts';
+import { wrappedLines } from './wrapped.ts';
+
+export const siteRules = [
+  listedTwice,
+  notListed,
+  notDefined,
+  severalBlocks,
+  oldSyntax,
+  requirementsMacro,
+  undefinedMarker,
+  wholeArguments,
+  unreadableRule,
+  wrappedLines,
+];
 
 /** What is wrong with hand-written configuration, in the order of the text. */
 export function checkRules(text: string, version: string): Diagnostic[] {
   const settings = readSettings(text, version);
-  const transforms = writtenTransforms(settings);
-  const findings = withWrappedLines(text, [
-    ...checkNameLists(settings),
-    ...checkOldSyntax(settings, transforms),
-    ...checkRequirementsMacros(settings, transforms),
-    ...checkMarkers(settings, transforms),
-    ...checkRankArguments(settings),
-    ...checkReadable(settings, transforms),
-    // Last, since expanding a value can add to them.
-    ...settings.problems,
-  ]).sort((a, b) => a.range.from - b.range.from);
-
-  const dismissed = dismissedRules(settings.document);
-  let line = 1;
-  let counted = 0;
-  return findings
-    .filter(({ rule, severity }) => severity === 'error' || !dismissed.has(rule))
-    .map((finding) => {
-      for (; counted < finding.range.from; counted++) if (text[counted] === '\n') line++;
-      return { ...finding, line };
-    });
+  const subject = { doc: settings.document, settings, transforms: writtenTransforms(settings) };
+  // The problems are not copied, since a check that expands a value can add to them.
+  return runChecks(siteRules, subject, settings.problems).sort((a, b) => a.range.from - b.range.from);
 }

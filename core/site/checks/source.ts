@@ -1,13 +1,15 @@
 // Reading a setting's text in place, so that a finding and its fix point at what the author wrote.
+import type { Rule, TextFinding } from '../../checks/rule.ts';
 import type { Expr } from '../../classad/ast.ts';
 import type { Syntax } from '../../classad/lexer.ts';
 import { tryParseExpression } from '../../classad/parse.ts';
-import type { Diagnostic } from '../../diagnostic.ts';
+import type { SubmitDocument } from '../../submit/document.ts';
 import type { Edit, Range } from '../../text.ts';
 import type { Setting, Settings } from '../settings.ts';
 import { readTransform, type Transform } from '../transforms/index.ts';
 
-export type Finding = Omit<Diagnostic, 'line'>;
+/** A check of hand-written configuration. */
+export type SiteRule = Rule<{ doc: SubmitDocument; settings: Settings; transforms: WrittenTransform[] }, TextFinding>;
 
 export const MACRO = /\$\w*\((?:[^()]|\([^()]*\))*\)/g;
 

@@ -5,7 +5,7 @@ import { references, walk } from '../../classad/references.ts';
 import { attributeOf, literalOf } from '../../classad/shape.ts';
 import type { Range } from '../../text.ts';
 import type { Settings } from '../settings.ts';
-import { bareText, blocksOf, expressionAt, textAt, within, type Finding, type WrittenTransform } from './source.ts';
+import { bareText, blocksOf, expressionAt, textAt, within, type SiteRule, type WrittenTransform } from './source.ts';
 
 /** A test that is meant to pass while an attribute is unset. */
 interface Negation {
@@ -67,28 +67,33 @@ const isForEveryJob = ({ requirements, statements, ignored }: WrittenTransform):
   /^(?:true|GlobalJobId (?:isnt|=!=) undefined)$/i.test(requirements?.value.trim() ?? 'true') &&
   !statements.some(({ verb }) => verb === 'if' || verb === 'UNIVERSE');
 
-export function* checkMarkers(settings: Settings, transforms: readonly WrittenTransform[]): Generator<Finding> {
-  const markers = Map.groupBy(transforms.flatMap(setBy), ({ name }) => name);
-  const alwaysSet = new Set<string>();
-  for (const rule of transforms) {
-    for (const { condition, place } of conditionsOf(settings, rule)) {
-      for (const { node, marker } of unguardedNegations(condition)) {
-        const { name, written } = attributeOf(marker)!;
-        if (!markers.has(name) || alwaysSet.has(name) || jobNames.has(name)) continue;
-        const range = within(place, node);
-        const values = markers.get(name)!.map(({ value }) => value);
-        const safe = unsetTest(textAt(settings, within(place, marker)).replace(/[()\s\\]/g, ''), values);
-        // `!a` binds tighter than `=!=` does.
-        const isOperand = /(?:[^\s&|(=]|[=!<>]=)\s*$/.test(bareText(settings, { from: place.from, to: range.from }));
-        yield {
-          rule: 'undefined-marker',
-          severity: 'warning',
-          message: `Until a rule sets ${written}, ${textAt(settings, range)} is undefined, not true, so ${rule.name} skips the very jobs it is meant for.`,
-          range,
-          fixes: [{ label: `Use ${safe}`, edits: [{ ...range, insert: isOperand ? `(${safe})` : safe }] }],
-        };
+export const undefinedMarker: SiteRule = {
+  id: 'undefined-marker',
+  severity: 'warning',
+  step: 'text',
+  description: '`!Routed`, `Routed != true` or `Routed == false`, where only some jobs get `Routed` from a rule',
+  fix: '`Routed =!= true`, or the like for a string or number',
+  *check({ settings, transforms }) {
+    const markers = Map.groupBy(transforms.flatMap(setBy), ({ name }) => name);
+    const alwaysSet = new Set<string>();
+    for (const rule of transforms) {
+      for (const { condition, place } of conditionsOf(settings, rule)) {
+        for (const { node, marker } of unguardedNegations(condition)) {
+          const { name, written } = attributeOf(marker)!;
+          if (!markers.has(name) || alwaysSet.has(name) || jobNames.has(name)) continue;
+          const range = within(place, node);
+          const values = markers.get(name)!.map(({ value }) => value);
+          const safe = unsetTest(textAt(settings, within(place, marker)).replace(/[()\s\\]/g, ''), values);
+          // `!a` binds tighter than `=!=` does.
+          const isOperand = /(?:[^\s&|(=]|[=!<>]=)\s*$/.test(bareText(settings, { from: place.from, to: range.from }));
+          yield {
+            message: `Until a rule sets ${written}, ${textAt(settings, range)} is undefined, not true, so ${rule.name} skips the very jobs it is meant for.`,
+            range,
+            fixes: [{ label: `Use ${safe}`, edits: [{ ...range, insert: isOperand ? `(${safe})` : safe }] }],
+          };
+        }
       }
+      if (isForEveryJob(rule)) for (const { name } of setBy(rule)) alwaysSet.add(name);
     }
-    if (isForEveryJob(rule)) for (const { name } of setBy(rule)) alwaysSet.add(name);
-  }
-}
+  },
+};

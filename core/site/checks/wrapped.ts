@@ -1,7 +1,8 @@
 // Configuration whose long lines an e-mail has broken.
 import { JOIN_LABEL, wrappedInWords } from '../../checks/text/wrapped-lines.ts';
+import type { Diagnostic } from '../../diagnostic.ts';
 import type { Edit, Range } from '../../text.ts';
-import type { Finding } from './source.ts';
+import type { SiteRule } from './source.ts';
 
 const NARROWEST = 40;
 
@@ -27,32 +28,35 @@ function continues(whole: string, above: string, line: string): boolean {
   return isUnfinished(whole) || /^\s*[-+*/&|=<>?:,!()]/.test(line) || (wasFull && !/^(?:\s|[A-Z_]{3,}\s)/.test(line));
 }
 
-/** Gives `findings` with one in place of all that are about wrapped lines. Lines that HTCondor can read stay apart. */
-export function withWrappedLines(text: string, findings: readonly Finding[]): Finding[] {
-  const statements: (Range & { whole: string; above: string; joins: Edit[] })[] = [];
-  for (const { 0: line, index: from } of text.matchAll(/^.*\S/gm)) {
-    const last = statements.at(-1);
-    const to = from + line.length;
-    if (last && count(text.slice(last.to, from), /\n/g) === 1 && continues(last.whole, last.above, line)) {
-      last.joins.push({ from: last.to, to: to - line.trimStart().length, insert: ' ' });
-      Object.assign(last, { to, whole: `${last.whole} ${line}`, above: line });
-    } else statements.push({ from, to, whole: line, above: line, joins: [] });
-  }
-  const isIn = ({ from, to }: Range, { range }: Finding): boolean => from <= range.from && range.from <= to;
-  const errors = findings.filter(({ severity }) => severity === 'error');
-  // A piece of a transform's line may pass for a macro, and then has no error of its own.
-  const wrapped = statements.filter(
-    (each) => each.joins.length && (transformLine.test(each.whole) || errors.some((error) => isIn(each, error))),
-  );
-  if (!wrapped[0]) return [...findings];
-  return [
-    ...findings.filter((finding) => !wrapped.some((each) => isIn(each, finding))),
-    {
-      rule: 'pasted-lines',
-      severity: 'error',
+/** It takes the place of all that is about wrapped lines. Lines that HTCondor can read stay apart. */
+export const wrappedLines: SiteRule = {
+  id: 'pasted-lines',
+  severity: 'error',
+  step: 'text',
+  description: 'Lines that an e-mail has wrapped',
+  fix: '**Join the wrapped lines**, all at once',
+  *check({ doc: { text }, settings }, earlier) {
+    const statements: (Range & { whole: string; above: string; joins: Edit[] })[] = [];
+    for (const { 0: line, index: from } of text.matchAll(/^.*\S/gm)) {
+      const last = statements.at(-1);
+      const to = from + line.length;
+      if (last && count(text.slice(last.to, from), /\n/g) === 1 && continues(last.whole, last.above, line)) {
+        last.joins.push({ from: last.to, to: to - line.trimStart().length, insert: ' ' });
+        Object.assign(last, { to, whole: `${last.whole} ${line}`, above: line });
+      } else statements.push({ from, to, whole: line, above: line, joins: [] });
+    }
+    const isIn = ({ from, to }: Range, { range }: Diagnostic): boolean => from <= range.from && range.from <= to;
+    const errors = [...settings.problems, ...earlier].filter(({ severity }) => severity === 'error');
+    // A piece of a transform's line may pass for a macro, and then has no error of its own.
+    const wrapped = statements.filter(
+      (each) => each.joins.length && (transformLine.test(each.whole) || errors.some((error) => isIn(each, error))),
+    );
+    if (!wrapped[0]) return;
+    yield {
       message: wrappedInWords(wrapped.length),
       range: { from: wrapped[0].joins[0]!.to, to: wrapped[0].to },
+      covers: wrapped,
       fixes: [{ label: JOIN_LABEL, edits: wrapped.flatMap(({ joins }) => joins) }],
-    },
-  ];
-}
+    };
+  },
+};

@@ -2,7 +2,8 @@ import { ClassAd } from '../../classad/classad.ts';
 import { evaluateAttribute } from '../../classad/evaluate.ts';
 import { parseExpression } from '../../classad/parse.ts';
 import type { Scalar, Value } from '../../classad/value.ts';
-import type { Diagnostic, Severity } from '../../diagnostic.ts';
+import type { Diagnostic } from '../../diagnostic.ts';
+import type { RuleId, Severity } from '../../rules.ts';
 import { sameName } from '../../text.ts';
 import { listInWords } from '../../words.ts';
 import { commandKey } from '../commands.ts';
@@ -132,16 +133,16 @@ export class AdBuilder {
     this.setExpression(attribute, this.text(command, attribute), command);
   }
 
-  refuse(rule: string, command: string | Names, message: string): void {
+  refuse(rule: RuleId, command: string | Names, message: string): void {
     this.report('error', rule, command, message);
   }
 
-  warn(rule: string, command: string | Names, message: string): void {
+  warn(rule: RuleId, command: string | Names, message: string): void {
     this.report('warning', rule, command, message);
   }
 
   /** It goes on the first of the commands that the file sets, or else on the queue statement. */
-  private report(severity: Severity, rule: string, command: string | Names, message: string): void {
+  private report(severity: Severity, rule: RuleId, command: string | Names, message: string): void {
     const names = [command].flat().filter((name) => name !== undefined);
     const source = names.map((name) => this.job.source(name)).find(Boolean);
     const { line, range } = source ?? this.job.queue;

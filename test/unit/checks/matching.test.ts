@@ -6,7 +6,7 @@ import { diagnose, testRule, whole } from '../../support/checks.ts';
 import { fourMachines } from '../../support/matching.ts';
 
 const pool = await fourMachines();
-const names = new Set(matchingRules.map(({ name }) => name));
+const names = new Set(matchingRules.map(({ id }) => id));
 const found = async (text, options) => (await diagnose(text, options)).filter(({ rule }) => names.has(rule));
 const r = (condition) => `requirements = ${condition}`;
 const onWindows = (condition) => r(`OpSys == "WINDOWS" && ${condition}`);

@@ -197,7 +197,7 @@ testRule('label-without-hold', {
   invalid: [{ text: 'on_exit_hold_reason = "It failed"', fixed: 'on_exit_hold = ' }],
 });
 
-const names = new Set(policyRules.map(({ name }) => name));
+const names = new Set(policyRules.map(({ id }) => id));
 const found = async (text, options) => (await diagnose(text, options)).filter(({ rule }) => names.has(rule));
 
 test('the policies that Perch writes draw no message', async () => {
