@@ -33,8 +33,10 @@ export function commandKey(name: string): string {
   return aliases.get(macro) ?? macro;
 }
 
+const aliasesOf = Map.groupBy(aliases.keys(), (alias) => aliases.get(alias));
+
 /** The macros that can set a command, the one that wins first. */
 export function spellingsOf(name: string): string[] {
   const key = commandKey(name);
-  return [key, ...[...aliases].filter(([, main]) => main === key).map(([alias]) => alias)];
+  return [key, ...(aliasesOf.get(key) ?? [])];
 }

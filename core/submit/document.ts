@@ -1,5 +1,6 @@
 import type { Range } from '../text.ts';
 import { commandKey } from './commands.ts';
+import { limits } from './limits.ts';
 import { LineReader, rangeIn, trimSpace, type LogicalLine } from './lines.ts';
 import { parseQueueHeader, withLines, type QueueHeader } from './queue-header.ts';
 
@@ -36,6 +37,8 @@ export interface Queue extends Located, QueueHeader {
   text: string;
   /** The lines between the brackets, less comments. */
   lines: string[];
+  /** There are too many, and this one stands for the whole file. */
+  isPastLimit?: true;
 }
 
 export interface Conditional extends Located {
@@ -154,16 +157,28 @@ function readStatement(source: LogicalLine, reader: LineReader): Statement {
   return assignment[2] ? readBlock(command, reader) : command;
 }
 
+/** Found without parsing, since merely to read such a file takes seconds. */
+function queuePastLimit(text: string): Queue | undefined {
+  const [found] = text.matchAll(/^[ \t]*queue(?!\S).*/gim).drop(limits.queueStatements);
+  if (!found) return undefined;
+  const range = { from: found.index, to: found.index + found[0].length };
+  const line = text.slice(0, range.from).split('\n').length;
+  return { ...parseQueueHeader('', true), kind: 'queue', range, line, text: '', lines: [], isPastLimit: true };
+}
+
 export function parseDocument(text: string): SubmitDocument {
   if (!text.includes('\n') && text.trim().includes('\r')) {
     const message =
       'The lines of this file end in a bare carriage return, as on old Macs, so HTCondor sees one long line. Save it with Windows or Unix line ends.';
     return { text, eol: '\n', statements: [invalid({ range: { from: 0, to: text.length }, line: 1 }, message)] };
   }
+  const eol = text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n';
+  const excess = queuePastLimit(text);
+  if (excess) return { text, eol, statements: [excess] };
   const reader = new LineReader(text);
   const statements: Statement[] = [];
   for (let line = reader.next('statement'); line; line = reader.next('statement')) {
     if (trimSpace(line.text)) statements.push(readStatement(line, reader));
   }
-  return { text, eol: text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n', statements };
+  return { text, eol, statements };
 }

@@ -119,6 +119,10 @@ function keptItems(source: QueueSource, queue: Queue, reading: Reading): string[
 
 /** Undefined where the rows can't be known yet. */
 export function readQueue(queue: Queue, reading: Reading): QueuedRows | undefined {
+  if (queue.isPastLimit) {
+    const most = plural(limits.queueStatements, 'queue statement');
+    throw new Refusal('job-limit', `Perch reads up to ${most}. Use one with a list.`);
+  }
   const is25 = readsAs25(reading.world);
   const header = parseQueueHeader(reading.expand(queue.text), is25);
   const fault = header.fault ?? (queue.continues ? queue.fault : undefined);

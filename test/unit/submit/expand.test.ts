@@ -137,3 +137,10 @@ test('on Windows, patterns ignore case and backslashes separate', () => {
   });
   expect(values(expansion)).toEqual(['data/Wing.DAT Wing']);
 });
+
+test('a file with too many queue statements is refused unread', () => {
+  const text = `executable = a\n${'arguments = $INT(x)\nqueue\n'.repeat(100_001)}`;
+  expect(parseDocument(text).statements).toHaveLength(1);
+  expect([found(expand(text)), expand(text).count]).toEqual([['error job-limit 200003'], null]);
+  expect(expand('queue\n'.repeat(100_000)).count).toBe(100_000);
+});
