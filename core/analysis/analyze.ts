@@ -1,6 +1,6 @@
 import type { System } from '../builders/program-launcher.ts';
 import { runChecks } from '../checks/run.ts';
-import { systemsOf } from '../checks/windows/systems.ts';
+import { systemsOf } from '../checks/job/systems.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { Matcher, type MatchedJob } from '../match/matcher.ts';
 import type { Snapshot } from '../match/snapshot.ts';

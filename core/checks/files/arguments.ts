@@ -3,9 +3,9 @@ import { outputOption } from '../../builders/command-line-files.ts';
 import { isAbsolute, isUrl, normalize, resolve } from '../../submit/paths.ts';
 import { sameName } from '../../text.ts';
 import type { CheckedJob, Rule } from '../rule.ts';
-import { systemsOf } from '../windows/systems.ts';
-import { isTrue, lineOf, rewrite, setting, travels } from './commands.ts';
-import { nameOf } from './places.ts';
+import { systemsOf } from '../job/systems.ts';
+import { isTrue, lineOf, rewrite, setting, travels } from '../job/commands.ts';
+import { nameOf } from '../job/places.ts';
 
 const MOST_WORDS = 40;
 

@@ -5,9 +5,9 @@ import { jobFiles } from '../../submit/job-files.ts';
 import { isUrl } from '../../submit/paths.ts';
 import { plural } from '../../words.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
-import { pathFix } from '../windows/starts.ts';
-import { lineOf, rewrite } from './commands.ts';
-import { nameOf, oncePerSubject, pathOf, placeOf } from './places.ts';
+import { pathFix } from '../job/starts.ts';
+import { lineOf, rewrite } from '../job/commands.ts';
+import { nameOf, oncePerSubject, pathOf, placeOf } from '../job/places.ts';
 import { usedBy, type Reader } from './used.ts';
 import { writtenBy } from './written.ts';
 

@@ -1,6 +1,6 @@
 import type { Finding, Rule } from '../rule.ts';
-import { lineOf } from './commands.ts';
-import { placeOf } from './places.ts';
+import { lineOf } from '../job/commands.ts';
+import { placeOf } from '../job/places.ts';
 import { usedBy } from './used.ts';
 import { mayBeFolder, writtenBy } from './written.ts';
 

@@ -2,8 +2,8 @@
 import { unquoted } from '../../submit/job-ad/values.ts';
 import { isAbsolute, isUrl } from '../../submit/paths.ts';
 import type { Rule } from '../rule.ts';
-import { lineOf, rewrite, setting, travels } from './commands.ts';
-import { isDiscarded, nameOf } from './places.ts';
+import { lineOf, rewrite, setting, travels } from '../job/commands.ts';
+import { isDiscarded, nameOf } from '../job/places.ts';
 import { mayBeFolder } from './written.ts';
 
 function faultOfName(written: string, isOnWindows: boolean): string | undefined {

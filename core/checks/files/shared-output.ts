@@ -5,8 +5,8 @@ import { parseRemaps } from '../../submit/job-files.ts';
 import { plural } from '../../words.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
 import { outputWords } from './arguments.ts';
-import { lineOf, listed, rewrite, setting } from './commands.ts';
-import { nameOf } from './places.ts';
+import { lineOf, listed, rewrite, setting } from '../job/commands.ts';
+import { nameOf } from '../job/places.ts';
 import { mayBeFolder, writtenBy, type Clash } from './written.ts';
 
 const label = 'Give each job its own file';

@@ -1,7 +1,7 @@
 import { isUrl } from '../../submit/paths.ts';
 import { isOnThisComputer } from '../../submit/job-ad/disk.ts';
-import { isFalse, listed } from './commands.ts';
-import { isDiscarded, oncePerSubject, placeOf, visitJobs } from './places.ts';
+import { isFalse, listed } from '../job/commands.ts';
+import { isDiscarded, oncePerSubject, placeOf, visitJobs } from '../job/places.ts';
 
 export type Reader = 'initialdir' | 'executable' | 'input' | 'transfer_input_files' | 'log';
 

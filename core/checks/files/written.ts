@@ -2,9 +2,9 @@ import { rememberingLast } from '../../remember.ts';
 import type { ExpandedJob } from '../../submit/expand.ts';
 import { dependsOnMachine, parseRemaps } from '../../submit/job-files.ts';
 import type { Subject } from '../rule.ts';
-import { isFalse, isTrue, listed } from './commands.ts';
+import { isFalse, isTrue, listed } from '../job/commands.ts';
 import { Fingerprints } from './fingerprints.ts';
-import { isDiscarded, MOST_JOBS, nameOf, oncePerSubject, placeOf, visitJobs } from './places.ts';
+import { isDiscarded, MOST_JOBS, nameOf, oncePerSubject, placeOf, visitJobs } from '../job/places.ts';
 
 const writers = ['output', 'error', 'transfer_output_files', 'transfer_output_remaps'] as const;
 export type Writer = (typeof writers)[number];

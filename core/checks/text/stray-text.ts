@@ -3,7 +3,7 @@ import { commandTable } from '../../submit/command-table.ts';
 import { commandKey } from '../../submit/commands.ts';
 import type { Command, SubmitDocument } from '../../submit/document.ts';
 import type { Finding, Rule } from '../rule.ts';
-import { pathFix } from '../windows/starts.ts';
+import { pathFix } from '../job/starts.ts';
 import { consequences } from './pasted.ts';
 import { singlePaths } from './quoting.ts';
 import { commandsOf, replacing, written } from './support.ts';

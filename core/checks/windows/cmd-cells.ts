@@ -27,11 +27,11 @@ import type { ExpandedJob } from '../../submit/expand.ts';
 import { isBatchFile } from '../../submit/paths.ts';
 import { shortened } from '../../sweep/cells.ts';
 import { usesColumns } from '../../sweep/quoted-columns.ts';
-import { lineOf } from '../files/commands.ts';
-import { nameOf, visitJobs } from '../files/places.ts';
+import { lineOf } from '../job/commands.ts';
+import { nameOf, visitJobs } from '../job/places.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
-import { commandOf, isEditable, sending, startFix } from './starts.ts';
-import { systemsOf } from './systems.ts';
+import { commandOf, isEditable, sending, startFix } from '../job/starts.ts';
+import { systemsOf } from '../job/systems.ts';
 
 /** Text that would end the quotes that it is carried in, or keep them from ending, or that a lone quote leaves outside them. */
 function breaksQuotes(text: string, job: ExpandedJob): boolean {

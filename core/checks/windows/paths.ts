@@ -1,7 +1,7 @@
 // Paths that work at the user's desk, and not for the HTCondor service or on the machine.
 import { parseEnvironment } from '../../submit/environment.ts';
-import { lineOf, rewrite, travels } from '../files/commands.ts';
-import { nameOf } from '../files/places.ts';
+import { lineOf, rewrite, travels } from '../job/commands.ts';
+import { nameOf } from '../job/places.ts';
 import type { Rule } from '../rule.ts';
 
 /** C to E are nearly always the computer's own disks. */

@@ -8,11 +8,11 @@ import type { Fix } from '../../diagnostic.ts';
 import { universeOf } from '../../submit/job-ad/universe-names.ts';
 import { isBatchFile, resolve } from '../../submit/paths.ts';
 import { sameName } from '../../text.ts';
-import { lineOf, setting } from '../files/commands.ts';
-import { nameOf } from '../files/places.ts';
+import { lineOf, setting } from '../job/commands.ts';
+import { nameOf } from '../job/places.ts';
 import type { Rule, Subject } from '../rule.ts';
-import { commandOf, interpreterFix, pathFix, startFix } from './starts.ts';
-import { programHead, systemsOf } from './systems.ts';
+import { commandOf, interpreterFix, pathFix, startFix } from '../job/starts.ts';
+import { programHead, systemsOf } from '../job/systems.ts';
 
 export const programOnPath: Rule = {
   id: 'program-on-path',

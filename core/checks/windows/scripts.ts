@@ -8,10 +8,10 @@ import { setCommands } from '../../submit/edit.ts';
 import { dirname, isAbsolute, isUrl, join, resolve } from '../../submit/paths.ts';
 import { sameName } from '../../text.ts';
 import { listInWords } from '../../words.ts';
-import { lineOf, travels } from '../files/commands.ts';
-import { oncePerSubject } from '../files/places.ts';
+import { lineOf, travels } from '../job/commands.ts';
+import { oncePerSubject } from '../job/places.ts';
 import type { Rule, Subject } from '../rule.ts';
-import { commandOf, isEditable, sending } from './starts.ts';
+import { commandOf, isEditable, sending } from '../job/starts.ts';
 
 /** By name, what the first job finds in its folder, with its path here. Undefined while that can't be known. */
 const arrivalsOf = oncePerSubject((subject): { name: string; path?: string }[] | undefined => {

@@ -8,11 +8,11 @@ import { isNewSyntax, parseArguments } from '../../submit/arguments.ts';
 import { formatEnvironment, parseEnvironment } from '../../submit/environment.ts';
 import type { ExpandedJob } from '../../submit/expand.ts';
 import { isBatchFile } from '../../submit/paths.ts';
-import { lineOf, rewrite } from '../files/commands.ts';
-import { nameOf, visitJobs } from '../files/places.ts';
+import { lineOf, rewrite } from '../job/commands.ts';
+import { nameOf, visitJobs } from '../job/places.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
-import { sending, startFix } from './starts.ts';
-import { programHead, systemsOf } from './systems.ts';
+import { sending, startFix } from '../job/starts.ts';
+import { programHead, systemsOf } from '../job/systems.ts';
 
 function throughCmd(subject: Subject): Fix[] {
   const { sent, path, written } = subject.first!.files.executable!;

@@ -1,7 +1,7 @@
 import type { System } from '../../builders/program-launcher.ts';
 import { allowedPlatforms } from '../../plan/platforms.ts';
 import { containerKindOf, universeOf } from '../../submit/job-ad/universe-names.ts';
-import { oncePerSubject } from '../files/places.ts';
+import { oncePerSubject } from './places.ts';
 import type { Subject } from '../rule.ts';
 
 export interface Systems {
