@@ -10,7 +10,7 @@ export const errorCodes = [
   'database-newer', 'database-unreadable', 'disk-full',
   'engine-stopped', 'error-directive',
   'file-busy', 'file-changed', 'file-encoding', 'file-exists', 'file-failed', 'file-missing', 'file-too-large',
-  'folder-missing',
+  'folder-in-place', 'folder-missing', 'folder-moved',
   'has-errors', 'history-busy', 'history-damaged', 'history-full', 'host-key-changed', 'host-key-revoked',
   'host-key-unknown', 'host-unknown', 'host-unreachable',
   'include', 'include-limit', 'interrupted',
