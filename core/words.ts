@@ -7,6 +7,15 @@ export function listInWords(items: readonly string[], joiner: 'and' | 'or' = 'an
   return new Intl.ListFormat('en-GB', { type: joiner === 'and' ? 'conjunction' : 'disjunction' }).format(items);
 }
 
+/** "a, b, c and 4 others". `items` may be only the first of `count`. */
+export function someInWords(
+  items: readonly string[],
+  { most = 3, count = items.length, joiner }: { most?: number; count?: number; joiner?: 'and' | 'or' } = {},
+): string {
+  const named = items.slice(0, most);
+  return listInWords(count > named.length ? [...named, plural(count - named.length, 'other')] : named, joiner);
+}
+
 /** A size in the binary units that HTCondor uses, such as "1.5 GB". */
 export function sizeInWords(bytes: number): string {
   if (bytes === 1) return '1 byte';
@@ -38,3 +47,11 @@ export function ageInWords(seconds: number): string {
   if (seconds < 2 * 86400) return `${plural(Math.floor(seconds / 3600), 'hour')} ago`;
   return `${plural(Math.floor(seconds / 86400), 'day')} ago`;
 }
+
+const LONGEST_TEXT = 120;
+
+export function shortened(text: string): string {
+  return text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
+}
+
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

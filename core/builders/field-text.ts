@@ -1,4 +1,4 @@
-import { macroReferences } from '../submit/macro-syntax.ts';
+import { macroReferences } from '../macro-syntax.ts';
 
 /** A value as a field shows it: macros stay, but not the `$(NIL)` that guards a final backslash. */
 export function fieldText(value: string | undefined): string {

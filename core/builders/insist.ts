@@ -1,18 +1,18 @@
 // "Insist on the best machines": a rank can be overruled by the pool, and a requirement cannot.
 import type { Expr } from '../classad/ast.ts';
+import { machinesNamedIn } from '../classad/comparison.ts';
 import { conjuncts } from '../classad/shape.ts';
 import { isNumber } from '../classad/value.ts';
 import type { SubmitDocument } from '../submit/document.ts';
 import { setCommand } from '../submit/edit.ts';
+import { machineComparisonOf } from '../submit/literal.ts';
 import type { Edit } from '../text.ts';
-import { diskInWords, durationInWords, listInWords, memoryInWords, plural } from '../words.ts';
+import { diskInWords, durationInWords, listInWords, memoryInWords, plural, someInWords } from '../words.ts';
 import { lapsingText, type Lapsing } from './lapsing.ts';
-import { comparisonOf } from './requirements-conditions.ts';
 import { inPlaceOf } from './requirements-edit.ts';
 import { readRequirements } from './requirements.ts';
 
 export const USUAL_INSIST_SECONDS = 600;
-const NAMES_LISTED = 3;
 
 export function readInsist(doc: SubmitDocument): Lapsing | undefined {
   const read = readRequirements(doc);
@@ -36,23 +36,15 @@ const amounts = new Map<string, (least: number) => string>([
 ]);
 
 function boundInWords(bound: Expr): string | undefined {
-  const { name = '', operator, value } = comparisonOf(bound) ?? {};
+  const { attribute, operator, value } = machineComparisonOf(bound) ?? {};
   const isLeast = operator === '>=' && isNumber(value);
-  return isLeast ? amounts.get(name.replace(/^total(slot)?/, ''))?.(Number(value)) : undefined;
-}
-
-function machineNamed(alternative: Expr): string | undefined {
-  const { name, operator, value } = comparisonOf(alternative) ?? {};
-  return name === 'machine' && operator === '==' && typeof value === 'string' ? value : undefined;
+  return isLeast ? amounts.get(attribute!.name.replace(/^total(slot)?/, ''))?.(Number(value)) : undefined;
 }
 
 /** Completes "It waits for …". */
 export function wishInWords({ wish, alternatives }: Lapsing): string {
-  const names = alternatives.map(machineNamed);
-  if (names.every((name) => name !== undefined)) {
-    const more = names.length - NAMES_LISTED;
-    return listInWords([...names.slice(0, NAMES_LISTED), ...(more > 0 ? [plural(more, 'other')] : [])], 'or');
-  }
+  const names = alternatives.map((each) => machinesNamedIn(each, machineComparisonOf)?.[0]);
+  if (names.every((name) => name !== undefined)) return someInWords(names, { joiner: 'or' });
   const bounds = conjuncts(alternatives[0]!).map(boundInWords);
   return alternatives.length === 1 && bounds.every((bound) => bound !== undefined)
     ? `a machine with at least ${listInWords(bounds)}`

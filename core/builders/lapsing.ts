@@ -1,9 +1,9 @@
 // A requirement that lapses: `wish || time() - QDate > 600`.
 import type { Expr } from '../classad/ast.ts';
-import { attributeOf, disjuncts, withoutParentheses } from '../classad/shape.ts';
+import { comparisonsOf, sidesOf } from '../classad/comparison.ts';
+import { textOf, type ExpressionText } from '../classad/expression-text.ts';
+import { attributeOf, disjuncts, elapsedSince, productOf } from '../classad/shape.ts';
 import { PerchError } from '../errors.ts';
-import { textOf, type ExpressionText } from './expression-text.ts';
-import { numberIn } from './requirements-conditions.ts';
 
 /** The job's attribute that each kind counts from. */
 const clocks = { insist: 'QDate', avoid: 'EnteredCurrentStatus' };
@@ -22,28 +22,18 @@ export interface Lapsing {
 
 /** The seconds in `time() - QDate > 600`, which may be written `10 * 60` and with `CurrentTime`. */
 export function waitIn(term: Expr, kind: Lapsing['kind']): number | undefined {
-  const test = withoutParentheses(term);
-  if (test.kind !== 'binary' || (test.operator !== '>' && test.operator !== '>=')) return undefined;
-  const [elapsed, limit] = [withoutParentheses(test.left), withoutParentheses(test.right)];
-  if (elapsed.kind !== 'binary' || elapsed.operator !== '-') return undefined;
-  const [now, since] = [withoutParentheses(elapsed.left), attributeOf(elapsed.right)];
-  const isNow = now.kind === 'call' ? now.key === 'time' : attributeOf(now)?.name === 'currenttime';
-  if (!isNow || since?.name !== clocks[kind].toLowerCase() || since.scope === 'target') return undefined;
-  const factors = limit.kind === 'binary' && limit.operator === '*' ? [limit.left, limit.right] : [limit];
-  const seconds = factors.reduce((product, factor) => product * (numberIn(factor) ?? NaN), 1);
+  const test = sidesOf(term).find(({ operator }) => operator.startsWith('>'));
+  const since = test && elapsedSince(test.subject);
+  if (since?.name !== clocks[kind].toLowerCase() || since.scope === 'target') return undefined;
+  const seconds = productOf(test!.other) ?? 0;
   return seconds > 0 && Number.isFinite(seconds) ? seconds : undefined;
 }
 
-function isNotTheLastMachine(term: Expr): boolean {
-  const test = withoutParentheses(term);
-  if (test.kind !== 'binary' || test.operator !== '=!=') return false;
-  return (
-    [test.left, test.right]
-      .map((side) => attributeOf(side)?.name)
-      .sort()
-      .join() === 'machine,machineattrmachine0'
+const isNotTheLastMachine = (term: Expr): boolean =>
+  comparisonsOf(term).some(
+    ({ attribute, operator, other }) =>
+      attribute.name === 'machine' && operator === '=!=' && attributeOf(other)?.name === 'machineattrmachine0',
   );
-}
 
 export function lapsingOf(source: ExpressionText, expr: Expr): Lapsing | undefined {
   const terms = disjuncts(expr);

@@ -1,9 +1,10 @@
 // The clauses on OpSys and Arch, as a list of ticked systems.
 import type { Expr } from '../classad/ast.ts';
-import { withoutParentheses } from '../classad/shape.ts';
+import { asksSame } from '../classad/comparison.ts';
+import { joinParts } from '../classad/expression-text.ts';
+import { isLogical, withoutParentheses } from '../classad/shape.ts';
+import { machineComparisonOf, stringText } from '../submit/literal.ts';
 import { bySystem, systemId, windowsVersion } from './os-names.ts';
-import { comparisonOf, stringText } from './requirements-conditions.ts';
-import { joinParts } from './expression-text.ts';
 
 export interface SystemChoice {
   /** As os-names.ts identifies it, or `anySystem`. */
@@ -33,11 +34,12 @@ export function bothOf(first: Alternative[], second: Alternative[]): Alternative
 }
 
 function alternativeOf(expr: Expr): Alternative | undefined {
-  const comparison = comparisonOf(expr);
+  const comparison = machineComparisonOf(expr);
   if (!comparison) return undefined;
-  const { name, operator, value } = comparison;
+  const { attribute, operator, value } = comparison;
+  const { name } = attribute;
   if (operator === '=!=' && value === undefined) return name === 'opsys' || name === 'arch' ? {} : undefined;
-  if (operator !== '==' && operator !== '=?=') return undefined;
+  if (!asksSame(comparison)) return undefined;
   if (typeof value === 'bigint') return name === 'opsysver' && value > 0n ? { version: String(value) } : undefined;
   if (typeof value !== 'string' || !/^[\w-]+$/.test(value)) return undefined;
   const capitals = value.toUpperCase();
@@ -52,7 +54,7 @@ function alternativeOf(expr: Expr): Alternative | undefined {
 export function alternativesOf(clause: Expr): Alternative[] | undefined {
   const expr = withoutParentheses(clause);
   if (expr.kind !== 'binary') return undefined;
-  if (expr.operator !== '&&' && expr.operator !== '||') {
+  if (!isLogical(expr)) {
     const alternative = alternativeOf(expr);
     return alternative && [alternative];
   }

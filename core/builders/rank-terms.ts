@@ -1,9 +1,8 @@
 // The terms of a rank that a slider can stand for.
 import type { Expr } from '../classad/ast.ts';
-import { withoutParentheses } from '../classad/shape.ts';
+import { machineAttribute } from '../classad/expression-text.ts';
+import { numberIn, withoutParentheses } from '../classad/shape.ts';
 import type { PoolSummary } from '../match/summary.ts';
-import { machineAttribute } from './expression-text.ts';
-import { numberIn } from './requirements-conditions.ts';
 
 /** `usualSpread` serves where the pool is unknown. */
 export const sliders = {

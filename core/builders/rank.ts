@@ -1,19 +1,19 @@
 // `rank` as five sliders, and the rest of it as text.
-import { PerchError } from '../errors.ts';
-import type { PoolSummary } from '../match/summary.ts';
-import type { SubmitDocument } from '../submit/document.ts';
-import { commandValue, hintFor, setCommands } from '../submit/edit.ts';
-import type { Edit } from '../text.ts';
 import {
   holdsMacro,
   joinParts,
-  partsOf,
   problemWith,
   readExpression,
   replaceParts,
   textOf,
   type Unreadable,
-} from './expression-text.ts';
+} from '../classad/expression-text.ts';
+import { operandsOf } from '../classad/shape.ts';
+import { PerchError } from '../errors.ts';
+import type { PoolSummary } from '../match/summary.ts';
+import type { SubmitDocument } from '../submit/document.ts';
+import { commandValue, hintFor, setCommands } from '../submit/edit.ts';
+import type { Edit } from '../text.ts';
 import { sliderNames, sliderTermOf, spreadOf, termText, type Slider } from './rank-terms.ts';
 
 export const TOP_POSITION = 10;
@@ -74,7 +74,7 @@ export function readRank(
 ): Rank | Unreadable {
   const source = readExpression(text);
   if ('problem' in source) return source;
-  const parts = partsOf(source.root, '+').map(({ expr, subtracted }) => ({
+  const parts = operandsOf(source.root, '+').map(({ expr, subtracted }) => ({
     expr,
     term: holdsMacro(source, expr) ? undefined : sliderTermOf(expr, subtracted),
   }));

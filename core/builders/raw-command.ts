@@ -1,11 +1,11 @@
 // A command that no form can show, typed as it is written in the file.
+import { problemWith } from '../classad/expression-text.ts';
 import { parseArguments } from '../submit/arguments.ts';
 import { parseDocument, type SubmitDocument } from '../submit/document.ts';
 import { findQueue, setCommand, setQueue } from '../submit/edit.ts';
 import { parseEnvironment } from '../submit/environment.ts';
 import { applyEdits, type Edit } from '../text.ts';
 import { refuseText } from '../typed/amounts.ts';
-import { problemWith } from './expression-text.ts';
 
 const takesExpression = /^(on_exit_\w+|periodic_\w+|allowed_\w+|retry_until|max_retries|\w+_exit_code)$/;
 

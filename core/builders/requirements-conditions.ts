@@ -1,23 +1,11 @@
 // One attribute compared with one value.
 import type { Expr } from '../classad/ast.ts';
-import { printValue, quoteString } from '../classad/print.ts';
-import { attributeOf, literalOf, withoutParentheses } from '../classad/shape.ts';
-import { amountOf, type Scalar } from '../classad/value.ts';
-import { fromLiteral, literal } from '../submit/literal.ts';
-import { machineAttribute, readExpression, textOf, type ExpressionText } from './expression-text.ts';
+import { operatorWords, type Operator } from '../classad/comparison.ts';
+import { readExpression, textOf, type ExpressionText } from '../classad/expression-text.ts';
+import { printValue } from '../classad/print.ts';
+import { attributeOf, withoutParentheses } from '../classad/shape.ts';
+import { machineComparisonOf, stringText } from '../submit/literal.ts';
 
-export const operatorWords = {
-  '==': 'is',
-  '!=': 'is not',
-  '>=': 'is at least',
-  '<=': 'is at most',
-  '>': 'is above',
-  '<': 'is below',
-  '=?=': 'is exactly',
-  '=!=': 'is anything but',
-};
-
-export type Operator = keyof typeof operatorWords;
 export type ConditionValue = string | number | bigint | boolean;
 
 /** A macro that gives each job its own value, such as a sweep's `$(memory)`. */
@@ -35,52 +23,11 @@ export interface Condition {
   value: ConditionValue | MacroValue;
 }
 
-export function stringText(text: string): string {
-  return literal(quoteString(text));
-}
-
-function constantOf(expr: Expr): { value: Scalar } | undefined {
-  const value = literalOf(expr);
-  if (value === undefined && withoutParentheses(expr).kind !== 'literal') return undefined;
-  return { value: typeof value === 'string' ? fromLiteral(value) : value };
-}
-
-export function numberIn(expr: Expr): number | undefined {
-  return amountOf(literalOf(expr));
-}
-
-/** The operator that says the same with its sides swapped, where that is another. */
-export const mirrored: Partial<Record<Operator, Operator>> = { '<': '>', '>': '<', '<=': '>=', '>=': '<=' };
-
-interface Comparison {
-  /** In lower case. */
-  name: string;
-  reference: Expr;
-  operator: Operator;
-  value: Scalar;
-}
-
-/** Reads `Memory > 5` and `5 < Memory` alike, and a bare `HasMatlab` as being true. */
-export function comparisonOf(clause: Expr): Comparison | undefined {
-  const compare = (side: Expr, operator: Operator, constant?: { value: Scalar }): Comparison | undefined => {
-    const name = machineAttribute(side);
-    return name && constant ? { name, reference: withoutParentheses(side), operator, ...constant } : undefined;
-  };
-  const expr = withoutParentheses(clause);
-  if (expr.kind !== 'binary') return compare(expr, '==', { value: true });
-  if (!(expr.operator in operatorWords)) return undefined;
-  const operator = expr.operator as Operator;
-  return (
-    compare(expr.left, operator, constantOf(expr.right)) ??
-    compare(expr.right, mirrored[operator] ?? operator, constantOf(expr.left))
-  );
-}
-
 export function conditionOf(source: ExpressionText, clause: Expr): Condition | undefined {
-  const comparison = comparisonOf(clause);
+  const comparison = machineComparisonOf(clause);
   if (!comparison) return undefined;
-  const { reference, operator, value } = comparison;
-  const [, prefix, attribute] = /^(\w+\.|)(\w+)$/.exec(textOf(source, reference)) ?? [];
+  const { subject, operator, value } = comparison;
+  const [, prefix, attribute] = /^(\w+\.|)(\w+)$/.exec(textOf(source, withoutParentheses(subject))) ?? [];
   if (!attribute || value === undefined || typeof value === 'symbol' || typeof value === 'object') return undefined;
   return { prefix: prefix!, attribute, operator, value };
 }

@@ -1,15 +1,16 @@
 // Each function changes its own clauses of `requirements`. Text that can't be read is never written over.
 import type { Expr } from '../classad/ast.ts';
+import { joinParts, problemWith, replaceParts } from '../classad/expression-text.ts';
 import { withoutParentheses } from '../classad/shape.ts';
 import { PerchError } from '../errors.ts';
 import type { MachinePlatform } from '../match/summary.ts';
 import type { SubmitDocument } from '../submit/document.ts';
 import { setCommand } from '../submit/edit.ts';
+import { stringText } from '../submit/literal.ts';
 import type { Submitter } from '../submit/world.ts';
 import { sameName, type Edit } from '../text.ts';
-import { joinParts, problemWith, replaceParts } from './expression-text.ts';
 import { anySystem, covers, systemsText, type SystemChoice } from './os.ts';
-import { attributeProblem, conditionText, stringText, type Condition } from './requirements-conditions.ts';
+import { attributeProblem, conditionText, type Condition } from './requirements-conditions.ts';
 import { chosenSystems, effectiveSystems, readRequirements, type Pin, type Requirements } from './requirements.ts';
 
 type Change = (read: Requirements) => string;

@@ -1,17 +1,15 @@
+import { operatorWords } from '../classad/comparison.ts';
 import type { SubmitDocument } from '../submit/document.ts';
 import { commandValue } from '../submit/edit.ts';
 import { isAsWritten } from '../submit/overrides.ts';
 import { quoted } from '../submit/refusal.ts';
-import { listInWords, plural } from '../words.ts';
+import { listInWords, plural, someInWords } from '../words.ts';
 import { avoidInWords } from './avoid.ts';
 import { insistInWords } from './insist.ts';
 import { archName, systemName } from './os-names.ts';
 import { anySystem, type SystemChoice } from './os.ts';
-import { operatorWords } from './requirements-conditions.ts';
 import { readRequirements, type Pin, type Requirements, type Row } from './requirements.ts';
 import { readRequest, type Resource } from './resources.ts';
-
-const NAMES_LISTED = 5;
 
 export function systemsInWords(choices: readonly SystemChoice[], anyName: string = 'machines of any system'): string {
   const one = ({ system, archs }: SystemChoice): string =>
@@ -19,13 +17,11 @@ export function systemsInWords(choices: readonly SystemChoice[], anyName: string
   return listInWords(choices.map(one), 'or');
 }
 
-function machinesInWords(pins: Pin[]): string {
-  const names = pins.slice(0, NAMES_LISTED).map(({ name }) => name);
-  return listInWords(
-    pins.length > names.length ? [...names, plural(pins.length - names.length, 'other')] : names,
-    'or',
+const machinesInWords = (pins: Pin[]): string =>
+  someInWords(
+    pins.map(({ name }) => name),
+    { most: 5, joiner: 'or' },
   );
-}
 
 /** What the further conditions add to the OS list. Undefined where the list tells all. */
 export function furtherSystemsInWords({ rows }: Requirements): string | undefined {

@@ -1,23 +1,24 @@
 // Reads `requirements` as the Machines step shows it. requirements-edit.ts writes it back.
 import type { Expr } from '../classad/ast.ts';
-import { references } from '../classad/references.ts';
-import { withoutParentheses } from '../classad/shape.ts';
-import type { SubmitDocument } from '../submit/document.ts';
-import { commandValue } from '../submit/edit.ts';
-import { fixedMacro, isAsWritten } from '../submit/overrides.ts';
-import type { Submitter } from '../submit/world.ts';
+import { asksOther, asksSame } from '../classad/comparison.ts';
 import {
   holdsMacro,
-  partsOf,
   readExpression,
   textOf,
   type ExpressionText,
   type Unreadable,
-} from './expression-text.ts';
+} from '../classad/expression-text.ts';
+import { references } from '../classad/references.ts';
+import { conjuncts, disjuncts, withoutParentheses } from '../classad/shape.ts';
+import type { SubmitDocument } from '../submit/document.ts';
+import { commandValue } from '../submit/edit.ts';
+import { machineComparisonOf } from '../submit/literal.ts';
+import { fixedMacro, isAsWritten } from '../submit/overrides.ts';
+import type { Submitter } from '../submit/world.ts';
 import { lapsingOf, type Lapsing } from './lapsing.ts';
 import { systemId } from './os-names.ts';
 import { alternativesOf, anySystem, bothOf, choicesOf, type Alternative, type SystemChoice } from './os.ts';
-import { comparisonOf, conditionOf, macroConditionOf, type Condition } from './requirements-conditions.ts';
+import { conditionOf, macroConditionOf, type Condition } from './requirements-conditions.ts';
 
 export interface Pin {
   name: string;
@@ -57,14 +58,15 @@ export interface Requirements {
 
 const systemAttribute = /^opsys(andver|name|shortname|longname|legacy)?$/;
 
-function pinOf(expr: Expr, operators: string[]): Pin | undefined {
-  const { name, operator = '', value } = comparisonOf(expr) ?? {};
-  const isPin = name === 'machine' && operators.includes(operator) && typeof value === 'string';
-  return isPin ? { name: value, expr } : undefined;
+function pinOf(expr: Expr, asks: typeof asksSame): Pin | undefined {
+  const found = machineComparisonOf(expr);
+  return found?.attribute.name === 'machine' && asks(found) && typeof found.value === 'string'
+    ? { name: found.value, expr }
+    : undefined;
 }
 
 function pinsOf(clause: Expr): Pin[] | undefined {
-  const pins = partsOf(clause, '||').map(({ expr }) => pinOf(expr, ['==', '=?=']));
+  const pins = disjuncts(clause).map((expr) => pinOf(expr, asksSame));
   return pins.every((pin) => pin !== undefined) ? pins : undefined;
 }
 
@@ -117,7 +119,7 @@ function assumptions(doc: SubmitDocument, text: string): Requirements['assumes']
 
 /** With `EITHER = a || b`, `$(EITHER) && c` does not ask for c, so it is one clause. */
 function clausesOf(doc: SubmitDocument, source: ExpressionText): Expr[] {
-  const clauses = partsOf(source.root, '&&').map(({ expr }) => expr);
+  const clauses = conjuncts(source.root);
   if (clauses.length < 2 || !source.macros.length) return clauses;
   const isTorn = (expr: Expr): boolean => {
     const root = expanded(doc, textOf(source, expr))?.root;
@@ -163,7 +165,7 @@ export function readRequirements(
     if (read.systemClauses.includes(expr)) continue;
     const isPlain = !holdsMacro(source, expr);
     const only = isPlain && !read.onlyOnClause && pinsOf(expr);
-    const never = isPlain && pinOf(expr, ['!=', '=!=']);
+    const never = isPlain && pinOf(expr, asksOther);
     const lapsing = isPlain ? lapsingOf(source, expr) : undefined;
     if (lapsing && !read[lapsing.kind]) read[lapsing.kind] = lapsing;
     else if (only) [read.onlyOn, read.onlyOnClause] = [only, expr];

@@ -1,11 +1,11 @@
 // What each job asks for: memory, cores, disk and GPUs.
+import { readExpression } from '../classad/expression-text.ts';
 import { references } from '../classad/references.ts';
 import type { SubmitDocument } from '../submit/document.ts';
 import { commandValue, setCommand } from '../submit/edit.ts';
 import { parseSize } from '../submit/units.ts';
 import type { Edit } from '../text.ts';
 import { readSize, readWhole, refuseText, sizeIn, sizeText, sizeUnitOf, type SizeUnit } from '../typed/amounts.ts';
-import { readExpression } from './expression-text.ts';
 import { FIRST_MEMORY, readFirstMemory } from './policy/limits.ts';
 
 const bareUnits = {

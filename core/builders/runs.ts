@@ -1,7 +1,7 @@
+import { macroReferences } from '../macro-syntax.ts';
 import type { Queue, SubmitDocument } from '../submit/document.ts';
 import { commandValue, findQueue } from '../submit/edit.ts';
 import { fromLiteral } from '../submit/literal.ts';
-import { macroReferences } from '../submit/macro-syntax.ts';
 import { readItems } from '../sweep/items.ts';
 import { ownColumns } from '../sweep/quoted-columns.ts';
 import type { Table } from '../sweep/table.ts';

@@ -1,7 +1,7 @@
 // Turns the machines that a rank likes best into a condition that they meet however full they are.
-import { stringText } from '../builders/requirements-conditions.ts';
 import { parseExpression } from '../classad/parse.ts';
 import { references } from '../classad/references.ts';
+import { stringText } from '../submit/literal.ts';
 import type { Matcher } from './matcher.ts';
 import type { Slot } from './slot.ts';
 

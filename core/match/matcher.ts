@@ -1,6 +1,6 @@
 import type { Expr } from '../classad/ast.ts';
 import type { Ad } from '../classad/classad.ts';
-import { conjuncts, disjuncts, withoutParentheses } from '../classad/shape.ts';
+import { conjuncts, disjuncts, isLogical, withoutParentheses } from '../classad/shape.ts';
 import { toNumber } from '../classad/value.ts';
 import type { JobAd } from '../submit/job-ad/job-ad.ts';
 import { Bitset } from './bitset.ts';
@@ -145,7 +145,7 @@ export class Matcher {
   #inParts(expr: Expr, outlook: Outlook, depth: number): Truths | undefined {
     const part = (inner: Expr): Truths => this.#truths(inner, outlook, depth);
     if (expr.kind === 'unary' && expr.operator === '!') return not(part(expr.operand));
-    if (expr.kind === 'binary' && (expr.operator === '&&' || expr.operator === '||')) {
+    if (isLogical(expr)) {
       const [[first, ...rest], join] = expr.operator === '&&' ? [conjuncts(expr), and] : [disjuncts(expr), or];
       if (rest.length >= SPLIT.terms) return undefined;
       return rest.reduce((left, right) => join(left, () => part(right)), part(first!));

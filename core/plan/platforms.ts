@@ -1,8 +1,9 @@
 import type { Expr } from '../classad/ast.ts';
 import { ClassAd } from '../classad/classad.ts';
+import { asksSame, comparisonsOf } from '../classad/comparison.ts';
 import { evaluate } from '../classad/evaluate.ts';
 import { references, walk } from '../classad/references.ts';
-import { attributeOf, conjuncts, disjuncts, literalOf } from '../classad/shape.ts';
+import { conjuncts, disjuncts } from '../classad/shape.ts';
 import type { ExpandedJob } from '../submit/expand.ts';
 import { makeJobAd } from '../submit/job-ad/job-ad.ts';
 import type { World } from '../submit/world.ts';
@@ -19,10 +20,9 @@ function familyOf(system: string): string {
 
 /** What a comparison such as `OpSysAndVer == "WINDOWS1000"` asks of the platform. */
 function demandOf(expr: Expr): { attribute: string; value: string } | undefined {
-  if (expr.kind !== 'binary' || (expr.operator !== '==' && expr.operator !== '=?=')) return undefined;
-  const name = (attributeOf(expr.left) ?? attributeOf(expr.right))?.name ?? '';
-  const value = literalOf(expr.right) ?? literalOf(expr.left);
-  if (typeof value !== 'string') return undefined;
+  const { attribute, value } = comparisonsOf(expr).find(asksSame) ?? {};
+  if (!attribute || typeof value !== 'string') return undefined;
+  const { name } = attribute;
   if (finerNames.includes(name)) return { attribute: 'opsys', value: familyOf(value) };
   return name === 'opsys' || name === 'arch' ? { attribute: name, value } : undefined;
 }

@@ -2,6 +2,7 @@
 import { SUCCESS_CODES } from '../builders/policy/exit-write.ts';
 import type { Expr } from '../classad/ast.ts';
 import type { Ad } from '../classad/classad.ts';
+import { isComparing, sidesOf } from '../classad/comparison.ts';
 import { evaluate, evaluateAttribute } from '../classad/evaluate.ts';
 import { references, walk } from '../classad/references.ts';
 import { attributeOf } from '../classad/shape.ts';
@@ -48,10 +49,10 @@ export function namedNumbers(ad: Ad, attribute: string, site: readonly SiteRule[
     if (node.kind === 'call' && node.key.includes('member') && node.args[1] && isIt(node.args[0]!)) {
       found.push(...numbersIn(node.args[1], ad));
     }
-    if (node.kind !== 'binary' || !/^(==|!=|=[?!]=|[<>]=?)$/.test(node.operator)) return;
-    const step = node.operator === '>' ? 1 : node.operator === '<' ? -1 : 0;
-    if (isIt(node.left)) found.push(...numbersIn(node.right, ad).map((number) => number + step));
-    if (isIt(node.right)) found.push(...numbersIn(node.left, ad).map((number) => number - step));
+    for (const { subject, operator, other } of isComparing(node) ? sidesOf(node) : []) {
+      const step = Number(operator === '>') - Number(operator === '<');
+      if (isIt(subject)) found.push(...numbersIn(other, ad).map((number) => number + step));
+    }
   };
   for (const expr of reachedFrom(ad, policyAttributes, site).values()) if (expr) walk(expr, visit);
   return [...new Set(found.filter(Number.isSafeInteger))].sort((a, b) => a - b);

@@ -1,7 +1,7 @@
 import type { Expr } from '../classad/ast.ts';
 import { tryParseExpression, type ParseOptions } from '../classad/parse.ts';
+import { macroReferences } from '../macro-syntax.ts';
 import { changeValue, insertLines, removal, safeValue } from '../submit/edit.ts';
-import { macroReferences } from '../submit/macro-syntax.ts';
 import { wholeLines } from '../submit/placement.ts';
 import type { Edit } from '../text.ts';
 import type { Settings } from './settings.ts';

@@ -9,7 +9,7 @@ import type { World } from '../submit/world.ts';
 import { transformedAd } from './queued-job.ts';
 import { siteOf } from './site.ts';
 import { judgeRequirements, type RequirementResult } from './submit-requirements.ts';
-import type { TransformStep } from './transforms/index.ts';
+import type { TransformStep } from './transforms/transform.ts';
 
 export interface AttributeRow {
   name: string;

@@ -5,10 +5,11 @@ import { FEEDING_COMMANDS } from '../plan/job-limits.ts';
 import type { ExpandedJob } from '../submit/expand.ts';
 import type { Clause, JobAd } from '../submit/job-ad/job-ad.ts';
 import type { World } from '../submit/world.ts';
-import { shortened } from '../why-not/condition-words.ts';
 import { partsOfJob, type Part } from '../why-not/conditions.ts';
+import { shortened } from '../words.ts';
 import { siteOf } from './site.ts';
-import { applyTransforms, varyingAttributes, type Transformed, type TransformStep } from './transforms/index.ts';
+import { applyTransforms, varyingAttributes } from './transforms/index.ts';
+import type { Transformed, TransformStep } from './transforms/transform.ts';
 
 export interface QueuedJob extends JobAd {
   /** Absent where the site has no transforms. */

@@ -3,7 +3,8 @@ import type { Submitter } from '../submit/world.ts';
 import { readSettings } from './settings.ts';
 import { submitRequirements, type SubmitRequirement } from './submit-requirements.ts';
 import { systemRules } from './system-rules.ts';
-import { readTransforms, type Transform } from './transforms/index.ts';
+import { readTransforms } from './transforms/index.ts';
+import type { Transform } from './transforms/transform.ts';
 
 /** All the rules that a scheduler holds a job to. */
 export interface Site {

@@ -76,12 +76,12 @@ export class Batch {
     let slot = (this.#slots ??= new Map()).get(name);
     if (!slot) {
       const macro = spellingsOf(name).find((each) => this.columns.has(each) || this.assigned(each) !== null);
-      this.#slots.set(name, (slot = { macro, isConstant: macro === undefined, parts: this.#partsOf(macro) }));
+      this.#slots.set(name, (slot = { macro, isConstant: macro === undefined, parts: this.#operandsOf(macro) }));
     }
     return slot;
   }
 
-  #partsOf(macro: string | undefined): Slot['parts'] {
+  #operandsOf(macro: string | undefined): Slot['parts'] {
     if (macro === undefined || this.columns.has(macro)) return undefined;
     const parts = templateOf(this.assigned(macro)!)?.map((part) => {
       if (typeof part === 'string') return part.includes('$') ? undefined : part;

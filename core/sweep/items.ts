@@ -1,9 +1,9 @@
 // A table as the rows of a queue statement, spelled so that HTCondor 23 and 25 read them alike.
+import { macroReferences } from '../macro-syntax.ts';
 import type { SubmitDocument } from '../submit/document.ts';
 import { commandValue } from '../submit/edit.ts';
 import { trimSpace } from '../submit/lines.ts';
 import { literal } from '../submit/literal.ts';
-import { macroReferences } from '../submit/macro-syntax.ts';
 import { plainFormat, splitRow, UNIT_SEPARATOR } from '../submit/queue/rows.ts';
 import { doubleQuotes, ownColumns, twinOf } from './quoted-columns.ts';
 import { isFilled, type Table } from './table.ts';

@@ -1,27 +1,29 @@
 // The edits that might get round one condition, nearest first. offers.ts tries them.
-import { holdsMacro, partsOf, readExpression, replaceParts } from '../builders/expression-text.ts';
 import { systemsText, type SystemChoice } from '../builders/os.ts';
-import { stringText } from '../builders/requirements-conditions.ts';
 import { setSystems } from '../builders/requirements-edit.ts';
 import { systemsInWords } from '../builders/requirements-words.ts';
 import { readRequest, setRequest, type Resource } from '../builders/resources.ts';
 import type { Expr } from '../classad/ast.ts';
 import type { Ad } from '../classad/classad.ts';
-import { parseExpression } from '../classad/parse.ts';
+import { asksSame, editedComparison } from '../classad/comparison.ts';
+import { holdsMacro, readExpression, replaceParts } from '../classad/expression-text.ts';
+import { tryParseExpression } from '../classad/parse.ts';
 import { printExpression } from '../classad/print.ts';
 import { references } from '../classad/references.ts';
-import { withoutParentheses } from '../classad/shape.ts';
+import { conjuncts, withoutParentheses } from '../classad/shape.ts';
 import type { Fix } from '../diagnostic.ts';
 import type { Bitset } from '../match/bitset.ts';
 import type { Matcher } from '../match/matcher.ts';
 import { platformOf } from '../match/summary.ts';
 import type { SubmitDocument } from '../submit/document.ts';
 import { commandValue, setCommand } from '../submit/edit.ts';
+import { stringText } from '../submit/literal.ts';
 import type { Edit } from '../text.ts';
-import { quantityInWords, shortened } from './condition-words.ts';
+import { shortened } from '../words.ts';
+import { quantityInWords } from './condition-words.ts';
 import { meetingAll, type Condition } from './conditions.ts';
 import { allSlots, nearestValue } from './conflict.ts';
-import { demandOf, directionOf, isAboutSystem, isEquality, machineAttributes, type Demand } from './demand.ts';
+import { demandOf, directionOf, isAboutSystem, machineAttributes, type Demand } from './demand.ts';
 import { nearMiss, textsOf } from './near-miss.ts';
 
 const BOUNDS_TRIED = 4;
@@ -54,9 +56,9 @@ function rewrite(
 ): Edit[] {
   const source = readExpression(commandValue(doc, 'requirements') ?? '');
   if (origin !== 'user' || 'problem' in source) return [];
-  const changes = partsOf(source.root, '&&')
-    .filter(({ expr }) => !holdsMacro(source, expr) && printExpression(withoutParentheses(expr)) === text)
-    .map(({ expr }) => [expr, replace(source.text, withoutParentheses(expr))] as const);
+  const changes = conjuncts(source.root)
+    .filter((expr) => !holdsMacro(source, expr) && printExpression(withoutParentheses(expr)) === text)
+    .map((expr) => [expr, replace(source.text, withoutParentheses(expr))] as const);
   return changes.length
     ? setCommand(doc, 'requirements', replaceParts(source, '&&', new Map(changes)) || undefined)
     : [];
@@ -71,9 +73,9 @@ function* systemChanges(impasse: Impasse): Generator<Fix> {
     const platform = index === undefined ? undefined : platformOf(matcher.snapshot.slots[index]!);
     if (!platform) break;
     const choice = { system: platform.system, archs: [platform.arch] };
-    const parsed = parseExpression(systemsText([choice]));
-    if (!parsed.ok) break;
-    const alike = left.and(matcher.where(parsed.expr, 'empty'));
+    const system = tryParseExpression(systemsText([choice]));
+    if (!system) break;
+    const alike = left.and(matcher.where(system, 'empty'));
     found.push({ choice, machines: matcher.machinesIn(alike) });
     left = left.andNot(alike);
   }
@@ -110,7 +112,7 @@ function* boundChanges(impasse: Impasse, condition: Condition, demand: Demand): 
     if (nearest === undefined || !Number.isFinite(nearest)) return;
     const bound = direction > 0 ? rounded(name, nearest) : { amount: nearest, request: '' };
     const quantity = quantityInWords(name, bound.amount);
-    const [operator, words] = direction > 0 ? ['>=', 'at least'] : ['<=', 'at most'];
+    const [operator, words] = direction > 0 ? (['>=', 'at least'] as const) : (['<=', 'at most'] as const);
     if (request) {
       yield {
         label: `Ask for ${quantity ?? `${bound.amount} ${written}`}`,
@@ -119,7 +121,9 @@ function* boundChanges(impasse: Impasse, condition: Condition, demand: Demand): 
     } else {
       yield {
         label: `Require ${quantity ? `${words} ${quantity}` : `${written} of ${words} ${bound.amount}`}`,
-        edits: rewrite(impasse, condition, () => `${printExpression(demand.reference)} ${operator} ${bound.amount}`),
+        edits: rewrite(impasse, condition, () =>
+          editedComparison(demand, printExpression, { operator, other: String(bound.amount) }),
+        ),
       };
     }
     // The next offer is a real step further, not the same machines less a few megabytes.
@@ -149,10 +153,10 @@ function* spellingChanges(impasse: Impasse, condition: Condition, demand: Demand
         );
     yield { label: `Change ${missing.written} to ${attribute}`, edits: rewrite(impasse, condition, respell) };
   }
-  if (!demand || !isEquality(demand) || typeof demand.value !== 'string' || !condition.slots.isEmpty()) return;
+  if (!demand || !asksSame(demand) || typeof demand.value !== 'string' || !condition.slots.isEmpty()) return;
   const meant = nearMiss(demand.value, textsOf(snapshot, demand.attribute.name));
   if (meant === undefined) return;
-  const corrected = `${printExpression(demand.reference)} ${demand.operator} ${stringText(meant)}`;
+  const corrected = editedComparison(demand, printExpression, { other: stringText(meant) });
   yield {
     label: `Change "${shortened(demand.value)}" to "${shortened(meant)}"`,
     edits: rewrite(impasse, condition, () => corrected),

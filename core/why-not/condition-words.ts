@@ -1,20 +1,19 @@
 // A condition as what "the job needs", and a machine as what "it has".
 import { archName, systemId, systemName } from '../builders/os-names.ts';
 import { alternativesOf, anySystem, choicesOf } from '../builders/os.ts';
-import { operatorWords } from '../builders/requirements-conditions.ts';
 import { systemsInWords } from '../builders/requirements-words.ts';
 import type { Expr } from '../classad/ast.ts';
 import type { Ad } from '../classad/classad.ts';
+import { asksOther, asksSame, machinesNamedIn, operatorWords } from '../classad/comparison.ts';
 import { evaluateAttribute } from '../classad/evaluate.ts';
 import { printExpression, printValue } from '../classad/print.ts';
-import { attributeOf, disjuncts, literalOf } from '../classad/shape.ts';
+import { attributeOf, literalOf } from '../classad/shape.ts';
 import { amountOf, ERROR, type Value } from '../classad/value.ts';
 import { platformOf } from '../match/summary.ts';
-import { listInWords, memoryInWords, plural } from '../words.ts';
-import { demandOf, isEquality, isInequality, machineAttributes, type Demand } from './demand.ts';
+import { listInWords, memoryInWords, plural, shortened, someInWords } from '../words.ts';
+import { demandOf, machineAttributes, type Demand } from './demand.ts';
 
 const NAMES_LISTED = 3;
-const LONGEST_TEXT = 120;
 
 /** Rounded down, or a machine with 255.8 GB would seem to have the 256 GB that it lacks. */
 function sizeOf(megabytes: number): string {
@@ -46,25 +45,8 @@ export function quantityInWords(name: string, value: Value): string | undefined 
   return amount === undefined || amount < 0 ? undefined : quantities.find(([names]) => names.test(name))?.[1](amount);
 }
 
-export function shortened(text: string): string {
-  return text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
-}
-
-export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
-/** "a, b, c and 4 others", where `names` may be only the first of `count`. */
-export function namesInWords(names: readonly string[], count: number, joiner: 'and' | 'or' = 'and'): string {
-  const listed = names.slice(0, NAMES_LISTED);
-  return listInWords(count > listed.length ? [...listed, plural(count - listed.length, 'other')] : listed, joiner);
-}
-
-export function pinnedNames(expr: Expr, job: Ad): string[] | undefined {
-  const names = disjuncts(expr).map((choice) => {
-    const demand = demandOf(choice, job);
-    return demand?.attribute.name === 'machine' && isEquality(demand) ? demand.value : undefined;
-  });
-  return names.every((name) => typeof name === 'string') ? names : undefined;
-}
+export const pinnedNames = (expr: Expr, job: Ad): string[] | undefined =>
+  machinesNamedIn(expr, (each) => demandOf(each, job));
 
 function systemsNeeded(expr: Expr): string | undefined {
   const alternatives = alternativesOf(expr);
@@ -87,9 +69,9 @@ function demandInWords(demand: Demand): string {
   ];
   if (quantity && lead !== undefined) return lead + quantity;
   if (value === ERROR) return `a value for ${attribute.written} that can be read`;
-  if (attribute.name === 'machine' && isInequality(demand) && typeof value === 'string')
+  if (attribute.name === 'machine' && asksOther(demand) && typeof value === 'string')
     return `a machine other than ${value}`;
-  const version = attribute.name === 'opsysver' && isEquality(demand) && amountOf(value);
+  const version = attribute.name === 'opsysver' && asksSame(demand) && amountOf(value);
   const windows = version && systemName(systemId('WINDOWS', version));
   if (windows && !windows.includes('version')) return `system version ${version} (${windows})`;
   return `a machine whose ${attribute.written} ${operatorWords[operator]} ${shortened(printValue(value))}`;
@@ -99,7 +81,7 @@ function demandInWords(demand: Demand): string {
 export function needInWords(expr: Expr, job: Ad): string {
   if (literalOf(expr) === ERROR) return 'requirements that can be read';
   const pinned = pinnedNames(expr, job);
-  if (pinned) return `the machine ${namesInWords(pinned, pinned.length, 'or')}`;
+  if (pinned) return `the machine ${someInWords(pinned, { joiner: 'or' })}`;
   const systems = systemsNeeded(expr);
   if (systems) return systems;
   const named = machineAttributes(expr, job).map(({ name }) => abilities.get(name));

@@ -1,7 +1,7 @@
 // A job's requirements, taken apart at each `&&`.
 import type { Expr } from '../classad/ast.ts';
 import type { Ad } from '../classad/classad.ts';
-import { parseExpression } from '../classad/parse.ts';
+import { tryParseExpression } from '../classad/parse.ts';
 import { printExpression } from '../classad/print.ts';
 import { conjuncts, withoutParentheses } from '../classad/shape.ts';
 import type { Bitset } from '../match/bitset.ts';
@@ -25,14 +25,13 @@ export interface Condition extends Part {
 
 export function partsOfJob({ ad, clauses }: ExplainedJob, version?: string): Part[] {
   const split = (whole: Expr | undefined, { origin, reason, siteValue }: Omit<Clause, 'text'>): Part[] =>
-    (whole ? conjuncts(whole) : [])
+    conjuncts(whole)
       .map(withoutParentheses)
       .map((expr) => ({ expr, text: printExpression(expr), origin, reason, siteValue }));
   if (!clauses) return split(ad.get('requirements'), { origin: 'user' });
-  return clauses.flatMap((clause) => {
-    const parsed = parseExpression(clause.text, { version });
-    return split(parsed.ok ? parsed.expr : ad.get('requirements'), clause);
-  });
+  return clauses.flatMap((clause) =>
+    split(tryParseExpression(clause.text, { version }) ?? ad.get('requirements'), clause),
+  );
 }
 
 export function conditionsOf(matcher: Matcher, job: ExplainedJob): Condition[] {

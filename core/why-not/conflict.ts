@@ -1,6 +1,6 @@
 // The fewest conditions that no machine meets together.
-import { literalOf } from '../classad/shape.ts';
 import type { Ad } from '../classad/classad.ts';
+import { literalOf } from '../classad/shape.ts';
 import { ERROR } from '../classad/value.ts';
 import { Bitset } from '../match/bitset.ts';
 import type { Matcher } from '../match/matcher.ts';
@@ -43,7 +43,7 @@ export function smallestConflict(conditions: readonly Condition[], all: Bitset):
 /** The value among the slots that comes closest to the demand, short of `limit`. */
 export function nearestValue(matcher: Matcher, demand: Demand, among: Bitset, limit: number): number | undefined {
   const direction = directionOf(demand);
-  const values = matcher.numbers(demand.reference, 'job', 'empty');
+  const values = matcher.numbers(demand.subject, 'job', 'empty');
   let best = -Infinity;
   for (const index of among) {
     // A slot without the attribute reads as 0.

@@ -1,20 +1,14 @@
 // What a condition asks of a machine, where it has a form that words and offers can be made for.
-import { mirrored, operatorWords, type Operator } from '../builders/requirements-conditions.ts';
 import type { Expr } from '../classad/ast.ts';
 import type { Ad } from '../classad/classad.ts';
+import { comparisonsOf, type Comparison } from '../classad/comparison.ts';
 import { evaluate } from '../classad/evaluate.ts';
 import { references } from '../classad/references.ts';
-import { attributeOf, withoutParentheses, type AttributeName } from '../classad/shape.ts';
+import type { AttributeName } from '../classad/shape.ts';
 import { amountOf, type Value } from '../classad/value.ts';
 
 /** One attribute of the machine, compared with something that the job alone decides. */
-export interface Demand {
-  attribute: AttributeName;
-  reference: Expr;
-  operator: Operator;
-  bound: Expr;
-  value: Value;
-}
+export type Demand = Omit<Comparison, 'value'> & { value: Value };
 
 const isOfMachine = ({ name, scope }: AttributeName, job: Ad): boolean =>
   scope === 'target' || (scope === undefined && name !== 'currenttime' && !job.get(name));
@@ -25,22 +19,11 @@ export function machineAttributes(expr: Expr, job: Ad): AttributeName[] {
 }
 
 export function demandOf(condition: Expr, job: Ad): Demand | undefined {
-  const expr = withoutParentheses(condition);
-  if (expr.kind !== 'binary' || !(expr.operator in operatorWords)) return undefined;
-  const read = (reference: Expr, operator: Operator, bound: Expr): Demand | undefined => {
-    const attribute = attributeOf(reference);
-    if (!attribute || !isOfMachine(attribute, job) || machineAttributes(bound, job).length) return undefined;
-    const value = evaluate(bound, { my: job });
-    return value === undefined && bound.kind !== 'literal'
-      ? undefined
-      : { attribute, reference, operator, bound, value };
-  };
-  const operator = expr.operator as Operator;
-  return read(expr.left, operator, expr.right) ?? read(expr.right, mirrored[operator] ?? operator, expr.left);
+  return comparisonsOf(condition)
+    .filter(({ attribute, other }) => isOfMachine(attribute, job) && !machineAttributes(other, job).length)
+    .map((comparison): Demand => ({ ...comparison, value: evaluate(comparison.other, { my: job }) }))
+    .find(({ other, value }) => value !== undefined || other.kind === 'literal');
 }
-
-export const isEquality = ({ operator }: Demand): boolean => operator === '==' || operator === '=?=';
-export const isInequality = ({ operator }: Demand): boolean => operator === '!=' || operator === '=!=';
 
 /** 1 where more of the attribute is better, -1 where less is, and 0 where it is not a bound on a number. */
 export function directionOf({ operator, value }: Demand): number {

@@ -1,7 +1,7 @@
 // Why a machine turns a job down, from the part of its own Requirements that fails.
-import { comparisonOf } from '../builders/requirements-conditions.ts';
 import type { Expr } from '../classad/ast.ts';
 import type { Ad } from '../classad/classad.ts';
+import { comparisonsOf } from '../classad/comparison.ts';
 import { evaluate, evaluateAttribute, type Context } from '../classad/evaluate.ts';
 import { printExpression, printValue } from '../classad/print.ts';
 import { references } from '../classad/references.ts';
@@ -10,8 +10,8 @@ import { isTrue } from '../classad/value.ts';
 import type { Bitset } from '../match/bitset.ts';
 import type { Matcher } from '../match/matcher.ts';
 import { whenEmpty } from '../match/slot.ts';
-import { listInWords } from '../words.ts';
-import { namesInWords, shortened } from './condition-words.ts';
+import { machineComparisonOf } from '../submit/literal.ts';
+import { listInWords, shortened, someInWords } from '../words.ts';
 
 const DEEPEST = 10;
 const MACHINES_ASKED = 30;
@@ -25,7 +25,7 @@ interface Meeting extends Context {
 /** The first failing part, followed through the attributes that it names, and the attribute that holds it. */
 function failingPart(holder: string, meeting: Meeting, depth = 0): { holder: string; part: Expr } | undefined {
   const whole = meeting.my.get(holder.toLowerCase());
-  const failing = whole && conjuncts(whole).find((part) => !isTrue(evaluate(part, meeting)));
+  const failing = conjuncts(whole).find((part) => !isTrue(evaluate(part, meeting)));
   if (!failing) return undefined;
   const named = attributeOf(failing);
   const inner = named && named.scope !== 'target' && depth < DEEPEST && failingPart(named.written, meeting, depth + 1);
@@ -36,15 +36,15 @@ function failingPart(holder: string, meeting: Meeting, depth = 0): { holder: str
 function reasonInWords(part: Expr, meeting: Meeting): string {
   const { my: slot, target: job } = meeting;
   if (literalOf(part) === false) return 'it is set to take no jobs';
-  const { name = '', operator = '', value } = comparisonOf(part) ?? {};
+  const { attribute, operator = '', value } = machineComparisonOf(part) ?? {};
+  const name = attribute?.name ?? '';
   if (/^(owner|user)$/.test(name) && typeof value === 'string') {
     if (operator === '!=' || operator === '=!=') return `it takes no jobs from ${value}`;
     if (operator === '==' || operator === '=?=') return `it takes jobs only from ${value}`;
   }
-  const isIdleTest =
-    part.kind === 'binary' &&
-    part.operator.startsWith('>') &&
-    /^(keyboard|console)idle$/.test(attributeOf(part.left)?.name ?? '');
+  const isIdleTest = comparisonsOf(part).some(
+    (each) => each.operator.startsWith('>') && /^(keyboard|console)idle$/.test(each.attribute.name),
+  );
   if (isIdleTest) return 'it is waiting for its owner to stop using it';
   const wantsMore = operator.startsWith('>');
   if (name === 'requestgpus' && wantsMore && value === (operator === '>' ? 0n : 1n)) {
@@ -85,10 +85,7 @@ export function refusalsOf(matcher: Matcher, job: Ad, refusing: Bitset, fitting:
   const sentences = groups.map(([reason, names]) =>
     names.length === 1
       ? `${names[0]} refuses the job: ${reason}.`
-      : `${namesInWords(names, names.length)} refuse the job. On each, ${reason}.`.replace(
-          /\. On each, it /,
-          ': each ',
-        ),
+      : `${someInWords(names)} refuse the job. On each, ${reason}.`.replace(/\. On each, it /, ': each '),
   );
   const rest = count - groups.reduce((sum, [, names]) => sum + names.length, 0);
   return rest > 0

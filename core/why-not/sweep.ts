@@ -6,8 +6,7 @@ import { queuedJob } from '../site/queued-job.ts';
 import type { ExpandedJob, Expansion } from '../submit/expand.ts';
 import { makeJobAd, type JobAd } from '../submit/job-ad/job-ad.ts';
 import type { World } from '../submit/world.ts';
-import { plural } from '../words.ts';
-import { namesInWords, shortened } from './condition-words.ts';
+import { plural, shortened, someInWords } from '../words.ts';
 import { partsOfJob } from './conditions.ts';
 import { explainMatch } from './explain.ts';
 
@@ -24,10 +23,7 @@ function decidingCommands(job: ExpandedJob, jobAd: JobAd, { submitter }: World):
 
 function rowsInWords(jobs: ExpandedJob[]): string {
   const [first] = jobs as [ExpandedJob];
-  const numbers = namesInWords(
-    jobs.slice(0, KINDS_LISTED).map(({ index }) => String(index)),
-    jobs.length,
-  );
+  const numbers = someInWords(jobs.map(({ index }) => String(index)));
   const row = shortened(
     Object.entries(first.row)
       .map(([name, value]) => `${name} = ${value}`)

@@ -2,15 +2,15 @@
 // compares known attributes with constants can change its mind only at those constants, so trying them tries everything.
 import type { Expr } from '../../classad/ast.ts';
 import { ClassAd } from '../../classad/classad.ts';
+import { sidesOf } from '../../classad/comparison.ts';
 import { evaluate } from '../../classad/evaluate.ts';
-import { attributeOf, literalOf, withoutParentheses } from '../../classad/shape.ts';
+import { readExpression } from '../../classad/expression-text.ts';
+import { attributeOf, elapsedSince, isLogical, productOf, withoutParentheses } from '../../classad/shape.ts';
 import type { Scalar } from '../../classad/value.ts';
 import type { SubmitDocument } from '../../submit/document.ts';
 import { commandValue } from '../../submit/edit.ts';
 import { MOST_CODES } from '../../typed/exit-codes.ts';
-import { readExpression } from '../expression-text.ts';
 import { compileExitRules, SUCCESS_CODES } from './exit-write.ts';
-import { constantOf, isElapsedSince } from './limits.ts';
 import {
   bounded,
   MOST_RETRIES,
@@ -26,7 +26,6 @@ const STOCK_RETRIES = 2;
 const MOST_CONSTANTS = 600;
 const OTHER_SUBCODE = 999_999;
 const counters = ['numjobcompletions', 'numjobstarts', 'jobruncount', 'numshadowstarts'];
-const comparisons = ['==', '!=', '=?=', '=!=', '<', '<=', '>', '>='];
 const deciding = ['max_retries', 'success_exit_code', 'retry_until', 'on_exit_remove', 'on_exit_hold'];
 const asAttributes = ['+OnExitRemove', '+OnExitHold', '+JobMaxRetries'];
 
@@ -43,11 +42,11 @@ function quantityOf(expr: Expr): Constant['of'] | undefined {
   if (name === 'exitcode') return 'code';
   if (counters.includes(name)) return 'count';
   if (['exitbysignal', 'holdreasoncode', 'holdreasonsubcode', 'jobstatus'].includes(name)) return 'other';
-  return isElapsedSince(expr, ['enteredcurrentstatus']) ? 'pause' : undefined;
+  return elapsedSince(expr)?.name === 'enteredcurrentstatus' ? 'pause' : undefined;
 }
 
 function listOf(expr: Expr | undefined): number[] {
-  return expr?.kind === 'list' ? expr.items.map((item) => constantOf(item) ?? NaN) : [NaN];
+  return expr?.kind === 'list' ? expr.items.map((item) => productOf(item) ?? NaN) : [NaN];
 }
 
 /** NaN stands for a part that is no comparison of a known attribute with a constant. */
@@ -63,14 +62,11 @@ function constantsIn(outer: Expr | undefined): Constant[] {
   if (expr?.kind === 'call' && expr.key === 'ifthenelse') return expr.args.flatMap(constantsIn);
   if (expr?.kind === 'call' && expr.key === 'member' && expr.args[0])
     return compared(expr.args[0], listOf(expr.args[1]));
-  if (expr?.kind === 'binary' && ['&&', '||'].includes(expr.operator))
-    return [expr.left, expr.right].flatMap(constantsIn);
-  if (expr?.kind === 'binary' && comparisons.includes(expr.operator)) {
-    const [side, limit] = quantityOf(expr.left) ? [expr.left, expr.right] : [expr.right, expr.left];
-    const isFlag = typeof literalOf(limit) === 'boolean';
-    return isFlag ? constantsIn(side) : compared(side, [constantOf(limit) ?? NaN]);
-  }
-  return [{ of: 'other', value: NaN }];
+  if (expr && isLogical(expr)) return [expr.left, expr.right].flatMap(constantsIn);
+  const [left, right] = expr ? sidesOf(expr) : [];
+  if (!left || !right) return [{ of: 'other', value: NaN }];
+  const { subject, other, value } = quantityOf(left.subject) ? left : right;
+  return typeof value === 'boolean' ? constantsIn(subject) : compared(subject, [productOf(other) ?? NaN]);
 }
 
 const isPlain = (constants: Constant[]): boolean =>

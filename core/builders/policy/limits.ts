@@ -1,6 +1,6 @@
 // The rules that watch a running job: its time and its memory.
-import type { Expr } from '../../classad/ast.ts';
-import { attributeOf, conjuncts, literalOf, withoutParentheses } from '../../classad/shape.ts';
+import { requiredValue, sidesOf } from '../../classad/comparison.ts';
+import { conjuncts, elapsedSince, productOf } from '../../classad/shape.ts';
 import { amountOf } from '../../classad/value.ts';
 import type { SubmitDocument } from '../../submit/document.ts';
 import { commandValue } from '../../submit/edit.ts';
@@ -9,35 +9,14 @@ import { durationInWords } from '../../words.ts';
 import type { MemoryRule, TimeRule } from './rule.ts';
 import { REASON_START, termsOf, type Hold, type Term } from './terms.ts';
 
-/** A number, or a product such as `4 * 3600`. */
-export function constantOf(outer: Expr): number | undefined {
-  const expr = withoutParentheses(outer);
-  if (expr.kind === 'binary' && expr.operator === '*') {
-    return (constantOf(expr.left) ?? NaN) * (constantOf(expr.right) ?? NaN) || undefined;
-  }
-  return amountOf(literalOf(expr));
-}
-
-/** Whether it is `time() - Name`, for one of these lower-case names. */
-export function isElapsedSince(outer: Expr, names: readonly string[]): boolean {
-  const expr = withoutParentheses(outer);
-  if (expr.kind !== 'binary' || expr.operator !== '-') return false;
-  const now = withoutParentheses(expr.left);
-  const isNow = now.kind === 'call' ? now.key === 'time' : attributeOf(now)?.name === 'currenttime';
-  return isNow && names.includes(attributeOf(expr.right)?.name ?? '');
-}
-
 const runStarts = ['enteredcurrentstatus', 'jobcurrentstartdate', 'jobcurrentstartexecutingdate', 'shadowbday'];
 
 export function secondsIn({ expr }: Term): number | undefined {
-  const tests = (expr ? conjuncts(expr) : []).map(withoutParentheses).filter((test) => test.kind === 'binary');
-  if (!expr || conjuncts(expr).length !== 2) return undefined;
-  const isRunning = tests.some(
-    ({ operator, left, right }) =>
-      ['==', '=?='].includes(operator) && attributeOf(left)?.name === 'jobstatus' && constantOf(right) === 2,
-  );
-  const limit = tests.find(({ operator, left }) => ['>', '>='].includes(operator) && isElapsedSince(left, runStarts));
-  const seconds = isRunning && limit ? constantOf(limit.right) : undefined;
+  if (!expr || conjuncts(expr).length !== 2 || amountOf(requiredValue(expr, 'jobstatus')) !== 2) return undefined;
+  const limit = conjuncts(expr)
+    .flatMap(sidesOf)
+    .find(({ subject, operator }) => operator.startsWith('>') && runStarts.includes(elapsedSince(subject)?.name ?? ''));
+  const seconds = limit && productOf(limit.other);
   return Number.isInteger(seconds) && seconds! > 0 ? seconds : undefined;
 }
 
@@ -51,7 +30,7 @@ export interface TimeReading {
 export function readTimeLimit(doc: SubmitDocument): TimeReading | undefined {
   for (const command of ['periodic_hold', 'periodic_remove', 'allowed_execute_duration', 'allowed_job_duration']) {
     for (const term of termsOf(doc, command)) {
-      const seconds = command.startsWith('periodic') ? secondsIn(term) : term.expr && constantOf(term.expr);
+      const seconds = command.startsWith('periodic') ? secondsIn(term) : term.expr && productOf(term.expr);
       if (!seconds || seconds < 0 || !Number.isInteger(seconds)) continue;
       const action = command === 'periodic_remove' ? 'remove' : 'hold';
       return { rule: { when: 'time', seconds, action }, command, text: term.text };

@@ -1,9 +1,9 @@
 // Several rules, and the file's own conditions, share each policy command: a term each, joined by `||`.
 import type { Expr } from '../../classad/ast.ts';
+import { holdsMacro, joinParts, readExpression, textOf } from '../../classad/expression-text.ts';
 import { disjuncts, withoutParentheses } from '../../classad/shape.ts';
 import type { SubmitDocument } from '../../submit/document.ts';
 import { commandValue } from '../../submit/edit.ts';
-import { holdsMacro, joinParts, readExpression, textOf } from '../expression-text.ts';
 
 export type Commands = Record<string, string | undefined>;
 
@@ -16,7 +16,7 @@ export interface Term {
 export function termsOf(doc: SubmitDocument, command: string): Term[] {
   const source = readExpression(commandValue(doc, command) ?? '');
   if ('problem' in source) return [{ text: source.text, expr: undefined }];
-  return (source.root ? disjuncts(source.root) : []).map((expr) => ({
+  return disjuncts(source.root).map((expr) => ({
     text: textOf(source, expr),
     expr: holdsMacro(source, expr) ? undefined : expr,
   }));

@@ -1,9 +1,9 @@
 // A condition that rules a value out, and with it every machine that lacks the attribute.
-import { attributeOf, conjuncts, withoutParentheses } from '../../classad/shape.ts';
 import type { Expr } from '../../classad/ast.ts';
+import { comparisonsOf } from '../../classad/comparison.ts';
+import { attributeOf, conjuncts, withoutParentheses } from '../../classad/shape.ts';
 import { plural } from '../../words.ts';
 import type { Rule } from '../rule.ts';
-import { readings } from './comparisons.ts';
 import { isOfJob, realPool, whereUndefined } from './known.ts';
 import { isOptional } from './standard-names.ts';
 import { eachExpression } from './written.ts';
@@ -12,10 +12,10 @@ import { eachExpression } from './written.ts';
 function ruledOut(clause: Expr): { reference: Expr; value?: Expr } | undefined {
   const inner = withoutParentheses(clause);
   if (inner.kind === 'unary' && inner.operator === '!') return { reference: inner.operand };
-  const [comparison] = readings(inner);
-  if (comparison?.operator === '==' && comparison.value === false) return { reference: comparison.reference };
+  const [comparison] = comparisonsOf(inner);
+  if (comparison?.operator === '==' && comparison.value === false) return { reference: comparison.subject };
   const isOther = comparison?.operator === '!=' && comparison.value !== undefined;
-  return isOther ? { reference: comparison.reference, value: comparison.other } : undefined;
+  return isOther ? { reference: comparison.subject, value: comparison.other } : undefined;
 }
 
 export const absenceRejects: Rule = {

@@ -1,12 +1,12 @@
 // The clauses that condor_submit adds unseen, and the line that drops them all.
-import { joinParts } from '../../builders/expression-text.ts';
+import { comparisonsOf } from '../../classad/comparison.ts';
+import { joinParts } from '../../classad/expression-text.ts';
 import { references } from '../../classad/references.ts';
 import type { Fix } from '../../diagnostic.ts';
 import { commandValue, findCommand, setCommands } from '../../submit/edit.ts';
 import { partsOfJob } from '../../why-not/conditions.ts';
 import { isMatched } from '../../why-not/explain-file.ts';
 import type { CheckedJob, Rule, Subject } from '../rule.ts';
-import { readings } from './comparisons.ts';
 import { eachExpression } from './written.ts';
 
 /** None where the requirements stand in an included file or a row. */
@@ -23,7 +23,7 @@ function signOfWindows({ files: { executable }, jobAd }: CheckedJob): string | u
   if (/\.(bat|cmd)$/i.test(written) || (!sent && /^[a-z]:[\\/]/i.test(written))) return `${written} is for Windows`;
   const own = partsOfJob(jobAd).filter(({ origin }) => origin === 'user');
   const sign = own
-    .flatMap(({ expr }) => readings(expr))
+    .flatMap(({ expr }) => comparisonsOf(expr))
     .find(({ attribute: { name }, operator, value }) => {
       if (value === undefined || operator.includes('!')) return false;
       return (

@@ -1,11 +1,11 @@
 // Keeping a retry off the machine on which it failed, in the ways that don't work.
 import { numberOf, textOf } from '../../classad/attributes.ts';
-import { conjuncts, attributeOf, withoutParentheses } from '../../classad/shape.ts';
+import { asksOther, asksSame, type Comparison } from '../../classad/comparison.ts';
+import { attributeOf, conjuncts, withoutParentheses } from '../../classad/shape.ts';
 import type { Fix } from '../../diagnostic.ts';
 import { commandValue, setCommands } from '../../submit/edit.ts';
 import { splitWords } from '../../submit/lines.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
-import { asksOther, asksSame, comparisonsIn, type Comparison } from './comparisons.ts';
 import { eachExpression, type Written } from './written.ts';
 
 function isRecorded({ job }: Written, { world }: Subject, name: string): boolean {
@@ -88,7 +88,7 @@ export const lastMachine: Rule = {
   fix: '`MachineAttrMachine0`, recorded',
   check: eachExpression(function* (written, subject) {
     if (!written.isAboutMachines) return;
-    yield* comparisonsIn(written)
+    yield* written.comparisons
       .values()
       .flatMap((comparison) => [faultIn(written, subject, comparison)].filter((each) => each !== undefined))
       .take(1);

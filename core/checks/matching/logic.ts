@@ -1,15 +1,14 @@
 // Conditions on one attribute that no value meets, or that every value does.
-import { joinParts } from '../../builders/expression-text.ts';
-import { literal, type Expr } from '../../classad/ast.ts';
+import type { Expr } from '../../classad/ast.ts';
+import { asksOther, asksSame, constantComparisonOf, type Comparison } from '../../classad/comparison.ts';
 import { evaluate } from '../../classad/evaluate.ts';
+import { joinParts } from '../../classad/expression-text.ts';
 import { applyBinary } from '../../classad/operators.ts';
-import { attributeOf, conjuncts, disjuncts, withoutParentheses } from '../../classad/shape.ts';
+import { isLogical, operandsOf, withoutParentheses } from '../../classad/shape.ts';
 import { isNumber, isTrue, type Scalar } from '../../classad/value.ts';
 import type { Fix } from '../../diagnostic.ts';
-import { shortened } from '../../why-not/condition-words.ts';
-import { listInWords } from '../../words.ts';
+import { listInWords, shortened } from '../../words.ts';
 import type { Rule } from '../rule.ts';
-import { asksOther, asksSame, readings, type Comparison } from './comparisons.ts';
 import { eachExpression, type Written } from './written.ts';
 
 type Joiner = '&&' | '||';
@@ -27,25 +26,16 @@ const MOST_COMPARISONS = 300;
 const subjectOf = ({ comparisons: [first] }: Test): string =>
   `${first!.attribute.scope === 'my'} ${first!.attribute.name}`;
 
-/** `A` as `A == true`, and `!A` as `A == false`. */
-function asComparison(expr: Expr): Expr {
-  const isNegated = expr.kind === 'unary' && expr.operator === '!';
-  const left = isNegated ? expr.operand : expr;
-  return attributeOf(left)
-    ? { kind: 'binary', operator: '==', left, right: literal(!isNegated), from: expr.from, to: expr.to }
-    : expr;
-}
-
 function testOf(expr: Expr): Test | undefined {
   const inner = withoutParentheses(expr);
-  if (inner.kind === 'binary' && (inner.operator === '&&' || inner.operator === '||')) {
+  if (isLogical(inner)) {
     const isAll = inner.operator === '&&';
-    const parts = (isAll ? conjuncts(inner) : disjuncts(inner)).map(testOf);
+    const parts = operandsOf(inner, inner.operator).map(({ expr }) => testOf(expr));
     if (!parts.every((part) => part !== undefined) || new Set(parts.map(subjectOf)).size > 1) return undefined;
     const holds = (value: Scalar): boolean => parts[isAll ? 'every' : 'some']((part) => part.holds(value));
     return { expr, comparisons: parts.flatMap((part) => part.comparisons), holds };
   }
-  const [comparison] = readings(asComparison(inner));
+  const comparison = constantComparisonOf(inner);
   if (comparison?.value === undefined) return undefined;
   return {
     expr,
@@ -80,7 +70,7 @@ function* groupsIn({ nodes }: Written, joiner: Joiner): Generator<Group> {
     links.flatMap((link) => (link.kind === 'binary' ? [link.left, link.right].map(withoutParentheses) : [])),
   );
   for (const chain of links.filter((link) => !inner.has(link))) {
-    const parts = joiner === '&&' ? conjuncts(chain) : disjuncts(chain);
+    const parts = operandsOf(chain, joiner).map(({ expr }) => expr);
     for (const tests of Map.groupBy(
       parts.flatMap((part) => testOf(part) ?? []),
       subjectOf,

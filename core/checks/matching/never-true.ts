@@ -1,10 +1,9 @@
 // Conditions that the file alone shows no machine can meet, though no two of them test the same attribute.
-import { numberIn } from '../../builders/requirements-conditions.ts';
 import type { Expr } from '../../classad/ast.ts';
 import { numberOf } from '../../classad/attributes.ts';
-import { attributeOf, conjuncts, literalOf } from '../../classad/shape.ts';
+import { asksSame, comparisonsOf, type Comparison } from '../../classad/comparison.ts';
+import { attributeOf, conjuncts, literalOf, numberIn } from '../../classad/shape.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
-import { asksSame, readings, type Comparison } from './comparisons.ts';
 import { kindOf } from './known.ts';
 import { eachExpression, type Written } from './written.ts';
 
@@ -56,8 +55,8 @@ export const neverTrue: Rule = {
   description: 'What cannot hold: `Memory < 8000` with `request_memory = 16GB`, `regexp(Machine, "^a")`',
   fix: 'Remove it; swap them',
   check: eachExpression((written, subject) => {
-    const clauses = written.role === 'requirements' && written.root ? conjuncts(written.root) : [];
-    const needed = clauses.flatMap(readings);
+    const clauses = written.role === 'requirements' ? conjuncts(written.root) : [];
+    const needed = clauses.flatMap(comparisonsOf);
     return [
       ...needed.map((comparison) => belowRequest(written, comparison)),
       twoSystems(written, needed),

@@ -1,13 +1,13 @@
 // Expressions that HTCondor reads, but not as they look.
 import type { Expr } from '../../classad/ast.ts';
+import { editedComparison, isComparing } from '../../classad/comparison.ts';
 import { builtins, functionNames } from '../../classad/functions/index.ts';
 import { parseExpression } from '../../classad/parse.ts';
 import { walk } from '../../classad/references.ts';
 import { withoutParentheses } from '../../classad/shape.ts';
-import { shortened } from '../../why-not/condition-words.ts';
 import { nearMiss } from '../../why-not/near-miss.ts';
+import { shortened } from '../../words.ts';
 import type { Rule } from '../rule.ts';
-import { comparisonsIn, isComparing } from './comparisons.ts';
 import { eachExpression } from './written.ts';
 
 export const bitOperator: Rule = {
@@ -65,9 +65,13 @@ export const comparedWithUndefined: Rule = {
   description: 'A test that is never true: `JavaVersion != undefined`',
   fix: '`=!=`',
   check: eachExpression(function* (written) {
-    for (const { node, reference, operator, other } of comparisonsIn(written)) {
+    for (const comparison of written.comparisons) {
+      const { node, operator, other } = comparison;
       if (other.kind !== 'literal' || other.value !== undefined || (operator !== '==' && operator !== '!=')) continue;
-      const mended = `${written.of(reference)} ${operator === '==' ? '=?=' : '=!='} undefined`;
+      const mended = editedComparison(comparison, written.of, {
+        operator: operator === '==' ? '=?=' : '=!=',
+        other: 'undefined',
+      });
       const message = `${operator} undefined is never true, whether the attribute is there or not. Write ${mended}.`;
       yield written.finding(node, message, { fixes: written.replace(node, mended) });
     }

@@ -1,23 +1,20 @@
 // `a || b && c`, where a and b are alternatives and c was meant for both.
 import type { Expr } from '../../classad/ast.ts';
+import { asksOther, asksSame, comparisonsOf } from '../../classad/comparison.ts';
 import { references } from '../../classad/references.ts';
-import { shortened } from '../../why-not/condition-words.ts';
+import { operandsOf } from '../../classad/shape.ts';
+import { shortened } from '../../words.ts';
 import type { Rule } from '../rule.ts';
-import { asksOther, asksSame, readings } from './comparisons.ts';
 import { eachExpression } from './written.ts';
 
-/** Unlike `conjuncts`, this stops at parentheses: whoever wrote them chose the grouping. */
-function operands(expr: Expr, operator: '&&' | '||'): Expr[] {
-  const found: Expr[] = [];
-  let rest = expr;
-  for (; rest.kind === 'binary' && rest.operator === operator; rest = rest.left) found.push(rest.right);
-  return [rest, ...found.reverse()];
-}
+/** Whoever wrote parentheses chose the grouping. */
+const operands = (chain: Expr, operator: '&&' | '||'): Expr[] =>
+  operandsOf(chain, operator, { keepsGroups: true }).map(({ expr }) => expr);
 
 const namesIn = (exprs: Expr[]): Set<string> => new Set(exprs.flatMap(references).map(({ name }) => name));
 
 const excludesMachine = (expr: Expr): boolean =>
-  readings(expr).some((comparison) => asksOther(comparison) && /^(machine|name)$/.test(comparison.attribute.name));
+  comparisonsOf(expr).some((comparison) => asksOther(comparison) && /^(machine|name)$/.test(comparison.attribute.name));
 
 export const missingParentheses: Rule = {
   id: 'missing-parentheses',
@@ -35,7 +32,7 @@ export const missingParentheses: Rule = {
       const shared = [...before, ...after];
       if (!shared.length || choices.length !== groups.length) continue;
       const chosen = namesIn(choices);
-      const isChoice = chosen.size === 1 && choices.every((choice) => readings(choice).some(asksSame));
+      const isChoice = chosen.size === 1 && choices.every((choice) => comparisonsOf(choice).some(asksSame));
       const isBlockList = shared.some(excludesMachine) && choices.every((choice) => references(choice).length);
       // `Arch == a && OpSys == b || OpSys == c && Arch == d` is two whole cases.
       const isPaired = !namesIn(before).isDisjointFrom(namesIn(after));

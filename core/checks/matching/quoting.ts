@@ -1,18 +1,24 @@
 // Quotes that are missing, or that make text of something else.
-import type { Expr } from '../../classad/ast.ts';
+import {
+  asksOther,
+  asksSame,
+  comparisonsOf,
+  editedComparison,
+  isComparing,
+  type Comparison,
+} from '../../classad/comparison.ts';
 import { parseExpression } from '../../classad/parse.ts';
-import { attributeOf, disjuncts, literalOf, withoutParentheses } from '../../classad/shape.ts';
+import { attributeOf, disjuncts, isLogical, literalOf, withoutParentheses } from '../../classad/shape.ts';
 import { isNumber } from '../../classad/value.ts';
 import type { Rule, Subject } from '../rule.ts';
-import { asksOther, asksSame, comparisonsIn, isComparing, readings, type Comparison } from './comparisons.ts';
 import { kindOf } from './known.ts';
 import { jobNames, machineNames } from './standard-names.ts';
 import { eachExpression, type Written } from './written.ts';
 
 /** The comparisons whose other side was meant as text, and is read as the name of an attribute. */
 export function unquotedIn(written: Written, subject: Subject): Comparison[] {
-  return comparisonsIn(written).filter((comparison) => {
-    const { attribute, reference, other, node } = comparison;
+  return written.comparisons.filter((comparison) => {
+    const { attribute, subject: reference, other, node } = comparison;
     if (!asksSame(comparison) && !asksOther(comparison)) return false;
     const text = written.of(other);
     const named = attributeOf(other);
@@ -48,7 +54,7 @@ export const wrongKind: Rule = {
   description: 'A number compared with text: `TotalMemory > "4000"`',
   fix: '`4000`',
   check: eachExpression(function* (written, subject) {
-    for (const { attribute, operator, other, value } of comparisonsIn(written)) {
+    for (const { attribute, operator, other, value } of written.comparisons) {
       // The policy checks know each status by its word.
       if (attribute.name === 'jobstatus' && written.command.key.startsWith('periodic_')) continue;
       const kind = kindOf(attribute, written, subject);
@@ -70,8 +76,6 @@ export const wrongKind: Rule = {
     }
   }),
 };
-
-const isLogical = (expr: Expr): boolean => expr.kind === 'binary' && (expr.operator === '&&' || expr.operator === '||');
 
 /** A condition in quotes, with the quotes inside it escaped or doubled as people do. */
 function withoutQuotes(text: string): string | undefined {
@@ -119,17 +123,15 @@ export const bareValue: Rule = {
   fix: '`|| ExitCode == 3`',
   check: eachExpression(function* (written) {
     for (const node of written.nodes) {
-      if (node.kind !== 'binary' || !isLogical(node)) continue;
+      if (!isLogical(node)) continue;
       const value = literalOf(node.right);
       if (value === undefined || typeof value === 'boolean' || !written.spelt(node)) continue;
-      const list = comparisonsIn(written).find(
+      const list = written.comparisons.find(
         ({ other }) => isLogical(other) && other.from <= node.from && other.to >= node.to,
       );
       if (list) {
         if (list.other !== node) continue;
-        const each = disjuncts(node).map(
-          (choice) => `${written.of(list.reference)} ${list.operator} ${written.of(choice)}`,
-        );
+        const each = disjuncts(node).map((choice) => editedComparison(list, written.of, { other: written.of(choice) }));
         const mended = `(${each.join(asksOther(list) ? ' && ' : ' || ')})`;
         const fixes = node.operator === '||' ? written.replace(list.node, mended) : [];
         yield written.finding(
@@ -140,10 +142,10 @@ export const bareValue: Rule = {
         continue;
       }
       const chain = written.nodes.filter(({ from, to }) => from >= node.left.from && to <= node.left.to);
-      const before = chain.filter(isComparing).flatMap(readings).at(-1);
+      const before = chain.filter(isComparing).flatMap(comparisonsOf).at(-1);
       if (typeof value !== 'string' && !(before && asksSame(before) && node.operator === '||')) continue;
       const text = written.of(node.right);
-      const whole = before && `${written.of(before.reference)} ${before.operator} ${text}`;
+      const whole = before && editedComparison(before, written.of, { other: text });
       const inner = typeof value === 'string' && /[<>=]/.test(value) ? withoutQuotes(text) : undefined;
       const mended = inner ? `(${inner})` : whole;
       const message = `${text} by itself is no condition: each side of ${node.operator} needs a whole comparison${mended ? `, as in ${mended}` : ''}.`;

@@ -1,18 +1,23 @@
 // Ranks that tell no machines apart, and arithmetic that goes wrong silently.
-import { partsOf } from '../../builders/expression-text.ts';
-import { numberIn } from '../../builders/requirements-conditions.ts';
 import type { Expr } from '../../classad/ast.ts';
+import { isComparing } from '../../classad/comparison.ts';
 import { evaluate } from '../../classad/evaluate.ts';
 import { printExpression } from '../../classad/print.ts';
 import { references, walk, type Reference } from '../../classad/references.ts';
-import { attributeOf, conjuncts, disjuncts, literalOf, withoutParentheses } from '../../classad/shape.ts';
+import {
+  attributeOf,
+  conjuncts,
+  disjuncts,
+  literalOf,
+  numberIn,
+  operandsOf,
+  withoutParentheses,
+} from '../../classad/shape.ts';
 import type { Fix } from '../../diagnostic.ts';
 import { hintFor } from '../../submit/edit.ts';
 import type { Range } from '../../text.ts';
-import { shortened } from '../../why-not/condition-words.ts';
-import { plural } from '../../words.ts';
+import { plural, shortened } from '../../words.ts';
 import type { Rule } from '../rule.ts';
-import { isComparing } from './comparisons.ts';
 import { isOfJob, kindOf, realPool, whereUndefined } from './known.ts';
 import { isOptional } from './standard-names.ts';
 import { eachExpression, type Written } from './written.ts';
@@ -20,7 +25,7 @@ import { eachExpression, type Written } from './written.ts';
 const MOST_TERMS = 30;
 
 function termsOfSum({ root, role }: Written): Expr[] {
-  const terms = role === 'rank' ? partsOf(root, '+').map(({ expr }) => expr) : [];
+  const terms = role === 'rank' ? operandsOf(root, '+').map(({ expr }) => expr) : [];
   return terms.length > 1 ? terms.slice(0, MOST_TERMS) : [];
 }
 

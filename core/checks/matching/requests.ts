@@ -1,13 +1,12 @@
 // Resources that a job needs but does not reserve, and amounts that no computer has.
-import { numberIn } from '../../builders/requirements-conditions.ts';
 import { numberOf } from '../../classad/attributes.ts';
+import { comparisonsOf } from '../../classad/comparison.ts';
 import { references } from '../../classad/references.ts';
-import { conjuncts } from '../../classad/shape.ts';
+import { conjuncts, numberIn } from '../../classad/shape.ts';
 import { setCommand, setCommands } from '../../submit/edit.ts';
 import { isMatched } from '../../why-not/explain-file.ts';
 import { plural } from '../../words.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
-import { readings } from './comparisons.ts';
 import { isOfJob, realPool } from './known.ts';
 import { eachExpression, type Written } from './written.ts';
 import { meantAmount } from './wrong-unit.ts';
@@ -25,7 +24,7 @@ const isRequested = ({ first }: Subject, name: string): boolean =>
 
 function* onlyFiltered(written: Written, subject: Subject): Generator<Finding> {
   for (const clause of conjuncts(written.root!)) {
-    const [comparison] = readings(clause);
+    const [comparison] = comparisonsOf(clause);
     const resource = comparison && resources.get(comparison.attribute.name);
     const bound = comparison && numberIn(comparison.other);
     if (!resource || bound === undefined || isOfJob(comparison.attribute, written) || meantAmount(comparison)) continue;
@@ -68,7 +67,7 @@ export const unrequested: Rule = {
       if (written.role !== 'requirements' || !written.root) return;
       yield* onlyFiltered(written, subject);
       const onGpu = conjuncts(written.root)
-        .flatMap(readings)
+        .flatMap(comparisonsOf)
         .find(
           ({ attribute, operator, value }) =>
             /^(cuda|gpus_)/.test(attribute.name) && value !== undefined && !operator.includes('!'),

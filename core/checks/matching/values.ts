@@ -1,13 +1,13 @@
 // Texts and host names that no machine has.
-import { stringText } from '../../builders/requirements-conditions.ts';
+import { asksOther, asksSame, editedComparison, type Comparison } from '../../classad/comparison.ts';
 import { conjuncts, withoutParentheses } from '../../classad/shape.ts';
-import type { Severity } from '../../rules.ts';
 import type { Snapshot } from '../../match/snapshot.ts';
+import type { Severity } from '../../rules.ts';
+import { stringText } from '../../submit/literal.ts';
 import { sameName } from '../../text.ts';
-import { namesInWords } from '../../why-not/condition-words.ts';
 import { nearMiss } from '../../why-not/near-miss.ts';
+import { someInWords } from '../../words.ts';
 import type { Finding, Rule } from '../rule.ts';
-import { asksOther, asksSame, comparisonsIn, type Comparison } from './comparisons.ts';
 import { isOfJob, nearestInPool, realPool, textsInPool } from './known.ts';
 import { standardValues } from './standard-names.ts';
 import { eachExpression, type Written } from './written.ts';
@@ -47,9 +47,9 @@ function wrongCase(written: Written, asked: Asked, spellings: string[]): Finding
 }
 
 function impossibleHost(written: Written, asked: Asked): Finding | undefined {
-  const { attribute, value, node, reference } = asked;
+  const { attribute, value, node, subject } = asked;
   if (attribute.name !== 'machine' && attribute.name !== 'name') return undefined;
-  const host = written.of(reference);
+  const host = written.of(subject);
   const rewrite = (message: string, mended: string): Finding =>
     written.finding(node, message, { fixes: written.replace(node, mended) });
   if (/[*?]/.test(value)) {
@@ -59,7 +59,7 @@ function impossibleHost(written: Written, asked: Asked): Finding | undefined {
   }
   const names = value.split(/[,;|\s]+/).filter(Boolean);
   if (names.length > 1) {
-    const each = names.map((name) => `${host} ${asked.operator} "${name}"`);
+    const each = names.map((name) => editedComparison(asked, written.of, { other: `"${name}"` }));
     return rewrite(
       `"${value}" is read as one name. Compare with each by itself.`,
       `(${each.join(asksOther(asked) ? ' && ' : ' || ')})`,
@@ -116,7 +116,7 @@ function missingFromPool(written: Written, asked: Asked, snapshot: Snapshot): Fi
   // Whether the job fits anywhere is another rule's matter.
   if (isStandard && standard.usual.length) return undefined;
   if (attribute.name === 'name' && textsInPool(snapshot, 'machine').has(value.toLowerCase())) {
-    const fixes = written.replace(asked.reference, 'Machine');
+    const fixes = written.replace(asked.subject, 'Machine');
     return written.finding(node, `Name is a slot's, such as slot1@${value}. Compare Machine instead.`, { fixes });
   }
   const guess = standard && guessed(asked);
@@ -135,14 +135,10 @@ function missingFromPool(written: Written, asked: Asked, snapshot: Snapshot): Fi
   if (!isSlip && asksOther(asked)) return undefined;
   const lack = `No machine in the pool has ${attribute.written} "${value}".`;
   if (meant) return suggest(written, asked, lack, meant, isSlip || isNeeded ? 'warning' : 'info');
-  const some = texts
-    .values()
-    .take(4)
-    .map(([text]) => `"${text}"`)
-    .toArray();
+  const some = Array.from(texts.values().take(4), ([text]) => `"${text}"`);
   return isNeeded
     ? undefined
-    : suggest(written, asked, `${lack} They have ${namesInWords(some, texts.size)}.`, undefined, 'info');
+    : suggest(written, asked, `${lack} They have ${someInWords(some, { count: texts.size })}.`, undefined, 'info');
 }
 
 export const unknownValue: Rule = {
@@ -166,7 +162,7 @@ export const unknownValue: Rule = {
       return texts?.size && lookedUp++ < MOST_LOOKED_UP ? missingFromPool(written, asked, snapshot) : undefined;
     }
 
-    for (const comparison of comparisonsIn(written)) {
+    for (const comparison of written.comparisons) {
       const { attribute, value } = comparison;
       if (typeof value !== 'string' || !value || !(asksSame(comparison) || asksOther(comparison))) continue;
       if (attribute.scope === 'my' || isOfJob(attribute, written) || passing.test(attribute.name)) continue;

@@ -1,10 +1,11 @@
 // The file's expressions as jobs get them, and the way back from a part of one to its place in the file.
-import { partsOf, readExpression, replaceParts, textOf } from '../../builders/expression-text.ts';
 import type { Expr } from '../../classad/ast.ts';
 import type { ClassAd } from '../../classad/classad.ts';
+import { comparisonsOf, isComparing, type Comparison } from '../../classad/comparison.ts';
+import { readExpression, replaceParts, textOf } from '../../classad/expression-text.ts';
 import { tryParseExpression } from '../../classad/parse.ts';
 import { walk } from '../../classad/references.ts';
-import { withoutParentheses } from '../../classad/shape.ts';
+import { conjuncts, withoutParentheses } from '../../classad/shape.ts';
 import type { Fix } from '../../diagnostic.ts';
 import { commandKey } from '../../submit/commands.ts';
 import type { Command, SubmitDocument } from '../../submit/document.ts';
@@ -39,9 +40,7 @@ export class Written {
   readonly nodes: Expr[] = [];
 
   constructor({ doc, world }: Subject, command: Command, role: Role, text: string, job: ClassAd) {
-    const parse = (source: string): Expr | undefined => {
-      return tryParseExpression(source, world.submitter);
-    };
+    const parse = (source: string): Expr | undefined => tryParseExpression(source, world.submitter);
     const plain = parse(text);
     // condor_submit wraps requirements first, so it takes `a) || (b`.
     const wrapped = !plain && role === 'requirements' ? parse(`(${text})`) : undefined;
@@ -58,8 +57,10 @@ export class Written {
     return this.role === 'requirements' || this.role === 'rank';
   }
 
-  of({ from, to }: Range): string {
-    return this.text.slice(from, to);
+  readonly of = ({ from, to }: Range): string => this.text.slice(from, to);
+
+  get comparisons(): Comparison[] {
+    return this.nodes.filter(isComparing).flatMap(comparisonsOf);
   }
 
   /** Where a part is in the command's own value. Undefined if a macro has a hand in it. */
@@ -84,10 +85,10 @@ export class Written {
   without(clause: Expr): string | undefined {
     const source = readExpression(this.command.value);
     if ('problem' in source) return undefined;
-    const own = partsOf(source.root, '&&').find(
-      ({ expr }) => textOf(source, withoutParentheses(expr)) === this.of(withoutParentheses(clause)),
+    const own = conjuncts(source.root).find(
+      (expr) => textOf(source, withoutParentheses(expr)) === this.of(withoutParentheses(clause)),
     );
-    return own && replaceParts(source, '&&', new Map([[own.expr, '']]));
+    return own && replaceParts(source, '&&', new Map([[own, '']]));
   }
 
   /** None where the value stands in an included file or a row. An empty value removes the command. */

@@ -1,9 +1,7 @@
-import { numberIn } from '../../builders/requirements-conditions.ts';
-import type { Expr } from '../../classad/ast.ts';
-import { withoutParentheses } from '../../classad/shape.ts';
+import type { Comparison } from '../../classad/comparison.ts';
+import { productOf } from '../../classad/shape.ts';
 import { sizeInWords } from '../../words.ts';
 import type { Rule } from '../rule.ts';
-import { comparisonsIn, type Comparison } from './comparisons.ts';
 import { eachExpression } from './written.ts';
 
 const [KB, MB, GB] = [1024, 1024 ** 2, 1024 ** 3];
@@ -11,14 +9,6 @@ const [KB, MB, GB] = [1024, 1024 ** 2, 1024 ** 3];
 export function bytesInUnitOf(attribute: string): number | undefined {
   if (/disk|^(imagesize|residentsetsize)|virtualmemory$/i.test(attribute)) return KB;
   return /memory/i.test(attribute) ? MB : undefined;
-}
-
-/** A number, also as `4 * 1024 * 1024`. */
-function productOf(expr: Expr): number | undefined {
-  const inner = withoutParentheses(expr);
-  if (inner.kind !== 'binary' || inner.operator !== '*') return numberIn(inner);
-  const [left, right] = [productOf(inner.left), productOf(inner.right)];
-  return left && right && left * right;
 }
 
 /** The amount that was probably meant, where the one written is too small or too large for any computer. */
@@ -41,7 +31,7 @@ export const wrongUnit: Rule = {
   description: 'An amount in the wrong unit: `TotalMemory >= 16`, `MemoryUsage > 4294967296`',
   fix: '`16384`; `4096`',
   check: eachExpression(function* (written) {
-    for (const comparison of comparisonsIn(written)) {
+    for (const comparison of written.comparisons) {
       const meant = meantAmount(comparison);
       if (meant === undefined) continue;
       const { attribute, other } = comparison;

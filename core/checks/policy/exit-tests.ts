@@ -1,7 +1,7 @@
-import { attributeOf, conjuncts, disjuncts, withoutParentheses } from '../../classad/shape.ts';
+import { asksSame, comparisonsOf, constantComparisonOf } from '../../classad/comparison.ts';
+import { conjuncts, disjuncts } from '../../classad/shape.ts';
 import { codeInWords, readCase } from '../../policy/cases.ts';
 import { policyRule } from './policy.ts';
-import { requiredValue } from './releases.ts';
 
 const commands = [
   'on_exit_hold',
@@ -53,19 +53,13 @@ export const impossibleExit = policyRule({
       }
 
       const expr = policy.expr(command);
-      const needsBoth = (expr ? disjuncts(expr) : []).some((part) => {
-        const terms = conjuncts(part).map(withoutParentheses);
-        const needsSignal =
-          requiredValue(part, 'exitbysignal') === true ||
-          terms.some((term) => attributeOf(term)?.name === 'exitbysignal');
+      const needsBoth = disjuncts(expr).some((part) => {
+        const needsSignal = conjuncts(part)
+          .map(constantComparisonOf)
+          .some((each) => each?.attribute.name === 'exitbysignal' && asksSame(each) && each.value === true);
+        const tests = conjuncts(part).flatMap(comparisonsOf);
         return (
-          needsSignal &&
-          terms.some(
-            (term) =>
-              term.kind === 'binary' &&
-              /^([=!]=|[<>]=?)$/.test(term.operator) &&
-              attributeOf(term.left)?.name === 'exitcode',
-          )
+          needsSignal && tests.some(({ attribute, operator }) => attribute.name === 'exitcode' && operator.length < 3)
         );
       });
       if (needsBoth) {

@@ -1,3 +1,4 @@
+import { requiredValue } from '../../classad/comparison.ts';
 import { evaluate } from '../../classad/evaluate.ts';
 import { parseExpression } from '../../classad/parse.ts';
 import { references } from '../../classad/references.ts';
@@ -7,7 +8,6 @@ import { ACCESS_VIOLATION } from '../../policy/simulate.ts';
 import { setCommand } from '../../submit/edit.ts';
 import type { Rule } from '../rule.ts';
 import { ANY_FAILURE, policyRule } from './policy.ts';
-import { requiredValue } from './releases.ts';
 
 const retryCommands = ['max_retries', 'retry_until', 'success_exit_code'];
 

@@ -1,21 +1,11 @@
-import { attributeOf, conjuncts, disjuncts, literalOf, withoutParentheses } from '../../classad/shape.ts';
 import type { Expr } from '../../classad/ast.ts';
-import type { Scalar } from '../../classad/value.ts';
+import { requiredValue } from '../../classad/comparison.ts';
+import { disjuncts, literalOf } from '../../classad/shape.ts';
 import { periodicDecision } from '../../policy/decide.ts';
 import { SimulatedJob } from '../../policy/simulated-job.ts';
 import { setCommands } from '../../submit/edit.ts';
 import { plural } from '../../words.ts';
 import { policyRule, type Policy } from './policy.ts';
-
-/** The constant that the attribute must equal for the expression to hold. */
-export function requiredValue(expr: Expr, attribute: string): Scalar {
-  for (const term of conjuncts(expr).map(withoutParentheses)) {
-    if (term.kind !== 'binary' || (term.operator !== '==' && term.operator !== '=?=')) continue;
-    if (attributeOf(term.left)?.name === attribute) return literalOf(term.right);
-    if (attributeOf(term.right)?.name === attribute) return literalOf(term.left);
-  }
-  return undefined;
-}
 
 export const releaseRepeatsFailure = policyRule({
   id: 'release-repeats-failure',

@@ -1,6 +1,6 @@
+import { macroReferences } from '../../macro-syntax.ts';
 import { macroName } from '../../submit/commands.ts';
 import type { Command } from '../../submit/document.ts';
-import { macroReferences } from '../../submit/macro-syntax.ts';
 import { builtInMacros } from '../../submit/macros/built-in.ts';
 import { sameName } from '../../text.ts';
 import type { Rule, Subject } from '../rule.ts';

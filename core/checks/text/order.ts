@@ -1,9 +1,9 @@
+import type { Fix } from '../../diagnostic.ts';
+import { macroReferences } from '../../macro-syntax.ts';
 import { commandTable } from '../../submit/command-table.ts';
 import { macroName, spellingsOf } from '../../submit/commands.ts';
 import type { Command } from '../../submit/document.ts';
-import { macroReferences } from '../../submit/macro-syntax.ts';
 import { lineStart, wholeLines } from '../../submit/placement.ts';
-import type { Fix } from '../../diagnostic.ts';
 import type { Rule, Subject } from '../rule.ts';
 import { commandsOf, matchesIn, queuesOf, removing, replacing, written } from './support.ts';
 

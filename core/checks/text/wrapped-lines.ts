@@ -1,5 +1,5 @@
 // Finds the line ends that an e-mail or an editor put into long lines.
-import { problemWith } from '../../builders/expression-text.ts';
+import { problemWith } from '../../classad/expression-text.ts';
 import { commandTable } from '../../submit/command-table.ts';
 import { parseDocument, type Command, type Queue, type Statement, type SubmitDocument } from '../../submit/document.ts';
 import type { Edit, Range } from '../../text.ts';

@@ -1,7 +1,7 @@
 // `Arguments == "word"` tests the whole command line, and only when it is in the quoted syntax.
 import type { TextFinding } from '../../checks/rule.ts';
+import { asksSame, comparisonsOf, isComparing } from '../../classad/comparison.ts';
 import { walk } from '../../classad/references.ts';
-import { attributeOf, literalOf } from '../../classad/shape.ts';
 import type { Command } from '../../submit/document.ts';
 import { EITHER_SYNTAX } from '../preference/favour.ts';
 import type { Settings } from '../settings.ts';
@@ -32,12 +32,11 @@ export const wholeArguments: SiteRule = {
       const rank = expressionAt(settings, valueRange);
       if (!rank) continue;
       walk(rank, (node) => {
-        if (node.kind !== 'binary' || !['==', '=?='].includes(node.operator)) return;
-        const [left, right] = attributeOf(node.left) ? [node.left, node.right] : [node.right, node.left];
-        const word = literalOf(right);
-        if (!/^(?:arguments|args)$/.test(attributeOf(left)?.name ?? '')) return;
+        const test = isComparing(node) ? comparisonsOf(node).find(asksSame) : undefined;
+        if (!test || !/^(?:arguments|args)$/.test(test.attribute.name)) return;
+        const word = test.value;
         if (typeof word !== 'string' || !/^\S+$/.test(word)) return;
-        const quoted = textAt(settings, within(valueRange, right));
+        const quoted = textAt(settings, within(valueRange, test.other));
         const range = within(valueRange, node);
         const insert = `stringListMember(${quoted}, ${EITHER_SYNTAX}, " ")`;
         findings.push({

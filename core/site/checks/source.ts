@@ -6,7 +6,8 @@ import { tryParseExpression } from '../../classad/parse.ts';
 import type { SubmitDocument } from '../../submit/document.ts';
 import type { Edit, Range } from '../../text.ts';
 import type { Setting, Settings } from '../settings.ts';
-import { readTransform, type Transform } from '../transforms/index.ts';
+import { readTransform } from '../transforms/index.ts';
+import type { Transform } from '../transforms/transform.ts';
 
 /** A check of hand-written configuration. */
 export type SiteRule = Rule<{ doc: SubmitDocument; settings: Settings; transforms: WrittenTransform[] }, TextFinding>;

@@ -1,8 +1,9 @@
 // `!Routed` is undefined, not true, until something sets Routed, and an undefined REQUIREMENTS skips the rule.
 import { jobNames } from '../../checks/matching/standard-names.ts';
 import type { Expr } from '../../classad/ast.ts';
+import { comparisonsOf, isComparing } from '../../classad/comparison.ts';
 import { references, walk } from '../../classad/references.ts';
-import { attributeOf, literalOf } from '../../classad/shape.ts';
+import { attributeOf } from '../../classad/shape.ts';
 import type { Range } from '../../text.ts';
 import type { Settings } from '../settings.ts';
 import { bareText, blocksOf, expressionAt, textAt, within, type SiteRule, type WrittenTransform } from './source.ts';
@@ -15,11 +16,10 @@ interface Negation {
 
 function negationOf(node: Expr): Negation | undefined {
   if (node.kind === 'unary' && node.operator === '!') return { node, marker: node.operand };
-  if (node.kind !== 'binary') return undefined;
-  const [marker, other] = attributeOf(node.left) ? [node.left, node.right] : [node.right, node.left];
-  const value = literalOf(other);
-  if (node.operator === '==' && value === false) return { node, marker };
-  return node.operator === '!=' && value === true ? { node, marker } : undefined;
+  const [{ subject, operator, value } = {}] = isComparing(node) ? comparisonsOf(node) : [];
+  return subject && ((operator === '==' && value === false) || (operator === '!=' && value === true))
+    ? { node, marker: subject }
+    : undefined;
 }
 
 /** Negations of attributes that the expression nowhere guards against being undefined. */

@@ -1,9 +1,9 @@
 // The conditions of a site limit that have a sentence in the form.
-import { joinParts, problemWith, readExpression, textOf } from '../../builders/expression-text.ts';
-import { constantOf } from '../../builders/policy/limits.ts';
 import type { Expr } from '../../classad/ast.ts';
+import { sidesOf } from '../../classad/comparison.ts';
+import { joinParts, problemWith, readExpression, textOf } from '../../classad/expression-text.ts';
 import { printExpression } from '../../classad/print.ts';
-import { conjuncts, withoutParentheses } from '../../classad/shape.ts';
+import { conjuncts, productOf, withoutParentheses } from '../../classad/shape.ts';
 import { PerchError } from '../../errors.ts';
 import { diskInWords, durationInWords, plural } from '../../words.ts';
 
@@ -66,8 +66,10 @@ function fit(test: Expr, template: string): number | boolean {
   const expr = withoutParentheses(test);
   const [fixed, gap] = template.split('{');
   if (!gap) return spelling(printExpression(expr)) === spelling(fixed!);
-  if (expr.kind !== 'binary' || spelling(printExpression(expr.left) + expr.operator) !== spelling(fixed!)) return false;
-  const number = constantOf(expr.right) ?? 0;
+  const side = sidesOf(expr).find(
+    ({ subject, operator }) => spelling(printExpression(subject) + operator) === spelling(fixed!),
+  );
+  const number = (side && productOf(side.other)) ?? 0;
   return Number.isSafeInteger(number) && number > 0 && number;
 }
 

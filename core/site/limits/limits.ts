@@ -1,5 +1,5 @@
 // SYSTEM_PERIODIC_HOLD, RELEASE and REMOVE as the form shows them. Each limit that it adds has a name of its own.
-import { problemWith } from '../../builders/expression-text.ts';
+import { problemWith } from '../../classad/expression-text.ts';
 import { literalOf } from '../../classad/shape.ts';
 import { PerchError } from '../../errors.ts';
 import { changeValue, removal } from '../../submit/edit.ts';

@@ -1,9 +1,18 @@
 // One term of a machine's RANK: so many points for a job with a word, an owner or a tag.
-import { numberIn, stringText } from '../../builders/requirements-conditions.ts';
 import type { Expr } from '../../classad/ast.ts';
-import { attributeOf, conjuncts, disjuncts, literalOf, withoutParentheses } from '../../classad/shape.ts';
+import { asksSame, sidesOf } from '../../classad/comparison.ts';
+import {
+  attributeOf,
+  conjuncts,
+  disjuncts,
+  literalOf,
+  numberIn,
+  operandsOf,
+  withoutParentheses,
+  type AttributeName,
+} from '../../classad/shape.ts';
 import { PerchError } from '../../errors.ts';
-import { fromLiteral } from '../../submit/literal.ts';
+import { fromLiteral, stringText } from '../../submit/literal.ts';
 
 export type JobTrait =
   | { by: 'word'; text: string; anyCase: boolean }
@@ -55,26 +64,21 @@ function stringIn(expr: Expr | undefined): string | undefined {
   return typeof value === 'string' ? fromLiteral(value) : undefined;
 }
 
-/** The operands of `a ?: b ?: c`, however they are grouped. */
-function fallbacks(outer: Expr): Expr[] {
-  const expr = withoutParentheses(outer);
-  return expr.kind === 'binary' && expr.operator === '?:' ? [expr.left, expr.right].flatMap(fallbacks) : [expr];
-}
-
 function wordIn(expr: Expr): JobTrait | undefined {
   if (expr.kind !== 'call' || !/^stringlisti?member$/.test(expr.key) || stringIn(expr.args[2]) !== ' ')
     return undefined;
-  const sources = fallbacks(expr.args[1]!).map((source) => attributeOf(source)?.name ?? stringIn(source));
+  const sources = operandsOf(expr.args[1], '?:').map(
+    ({ expr: source }) => attributeOf(source)?.name ?? stringIn(source),
+  );
   const text = stringIn(expr.args[0]);
   if (text === undefined || !/^(?:arguments,args|args,arguments),?$/.test(sources.join())) return undefined;
   return { by: 'word', text, anyCase: expr.key === 'stringlistimember' };
 }
 
-function equalityIn(outer: Expr): { name: string; written: string; scope?: string; text: string } | undefined {
-  const expr = withoutParentheses(outer);
-  if (expr.kind !== 'binary' || !['==', '=?='].includes(expr.operator)) return undefined;
-  if (literalOf(expr.right) === true) return equalityIn(expr.left);
-  const [attribute, text] = [attributeOf(expr.left), stringIn(expr.right)];
+function equalityIn(expr: Expr): (AttributeName & { text: string }) | undefined {
+  const side = sidesOf(expr).find((each) => asksSame(each) && each.value !== undefined);
+  if (!side || side.value === true) return side && equalityIn(side.subject);
+  const [attribute, text] = [attributeOf(side.subject), stringIn(side.other)];
   return attribute && text !== undefined ? { ...attribute, text } : undefined;
 }
 

@@ -1,6 +1,6 @@
 // The settings that decide whether a favoured job stops a running one.
-import { constantOf } from '../../builders/policy/limits.ts';
 import { parseExpression } from '../../classad/parse.ts';
+import { productOf } from '../../classad/shape.ts';
 import { PerchError } from '../../errors.ts';
 import { NEGOTIATOR_SETTINGS, negotiatorOf } from '../../match/negotiator.ts';
 import type { Submitter } from '../../submit/world.ts';
@@ -37,7 +37,7 @@ export function setPreemption(settings: Settings, pool: Config, which: keyof typ
 /** How long a job runs before it can be stopped. Undefined for an expression that is no plain number. */
 export function readSafeSeconds(settings: Settings): number | undefined {
   const parsed = parseExpression(settings.value(RETIREMENT) ?? '0');
-  return parsed.ok ? constantOf(parsed.expr) : undefined;
+  return parsed.ok ? productOf(parsed.expr) : undefined;
 }
 
 export function setSafeSeconds(settings: Settings, seconds: number): Edit[] {

@@ -1,13 +1,13 @@
 // A machine's RANK as a list of terms. Changing one leaves every byte of the others.
 import {
   joinParts,
-  partsOf,
   problemWith,
   readExpression,
   replaceParts,
   textOf,
   type Unreadable,
-} from '../../builders/expression-text.ts';
+} from '../../classad/expression-text.ts';
+import { operandsOf } from '../../classad/shape.ts';
 import { PerchError } from '../../errors.ts';
 import type { Edit } from '../../text.ts';
 import { changeSettings, expressionWithoutMacros, writtenValue } from '../change-settings.ts';
@@ -26,7 +26,7 @@ export const machineSettings = (text: string, version?: string): Settings => rea
 export function readRankTerms(settings: Settings): RankTerm[] | Unreadable {
   const source = readExpression(writtenValue(settings, 'RANK'));
   if ('problem' in source) return source;
-  return partsOf(source.root, '+').map(({ expr, subtracted }) => {
+  return operandsOf(source.root, '+').map(({ expr, subtracted }) => {
     const text = textOf(source, expr);
     const term = subtracted ? undefined : expressionWithoutMacros(text);
     return { text, subtracted, favour: term && favourIn(term) };
@@ -39,7 +39,7 @@ export function setRankTerm(settings: Settings, index: number, text: string): Ed
   if ('problem' in source) throw new PerchError('bad-preference', `Correct RANK in the text first. ${source.problem}`);
   const problem = problemWith(text);
   if (problem) throw new PerchError('bad-preference', problem);
-  const part = partsOf(source.root, '+')[index];
+  const part = operandsOf(source.root, '+')[index];
   const rank = part ? replaceParts(source, '+', new Map([[part.expr, text]])) : joinParts([source.text, text], '+');
   return changeSettings(settings, { RANK: rank || undefined });
 }

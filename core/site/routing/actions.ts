@@ -1,10 +1,11 @@
 // A line of a transform as fields: set an attribute, or send the job to certain machines.
+import { machinesNamedIn } from '../../classad/comparison.ts';
+import { joinParts } from '../../classad/expression-text.ts';
 import { tryParseExpression } from '../../classad/parse.ts';
-import { attributeOf, disjuncts, literalOf, withoutParentheses } from '../../classad/shape.ts';
 import { PerchError } from '../../errors.ts';
 import { sameName } from '../../text.ts';
 import { listInWords } from '../../words.ts';
-import { clausesOf, joinClauses } from './clauses.ts';
+import { clausesOf } from './clauses.ts';
 import { checkAttribute, checkedExpression, constantFor, shownValue, subjectOf, textConstant } from './fields.ts';
 import { statementLine, type Line } from './routing.ts';
 
@@ -19,19 +20,10 @@ export type Action =
 const OWN_REQUIREMENTS = '($(MY.Requirements))';
 const fixedAttribute = /^(Owner|User|ClusterId|ProcId|MyType|TargetType|GlobalJobId|QDate)$/i;
 
-function machinesIn(expression: string): string[] | undefined {
-  const root = tryParseExpression(expression);
-  const names = (root ? disjuncts(root) : []).map(withoutParentheses).map((term) => {
-    const isName = term.kind === 'binary' && term.operator === '==' && attributeOf(term.left)?.name === 'machine';
-    return isName ? literalOf(term.right) : undefined;
-  });
-  return root && names.every((name) => typeof name === 'string') ? names : undefined;
-}
-
 /** What the value adds to the job's own requirements. */
 function addedRequirement(value: string): string | undefined {
   const [own, ...added] = clausesOf(value.replace(/\$\(MY\.Requirements\)/i, 'ownRequirements'));
-  return own === 'ownRequirements' && added.length ? joinClauses(added) : undefined;
+  return own === 'ownRequirements' && added.length ? joinParts(added, '&&') : undefined;
 }
 
 export function actionOf({ verb, target, value, text }: Line): Action {
@@ -39,7 +31,8 @@ export function actionOf({ verb, target, value, text }: Line): Action {
   if (verb !== 'SET' || !/^\w+$/.test(target)) return other;
   if (sameName(target, 'Requirements')) {
     const expression = addedRequirement(value);
-    const names = expression && machinesIn(expression);
+    const added = tryParseExpression(expression ?? '');
+    const names = added && machinesNamedIn(added);
     return names ? { kind: 'machines', names } : expression ? { kind: 'require', expression } : other;
   }
   const expr = /\$\w*\(/.test(value) ? undefined : tryParseExpression(value);

@@ -1,5 +1,6 @@
 // The text of each transform in a list of routes.
-import { joinClauses, REAL_JOB } from './clauses.ts';
+import { joinParts } from '../../classad/expression-text.ts';
+import { REAL_JOB } from './clauses.ts';
 import { testsClusterAd } from './read.ts';
 import { INDENT, statementLine, type Route } from './routing.ts';
 
@@ -20,7 +21,7 @@ export function routeBlock(route: Route, marker: string): string[] {
   const guards = [...(testsClusterAd(clauses) ? [] : [REAL_JOB]), ...(yields ? [`${marker} is undefined`] : [])];
   const texts = lines.map(({ text }) => text);
   const firstStatement = lines.findIndex(({ verb }) => verb !== 'comment');
-  const head = [`${INDENT}REQUIREMENTS ${joinClauses([...guards, ...clauses])}`];
+  const head = [`${INDENT}REQUIREMENTS ${joinParts([...guards, ...clauses], '&&')}`];
   if (claims) head.push(statementLine('SET', marker, markOf(route)).text);
   return block(name, texts.toSpliced(firstStatement < 0 ? texts.length : firstStatement, 0, ...head));
 }

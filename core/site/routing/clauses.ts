@@ -2,7 +2,7 @@ import type { BinaryOperator, Expr } from '../../classad/ast.ts';
 import { tryParseExpression } from '../../classad/parse.ts';
 import { printExpression } from '../../classad/print.ts';
 import { references } from '../../classad/references.ts';
-import { attributeOf, conjuncts, literalOf, withoutParentheses } from '../../classad/shape.ts';
+import { attributeOf, conjuncts, literalOf, operandsOf, withoutParentheses } from '../../classad/shape.ts';
 
 /** Under late materialization the rules first see the cluster ad, which alone has no GlobalJobId. */
 export const REAL_JOB = 'GlobalJobId isnt undefined';
@@ -25,12 +25,6 @@ const opposites: Partial<Record<BinaryOperator, BinaryOperator>> = {
   '<': '>=', '>=': '<', '>': '<=', '<=': '>', '==': '!=', '!=': '==', '=?=': '=!=', '=!=': '=?=', '&&': '||', '||': '&&',
 };
 
-function operandsOf(expr: Expr, operator: BinaryOperator): Expr[] {
-  const inner = withoutParentheses(expr);
-  const isLink = inner.kind === 'binary' && inner.operator === operator;
-  return isLink ? [inner.left, inner.right].flatMap((side) => operandsOf(side, operator)) : [inner];
-}
-
 const spelling = (expr: Expr): string => attributeOf(expr)?.name ?? printExpression(withoutParentheses(expr));
 
 function formOf(whole: Expr, negated: boolean): string {
@@ -48,7 +42,7 @@ function formOf(whole: Expr, negated: boolean): string {
       return formOf(left, negated !== (constant === operator.includes('!')));
     }
     if (opposite && (operator === '&&' || operator === '||')) {
-      const operands = operandsOf(expr, operator).map((operand) => formOf(operand, negated));
+      const operands = operandsOf(expr, operator).map((operand) => formOf(operand.expr, negated));
       return `(${operands.sort().join(` ${negated ? opposite : operator} `)})`;
     }
     if (opposite) return `${spelling(left)} ${negated ? opposite : operator} ${spelling(right)}`;
@@ -60,13 +54,4 @@ function formOf(whole: Expr, negated: boolean): string {
 export function normalForm(clause: string, { negated = false } = {}): string {
   const expr = tryParseExpression(clause);
   return expr ? formOf(expr, negated) : `${negated ? '!' : ''}${clause}`;
-}
-
-/** For REQUIREMENTS, where a term may need parentheses to stay whole. */
-export function joinClauses(clauses: readonly string[]): string {
-  const isLoose = (clause: string): boolean => {
-    const expr = tryParseExpression(`_ && ${clause} && _`);
-    return expr?.kind !== 'binary' || expr.operator !== '&&';
-  };
-  return clauses.map((clause) => (clauses.length > 1 && isLoose(clause) ? `(${clause})` : clause)).join(' && ');
 }

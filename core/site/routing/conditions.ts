@@ -1,9 +1,10 @@
 // A term of a rule's REQUIREMENTS as three fields: what about the job, how it compares, and with what.
 import { typedValue } from '../../builders/requirements-conditions.ts';
 import type { Expr } from '../../classad/ast.ts';
+import { sidesOf } from '../../classad/comparison.ts';
 import { tryParseExpression } from '../../classad/parse.ts';
 import { quoteString } from '../../classad/print.ts';
-import { attributeOf, literalOf, withoutParentheses } from '../../classad/shape.ts';
+import { attributeOf, isConstant, literalOf, withoutParentheses } from '../../classad/shape.ts';
 import { checkAttribute, constantFor, shownValue, subjectOf } from './fields.ts';
 
 export const comparisonWords = {
@@ -66,17 +67,18 @@ function conditionIn(whole: Expr): Condition | undefined {
     if (!isPlain || !attribute || literalOf(expr.args[2]!) !== 'i') return undefined;
     return { attribute, comparison: 'contains', value: pattern.replace(/\\(\W)|\[(\$)\]/g, '$1$2') };
   }
-  if (expr.kind !== 'binary') return undefined;
-  const { operator, left, right } = expr;
-  if (operator === '=!=' && literalOf(right) === true) {
-    const inner = conditionIn(left);
+  const [left, right] = sidesOf(expr);
+  if (!left || !right) return undefined;
+  const { subject, operator, other } = isConstant(left.subject) ? right : left;
+  if (operator === '=!=' && literalOf(other) === true) {
+    const inner = conditionIn(subject);
     return inner?.comparison === '==' ? { ...inner, comparison: '!=' } : undefined;
   }
-  const attribute = jobAttribute(left);
-  if (attribute && right.kind === 'literal' && right.value === undefined && ['=?=', '=!='].includes(operator)) {
+  const attribute = jobAttribute(subject);
+  if (attribute && other.kind === 'literal' && other.value === undefined && ['=?=', '=!='].includes(operator)) {
     return { attribute, comparison: operator === '=?=' ? 'unset' : 'set', value: '' };
   }
-  const value = attribute && operator in comparisonWords ? shownValue(attribute, right) : undefined;
+  const value = attribute && operator in comparisonWords ? shownValue(attribute, other) : undefined;
   return value === undefined ? undefined : { attribute: attribute!, comparison: operator as Comparison, value };
 }
 

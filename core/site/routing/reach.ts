@@ -1,17 +1,17 @@
 // Proves that no job can get to a rule. Where it can't be sure, it says nothing.
 import type { Expr } from '../../classad/ast.ts';
 import { ClassAd } from '../../classad/classad.ts';
+import { sidesOf } from '../../classad/comparison.ts';
 import { evaluate } from '../../classad/evaluate.ts';
 import { tryParseExpression } from '../../classad/parse.ts';
 import { printExpression } from '../../classad/print.ts';
-import { attributeOf, literalOf, withoutParentheses } from '../../classad/shape.ts';
+import { attributeOf, isConstant, isLogical, withoutParentheses } from '../../classad/shape.ts';
 import { isNumber, isTrue, type Scalar } from '../../classad/value.ts';
 import { listInWords } from '../../words.ts';
 import { subjectOf } from './fields.ts';
 import { editedBy, type Route } from './routing.ts';
 
 const MOST_JOBS = 2000;
-const comparisons = ['<', '<=', '>', '>=', '==', '!=', '=?=', '=!='];
 
 type Probe = [attribute: string, constant: Scalar];
 
@@ -19,20 +19,18 @@ type Probe = [attribute: string, constant: Scalar];
 function probesIn(whole: Expr): Probe[] | undefined {
   const expr = withoutParentheses(whole);
   if (expr.kind === 'unary' && expr.operator === '!') return probesIn(expr.operand);
-  if (expr.kind !== 'binary') return undefined;
-  const { operator, left, right } = expr;
-  if (operator === '&&' || operator === '||') {
-    const sides = [probesIn(left), probesIn(right)];
+  if (isLogical(expr)) {
+    const sides = [probesIn(expr.left), probesIn(expr.right)];
     return sides.every((side) => side !== undefined) ? sides.flat() : undefined;
   }
-  const constant = literalOf(right);
-  if (!comparisons.includes(operator) || (constant === undefined && right.kind !== 'literal')) return undefined;
-  if (typeof constant === 'string' && /[<>]/.test(operator)) return undefined;
-  const inner = withoutParentheses(left);
+  const side = sidesOf(expr).find(({ other }) => isConstant(other));
+  if (!side || (typeof side.value === 'string' && /[<>]/.test(side.operator))) return undefined;
+  const { subject, value: constant } = side;
+  const inner = withoutParentheses(subject);
   const hasDefault = inner.kind === 'binary' && inner.operator === '?:' && inner.right.kind === 'literal';
   const attribute = attributeOf(hasDefault ? inner.left : inner);
   if (attribute) return [[attribute.name, constant]];
-  return typeof constant === 'boolean' ? probesIn(left) : undefined;
+  return typeof constant === 'boolean' ? probesIn(subject) : undefined;
 }
 
 /** One value from each stretch that the constants divide an attribute's values into. */

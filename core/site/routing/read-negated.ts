@@ -1,5 +1,6 @@
 // First match wins, written by repeating each earlier condition negated.
-import { joinClauses, normalForm } from './clauses.ts';
+import { joinParts } from '../../classad/expression-text.ts';
+import { normalForm } from './clauses.ts';
 import type { Route } from './routing.ts';
 
 /** The clause of `later` that says "not what `earlier` takes", given what the two have in common. */
@@ -8,7 +9,7 @@ function negationIn(later: Route, earlier: Route, earlierAsWritten: Route): stri
   const unshared = earlier.clauses.filter((clause) => !forms.includes(normalForm(clause)));
   const wanted = [earlier.clauses, earlierAsWritten.clauses, unshared]
     .filter((clauses) => clauses.length)
-    .map((clauses) => normalForm(joinClauses(clauses), { negated: true }));
+    .map((clauses) => normalForm(joinParts(clauses, '&&'), { negated: true }));
   return later.clauses.find((_, index) => wanted.includes(forms[index]!));
 }
 

@@ -1,7 +1,8 @@
 import { parseExpression } from '../../classad/parse.ts';
 import { sameName, type Range } from '../../text.ts';
 import type { Settings } from '../settings.ts';
-import { readTransforms, type Transform } from '../transforms/index.ts';
+import { readTransforms } from '../transforms/index.ts';
+import type { Transform } from '../transforms/transform.ts';
 import { attributesIn, clausesOf, normalForm, REAL_JOB } from './clauses.ts';
 import { withoutMarker } from './read-marker.ts';
 import { withoutNegations } from './read-negated.ts';

@@ -1,6 +1,6 @@
 // Job transforms seen as an ordered list of "if the job … then …".
 import type { Range } from '../../text.ts';
-import type { TransformStatement } from '../transforms/index.ts';
+import type { TransformStatement } from '../transforms/transform.ts';
 
 export type Mode = 'first' | 'all';
 

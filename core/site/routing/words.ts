@@ -1,7 +1,7 @@
 import { tryParseExpression } from '../../classad/parse.ts';
 import { printExpression } from '../../classad/print.ts';
 import { listInWords } from '../../words.ts';
-import type { AttributeChange } from '../transforms/index.ts';
+import type { AttributeChange } from '../transforms/transform.ts';
 import { actionInWords, actionOf } from './actions.ts';
 import { clauseInWords } from './conditions.ts';
 import type { Routing } from './routing.ts';

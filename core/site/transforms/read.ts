@@ -1,5 +1,5 @@
 import { parseExpression } from '../../classad/parse.ts';
-import { macroReferences } from '../../submit/macro-syntax.ts';
+import { macroReferences } from '../../macro-syntax.ts';
 import type { Settings } from '../settings.ts';
 import { fromOldSyntax } from './old-syntax.ts';
 import { readStatements } from './statements.ts';

@@ -1,4 +1,4 @@
-import { nextReference, type MacroReference } from '../macro-syntax.ts';
+import { nextReference, type MacroReference } from '../../macro-syntax.ts';
 
 export interface Reference extends MacroReference {
   /** The lower-case name in `$(name:fallback)`. */

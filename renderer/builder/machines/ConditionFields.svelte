@@ -1,12 +1,7 @@
 <!-- @component Attribute, operator and value. A new condition reaches the file once it has all three. -->
 <script lang="ts">
-  import {
-    attributeProblem,
-    operatorWords,
-    typedValue,
-    type Condition,
-    type Operator,
-  } from '../../../core/builders/requirements-conditions.ts';
+  import { attributeProblem, typedValue, type Condition } from '../../../core/builders/requirements-conditions.ts';
+  import { operatorWords, type Operator } from '../../../core/classad/comparison.ts';
   import { setCondition } from '../../../core/builders/requirements-edit.ts';
   import { columnMacros, holdsWords } from '../../../core/builders/runs.ts';
   import type { CommonValue } from '../../../core/match/queries.ts';

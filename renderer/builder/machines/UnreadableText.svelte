@@ -1,6 +1,6 @@
 <!-- @component Says why a form is locked. It floats, so that the form holds still while the user types in the file. -->
 <script lang="ts">
-  import { problemWith, type Unreadable } from '../../../core/builders/expression-text.ts';
+  import { problemWith, type Unreadable } from '../../../core/classad/expression-text.ts';
   import { refuseText } from '../../../core/typed/amounts.ts';
   import { draft } from '../../state/draft.svelte.ts';
   import Notice from '../../ui/Notice.svelte';

@@ -1,4 +1,4 @@
-import type { Unreadable } from '../../../core/builders/expression-text.ts';
+import type { Unreadable } from '../../../core/classad/expression-text.ts';
 
 interface LastReadable<Value> {
   readonly value: Value;

@@ -1,9 +1,9 @@
 // Takes a command's expression apart, and changes one part of it while the others keep every byte.
-import type { BinaryOperator, Expr } from '../classad/ast.ts';
-import { parseExpression } from '../classad/parse.ts';
-import { attributeOf, withoutParentheses } from '../classad/shape.ts';
-import { macroReferences } from '../submit/macro-syntax.ts';
+import { macroReferences } from '../macro-syntax.ts';
 import type { Range } from '../text.ts';
+import type { BinaryOperator, Expr, ExprOf } from './ast.ts';
+import { parseExpression } from './parse.ts';
+import { attributeOf, withoutParentheses } from './shape.ts';
 
 export interface ExpressionText {
   text: string;
@@ -19,12 +19,6 @@ export interface Unreadable {
 
 /** A sum's chain holds its differences too. */
 export type Chain = '&&' | '||' | '+';
-
-export interface Part {
-  /** With any parentheses of its own. */
-  expr: Expr;
-  subtracted: boolean;
-}
 
 const matchTimeMacro = /\$\$\((?:\[.*?\]|[^()]*)\)/g;
 
@@ -72,26 +66,6 @@ export function machineAttribute(expr: Expr): string | undefined {
   return attribute?.scope === 'my' ? undefined : attribute?.name;
 }
 
-type Link = Extract<Expr, { kind: 'binary' }>;
-
-function linkOf(expr: Expr, chain: Chain): Link | undefined {
-  const inner = withoutParentheses(expr);
-  const isLink = inner.kind === 'binary' && (inner.operator === chain || (chain === '+' && inner.operator === '-'));
-  return isLink ? inner : undefined;
-}
-
-/** The operands of a chain, through any parentheses. */
-export function partsOf(root: Expr | undefined, chain: Chain): Part[] {
-  const parts: Part[] = [];
-  const waiting: Part[] = root ? [{ expr: root, subtracted: false }] : [];
-  for (let part = waiting.pop(); part; part = waiting.pop()) {
-    const link = part.subtracted ? undefined : linkOf(part.expr, chain);
-    if (!link) parts.push(part);
-    else waiting.push({ expr: link.right, subtracted: link.operator === '-' }, { expr: link.left, subtracted: false });
-  }
-  return parts;
-}
-
 /** Whether the text would be torn apart as one operand of the chain. A macro may expand to anything. */
 function needsParentheses(source: ExpressionText, chain: Chain): boolean {
   const loose: BinaryOperator[] = chain === '&&' ? ['||', '?:'] : ['?:'];
@@ -136,7 +110,7 @@ export function replaceParts(
     if (replacement !== undefined) {
       return inBrackets(expr === inner && expr !== root ? asOperand(replacement, chain) : replacement);
     }
-    const link = linkOf(expr, chain)!;
+    const link = inner as ExprOf<'binary'>;
     const left = rewrite(link.left) || (link.operator === '-' && rewrite(link.right) ? '0' : '');
     const right = rewrite(link.right);
     return inBrackets(left && right ? left + between(link.left.to, link.right.from) + right : left || right);
