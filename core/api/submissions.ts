@@ -1,14 +1,30 @@
 import * as v from 'valibot';
 import type { Failure } from '../errors.ts';
-import type { HoldFacts, Limit } from './holds.ts';
+import type { Clusters } from './clusters.ts';
+import { raisableLimits, type HoldFacts } from './holds.ts';
 import { count, type Payloads } from './payloads.ts';
 import { whichJobs, type Rerun, type Reruns } from './reruns.ts';
 
 const jobStates = ['idle', 'running', 'held', 'succeeded', 'failed', 'removed'] as const;
 export type JobState = (typeof jobStates)[number];
 
-/** `unknown` means that the line was cut while condor_submit ran; the next connection settles it. */
-export type SubmissionState = 'sending' | 'unknown' | 'not-sent' | 'submitted' | 'finished';
+/** See docs/lifecycle.md. */
+export type SubmissionState = 'sending' | 'unknown' | 'not-sent' | 'submitted' | 'finished' | 'forgotten';
+
+/** The states in which Perch follows a submission. */
+export const openStates: readonly SubmissionState[] = ['sending', 'unknown', 'submitted'];
+export const isOpen = (state: SubmissionState): boolean => openStates.includes(state);
+
+/** How many waiting or running jobs will not end by themselves, by cause. */
+export const stuckSchema = v.object({
+  /** The scheduler makes no more of a gradual sweep until held jobs are released or removed. */
+  unmade: count,
+  /** In neither the queue nor its history, with nothing in the log. */
+  missing: count,
+  /** Their own rules start them again and again, with no limit. */
+  endless: count,
+});
+export type Stuck = v.InferOutput<typeof stuckSchema>;
 
 export interface Submission {
   id: number;
@@ -18,7 +34,9 @@ export interface Submission {
   /** Milliseconds since 1970. */
   createdAt: number;
   state: SubmissionState;
+  /** The first of `clusters`. */
   cluster: number | null;
+  clusters: Clusters;
   jobs: number;
   counts: Record<JobState, number>;
   /** Jobs that have ended and whose results are not here yet. */
@@ -27,25 +45,65 @@ export interface Submission {
   fetchPaused: boolean;
   resubmits: number | null;
   reruns?: Reruns;
+  /** Names the failed cases that this rerun no longer found in the file. */
+  casesGone?: string;
   /** Why it was not sent, or why results could not be fetched. */
   failure: Failure | null;
   /** The dated folder that holds what its results replaced. */
   setAside: string | null;
+  /** Null while it is live or can't change. Otherwise when what is shown was last known to be so. */
+  asOf: number | null;
+  stuck: Stuck | null;
 }
+
+const numberOrNull = v.nullable(v.number());
 
 /** One start of a job on a machine. */
-export interface Attempt {
-  machine: string | null;
-  startedAt: number | null;
-  endedAt: number | null;
-  exitCode: number | null;
-  signal: number | null;
+const attemptSchema = v.object({
+  machine: v.nullable(v.string()),
+  startedAt: numberOrNull,
+  endedAt: numberOrNull,
+  exitCode: numberOrNull,
+  signal: numberOrNull,
   /** What stopped it, if it did not end by itself. */
-  interruption: 'evicted' | 'lost' | 'held' | 'removed' | null;
-}
+  interruption: v.nullable(v.picklist(['evicted', 'lost', 'held', 'removed'])),
+});
+export type Attempt = v.InferOutput<typeof attemptSchema>;
 
-/** A job, with its latest attempt. */
-export interface Job extends Attempt {
+const amounts = v.record(v.picklist(raisableLimits), v.optional(v.number()));
+const holdAmounts = v.object({ allowed: amounts, used: amounts });
+
+/** What is known of a job and its latest attempt. */
+export const progressSchema = v.object({
+  ...attemptSchema.entries,
+  state: v.picklist(jobStates),
+  /** Why it counts as failed whatever its exit code: a rule of the user's, or their mark. */
+  failedBecause: v.optional(v.string()),
+  /** The rules or the user have had their say, so its files need not be read again. */
+  isJudged: v.optional(v.boolean()),
+  holdReason: v.nullable(v.string()),
+  holdCode: numberOrNull,
+  holdSubcode: numberOrNull,
+  /** Of its latest hold. Absent where the scheduler did not answer. */
+  holdFacts: v.optional(v.custom<HoldFacts>((facts) => v.is(holdAmounts, facts))),
+  /** The limits that the user raised while it was in the queue. */
+  raised: v.optional(amounts),
+  /** How often it has started. */
+  attempts: count,
+  /** How often it was released, or queued again after it had exited. */
+  comebacks: v.optional(count),
+  /** Those before the latest; see core/log/attempts.ts. */
+  earlierAttempts: v.array(attemptSchema),
+  earlierEvictions: v.object({ count, seconds: v.number() }),
+  requestedMemoryMb: numberOrNull,
+  /** The most that any attempt used. */
+  memoryMb: numberOrNull,
+  diskKb: numberOrNull,
+  /** What its machine sent back when it ended. */
+  returnedBytes: v.optional(v.number()),
+});
+
+export interface Job extends v.InferOutput<typeof progressSchema> {
   /** Its place in the submit file, from 0. */
   index: number;
   /** Its place among the jobs that were sent, by which calls name it. */
@@ -54,27 +112,6 @@ export interface Job extends Attempt {
   id: string | null;
   /** Its folder or row values, to tell it from its siblings. */
   label: string;
-  state: JobState;
-  /** Why it counts as failed whatever its exit code: a rule of the user's, or their mark. */
-  failedBecause?: string;
-  /** The rules or the user have had their say, so its files need not be read again. */
-  isJudged?: boolean;
-  holdReason: string | null;
-  holdCode: number | null;
-  holdSubcode: number | null;
-  /** Of its latest hold. Absent where the scheduler did not answer. */
-  holdFacts?: HoldFacts;
-  /** The limits that the user raised while it was in the queue. */
-  raised?: Partial<Record<Limit, number>>;
-  /** How often it has started. */
-  attempts: number;
-  /** Those before the latest; see core/log/attempts.ts. */
-  earlierAttempts: Attempt[];
-  earlierEvictions: { count: number; seconds: number };
-  requestedMemoryMb: number | null;
-  /** The most that any attempt used. */
-  memoryMb: number | null;
-  diskKb: number | null;
   resultsFolder: string;
   rerun?: Rerun;
 }
@@ -119,6 +156,10 @@ export interface SubmissionCalls {
   listSubmissions(page: { offset: number; limit: number }): Promise<{ total: number; rows: Submission[] }>;
   listJobs(page: { submission: number; offset: number; limit: number; state?: JobState }): Promise<Job[]>;
   submissionText(submission: number): Promise<string>;
+  /** Logs in if need be, and brings it and its reruns up to date. */
+  catchUp(submission: number): Promise<void>;
+  /** Stops following one that can't be followed. It leaves the pool alone. */
+  forget(submission: number): Promise<Submission>;
 }
 
 export interface SubmissionEvents {
@@ -158,4 +199,6 @@ export const submissionPayloads: Payloads<SubmissionCalls> = {
   listSubmissions: v.object({ offset: count, limit: count }),
   listJobs: v.object({ submission: count, offset: count, limit: count, state: v.optional(v.picklist(jobStates)) }),
   submissionText: count,
+  catchUp: count,
+  forget: count,
 };

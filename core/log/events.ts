@@ -3,13 +3,29 @@ export interface LogEvent {
   /** Such as 5 for "Job terminated". */
   code: number;
   cluster: number;
-  /** -1 in an event about a whole cluster. */
+  /** Its ProcId, which is -1 in an event about a whole cluster. */
   proc: number;
   /** As written; see `eventTime`. */
   stamp: string;
   /** The rest of the first line, then the other lines without their indentation. */
   lines: string[];
 }
+
+export const EVENT = {
+  submitted: 0,
+  executing: 1,
+  evicted: 4,
+  terminated: 5,
+  usage: 6,
+  shadowError: 7,
+  removed: 9,
+  held: 12,
+  released: 13,
+  reconnectFailed: 24,
+  /** The first and last events of a cluster that is fed to the queue gradually. */
+  clusterSubmitted: 35,
+  clusterRemoved: 36,
+} as const;
 
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
@@ -43,4 +59,13 @@ export function parseEvents(text: string): LogEvent[] {
     }
   }
   return events;
+}
+
+export function textIn({ lines }: LogEvent, pattern: RegExp): string | null {
+  return lines.map((line) => pattern.exec(line)?.[1]).find((found) => found !== undefined) ?? null;
+}
+
+export function numberIn(event: LogEvent, pattern: RegExp): number | null {
+  const text = textIn(event, pattern);
+  return text === null ? null : Number(text);
 }

@@ -1,10 +1,11 @@
-import type { Job, JobState } from '../api/submissions.ts';
+import type { InferOutput } from 'valibot';
+import type { JobState, progressSchema } from '../api/submissions.ts';
 import { pastOf } from './attempts.ts';
 import { eventTime, type LogClock } from './event-time.ts';
-import type { LogEvent } from './events.ts';
+import { EVENT, numberIn, textIn, type LogEvent } from './events.ts';
 
 /** What the event log has said of one job. */
-export type JobProgress = Omit<Job, 'index' | 'proc' | 'id' | 'label' | 'resultsFolder'>;
+export type JobProgress = InferOutput<typeof progressSchema>;
 
 export const notStarted: JobProgress = {
   state: 'idle',
@@ -25,19 +26,6 @@ export const notStarted: JobProgress = {
   diskKb: null,
 };
 
-export const EVENT = {
-  submitted: 0,
-  executing: 1,
-  evicted: 4,
-  terminated: 5,
-  usage: 6,
-  shadowError: 7,
-  removed: 9,
-  held: 12,
-  released: 13,
-  reconnectFailed: 24,
-} as const;
-
 export const noHold = { holdReason: null, holdCode: null, holdSubcode: null };
 
 function hasEnded(state: JobState): boolean {
@@ -47,15 +35,6 @@ function hasEnded(state: JobState): boolean {
 /** It has ended or is held, so that it may have left files and will not move by itself. */
 export function hasStopped(state: JobState): boolean {
   return state !== 'idle' && state !== 'running';
-}
-
-function textIn({ lines }: LogEvent, pattern: RegExp): string | null {
-  return lines.map((line) => pattern.exec(line)?.[1]).find((found) => found !== undefined) ?? null;
-}
-
-function numberIn(event: LogEvent, pattern: RegExp): number | null {
-  const text = textIn(event, pattern);
-  return text === null ? null : Number(text);
 }
 
 /** Older versions log no slot name, only the machine's address. */
@@ -83,6 +62,8 @@ function withUsage(job: JobProgress, event: LogEvent): JobProgress {
   const requestedMemoryMb = numberIn(event, /^Memory \(MB\) *: +(?:\d+ +)?(\d+) +\d+/) ?? job.requestedMemoryMb;
   return { ...job, requestedMemoryMb, memoryMb: most(job.memoryMb, memory), diskKb: most(job.diskKb, disk) };
 }
+
+const cameBack = ({ comebacks = 0 }: JobProgress): Partial<JobProgress> => ({ comebacks: comebacks + 1 });
 
 /** A hold or removal may be logged just after the eviction that it caused. */
 const SAME_MOMENT_MS = 5000;
@@ -130,6 +111,7 @@ export function applyEvent(
       return {
         ...withUsage(job, event),
         ...exit,
+        ...(hasExited && cameBack(job)),
         interruption,
         state: job.state === 'held' ? 'held' : 'idle',
         endedAt,
@@ -138,7 +120,8 @@ export function applyEvent(
     case EVENT.terminated: {
       const exit = exitIn(event);
       const state = successCodes.includes(exit.exitCode ?? NaN) ? 'succeeded' : 'failed';
-      return { ...withUsage(job, event), ...noHold, ...exit, interruption: null, state, endedAt: time };
+      const returnedBytes = numberIn(event, /^(\d+) +- +Run Bytes Sent By Job/) ?? undefined;
+      return { ...withUsage(job, event), ...noHold, ...exit, interruption: null, state, endedAt: time, returnedBytes };
     }
     case EVENT.held: {
       const holdCode = numberIn(event, /^Code (\d+) Subcode/);
@@ -155,7 +138,7 @@ export function applyEvent(
       };
     }
     case EVENT.released:
-      return { ...job, ...noHold, state: 'idle' };
+      return { ...job, ...noHold, ...cameBack(job), state: 'idle' };
     case EVENT.removed:
       return { ...job, interruption: interruptedBy('removed', job, time), state: 'removed', endedAt: endedAt ?? time };
     default:

@@ -14,11 +14,8 @@ export async function run(args: string[]): Promise<Result> {
   }
   const submission = Number(positionals[0]);
   const isMatched = matcherOf(patternsIn(values.only ?? ''));
-  return withEngine({}, async ({ calls, sessions, submissions }) => {
-    const { tracker } = submissions;
-    const record = tracker.history.record(submission);
-    if (record.state === 'submitted')
-      await tracker.round(submission, await sessions.open(tracker.connectionOf(record)));
+  return withEngine({}, async ({ calls }) => {
+    await calls.catchUp(submission);
     const left = await calls.listLeftResults({ submission, offset: 0, limit: Number.MAX_SAFE_INTEGER });
     const chosen = left.filter(({ name }) => isMatched(name));
     if (values.list) {

@@ -20,7 +20,6 @@ import { rememberedCalls } from './store/remembered.ts';
 import { rerunCalls } from './lifecycle/reruns/calls.ts';
 import { leftResultCalls } from './lifecycle/results/left-on-pool.ts';
 import { SubmissionService } from './lifecycle/service.ts';
-import { transferCalls } from './lifecycle/transfer-calls.ts';
 import { trialCalls } from './trial/trials.ts';
 import { watchCalls } from './watch/calls.ts';
 import { findFacts } from './workspace/facts.ts';
@@ -58,7 +57,6 @@ export async function createEngine(host: Host): Promise<Engine> {
       ...holdCalls(submissions.tracker, database),
       ...rememberedCalls(database),
       ...poolCopyCalls(host.home),
-      ...transferCalls(submissions.tracker, sessions),
       ...rerunCalls(submissions.tracker, { database, sessions, files }),
       ...presets,
       ...trials,
@@ -78,6 +76,10 @@ export async function createEngine(host: Host): Promise<Engine> {
       listSubmissions: (page) => submissions.listSubmissions(page),
       listJobs: (page) => submissions.listJobs(page),
       submissionText: (submission) => submissions.submissionText(submission),
+      catchUp: (submission) => submissions.catchUp(submission),
+      forget: (submission) => submissions.forget(submission),
+      cancelTransfer: (transfer) => submissions.cancelTransfer(transfer),
+      resumeFetching: (submission) => submissions.resumeFetching(submission),
     },
     sessions,
     connections,

@@ -1,5 +1,5 @@
 import { Notification, type BrowserWindow } from 'electron';
-import type { Submission } from '../../core/api/submissions.ts';
+import { isOpen, type Submission } from '../../core/api/submissions.ts';
 import { newsOf, taskbarProgress } from '../../core/history/news.ts';
 
 const NO_BAR = -1;
@@ -17,8 +17,8 @@ export function desktopNews(
 
   return (now) => {
     const news = newsOf(active.get(now.id), now);
-    if (now.state === 'finished' || now.state === 'not-sent') active.delete(now.id);
-    else active.set(now.id, now);
+    if (isOpen(now.state)) active.set(now.id, now);
+    else active.delete(now.id);
 
     const progress = taskbarProgress([...active.values()]);
     if (progress) window.setProgressBar(Math.max(progress.done, LEAST_SHOWN), { mode: progress.mode });

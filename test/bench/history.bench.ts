@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { follow } from '../../electron/engine/lifecycle/following/follow.ts';
+import { move } from '../../electron/engine/lifecycle/step/states.ts';
 import { localConnection, testEngine } from '../support/engine.ts';
 import { jobFolder } from '../support/testbed.ts';
 import { median, milliseconds } from './measure.ts';
@@ -35,7 +36,7 @@ function store({ submissions: { tracker } }, root, jobs) {
     token: randomUUID(),
     file: join(root, 'job.sub'),
     connection: localConnection,
-    choices: {},
+    choices: { force: false, allowCommands: false, results: 'left-out' },
     resubmits: null,
     root,
   };
@@ -53,7 +54,8 @@ async function readLog(parts, jobs) {
   for (let proc = 0; proc < jobs; proc++) appendFileSync(join(root, 'events.log'), parts.join(`(001.${proc}.000)`));
   const { tracker } = engine.submissions;
   const id = await inOneWrite(engine, () => store(engine, root, jobs));
-  tracker.history.submissions.markSubmitted(id, 1);
+  tracker.history.submissions.setClusters(id, [{ number: 1, jobs }]);
+  move(tracker.database, id, 'accepted');
   const time = await milliseconds(() => tracker.act(id, follow));
   if (tracker.history.jobs.tally(id).counts.succeeded !== jobs) throw new Error('The log was not read whole.');
   await engine.close();
@@ -63,8 +65,10 @@ async function readLog(parts, jobs) {
 async function historyOf(submissions) {
   const engine = await testEngine();
   await inOneWrite(engine, () => {
-    for (let count = 0; count < submissions; count++)
-      engine.submissions.tracker.history.submissions.setState(store(engine, '/runs', 20), 'finished');
+    for (let count = 0; count < submissions; count++) {
+      const id = store(engine, '/runs', 20);
+      for (const happening of ['accepted', 'all home']) move(engine.submissions.tracker.database, id, happening);
+    }
   });
   await engine.close();
   return engine.home;

@@ -1,9 +1,11 @@
+import type { JobAction } from '../../../core/api/holds.ts';
 import type { JobState } from '../../../core/api/submissions.ts';
 import type { Session } from './session.ts';
 
 const attributes = [
   'ClusterId,ProcId,JobStatus,QDate,JobBatchName,Cmd,Args,Arguments,PerchToken,RemoteHost,LastRemoteHost,NumJobStarts',
   'JobCurrentStartDate,EnteredCurrentStatus,ExitBySignal,ExitCode,ExitSignal,HoldReason,HoldReasonCode,HoldReasonSubCode',
+  'JobCurrentStartExecutingDate,TotalSubmitProcs,ServerTime',
 ].join();
 
 /** A job as the scheduler has it. Times are seconds. */
@@ -22,6 +24,10 @@ export interface QueuedJob {
   LastRemoteHost?: string;
   NumJobStarts?: number;
   JobCurrentStartDate?: number;
+  JobCurrentStartExecutingDate?: number;
+  /** The jobs in its cluster. */
+  TotalSubmitProcs?: number;
+  ServerTime?: number;
   ExitBySignal?: boolean;
   ExitCode?: number;
   ExitSignal?: number;
@@ -46,3 +52,26 @@ export function stateOf({ JobStatus, ExitBySignal, ExitCode }: QueuedJob, succes
 }
 
 export const machineOf = (slot: string | undefined): string | null => slot?.split('@').at(-1) ?? null;
+
+const TOOLS: Record<JobAction, string> = { hold: 'condor_hold', release: 'condor_release', remove: 'condor_rm' };
+
+/** Gives the jobs that the scheduler says it changed. A ProcId of -1 is what feeds a gradual sweep. */
+export async function actOnQueue(
+  session: Session,
+  action: JobAction,
+  constraints: readonly string[],
+  reason?: string,
+): Promise<{ cluster: number; procId: number }[]> {
+  let answers = '';
+  for (const constraint of constraints) {
+    const args = ['-long', ...(reason ? ['-reason', reason] : []), '-constraint', constraint];
+    const result = await session.condor(TOOLS[action], args, { expect: [0, 1] });
+    const matchedNone = /Couldn't find\/\w+ all jobs matching/.test(result.stderr + result.stdout);
+    if (result.status && !matchedNone) throw session.explain(TOOLS[action], result);
+    answers += result.stdout;
+  }
+  return Array.from(answers.matchAll(/^job_(\d+)_(-?\d+) = 1\s*$/gm), ([, cluster, procId]) => ({
+    cluster: Number(cluster),
+    procId: Number(procId),
+  }));
+}

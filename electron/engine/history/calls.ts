@@ -53,7 +53,7 @@ export function historyCalls(
 
     reconcile: ({ submission, giveUp }) =>
       tracker.act(submission, async (context) =>
-        context.record.state === 'submitted' ? reconcile(context, giveUp) : { corrected: 0, missing: 0 },
+        context.record.state === 'submitted' ? reconcile(context, () => giveUp === true) : { corrected: 0, missing: 0 },
       ),
     listOtherJobs: async (name) => listOtherJobs(await open(name), history.submissions),
     actOnOtherJobs: async (request) => actOnOtherJobs(await open(request.connection), request),

@@ -1,13 +1,14 @@
 import { resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Connection } from '../../../core/api/connections.ts';
-import type {
-  Job,
-  ResubmitRequest,
-  Submission,
-  SubmissionCalls,
-  SubmitRequest,
+import {
+  isOpen,
+  type Job,
+  type ResubmitRequest,
+  type Submission,
+  type SubmissionCalls,
+  type SubmitRequest,
 } from '../../../core/api/submissions.ts';
+import type { TransferCalls } from '../../../core/api/transfers.ts';
 import { PerchError, toFailure } from '../../../core/errors.ts';
 import { renderSubmitFile } from '../../../core/plan/render.ts';
 import { ResultLedger } from '../store/submission-results.ts';
@@ -20,27 +21,33 @@ import { linkRerun, planRerun } from './reruns/resubmit.ts';
 import { removeRoot, rootFor } from './step/root.ts';
 import { send } from './sending/send.ts';
 import { Tracker, type Parts } from './step/tracker.ts';
-import { pauseAfter, Watcher } from './loop.ts';
+import { stuckJobs } from './following/reconcile.ts';
+import { Loop } from './loop.ts';
+import { commit } from './step/context.ts';
+import { move, transitions } from './step/states.ts';
 
 const isUnsettled = ({ state }: SubmissionRecord): boolean => state === 'sending' || state === 'unknown';
 
-function isAtRest({ state, counts, unfetched }: Submission): boolean {
-  return (
-    state === 'not-sent' || state === 'finished' || (counts.held > 0 && !(counts.idle + counts.running + unfetched))
-  );
+/** A wait ends after this many rounds in a row that lost the line. */
+const LOST_LINES = 10;
+
+/** Nothing more will happen until the user does something. */
+function isAtRest({ state, counts, unfetched, stuck, fetchPaused }: Submission): boolean {
+  return state === 'submitted' && counts.idle + counts.running <= stuckJobs(stuck) && (!unfetched || fetchPaused);
 }
 
 /** Submits, follows and resubmits, for the window and the command alike. */
-export class SubmissionService implements SubmissionCalls {
+export class SubmissionService implements SubmissionCalls, TransferCalls {
   readonly tracker: Tracker;
+  readonly loop: Loop;
   readonly #parts: Parts;
   readonly #history: History;
   readonly #underWay = new Map<string, Promise<Submission>>();
-  #isWatching = false;
 
   constructor(parts: Parts) {
     this.#parts = parts;
     this.tracker = new Tracker(parts);
+    this.loop = new Loop(this.tracker, parts.sessions);
     this.#history = this.tracker.history;
   }
 
@@ -110,53 +117,88 @@ export class SubmissionService implements SubmissionCalls {
     return this.#history.submissions.text(this.#history.record(id).id);
   }
 
-  /** Returns when every job has ended or is held and its results are home, or when the submission proves not sent. */
+  /** Returns when the submission can no longer change, or only by the user's hand. */
   async wait(id: number): Promise<Submission> {
     this.#history.submissions.pauseFetching(id, false);
-    let changedAt = Date.now();
-    for (;;) {
-      const before = this.#history.record(id);
-      if (before.state === 'finished' || before.state === 'not-sent') return this.#history.describe(before);
-      await this.#round(id).catch((error: unknown) => {
-        // The next round logs in again, and fails if that can't be done.
-        if (!['connection-lost', 'lease-lost'].includes(toFailure(error).code)) throw error;
-      });
-      const submission = this.#history.announce(id);
-      if (isAtRest(submission)) return submission;
-      const after = this.#history.record(id);
-      if (after.logOffset !== before.logOffset) changedAt = Date.now();
-      await sleep(pauseAfter(after, Date.now() - changedAt), undefined, { signal: this.tracker.closing });
-    }
+    const submission = await this.loop.follow(id, { patience: LOST_LINES, until: isAtRest });
+    if (!submission.unfetched) return submission;
+    throw new PerchError('cancelled', `Fetching was stopped. "perch wait ${id}" takes it up again.`);
   }
 
   /** Settles what it can, logging in where it must. The rest stay `unknown`. */
   async settleAll(): Promise<void> {
-    for (const { id } of this.#history.submissions.unfinished().filter(isUnsettled)) {
-      await this.#round(id).catch(() => this.tracker.noteIfAbandoned(id));
+    const open = (): SubmissionRecord[] => this.#history.submissions.unfinished();
+    await this.#catchUp(open().flatMap((record) => (isUnsettled(record) ? record.id : [])));
+    await this.#removeReplaced(open().map(({ id }) => id));
+  }
+
+  async catchUp(id: number): Promise<void> {
+    for (const each of [id, ...this.#history.reruns.laterThan(id)]) await this.#round(each);
+  }
+
+  async forget(id: number): Promise<Submission> {
+    const { database } = this.#parts;
+    const before = this.#history.describe(this.#history.record(id));
+    if (before.state === 'forgotten') return before;
+    this.#requireLost(before);
+    this.tracker.interrupt(id);
+    const lease = await this.tracker.awaitLease(id);
+    try {
+      commit({ database, lease }, () => {
+        const now = this.#history.describe(this.#history.record(id));
+        this.#requireLost(now);
+        move(database, id, 'forget');
+        this.#history.jobs.forget(id, now.asOf ?? Date.now());
+      });
+    } finally {
+      lease.release();
     }
-    await this.#removeReplaced(this.#history.submissions.unfinished().map(({ id }) => id));
+    return this.#history.announce(id);
+  }
+
+  async cancelTransfer({ submission: id, direction }: Parameters<TransferCalls['cancelTransfer']>[0]): Promise<void> {
+    const { jobs, submissions } = this.#history;
+    // Otherwise the next round would start the same fetch again.
+    if (direction === 'down' && jobs.tally(id).unfetched) submissions.pauseFetching(id, true);
+    this.tracker.interrupt(id);
+    this.#history.announce(id);
+  }
+
+  async resumeFetching(id: number): Promise<void> {
+    await this.#parts.sessions.open(this.tracker.connectionOf(this.#history.record(id)));
+    this.#history.submissions.pauseFetching(id, false);
+    this.#history.announce(id);
+    await this.#round(id).catch((error: unknown) => {
+      if (toFailure(error).code !== 'cancelled') throw error;
+    });
   }
 
   watch(): void {
-    if (!this.#isWatching) void new Watcher(this.tracker, this.#parts.sessions).run();
-    this.#isWatching = true;
+    this.loop.watch();
   }
 
   close(): Promise<void> {
     return this.tracker.close();
   }
 
+  /** Forgetting can't be undone, and results that have yet to come would never come. */
+  #requireLost({ id, state, asOf, failure, stuck }: Submission): void {
+    if (transitions[state].forget && (asOf !== null || failure || stuck?.missing)) return;
+    throw new PerchError(
+      'not-lost',
+      isOpen(state)
+        ? `Perch can still follow submission ${id}. To stop its jobs, remove them.`
+        : `There is nothing to forget: submission ${id} ${state === 'finished' ? 'has finished' : 'was not sent'}.`,
+    );
+  }
+
   async #round(id: number): Promise<void> {
-    const connection = this.tracker.connectionOf(this.#history.record(id));
-    await this.tracker.round(id, await this.#parts.sessions.open(connection));
+    await this.loop.follow(id, { until: () => true });
   }
 
   /** As far as it can. A round stores its own failure, and the next one goes on from there. */
   async #catchUp(ids: number[]): Promise<void> {
-    for (const id of ids) {
-      const record = this.#history.record(id);
-      if (record.state === 'submitted' || isUnsettled(record)) await this.#round(id).catch(() => {});
-    }
+    for (const id of ids) await this.#round(id).catch(() => {});
   }
 
   #removeReplaced(ids: number[]): Promise<void> {
@@ -192,6 +234,7 @@ export class SubmissionService implements SubmissionCalls {
       // Another process may have got here first.
       const rival = submissions.withToken(intent.token) ?? (retried && submissions.find(retried.id));
       if (rival && rival.token !== retried?.token) return { id: rival.id };
+      if (retried) move(database, retried.id, 'retry');
       const id = submissions.add(intent, text, plan, retried?.id);
       jobs.add(id, plan);
       linkRerun(this.#history, intent, id, plan);

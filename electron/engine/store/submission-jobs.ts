@@ -1,18 +1,22 @@
 import type { Database } from 'better-sqlite3';
-import type { JobState, Submission } from '../../../core/api/submissions.ts';
+import { progressSchema, type JobState, type Submission } from '../../../core/api/submissions.ts';
 import { hasStopped, notStarted, type JobProgress } from '../../../core/log/progress.ts';
 import type { Plan, PlannedJob } from '../../../core/plan/plan.ts';
 import { LATEST_STATE } from './rerun-store.ts';
+import { readStored } from './stored.ts';
 
 export interface JobRecord {
   proc: number;
   plan: PlannedJob;
   progress: JobProgress;
+  successExitCode: number;
 }
 
 function successExitCode({ commands }: Plan, { values }: PlannedJob): number {
   return Math.trunc(Number(values.success_exit_code ?? commands.success_exit_code)) || 0;
 }
+
+const readProgress = (json: string, proc: number): JobProgress => readStored(progressSchema, json, `job ${proc}`);
 
 export class JobStore {
   readonly #database: Database;
@@ -89,7 +93,7 @@ export class JobStore {
     for (const [proc, news] of newsByProc) {
       const row = read.get(submission, proc);
       if (!row) continue;
-      const progress = apply(JSON.parse(row.progress), news, row.success);
+      const progress = apply(readProgress(row.progress, proc), news, row.success);
       write.run(progress.state, Number(hasStopped(progress.state)), JSON.stringify(progress), submission, proc);
     }
   }
@@ -104,6 +108,20 @@ export class JobStore {
       .run(submission);
   }
 
+  /** Jobs that have not ended, or whose results are not home, count as failed from `time` on. */
+  forget(submission: number, time: number): void {
+    this.#database
+      .prepare(
+        `UPDATE jobs SET state = 'failed', progress_json = json_set(progress_json, '$.state', 'failed',
+           '$.endedAt', coalesce(progress_json ->> 'endedAt', max(@time, progress_json ->> 'startedAt')),
+           '$.failedBecause', iif(state = 'succeeded', 'Forgotten before its results came home', 'Forgotten before it ended'))
+         WHERE submission = @submission AND json_valid(progress_json)
+           AND (state IN ('idle', 'running', 'held') OR state = 'succeeded' AND unfetched)`,
+      )
+      .run({ submission, time });
+    this.#database.prepare('UPDATE jobs SET unfetched = 0 WHERE submission = ?').run(submission);
+  }
+
   setPlan(submission: number, proc: number, plan: PlannedJob): void {
     const update = this.#database.prepare('UPDATE jobs SET plan_json = ? WHERE submission = ? AND proc = ?');
     update.run(JSON.stringify(plan), submission, proc);
@@ -115,10 +133,11 @@ export class JobStore {
 
   #select(clauses: string, ...values: (number | string)[]): JobRecord[] {
     const rows = this.#database
-      .prepare<unknown[], { proc: number; plan: string; progress: string }>(
-        `SELECT proc, plan_json AS plan, progress_json AS progress FROM jobs WHERE ${clauses}`,
+      .prepare<unknown[], { proc: number; plan: string; progress: string; successExitCode: number }>(
+        `SELECT proc, plan_json AS plan, progress_json AS progress, success_exit_code AS successExitCode
+         FROM jobs WHERE ${clauses}`,
       )
       .all(...values);
-    return rows.map(({ proc, plan, progress }) => ({ proc, plan: JSON.parse(plan), progress: JSON.parse(progress) }));
+    return rows.map((row) => ({ ...row, plan: JSON.parse(row.plan), progress: readProgress(row.progress, row.proc) }));
   }
 }

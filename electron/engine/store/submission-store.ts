@@ -1,25 +1,37 @@
 import type { Database } from 'better-sqlite3';
-import type { Connection } from '../../../core/api/connections.ts';
-import type { SubmissionState } from '../../../core/api/submissions.ts';
-import type { Failure } from '../../../core/errors.ts';
+import * as v from 'valibot';
+import { clustersSchema, type Clusters } from '../../../core/api/clusters.ts';
+import { connectionSchema, type Connection } from '../../../core/api/connections.ts';
+import { count } from '../../../core/api/payloads.ts';
+import { openStates, stuckSchema, type Stuck, type SubmissionState } from '../../../core/api/submissions.ts';
+import { toFailure, type Failure, type PerchError } from '../../../core/errors.ts';
 import type { Plan } from '../../../core/plan/plan.ts';
+import { readStored, unlessUnreadable } from './stored.ts';
 
 /** What the user decided when submitting, which a rerun need not ask again. */
-export interface Choices {
-  force: boolean;
-  allowCommands: boolean;
+const choicesSchema = v.object({
+  force: v.boolean(),
+  allowCommands: v.boolean(),
   /**
    * What earlier runs put in the user's folders is `sent` like any file, or `left-out` of the folders that are sent,
    * or `undone`: left out of `queue matching` too, and with the originals of the inputs that it changed.
    */
-  results: 'sent' | 'left-out' | 'undone';
+  results: v.picklist(['sent', 'left-out', 'undone']),
   /** The places in the file of the only jobs to send. */
-  jobs?: number[];
+  jobs: v.optional(v.array(count)),
+  /** For each of `jobs`, the `$(Process)` and `$(ItemIndex)` that it keeps, where rows have moved. */
+  numbers: v.optional(v.array(v.tuple([count, count]))),
+  /** What the user is told of failed cases that this rerun no longer found in the file. */
+  casesGone: v.optional(v.string()),
   /** Those jobs are reruns of the `procs` of the submission that this one resubmits, with the rows that `rowsOf` had. */
-  part?: { procs: number[]; isEdited: boolean; freshRows: boolean; rowsOf: number };
+  part: v.optional(v.object({ procs: v.array(count), isEdited: v.boolean(), freshRows: v.boolean(), rowsOf: count })),
   /** The digest of the submit file when an edit that it lacks was sent. While it still has it, it has no news. */
-  editedFrom?: string;
-}
+  editedFrom: v.optional(v.string()),
+});
+export type Choices = v.InferOutput<typeof choicesSchema>;
+
+const failureFields = v.object({ code: v.string(), message: v.string(), detail: v.optional(v.string()) });
+const failureSchema = v.nullable(v.custom<Failure>((failure) => v.is(failureFields, failure)));
 
 /** What is known of a submission before a byte is sent. */
 export interface Intent {
@@ -36,26 +48,55 @@ export interface SubmissionRecord extends Intent {
   createdAt: number;
   state: SubmissionState;
   sentAt: number | null;
+  /** The first of `clusters`. */
   cluster: number | null;
+  clusters: Clusters;
   logOffset: number;
   logZone: number | null;
+  logBroken: 0 | 1;
+  seenAt: number | null;
+  stuck: Stuck | null;
   setAside: string | null;
   fetchPaused: 0 | 1;
   failure: Failure | null;
+  /** Its stored values are unreadable. It can be listed and forgotten, but must not be acted on. */
+  damage?: PerchError;
 }
 
-type Row = Omit<SubmissionRecord, 'connection' | 'choices' | 'failure'> & {
-  connection: string;
-  choices: string;
-  failure: string | null;
-};
+type JsonField = 'connection' | 'choices' | 'clusters' | 'stuck' | 'failure';
+type Row = Omit<SubmissionRecord, JsonField> & Record<JsonField, string>;
 
 const SELECT = `
   SELECT id, token, file, connection_json AS connection, choices_json AS choices, created_at AS createdAt, state,
-    resubmits, root, sent_at AS sentAt, cluster, log_offset AS logOffset, log_zone AS logZone, set_aside AS setAside,
-    fetch_paused AS fetchPaused, failure_json AS failure
+    resubmits, root, sent_at AS sentAt, cluster, clusters_json AS clusters, log_offset AS logOffset, log_zone AS logZone,
+    log_broken AS logBroken, seen_at AS seenAt, stuck_json AS stuck, set_aside AS setAside, fetch_paused AS fetchPaused,
+    coalesce(failure_json, 'null') AS failure
   FROM submissions`;
 
+function recordOf(row: Row): SubmissionRecord {
+  const what = `submission ${row.id}`;
+  return unlessUnreadable<SubmissionRecord, SubmissionRecord>(
+    () => ({
+      ...row,
+      connection: readStored(connectionSchema, row.connection, what),
+      choices: readStored(choicesSchema, row.choices, what),
+      clusters: readStored(clustersSchema, row.clusters, what),
+      stuck: readStored(v.nullable(stuckSchema), row.stuck, what),
+      failure: readStored(failureSchema, row.failure, what),
+    }),
+    (damage) => ({
+      ...row,
+      connection: { kind: 'local', name: 'Unknown connection' },
+      choices: { force: false, allowCommands: false, results: 'left-out' },
+      clusters: [],
+      stuck: null,
+      failure: toFailure(damage),
+      damage,
+    }),
+  );
+}
+
+/** Only engine/lifecycle/step/states.ts changes a submission's state. */
 export class SubmissionStore {
   readonly #database: Database;
 
@@ -91,7 +132,7 @@ export class SubmissionStore {
   }
 
   unfinished(): SubmissionRecord[] {
-    return this.#select("WHERE state IN ('sending', 'unknown', 'submitted')");
+    return this.#select(`WHERE state IN (${openStates.map(() => '?').join()})`, ...openStates);
   }
 
   newestFirst(offset: number, limit: number): SubmissionRecord[] {
@@ -120,12 +161,21 @@ export class SubmissionStore {
     this.#update(id, 'sent_at = ?', Date.now());
   }
 
-  markSubmitted(id: number, cluster: number): void {
-    this.#update(id, "state = 'submitted', cluster = ?, failure_json = NULL", cluster);
+  setClusters(id: number, clusters: Clusters): void {
+    this.#update(id, 'cluster = ?, clusters_json = ?', clusters[0]!.number, JSON.stringify(clusters));
   }
 
-  setState(id: number, state: SubmissionState, failure: Failure | null = null): void {
-    this.#update(id, 'state = ?, failure_json = ?', state, failure && JSON.stringify(failure));
+  markSeen(id: number, time: number): void {
+    this.#update(id, 'seen_at = ?', time);
+  }
+
+  /** Whatever log there is now is read from its start. */
+  markLogBroken(id: number): void {
+    this.#update(id, 'log_broken = 1, log_offset = 0');
+  }
+
+  setStuck(id: number, stuck: Stuck | null): void {
+    this.#update(id, 'stuck_json = ?', JSON.stringify(stuck));
   }
 
   setFailure(id: number, failure: Failure | null): void {
@@ -149,12 +199,9 @@ export class SubmissionStore {
   }
 
   #select(clauses: string, ...values: (string | number)[]): SubmissionRecord[] {
-    const rows = this.#database.prepare<unknown[], Row>(`${SELECT} ${clauses}`).all(...values);
-    return rows.map((row) => ({
-      ...row,
-      connection: JSON.parse(row.connection),
-      choices: JSON.parse(row.choices),
-      failure: JSON.parse(row.failure ?? 'null'),
-    }));
+    return this.#database
+      .prepare<unknown[], Row>(`${SELECT} ${clauses}`)
+      .all(...values)
+      .map(recordOf);
   }
 }

@@ -1,5 +1,6 @@
 import type { WatchCalls } from '../../../core/api/watch.ts';
 import { usageChart, type Run } from '../../../core/log/usage-chart.ts';
+import { constraintsFor } from '../lifecycle/step/queue.ts';
 import type { Tracker } from '../lifecycle/step/tracker.ts';
 import { jobOutput } from './job-output.ts';
 import { setupOf, watchedJob, type WatchedJob, type WatchParts } from './watched-job.ts';
@@ -11,9 +12,9 @@ const RUNS = `
     progress_json ->> 'memoryMb' AS memoryMb, progress_json ->> 'requestedMemoryMb' AS requestedMemoryMb
   FROM jobs WHERE submission = @submission AND state != 'idle' AND progress_json ->> 'startedAt' ORDER BY proc`;
 
-async function queuedAd({ id, session, record, command }: WatchedJob): ReturnType<WatchCalls['queuedJobAd']> {
+async function queuedAd({ proc, session, record, command }: WatchedJob): ReturnType<WatchCalls['queuedJobAd']> {
   if (!session) return { absent: `Connect to ${record.connection.name} to see why it waits.` };
-  const { stdout } = await session.condor('condor_q', ['-long', id]);
+  const { stdout } = await session.condor('condor_q', ['-long', '-constraint', ...constraintsFor(record, [proc])]);
   if (stdout.trim()) return { ad: stdout };
   return {
     absent:
@@ -28,7 +29,9 @@ export function watchCalls(tracker: Tracker, parts: WatchParts): WatchCalls {
     jobOutput: async (request) => jobOutput(watchedJob(tracker, parts, request), request.source),
     jobSetup: async (job) => setupOf(watchedJob(tracker, parts, job)),
     queuedJobAd: async (job) => queuedAd(watchedJob(tracker, parts, job)),
-    usageChart: async (submission) =>
-      usageChart(parts.database.prepare<object, Run>(RUNS).all({ submission, now: Date.now() })),
+    async usageChart(submission) {
+      const now = tracker.history.describe(tracker.history.record(submission)).asOf ?? Date.now();
+      return usageChart(parts.database.prepare<object, Run>(RUNS).all({ submission, now }));
+    },
   };
 }

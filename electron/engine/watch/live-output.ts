@@ -2,6 +2,7 @@ import { PassThrough } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { JobOutput, OutputSource } from '../../../core/api/watch.ts';
 import type { Session } from '../connections/sessions.ts';
+import { adsOf } from '../lifecycle/step/queue.ts';
 import { remoteTail, TAIL_BYTES, tailOf } from './tail.ts';
 import type { WatchedJob } from './watched-job.ts';
 
@@ -18,6 +19,18 @@ function refusalInWords(source: OutputSource, stderr: string): string {
   return 'The machine has nothing to show yet. The program may not have made the file, or the site may not allow looking.';
 }
 
+/** The attempts that each session has found in its queue. */
+const found = new WeakMap<Session, Set<string>>();
+
+/** condor_tail takes only a number, which the scheduler may have given to another job since. */
+async function isInQueue({ record, proc, progress }: WatchedJob, session: Session): Promise<boolean> {
+  const known = found.get(session) ?? new Set<string>();
+  found.set(session, known);
+  const attempt = `${record.token} ${proc} ${progress.attempts}`;
+  if (!known.has(attempt) && (await adsOf({ session, record }, [proc])).size) known.add(attempt);
+  return known.has(attempt);
+}
+
 /** What a running job has written so far, straight from its machine. */
 export async function liveOutput(job: WatchedJob, session: Session, source: OutputSource): Promise<JobOutput> {
   if (typeof source === 'string') {
@@ -29,6 +42,7 @@ export async function liveOutput(job: WatchedJob, session: Session, source: Outp
   } else if (source.file.startsWith('-')) {
     return { absent: 'While a job runs, HTCondor shows no file whose name starts with a dash.' };
   }
+  if (!(await isInQueue(job, session))) return { absent: 'The job is not running just now.' };
   const which = { stdout: [job.id], stderr: ['-no-stdout', '-stderr', job.id] };
   const args = typeof source === 'string' ? which[source] : ['-no-stdout', job.id, source.file];
   const stdout = new PassThrough();

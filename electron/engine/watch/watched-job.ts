@@ -1,3 +1,4 @@
+import { jobIdOf } from '../../../core/api/clusters.ts';
 import type { JobName, JobSetup } from '../../../core/api/watch.ts';
 import { PerchError } from '../../../core/errors.ts';
 import type { Session } from '../connections/sessions.ts';
@@ -30,7 +31,7 @@ export function watchedJob(tracker: Tracker, parts: WatchParts, { submission, pr
   const commands = Object.entries({ ...history.submissions.commands(submission), ...job.plan.values });
   return {
     ...job,
-    id: `${record.cluster}.${proc}`,
+    id: jobIdOf(record.clusters, proc)!,
     record,
     ledger: new ResultLedger(parts.database, record.file),
     session: parts.sessions.peek(tracker.connectionOf(record)),

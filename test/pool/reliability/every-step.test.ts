@@ -53,7 +53,7 @@ function cutting({ engine, connection, proxy }) {
   };
   return {
     submit: (trial, step) => until(step, () => engine.calls.submit(trial.request(connection))),
-    fetch: ({ id }, step) => until(step, () => engine.submissions.tracker.round(id, engine.sessions.peek(connection))),
+    fetch: ({ id }, step) => until(step, () => engine.submissions.loop.round(id, engine.sessions.peek(connection))),
   };
 }
 

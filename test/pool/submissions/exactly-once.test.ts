@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { PerchError } from '../../../core/errors.ts';
-import { runGuardedSubmit } from '../../../electron/engine/lifecycle/sending/guard.ts';
+import { runGuarded } from '../../../electron/engine/lifecycle/sending/guard.ts';
+import { condorSubmit } from '../../../electron/engine/lifecycle/sending/launcher.ts';
 import { localConnection, sshConnection, testEngine } from '../../support/engine.ts';
 import { noPool, testbed } from '../../support/testbed.ts';
 import { again, job, jobsInPool, openEngine, run, waitFor } from './support.ts';
@@ -90,7 +91,7 @@ describe.skipIf(noPool)('submitting', () => {
 
     // A condor_submit that was only slow to start finds the way barred.
     const session = await engine.sessions.open(sshConnection);
-    if (state === 'unknown') await runGuardedSubmit(session, `/home/alice/.perch/${request.token}`, 'job.sub');
+    if (state === 'unknown') await runGuarded(session, `/home/alice/.perch/${request.token}`, condorSubmit);
     const token = randomUUID();
     await waitFor(engine, again(engine, lost, { token }));
     expect(await history(engine)).toMatchObject([{ id: lost.id, state: 'finished', resubmits: null }]);

@@ -185,7 +185,7 @@ describe.skipIf(noPool)('cancelling a fetch', () => {
     await expect(engine.submissions.wait(id)).rejects.toMatchObject({ code: 'cancelled' });
     engine.host.emit = emit;
 
-    await engine.submissions.tracker.round(id, await engine.sessions.open(sshConnection));
+    await engine.submissions.loop.round(id, await engine.sessions.open(sshConnection));
     const paused = engine.submissions.tracker.history.announce(id);
     expect(paused).toMatchObject({ state: 'submitted', unfetched: 1, fetchPaused: true, failure: null });
     expect(large.list()).not.toContain('field.dat');

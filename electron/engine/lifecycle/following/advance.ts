@@ -1,5 +1,6 @@
 import { RerunStore } from '../../store/rerun-store.ts';
 import { commit, type Context } from '../step/context.ts';
+import { move } from '../step/states.ts';
 import { fetchResults } from '../results/fetch.ts';
 import { follow } from './follow.ts';
 import { judgeJobs } from './judge.ts';
@@ -8,18 +9,20 @@ import { reconcile, takeTurnToReconcile } from './reconcile.ts';
 import { removeReplaced } from '../reruns/remove-replaced.ts';
 import { requireRoom } from './room.ts';
 
-function isAllHome({ jobs, record }: Context): boolean {
+function remaining({ jobs, record }: Context): { inPool: number; unfetched: number } {
   const { counts, unfetched } = jobs.tally(record.id);
-  return counts.idle + counts.running + counts.held + unfetched === 0;
+  return { inPool: counts.idle + counts.running + counts.held, unfetched };
 }
+
+const isAllHome = (context: Context): boolean => !Object.values(remaining(context)).some(Boolean);
 
 /** One round for a submission that the pool has: read the log, fetch what is due, and finish when all is home. */
 export async function advance(context: Context): Promise<void> {
   const { submissions, record } = context;
   if (!isAllHome(context)) {
-    await follow(context);
+    if (!remaining(context).inPool) context.setLive(true);
     // A scheduler that won't answer is no reason to stop following the log.
-    if (takeTurnToReconcile(context)) await reconcile(context).catch(() => {});
+    else if (takeTurnToReconcile(context, await follow(context))) await reconcile(context).catch(() => {});
     await judgeJobs(context);
     new RerunStore(context.database).forgoStaleResults(record.id);
     context.announce();
@@ -29,7 +32,7 @@ export async function advance(context: Context): Promise<void> {
   }
   if (isAllHome(context)) {
     await removeRootIfFetched(context);
-    commit(context, () => submissions.setState(record.id, 'finished'));
+    commit(context, () => move(context.database, record.id, 'all home'));
   } else if (record.failure) {
     commit(context, () => submissions.setFailure(record.id, null));
   }

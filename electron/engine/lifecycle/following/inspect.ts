@@ -1,8 +1,7 @@
-import { amountIn } from '../../../../core/classad/attributes.ts';
 import { toFailure } from '../../../../core/errors.ts';
 import { holdFactsIn } from '../../../../core/holds/job-ad.ts';
-import type { LogEvent } from '../../../../core/log/events.ts';
-import { EVENT, type JobProgress } from '../../../../core/log/progress.ts';
+import { EVENT, type LogEvent } from '../../../../core/log/events.ts';
+import type { JobProgress } from '../../../../core/log/progress.ts';
 import { leavesHoldByItself } from '../../../../core/policy/own-release.ts';
 import type { Context } from '../step/context.ts';
 import { adsOf } from '../step/queue.ts';
@@ -26,11 +25,11 @@ export async function inspectHolds(
   try {
     // One that has left the queue has more to come in the log.
     const found = forAll({ state: 'idle' });
-    for (const ad of await adsOf(context, [...held])) {
+    for (const [proc, ad] of await adsOf(context, [...held])) {
       if (leavesHoldByItself(ad)) continue;
       const holdFacts = holdFactsIn(ad, successCodes);
       const { exitCode = null, signal = null } = holdFacts;
-      found.set(amountIn(ad, 'ProcId')!, { holdFacts, exitCode, signal });
+      found.set(proc, { holdFacts, exitCode, signal });
     }
     return found;
   } catch (error) {

@@ -1,99 +1,154 @@
 // The event log can miss things: a full disk, a forced removal, a log that someone deleted.
+import { procOf } from '../../../../core/api/clusters.ts';
 import type { Reconciliation } from '../../../../core/api/history.ts';
+import type { Stuck } from '../../../../core/api/submissions.ts';
 import { successCodesIn } from '../../../../core/builders/policy/exit-write.ts';
+import { toFailure } from '../../../../core/errors.ts';
+import { pastOf } from '../../../../core/log/attempts.ts';
 import { noHold, type JobProgress } from '../../../../core/log/progress.ts';
-import { askScheduler, machineOf, stateOf, type QueuedJob } from '../../condor/queue.ts';
+import { comesBackForEver } from '../../../../core/policy/endless.ts';
+import { machineOf, stateOf, type QueuedJob } from '../../condor/queue.ts';
 import type { Session } from '../../condor/session.ts';
 import { commit, type Context } from '../step/context.ts';
-import { follow } from './follow.ts';
+import { adsOf, feederOf, isGradual, jobsIn, type Feeder } from '../step/queue.ts';
+import { follow, MANY_COMEBACKS, type News } from './follow.ts';
 
-const FRESH_MS = 5 * 60_000;
-const PAUSE_MS = 60 * 60_000;
-const CLOCK_ERROR_MS = 24 * 60 * 60_000;
+const MINUTE_MS = 60_000;
+/** How long the scheduler is left alone, when all seems well and when the log gives cause to ask. */
+const PAUSES = { calm: [MINUTE_MS, 60 * MINUTE_MS], worried: [2000, 5 * MINUTE_MS] } as const;
+/** By then a change in the queue has reached a log that works. */
+const LOGGED_SECONDS = 30;
+
+interface Asked {
+  at: number;
+  /** How many jobs were waiting or running. */
+  moving: number;
+  worriedSince?: number;
+}
 
 /** When each submission was last asked about over a connection. */
-const asked = new WeakMap<Session, Map<number, number>>();
+const asked = new WeakMap<Session, Map<number, Asked>>();
 
-/** Sites forbid polling the scheduler, so it is asked once after connecting and then once an hour. */
-export function takeTurnToReconcile({ session, record }: Context): boolean {
-  const times = asked.get(session) ?? new Map<number, number>();
-  asked.set(session, times);
-  const last = times.get(record.id);
-  const isDue = last === undefined ? Date.now() - record.createdAt > FRESH_MS : Date.now() - last > PAUSE_MS;
-  if (isDue || last === undefined) times.set(record.id, Date.now());
-  return isDue;
+export const stuckJobs = (stuck: Stuck | null): number => (stuck ? stuck.unmade + stuck.missing + stuck.endless : 0);
+
+/** Sites forbid polling the scheduler, so each pause is half as long as the wait so far. */
+export function takeTurnToReconcile(context: Context, { hasGrown, hasComebacks }: News): boolean {
+  const { session, submissions, jobs } = context;
+  const { id, createdAt, logBroken, stuck } = submissions.find(context.record.id)!;
+  const { idle, running, held } = jobs.tally(id).counts;
+  const moving = idle + running;
+  const all = asked.get(session) ?? new Map<number, Asked>();
+  asked.set(session, all);
+  const last = all.get(id) ?? { at: createdAt, moving: -1 };
+  all.set(id, last);
+
+  const now = Date.now();
+  const hasMoved = moving !== last.moving;
+  // A wait must not end on an old answer, nor go on behind held jobs that stop the rest from being made.
+  const seemsStuck = stuck
+    ? moving <= stuckJobs(stuck)
+    : held > 0 && idle > 0 && !running && !hasGrown && isGradual(context);
+  const isWorried = logBroken || hasComebacks || (stuck && hasMoved);
+  if (isWorried) last.worriedSince ??= now;
+  const [shortest, longest] = PAUSES[isWorried ? 'worried' : 'calm'];
+  const pause = Math.min(Math.max((now - (isWorried ? last.worriedSince! : createdAt)) / 2, shortest), longest);
+  const isDue = (seemsStuck && hasMoved) || now - last.at > pause;
+  if (isDue) Object.assign(last, { at: now, moving });
+  return isDue && moving + held > 0;
 }
 
-function ended(job: JobProgress, ad: QueuedJob, successCodes: number[]): JobProgress {
+function withAttemptOf(ad: QueuedJob, job: JobProgress): JobProgress {
+  const attempts = ad.NumJobStarts ?? 0;
+  const start = ad.JobCurrentStartExecutingDate ?? ad.JobCurrentStartDate;
+  if (attempts <= job.attempts || !start) return job;
+  const machine = machineOf(ad.RemoteHost ?? ad.LastRemoteHost);
+  const attempt = { machine, startedAt: start * 1000, endedAt: null, exitCode: null, signal: null, interruption: null };
+  return { ...job, ...pastOf(job), ...attempt, attempts, comebacks: Math.max(job.comebacks ?? 0, attempts - 1) };
+}
+
+/** The job as the scheduler has it. Undefined where that is as the log has it. */
+function corrected(logged: JobProgress, ad: QueuedJob, successCodes: number[]): JobProgress | undefined {
   const state = stateOf(ad, successCodes);
-  const hasExited = state !== 'removed';
-  return {
-    ...job,
-    ...noHold,
-    state,
-    machine: machineOf(ad.LastRemoteHost) ?? job.machine,
-    attempts: Math.max(job.attempts, ad.NumJobStarts ?? 0),
-    startedAt: ad.JobCurrentStartDate ? ad.JobCurrentStartDate * 1000 : job.startedAt,
-    endedAt: ad.EnteredCurrentStatus * 1000,
-    exitCode: hasExited && !ad.ExitBySignal ? (ad.ExitCode ?? null) : null,
-    signal: hasExited && ad.ExitBySignal ? (ad.ExitSignal ?? null) : null,
-  };
+  const job = withAttemptOf(ad, logged);
+  // The queue calls a job running while its inputs travel, and held while it only pauses before a retry.
+  if (state === 'running') return job === logged ? undefined : { ...job, ...noHold, state };
+  if (state === 'held' ? logged.holdCode !== null : state === logged.state) return undefined;
+  const isWaiting = state === 'idle' || state === 'held';
+  const endedAt = isWaiting && (!job.startedAt || job.endedAt) ? job.endedAt : ad.EnteredCurrentStatus * 1000;
+  const stopped = { ...job, ...noHold, state, endedAt };
+  if (state === 'idle' || state === 'removed') return stopped;
+  if (state === 'held') {
+    const { HoldReason: holdReason = null, HoldReasonCode: holdCode = 0, HoldReasonSubCode: holdSubcode = 0 } = ad;
+    return { ...stopped, holdReason, holdCode, holdSubcode, holdFacts: undefined };
+  }
+  const exit = ad.ExitBySignal ? { signal: ad.ExitSignal ?? null } : { exitCode: ad.ExitCode ?? null };
+  return { ...stopped, exitCode: null, signal: null, ...exit };
 }
 
-/** Only holds are taken from the queue. Whether a job runs changes too fast for a snapshot to overrule the log. */
-function holdChange(job: JobProgress, ad: QueuedJob): Partial<JobProgress> | undefined {
-  const isHeld = stateOf(ad) === 'held';
-  if (!isHeld) return job.state === 'held' ? { ...noHold, state: 'idle' } : undefined;
-  if (job.holdCode !== null) return undefined;
-  const { HoldReason = null, HoldReasonCode = 0, HoldReasonSubCode = 0 } = ad;
-  return {
-    state: 'held',
-    holdReason: HoldReason,
-    holdCode: HoldReasonCode,
-    holdSubcode: HoldReasonSubCode,
-    holdFacts: undefined,
+async function findStuck(context: Context, missing: Set<number>, feeder: Feeder | undefined): Promise<Stuck | null> {
+  const active = context.jobs.active(context.record.id);
+  const moving = active.filter(({ proc, progress }) => progress.state !== 'held' && !missing.has(proc));
+  const repeating = moving.filter(({ progress }) => (progress.comebacks ?? 0) >= MANY_COMEBACKS);
+  const ads = await adsOf(
+    context,
+    repeating.map(({ proc }) => proc),
+  );
+  const endless = [...ads.values()].filter(comesBackForEver).length;
+  const held = active.filter(({ progress }) => progress.state === 'held').length;
+  const isStalled = feeder && (feeder.isPaused || held + endless >= feeder.mostHeld);
+  const stuck = {
+    unmade: isStalled ? moving.filter(({ proc }) => proc >= feeder.made).length : 0,
+    missing: active.filter(({ proc, progress }) => progress.state !== 'held' && missing.has(proc)).length,
+    endless,
   };
+  return stuckJobs(stuck) ? stuck : null;
 }
 
 /**
- * Corrects jobs by what the scheduler has. One that it doesn't know is left alone unless the user gives up on it,
- * since the same host name can lead to another scheduler tomorrow.
+ * Corrects jobs by what the scheduler has, and finds those that are stuck. One that it doesn't know is left alone
+ * unless the user gives up on it, since the same host name can lead to another scheduler tomorrow.
  */
-export async function reconcile(context: Context, giveUp: boolean = false): Promise<Reconciliation> {
-  const { session, submissions, jobs } = context;
-  const { id, token, createdAt } = context.record;
-  const ask = async (tool: 'condor_q' | 'condor_history', ...limit: string[]): Promise<Map<number, QueuedJob>> => {
-    const ads = await askScheduler(session, tool, [...limit, '-constraint', `PerchToken == "${token}"`]);
-    return new Map(ads.map((ad) => [ad.ProcId, ad]));
-  };
-  const catchUp = async (): Promise<number> => {
-    await follow({ ...context, record: submissions.find(id)! });
-    return submissions.find(id)!.logOffset;
-  };
+export async function reconcile(context: Context, givesUp?: (proc: number) => boolean): Promise<Reconciliation> {
+  const { submissions, jobs } = context;
+  const { id, clusters, seenAt } = context.record;
+  const ask = async (place: 'queue' | 'history'): Promise<Map<number | undefined, QueuedJob>> =>
+    new Map((await jobsIn(context, place)).map((ad) => [procOf(clusters, ad.ClusterId, ad.ProcId), ad]));
 
-  const offset = await catchUp();
-  const queue = await ask('condor_q');
-  const isLogSilent = (await catchUp()) === offset;
-  const active = jobs.active(id);
-  const hasLeft = active.some(({ proc }) => !queue.has(proc));
-  const since = String(Math.floor((createdAt - CLOCK_ERROR_MS) / 1000));
-  const past = hasLeft ? await ask('condor_history', '-completedsince', since) : undefined;
-  const commands = submissions.commands(id);
-  // A scheduler that makes jobs gradually has yet to make those after the last that it has.
-  const isGradual = queue.size > 0 && ('max_idle' in commands || 'max_materialize' in commands);
-  const lastMade = isGradual ? [...queue.keys()].reduce((a, b) => Math.max(a, b)) : Infinity;
+  await followIfThere(context);
+  // A job that is made between the two answers must be in the second.
+  const feeder = await feederOf(context);
+  const queue = await ask('queue');
+  const news = await followIfThere(context);
+  const hasLog = news !== undefined && !submissions.find(id)!.logBroken;
+  const made = jobs.active(id).filter(({ proc }) => proc < (feeder?.made ?? Infinity) || givesUp?.(proc));
+  const past = made.some(({ proc }) => !queue.has(proc)) ? await ask('history') : undefined;
+  const furtherSuccesses = successCodesIn(submissions.commands(id));
 
-  const changes = new Map<number, (job: JobProgress, successCode: number) => JobProgress>();
-  let missing = 0;
-  for (const { proc, progress } of active) {
-    const [queued, gone] = [queue.get(proc), past?.get(proc)];
-    const change = queued && isLogSilent && holdChange(progress, queued);
-    if (gone) changes.set(proc, (job, code) => ended(job, gone, [code, ...successCodesIn(commands)]));
-    else if (change) changes.set(proc, (job) => ({ ...job, ...change }));
-    else if (queued || proc > lastMade) continue;
-    else if (giveUp) changes.set(proc, (job) => ({ ...job, ...noHold, state: 'removed' }));
-    else missing++;
+  const changes = new Map<number, JobProgress>();
+  const missing = new Set<number>();
+  for (const { proc, progress, successExitCode } of made) {
+    const queued = queue.get(proc);
+    // The log says more than the queue does, so it gets time to say it first. Holds are logged at once.
+    const age = queued ? (queued.ServerTime ?? Date.now() / 1000) - queued.EnteredCurrentStatus : 0;
+    const overrules = !news?.hasGrown && (!hasLog || queued?.JobStatus === 5 || age > LOGGED_SECONDS);
+    const ad = past?.get(proc) ?? (overrules ? queued : undefined);
+    const change = ad && corrected(progress, ad, [successExitCode, ...furtherSuccesses]);
+    if (change) changes.set(proc, change);
+    if (ad ?? queued) continue;
+    const endedAt = progress.endedAt ?? seenAt;
+    if (givesUp?.(proc)) changes.set(proc, { ...progress, ...noHold, state: 'removed', endedAt });
+    else missing.add(proc);
   }
-  commit(context, () => jobs.advance(id, changes, (job, change, successCode) => change(job, successCode)));
-  return { corrected: changes.size, missing };
+  commit(context, () => jobs.advance(id, changes, (_job, change) => change));
+  const stuck = await findStuck(context, missing, feeder);
+  commit(context, () => submissions.setStuck(id, stuck));
+  return { corrected: changes.size, missing: missing.size };
+}
+
+/** Undefined where the folder is gone, which must not keep the user from finding or removing the jobs. */
+export function followIfThere(context: Context): Promise<News | undefined> {
+  return follow(context).catch((error: unknown) => {
+    if (toFailure(error).code !== 'folder-missing') throw error;
+    return undefined;
+  });
 }

@@ -1,20 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import type { JobAction, Limit } from '../../../../core/api/holds.ts';
 import type { JobState } from '../../../../core/api/submissions.ts';
-import { amountIn } from '../../../../core/classad/attributes.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import { raisingEdits, type Edits } from '../../../../core/holds/job-ad.ts';
-import { isFedGradually } from '../../../../core/plan/job-limits.ts';
+import { actOnQueue } from '../../condor/queue.ts';
 import { RerunStore } from '../../store/rerun-store.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
 import { commit, type Context } from '../step/context.ts';
-import { follow } from '../following/follow.ts';
-import { adsOf, constraintsFor } from '../step/queue.ts';
+import { followIfThere, reconcile } from '../following/reconcile.ts';
+import { adsOf, constraintsFor, feederOf, tell, tokenTest } from '../step/queue.ts';
 
-const actions: Record<JobAction, { tool: string; from: JobState[] }> = {
-  hold: { tool: 'condor_hold', from: ['idle', 'running'] },
-  release: { tool: 'condor_release', from: ['held'] },
-  remove: { tool: 'condor_rm', from: ['idle', 'running', 'held'] },
+const appliesTo: Record<JobAction, JobState[]> = {
+  hold: ['idle', 'running'],
+  release: ['held'],
+  remove: ['idle', 'running', 'held'],
 };
 
 export function among<Job extends { proc: number }>(jobs: Job[], procs: readonly number[] | undefined): Job[] {
@@ -22,13 +21,16 @@ export function among<Job extends { proc: number }>(jobs: Job[], procs: readonly
   return wanted ? jobs.filter(({ proc }) => wanted.has(proc)) : jobs;
 }
 
-const catchUp = (context: Context): Promise<void> =>
-  follow({ ...context, record: context.submissions.find(context.record.id)! });
-
 /** Those of `procs` to which the action applies, by the log as it is now. */
 export async function jobsFor(context: Context, action: JobAction, procs?: readonly number[]): Promise<JobRecord[]> {
   const { record, jobs } = context;
   if (record.state === 'finished') return [];
+  if (record.state === 'forgotten') {
+    throw new PerchError(
+      'not-in-pool',
+      `Submission ${record.id} was forgotten. Any of its jobs that are in the pool are under “Submitted elsewhere” in the window.`,
+    );
+  }
   if (record.state !== 'submitted') {
     throw new PerchError(
       'not-in-pool',
@@ -43,51 +45,46 @@ export async function jobsFor(context: Context, action: JobAction, procs?: reado
       `Submission ${record.id} has no job ${absent}. Its jobs are 0 to ${total - 1}.`,
     );
   }
-  // Jobs whose folder is gone must still be removable.
-  if (await context.session.transport.stat(record.root)) await catchUp(context);
+  // Without a log, only the scheduler knows how the jobs stand.
+  if (!(await followIfThere(context)) || context.submissions.find(record.id)!.logBroken) await reconcile(context);
   // A held job whose rerun the pool has is only waiting to be removed, and must not run as well.
   const replaced = new Set(action === 'release' ? new RerunStore(context.database).removalsDue(record.id) : []);
   return among(jobs.active(record.id), procs).filter(
-    ({ proc, progress }) => actions[action].from.includes(progress.state) && !replaced.has(proc),
+    ({ proc, progress }) => appliesTo[action].includes(progress.state) && !replaced.has(proc),
   );
 }
 
-/** A job of a large sweep that the scheduler has yet to make would be passed over without a word. */
-async function requireMade(context: Context, procs: readonly number[]): Promise<void> {
-  const { session, submissions, record } = context;
-  if (!isFedGradually({ commands: submissions.commands(record.id), jobs: [] })) return;
-  // Jobs are made in order.
-  const last = procs.reduce((a, b) => Math.max(a, b));
-  const question = ['-factory', String(record.cluster), '-af', 'JobMaterializeNextProcId'];
-  const next = /^\d+/m.exec((await session.condor('condor_q', question)).stdout)?.[0];
-  if (next === undefined || last < Number(next)) return;
-  throw new PerchError(
-    'not-made',
-    `This sweep is fed to the queue gradually, and its jobs from number ${next} on are not there yet. Choose earlier ones, or all.`,
-  );
-}
-
-/** Gives the number of jobs that it was applied to. Doing it twice does no harm. */
+/** Gives the number of jobs that the scheduler says it changed. Doing it twice does no harm. */
 export async function act(context: Context, action: JobAction, jobs: readonly JobRecord[]): Promise<number> {
   if (!jobs.length) return 0;
-  const { session, record } = context;
-  const { tool, from } = actions[action];
+  const { session, submissions, record } = context;
   const { counts } = context.jobs.tally(record.id);
-  const isAll = jobs.length === from.reduce((sum, state) => sum + counts[state], 0);
-  const procs = jobs.map(({ proc }) => proc);
-  if (action !== 'release' && !isAll) await requireMade(context, procs);
-  const constraints = constraintsFor(context, procs);
-  // The cluster's own ad stands for the jobs of a large sweep that the scheduler has yet to make.
-  const cluster = `${constraintsFor(context)[0]} && ProcId =?= undefined`;
-  if (action === 'release' || isAll) constraints.unshift(cluster);
-  context.lease.confirm();
-  for (const constraint of constraints) {
-    const result = await session.condor(tool, ['-constraint', constraint], { expect: [0, 1] });
-    const matchedNone = /Couldn't find\/\w+ all jobs matching/.test(result.stderr + result.stdout);
-    if (result.status && !matchedNone) throw session.explain(tool, result);
+  const isAll = jobs.length === appliesTo[action].reduce((sum, state) => sum + counts[state], 0);
+  const procs = new Set(jobs.map(({ proc }) => proc));
+  const feeder = await feederOf(context);
+  const unmade = [...procs].filter((proc) => feeder && proc >= feeder.made);
+  if (unmade.length && !isAll) {
+    throw new PerchError(
+      'not-made',
+      `This sweep is fed to the queue gradually, and its jobs from number ${feeder!.made} on are not there yet. Choose earlier ones, or all.`,
+    );
   }
-  if (await session.transport.stat(record.root)) await catchUp(context);
-  return jobs.length;
+  context.lease.confirm();
+  // The cluster's own ad stands for the jobs that the scheduler has yet to make.
+  const ofFeeder = feeder && (action === 'release' || isAll) ? [`${tokenTest(record)} && ProcId =?= undefined`] : [];
+  const isFeederRemoved = (await actOnQueue(session, action, ofFeeder)).length > 0 && action === 'remove';
+  const changed = new Set([...(await tell(context, action, [...procs])), ...(isFeederRemoved ? unmade : [])]);
+
+  const hasLog = (await followIfThere(context)) && !submissions.find(record.id)!.logBroken;
+  // A job that was passed over is not as Perch had it. One that the scheduler doesn't know is as good as removed.
+  if (!hasLog || changed.size < procs.size || record.stuck) {
+    await reconcile(context, (proc) => action === 'remove' && procs.has(proc));
+  }
+  // What kept it from being followed may no longer matter, so the next round is due at once.
+  if (record.failure?.code === 'folder-missing' && action === 'remove' && isAll) {
+    commit(context, () => submissions.setFailure(record.id, null));
+  }
+  return changed.size;
 }
 
 /** Changes the ads of jobs in the queue. Jobs with the same edits share one call, and the edits travel in a file. */
@@ -101,7 +98,7 @@ export async function editJobs(context: Context, editsByProc: Map<number, Edits>
     if (!text) continue;
     const file = `${record.root}/edits-${randomUUID().slice(0, 8)}`;
     await session.transport.write(file, text);
-    for (const constraint of constraintsFor(context, procs)) {
+    for (const constraint of constraintsFor(record, procs)) {
       context.lease.confirm();
       await session.condor('condor_qedit', ['-constraint', constraint, '-edits:long', file]);
     }
@@ -118,7 +115,7 @@ export async function raiseAndRelease(
     context,
     jobs.map(({ proc }) => proc),
   );
-  await editJobs(context, new Map(ads.map((ad) => [amountIn(ad, 'ProcId')!, raisingEdits(ad, limit, amount)])));
+  await editJobs(context, new Map(Array.from(ads, ([proc, ad]) => [proc, raisingEdits(ad, limit, amount)])));
   commit(context, () =>
     context.jobs.advance(context.record.id, new Map(jobs.map(({ proc }) => [proc, amount])), (job) => ({
       ...job,

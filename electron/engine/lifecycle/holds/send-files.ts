@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { amountIn } from '../../../../core/classad/attributes.ts';
+import { queuePlaceOf } from '../../../../core/api/clusters.ts';
 import { inputEdits, restage } from '../../../../core/holds/restage.ts';
 import type { Plan } from '../../../../core/plan/plan.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
@@ -53,9 +53,8 @@ export async function sendFilesAndRelease(
       context.jobs.setPlan(record.id, proc, { ...first, inputs: [...planned.get(proc)!.inputs, ...first.inputs] });
     }
   });
-  const place = { root: record.root, cluster: record.cluster! };
-  const edits = (await adsOf(context, [...planned.keys()])).map((ad) => {
-    const proc = amountIn(ad, 'ProcId')!;
+  const edits = Array.from(await adsOf(context, [...planned.keys()]), ([proc, ad]) => {
+    const place = { root: record.root, cluster: queuePlaceOf(record.clusters, proc)!.cluster };
     return [proc, inputEdits(ad, planned.get(proc)!, place)] as const;
   });
   await editJobs(context, new Map(edits));

@@ -1,6 +1,7 @@
 import { schedulerArguments } from '../../condor/scheduler.ts';
 import type { Session } from '../../connections/sessions.ts';
 import { readRemoteText } from '../../transport/remote-files.ts';
+import type { Launcher } from './launcher.ts';
 
 // Whoever makes the folder `guard` decides a submission's fate: the sender by running condor_submit, whose outcome
 // it leaves there, or a settler by making sure that it never runs.
@@ -31,14 +32,14 @@ function parseOutcome(text: string = ''): SubmitOutcome | undefined {
 }
 
 /** Undefined where another had the guard, or the outcome did not come back. */
-export async function runGuardedSubmit(
+export async function runGuarded(
   session: Session,
   root: string,
-  submitFile: string,
+  launcher: Launcher,
 ): Promise<SubmitOutcome | undefined> {
   const { transport } = session;
-  const tool = session.toolPath('condor_submit');
-  const args = [...schedulerArguments(session.connection, 'condor_submit'), '-terse', submitFile];
+  const tool = session.toolPath(launcher.tool);
+  const args = [...schedulerArguments(session.connection, launcher.tool), ...launcher.args];
   if (transport.platform === 'posix') {
     return parseOutcome((await transport.run('/bin/sh', ['-c', GUARDED_SUBMIT, 'sh', root, tool, ...args])).stdout);
   }

@@ -2,7 +2,8 @@ import { toFailure, type Failure } from '../../../../core/errors.ts';
 import type { Plan } from '../../../../core/plan/plan.ts';
 import { stopIfCancelled } from '../../transport/failures.ts';
 import { commit, type Context } from '../step/context.ts';
-import { runGuardedSubmit } from './guard.ts';
+import { runGuarded } from './guard.ts';
+import { condorSubmit } from './launcher.ts';
 import { makeFolders, SUBMIT_FILE } from '../step/root.ts';
 import { declareNotSent, declareUnknown, settle } from './settle.ts';
 import { upload } from './upload.ts';
@@ -26,8 +27,8 @@ export async function send(context: Context, plan: Plan, submitText: string): Pr
     return declareNotSent(context, failure.code === 'cancelled' ? STOPPED : failure);
   }
   try {
-    const outcome = await runGuardedSubmit(session, record.root, SUBMIT_FILE);
-    await settle({ ...context, record: submissions.find(record.id)! }, outcome);
+    const outcome = await runGuarded(session, record.root, condorSubmit);
+    await settle({ ...context, record: submissions.find(record.id)! }, condorSubmit, outcome);
   } catch (error) {
     declareUnknown(context, error);
   }

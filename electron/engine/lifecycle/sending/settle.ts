@@ -1,11 +1,11 @@
+import type { Clusters } from '../../../../core/api/clusters.ts';
 import { toFailure, type Failure, PerchError } from '../../../../core/errors.ts';
-import { parseEvents } from '../../../../core/log/events.ts';
-import { EVENT_LOG } from '../../../../core/plan/plan.ts';
 import { condorFailure } from '../../condor/failures.ts';
 import { databaseError } from '../../store/database-errors.ts';
 import { commit, type Context } from '../step/context.ts';
 import { claimGuard, readOutcome, type SubmitOutcome } from './guard.ts';
-import { readRemoteText } from '../../transport/remote-files.ts';
+import type { Launcher } from './launcher.ts';
+import { move } from '../step/states.ts';
 import { removeRoot } from '../step/root.ts';
 
 /** After this long, a condor_submit that left no outcome is taken to have died. */
@@ -23,17 +23,17 @@ export const INTERRUPTED: Failure = {
 };
 
 export async function declareNotSent(context: Context, failure: Failure): Promise<void> {
-  commit(context, () => context.submissions.setState(context.record.id, 'not-sent', failure));
+  commit(context, () => move(context.database, context.record.id, 'refused', failure));
   // Where the line is lost, Retry removes the folder.
   await removeRoot(context.session.transport, context.record.root).catch(() => {});
 }
 
 /** For a failure once condor_submit has been started. Whatever comes of it, the user must not be told to try again. */
 export function declareUnknown(context: Context, cause: unknown): void {
-  const { submissions, record, host } = context;
+  const { database, record, host } = context;
   const failure = { ...UNKNOWN_OUTCOME, detail: toFailure(databaseError(cause, host.home)).message };
   try {
-    commit(context, () => submissions.setState(record.id, 'unknown', failure));
+    commit(context, () => move(database, record.id, 'lost touch', failure));
   } catch (error) {
     if (error instanceof PerchError) throw error;
     throw new PerchError(
@@ -44,52 +44,45 @@ export function declareUnknown(context: Context, cause: unknown): void {
   }
 }
 
-function refusal({ record: { connection } }: Context, output: string): PerchError {
+function refusal({ record: { connection } }: Context, { tool }: Launcher, output: string): PerchError {
   const place = connection.kind === 'ssh' ? connection.host : 'this computer';
   // A line number would be one of the generated file, which the user has never seen.
   const stderr = output.replace(/ on Line \d+ of submit file:/g, '');
-  return condorFailure('condor_submit', { status: 1, stdout: '', stderr }, place);
+  return condorFailure(tool, { status: 1, stdout: '', stderr }, place);
 }
 
-async function clusterInLog({ session, record }: Context): Promise<number | undefined> {
-  return parseEvents((await readRemoteText(session.transport, `${record.root}/${EVENT_LOG}`)) ?? '')[0]?.cluster;
-}
-
-/** The queue comes first, so that a job that ends between the two questions is found by the second. */
-async function clusterInPool({ session, record }: Context): Promise<number | undefined> {
-  const question = ['-constraint', `PerchToken == "${record.token}"`, '-af', 'ClusterId'];
-  for (const [tool, ...limit] of [
-    ['condor_q', '-limit', '1'],
-    ['condor_history', '-match', '1'],
-  ] as const) {
-    const cluster = /^\d+/m.exec((await session.condor(tool, [...limit, ...question])).stdout)?.[0];
-    if (cluster) return Number(cluster);
-  }
-  return undefined;
-}
-
-/** The cluster that the jobs became, why they did not, or undefined while condor_submit may still be running. */
-async function findOutcome(context: Context, heard?: SubmitOutcome): Promise<number | Failure | undefined> {
+/** The clusters that the jobs became, why they did not, or undefined while that can't be said. */
+async function findOutcome(
+  context: Context,
+  launcher: Launcher,
+  heard?: SubmitOutcome,
+): Promise<Clusters | Failure | undefined> {
   const { session, record } = context;
   if (record.sentAt === null) return INTERRUPTED;
   const outcome = heard ?? (await readOutcome(session, record.root));
-  const printed = outcome && /^(\d+)\.\d+ - \d+\.\d+\s*$/m.exec(outcome.output)?.[1];
-  if (outcome?.status === 0 && printed) return Number(printed);
-  // The scheduler may have taken the jobs although its answer never reached condor_submit.
-  if (outcome?.status === 1) return (await clusterInLog(context)) ?? toFailure(refusal(context, outcome.output));
+  const printed = outcome?.status === 0 ? launcher.clustersIn(outcome.output) : [];
+  if (printed.length) return printed;
   if (!outcome && (await session.transport.stat(record.root)) && (await claimGuard(session, record.root))) {
     return INTERRUPTED;
   }
   const hasEnded = outcome !== undefined || Date.now() - record.sentAt > SUBMIT_LIFETIME_MS;
-  const cluster = (await clusterInLog(context)) ?? (await clusterInPool(context));
-  return cluster ?? (hasEnded ? { ...INTERRUPTED, detail: outcome?.output } : undefined);
+  // The scheduler may have taken the jobs although its answer never reached the tool.
+  const logged = await launcher.traceInFolder(context);
+  if (!logged && outcome?.status === 1) return toFailure(refusal(context, launcher, outcome.output));
+  const trace = Array.isArray(logged) ? logged : ((await launcher.traceInPool(context)) ?? logged);
+  if (trace) return trace === 'some' ? undefined : trace;
+  return hasEnded ? { ...INTERRUPTED, detail: outcome?.output } : undefined;
 }
 
 /** Finds out whether the pool has the jobs. It says "not sent" only when they can no longer arrive. */
-export async function settle(context: Context, heard?: SubmitOutcome): Promise<void> {
-  const { submissions, record } = context;
-  const outcome = await findOutcome(context, heard);
-  if (typeof outcome === 'number') commit(context, () => submissions.markSubmitted(record.id, outcome));
-  else if (outcome) await declareNotSent(context, outcome);
-  else commit(context, () => submissions.setState(record.id, 'unknown', UNKNOWN_OUTCOME));
+export async function settle(context: Context, launcher: Launcher, heard?: SubmitOutcome): Promise<void> {
+  const { database, submissions, record } = context;
+  const outcome = await findOutcome(context, launcher, heard);
+  context.setLive(true);
+  if (!outcome) return commit(context, () => move(database, record.id, 'lost touch', UNKNOWN_OUTCOME));
+  if (!Array.isArray(outcome)) return declareNotSent(context, outcome);
+  commit(context, () => {
+    submissions.setClusters(record.id, outcome);
+    move(database, record.id, 'accepted');
+  });
 }

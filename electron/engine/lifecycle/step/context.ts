@@ -19,6 +19,8 @@ export interface Context {
   record: SubmissionRecord;
   /** Tells the host how the submission stands now. */
   announce(): void;
+  /** Says whether the submission could just be looked at. */
+  setLive(isLive: boolean): void;
 }
 
 /** Writes to the history, all or nothing, unless the lease has passed to another. */

@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
-import type { Job, JobState, Submission } from '../../../../core/api/submissions.ts';
+import { jobIdOf, queuePlaceOf } from '../../../../core/api/clusters.ts';
+import { isOpen, type Job, type JobState, type Submission } from '../../../../core/api/submissions.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import { destinationOf } from '../../../../core/plan/results.ts';
 import type { Host } from '../../host.ts';
@@ -13,10 +14,12 @@ export class History {
   readonly jobs: JobStore;
   readonly reruns: RerunStore;
   readonly #host: Host;
+  readonly #asOf: (record: SubmissionRecord) => number | null;
   /** What the host last heard of each submission that can still change. */
   readonly #announced = new Map<number, string>();
 
-  constructor(database: Database, host: Host) {
+  constructor(database: Database, host: Host, asOf: (record: SubmissionRecord) => number | null) {
+    this.#asOf = asOf;
     this.submissions = new SubmissionStore(database);
     this.jobs = new JobStore(database);
     this.reruns = new RerunStore(database);
@@ -30,9 +33,12 @@ export class History {
   }
 
   describe(record: SubmissionRecord): Submission {
-    const { id, file, connection, createdAt, state, cluster, resubmits, failure, setAside } = record;
+    const { id, file, connection, createdAt, state, cluster, clusters, resubmits, failure, setAside, stuck } = record;
     const own = this.jobs.tally(id);
     const tally = { ...own, reruns: this.reruns.summary(id, own.counts) };
+    // Its jobs are shown as their latest runs stand.
+    const shown = [record, ...(tally.reruns ? this.reruns.laterThan(id).map((later) => this.record(later)) : [])];
+    const staleSince = shown.flatMap((each) => this.#asOf(each) ?? []);
     return {
       id,
       file,
@@ -40,25 +46,29 @@ export class History {
       createdAt,
       state,
       cluster,
+      clusters,
       ...tally,
       fetchPaused: record.fetchPaused === 1,
       resubmits,
+      casesGone: record.choices.casesGone,
       failure,
       setAside,
+      asOf: staleSince.length ? Math.min(...staleSince) : null,
+      stuck,
     };
   }
 
   listJobs(id: number, offset: number, limit: number, state?: JobState): Job[] {
-    const { cluster } = this.record(id);
+    const { clusters } = this.record(id);
     const page = this.jobs.page(id, offset, limit, state);
     const reruns = this.reruns.latest(id, page[0]?.proc ?? 0, page.at(-1)?.proc ?? 0);
     return page.map(({ proc, plan, progress }) => ({
       ...progress,
       index: plan.index,
       proc,
-      id: cluster === null ? null : `${cluster}.${proc}`,
+      id: jobIdOf(clusters, proc),
       label: plan.label,
-      resultsFolder: destinationOf({ from: '', to: plan.folder }, cluster ?? 0),
+      resultsFolder: destinationOf({ from: '', to: plan.folder }, queuePlaceOf(clusters, proc)?.cluster ?? 0),
       rerun: reruns.get(proc),
     }));
   }
@@ -75,8 +85,8 @@ export class History {
         this.#host.emit('submissionChanged', this.describe(this.record(earlier)));
       }
     }
-    if (record.state === 'finished' || record.state === 'not-sent') this.#announced.delete(id);
-    else this.#announced.set(id, news);
+    if (isOpen(record.state)) this.#announced.set(id, news);
+    else this.#announced.delete(id);
     return submission;
   }
 

@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { Database } from 'better-sqlite3';
+import * as v from 'valibot';
 import { PerchError } from '../../../../core/errors.ts';
+import { readStored, unlessUnreadable } from '../../store/stored.ts';
 
 const LEASE_MS = 30_000;
 
-interface Holder {
-  computer: string;
-  pid: number;
-  nonce: string;
-}
+const holderSchema = v.object({ computer: v.string(), pid: v.number(), nonce: v.string() });
+type Holder = v.InferOutput<typeof holderSchema>;
 
 export interface Lease {
   /** Aborts when the lease passes to another, as it can while the computer sleeps, on Cancel, or when Perch closes. */
@@ -43,7 +42,8 @@ export function takeLease(database: Database, submission: number, closing: Abort
       .prepare<[number, number], string>('SELECT holder_json FROM leases WHERE submission = ? AND expires_at > ?')
       .pluck()
       .get(submission, Date.now());
-    if (current && !hasGone(JSON.parse(current))) return false;
+    // An unreadable one is left to expire.
+    if (current && !unlessUnreadable(() => hasGone(readStored(holderSchema, current, 'a lease')))) return false;
     database.prepare('REPLACE INTO leases VALUES (?, ?, ?)').run(submission, holder, Date.now() + LEASE_MS);
     return true;
   });

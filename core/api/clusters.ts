@@ -1,0 +1,43 @@
+// A submission makes a cluster for each of its programs. A job's `proc` is its place among all the jobs that were sent.
+import * as v from 'valibot';
+import { listInWords } from '../words.ts';
+import { count } from './payloads.ts';
+
+/** In the order of their jobs. Their numbers rise, but need not be neighbours. */
+export const clustersSchema = v.array(v.object({ number: count, jobs: count }));
+export type Clusters = v.InferOutput<typeof clustersSchema>;
+
+/** A job's own ClusterId and ProcId. Undefined until the pool has the jobs. */
+export function queuePlaceOf(clusters: Clusters, proc: number): { cluster: number; procId: number } | undefined {
+  let procId = proc;
+  for (const { number, jobs } of clusters) {
+    if (procId < jobs) return { cluster: number, procId };
+    procId -= jobs;
+  }
+  return undefined;
+}
+
+/** The reverse. Undefined for a job of another submission, and for a cluster as a whole. */
+export function procOf(clusters: Clusters, cluster: number, procId: number): number | undefined {
+  let first = 0;
+  for (const { number, jobs } of clusters) {
+    if (number === cluster) return procId >= 0 && procId < jobs ? first + procId : undefined;
+    first += jobs;
+  }
+  return undefined;
+}
+
+/** Such as "12.10". */
+export function jobIdOf(clusters: Clusters, proc: number): string | null {
+  const place = queuePlaceOf(clusters, proc);
+  return place ? `${place.cluster}.${place.procId}` : null;
+}
+
+const CLUSTERS_NAMED = 3;
+
+/** Such as "clusters 12 and 13". */
+export function clustersInWords(clusters: Clusters): string {
+  const numbers = clusters.map(({ number }) => String(number));
+  if (numbers.length > CLUSTERS_NAMED) return `${numbers.length} clusters from ${numbers[0]}`;
+  return `${numbers.length > 1 ? 'clusters' : 'cluster'} ${listInWords(numbers)}`;
+}

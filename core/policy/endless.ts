@@ -1,0 +1,28 @@
+import type { Ad } from '../classad/classad.ts';
+import { awaitDecision, exitDecision, periodicDecision } from './decide.ts';
+import { SimulatedJob } from './simulated-job.ts';
+
+const YEAR_SECONDS = 365 * 86400;
+const COUNTS = /^(?:num|jobruncount|cumulative|remotewallclock)/i;
+
+/** Whether a queued job's own rules would still start it again after a year and a billion more turns like its last. */
+export function comesBackForEver(ad: Ad): boolean {
+  const job = new SimulatedJob(ad, 0, undefined);
+  job.now = (job.number('EnteredCurrentStatus') ?? 0) + YEAR_SECONDS;
+  for (const name of ad.names()) if (COUNTS.test(name)) job.set({ [name]: 1_000_000_000n });
+  job.set({ JobStatus: 1n, EnteredCurrentStatus: BigInt(job.now) });
+  if (periodicDecision(job, [])?.action === 'remove') return false;
+
+  const ofLastHold = (name: string): unknown => job.value(name) ?? job.value(`Last${name}`);
+  const code = ofLastHold('HoldReasonCode');
+  if (code !== undefined) {
+    const held = job.clone();
+    const [subcode, reason] = [ofLastHold('HoldReasonSubCode'), ofLastHold('HoldReason')];
+    held.hold(
+      { code: Number(code), subcode: Number(subcode ?? 0), reason: typeof reason === 'string' ? reason : '' },
+      1,
+    );
+    if (awaitDecision(held, [], YEAR_SECONDS)?.action === 'release') return true;
+  }
+  return job.value('ExitBySignal') !== undefined && exitDecision(job, []).action === 'requeue';
+}
