@@ -20,7 +20,7 @@ export const errorCodes = [
   'macro-function', 'macro-limit', 'missing-file',
   'name', 'name-taken', 'no-browser', 'no-collector', 'no-credential', 'no-display', 'no-electron', 'no-host-key',
   'no-jobs', 'no-machines', 'no-permission', 'no-scheduler', 'no-sftp', 'no-terminal', 'not-a-file', 'not-ended',
-  'not-here', 'not-in-pool', 'not-made', 'not-started', 'not-text', 'nothing-failed',
+  'not-here', 'not-in-pool', 'not-lost', 'not-made', 'not-started', 'not-text', 'nothing-failed',
   'original-missing', 'outcome-unknown',
   'password-expired', 'paths-left-behind', 'proxy-command',
   'queue',

@@ -71,6 +71,8 @@ describe('states', () => {
     expect(fold(beforeRemoval(3))).toEqual({
       ...notStarted,
       state: 'failed',
+      comebacks: 2,
+      returnedBytes: 0,
       exitCode: 2,
       attempts: 2,
       earlierAttempts: [expect.objectContaining({ exitCode: 2, endedAt: Date.UTC(2026, 11, 25, 20, 49, 57) })],
