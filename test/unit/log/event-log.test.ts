@@ -71,7 +71,7 @@ describe('states', () => {
     expect(fold(beforeRemoval(3))).toEqual({
       ...notStarted,
       state: 'failed',
-      comebacks: 2,
+      comebacks: 1,
       returnedBytes: 0,
       exitCode: 2,
       attempts: 2,
