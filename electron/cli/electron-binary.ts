@@ -45,9 +45,9 @@ function ownBinary(): string | undefined {
   return status === 0 ? stdout.trim().split('\n').at(-1) : undefined;
 }
 
-/** The test bed's stand-in runtime, for a Linux machine that can't reach Electron's downloads. */
+/** conda-forge's build of Electron, for a Linux machine that can't reach Electron's downloads. */
 function offlineBinary(root: string, ...args: string[]): string | undefined {
-  const script = join(root, 'test/testbed/electron-runtime');
+  const script = join(root, 'bin/electron-runtime');
   if (process.platform !== 'linux' || !existsSync(script)) return undefined;
   const { stdout } = spawnSync('bash', [script, ...args], { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
   return stdout?.trim() ? join(stdout.trim(), 'electron') : undefined;
