@@ -31,7 +31,7 @@ export const errorCodes = [
   'too-slow', 'transform',
   'unexpected', 'unknown-connection', 'unknown-job', 'unknown-submission', 'unreadable', 'unreadable-file',
   'unsettled', 'use',
-  'workbook', 'wrong-call', 'wrong-code', 'wrong-passphrase', 'wrong-password', 'wrong-sender',
+  'workbook', 'would-be-held', 'wrong-call', 'wrong-code', 'wrong-passphrase', 'wrong-password', 'wrong-sender',
 ] as const;
 
 export type ErrorCode = (typeof errorCodes)[number];

@@ -12,17 +12,43 @@ export interface Raise {
   amount: number;
 }
 
-/** What the queue knew of a job when it was held, which the event log leaves out. */
-export interface HoldFacts {
+const limit = v.picklist(raisableLimits);
+const amounts = v.record(limit, v.optional(v.number()));
+const stopEntries = { owner: v.picklist(['job', 'pool']), rule: v.string() };
+
+export const holdFactsSchema = v.object({
   /** How the run that led to the hold ended, if it ended by itself. */
-  exitCode?: number;
-  signal?: number;
+  exitCode: v.optional(v.number()),
+  signal: v.optional(v.number()),
   /** Whether that ending counts as a failure. */
-  failed?: boolean;
-  /** The time is known only where the job's own limit was what stopped it. */
-  allowed: Partial<Record<Limit, number>>;
-  used: Partial<Record<Limit, number>>;
-}
+  failed: v.optional(v.boolean()),
+  /** The time is known only where a limit on it was what stopped the job. */
+  allowed: amounts,
+  used: amounts,
+  /** It was released from a hold of this kind before. */
+  isRepeat: v.optional(v.boolean()),
+  /** The rule that would stop it if it were just released. Null for none, and absent where that can't be told. */
+  again: v.nullish(
+    v.object({
+      ...stopEntries,
+      limit: v.optional(limit),
+      /** It would do so even if the program no longer failed. */
+      despiteSuccess: v.boolean(),
+      /** The job would get further first, from its restart files. */
+      resumes: v.boolean(),
+    }),
+  ),
+  /** What would get it further. There is no amount where nothing would, and `cappedBy` says why it is no greater. */
+  raise: v.optional(
+    v.object({ limit, amount: v.optional(v.number()), cappedBy: v.optional(v.picklist(['job', 'pool', 'machines'])) }),
+  ),
+});
+
+/** What the queue knew of a job when it was held, which the event log leaves out. */
+export type HoldFacts = v.InferOutput<typeof holdFactsSchema>;
+
+/** A rule that holds or removes a job, as `name = expression`. */
+export type Stop = Pick<NonNullable<HoldFacts['again']>, 'owner' | 'rule'>;
 
 export type HoldFix = ({ kind: 'raise' } & Raise) | { kind: 'send-files' } | { kind: 'release' };
 
@@ -33,8 +59,10 @@ export interface HeldGroup {
   advice: string;
   /** With a fix that raises a limit: the most that its jobs were allowed, or else used. */
   raisedFrom?: number;
-  /** Absent where only a change to the submit file can help. */
+  /** Absent where nothing that is done to the held jobs can help. */
   fix?: HoldFix;
+  /** Just releasing them would lead to a hold again. */
+  holdsAgain: boolean;
   procs: number[];
   /** The first job stands for the group. */
   example: {
@@ -59,7 +87,7 @@ export interface HoldCalls {
   countInQueue(choice: JobChoice): Promise<{ idle: number; running: number; held: number }>;
   /** Gives the number of jobs that it changed, passing over those to which the action doesn't apply. */
   actOnJobs(request: JobChoice & { action: JobAction }): Promise<number>;
-  /** Gives the number released. A job that already has more keeps what it has. */
+  /** Gives the number released. A job that already has more keeps it. Rejects a raise that could not help. */
   raiseAndRelease(request: JobChoice & Raise): Promise<number>;
   /** The most that each limit was raised to for jobs that then succeeded. */
   raisesThatWorked(submission: number): Promise<Raise[]>;
@@ -79,7 +107,7 @@ export const holdPayloads: Payloads<HoldCalls> = {
   actOnJobs: v.object({ ...choice, action: v.picklist(['hold', 'release', 'remove']) }),
   raiseAndRelease: v.object({
     ...choice,
-    limit: v.picklist(raisableLimits),
+    limit,
     amount: v.pipe(count, v.minValue(1), v.maxValue(LARGEST_LIMIT)),
   }),
   sendFilesAndRelease: v.object(choice),

@@ -4,7 +4,7 @@ import type { Job, JobState, ResubmitRequest, Submission } from './submissions.t
 import type { Usage } from './trial.ts';
 
 /** The latest run of a job that was resubmitted on its own or with some of its siblings. */
-export interface Rerun extends Omit<Job, 'index' | 'proc' | 'label' | 'resultsFolder' | 'rerun'> {
+export interface Rerun extends Omit<Job, 'index' | 'resultsFolder' | 'rerun'> {
   submission: number;
 }
 
@@ -44,8 +44,10 @@ export interface FileChanges {
   differences: Difference[];
   /** Only some of the file's jobs would run. */
   isPart: boolean;
-  /** Each place among the jobs is still the same job, so that some can be run again without the others. */
-  keepsPlaces: boolean;
+  /** How many of those it still makes. */
+  jobsLeft: number;
+  /** Names the cases that it no longer makes. */
+  casesGone: string | undefined;
   /** The submission to resubmit for all of the file's jobs, where there is one. */
   whole: number | undefined;
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Failure } from '../errors.ts';
 import type { Clusters } from './clusters.ts';
-import { raisableLimits, type HoldFacts } from './holds.ts';
+import { holdFactsSchema, raisableLimits } from './holds.ts';
 import { count, type Payloads } from './payloads.ts';
 import { whichJobs, type Rerun, type Reruns } from './reruns.ts';
 
@@ -71,7 +71,6 @@ const attemptSchema = v.object({
 export type Attempt = v.InferOutput<typeof attemptSchema>;
 
 const amounts = v.record(v.picklist(raisableLimits), v.optional(v.number()));
-const holdAmounts = v.object({ allowed: amounts, used: amounts });
 
 /** What is known of a job and its latest attempt. */
 export const progressSchema = v.object({
@@ -85,7 +84,7 @@ export const progressSchema = v.object({
   holdCode: numberOrNull,
   holdSubcode: numberOrNull,
   /** Of its latest hold. Absent where the scheduler did not answer. */
-  holdFacts: v.optional(v.custom<HoldFacts>((facts) => v.is(holdAmounts, facts))),
+  holdFacts: v.optional(holdFactsSchema),
   /** The limits that the user raised while it was in the queue. */
   raised: v.optional(amounts),
   /** How often it has started. */

@@ -19,26 +19,38 @@ function raising(
   );
   const allowed = most((job) => job.holdFacts?.allowed[limit]);
   if (!used && !allowed) return { advice: 'Ask for more in the submit file, then resubmit.' };
+  const isCapped = jobs[0]!.holdFacts?.raise?.cappedBy !== undefined;
+  const enough = most((job) => job.holdFacts?.raise?.amount);
+  const amount = isCapped ? enough : Math.max(enough, raisedAmount(limit, Math.max(used, allowed)));
   const figures = [
     allowed && `The limit was ${amountInWords(limit, allowed)}.`,
     used > allowed && `${jobs.length > 1 ? 'They used up to' : 'It used'} ${amountInWords(limit, used)}.`,
+    isCapped && `It can have no more than ${amountInWords(limit, amount)}.`,
   ];
   return {
     advice: [...figures, advice].filter(Boolean).join(' '),
-    fix: { kind: 'raise', limit, amount: raisedAmount(limit, Math.max(used, allowed)) },
+    fix: { kind: 'raise', limit, amount },
     raisedFrom: allowed || used,
   };
 }
 
+/** Jobs that need different things stay apart, though their cause has the same title. */
+function kindOf(job: HeldJob): string {
+  const { title, remedy, holdsAgain } = causeOf(job);
+  const { raise, again } = job.holdFacts ?? {};
+  return [title, remedy, holdsAgain, raise?.cappedBy, raise?.cappedBy && raise.amount, !remedy && again?.owner].join();
+}
+
 /** Held jobs by cause, the largest group first, each with a fix that is enough for all of its jobs. */
 export function groupByCause(held: readonly HeldJob[]): HeldGroup[] {
-  const groups = [...Map.groupBy(held, (job) => causeOf(job).title).values()].map((jobs): HeldGroup => {
+  const groups = [...Map.groupBy(held, kindOf).values()].map((jobs): HeldGroup => {
     const first = jobs[0]!;
-    const { title, advice, remedy } = causeOf(first);
+    const { title, advice, remedy, holdsAgain = false } = causeOf(first);
     const isLimit = remedy === 'memory' || remedy === 'disk' || remedy === 'time';
     return {
       title,
       ...(isLimit ? raising(remedy, jobs, advice) : { advice, fix: remedy && { kind: remedy } }),
+      holdsAgain,
       procs: jobs.map(({ proc }) => proc),
       example: { label: first.label, reason: first.holdReason ?? '' },
     };

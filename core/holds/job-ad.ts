@@ -1,81 +1,167 @@
-// What a held job's ad says, and the edits that raise one of its limits.
-import type { HoldFacts, Limit } from '../api/holds.ts';
-import { secondsIn, timeHold } from '../builders/policy/limits.ts';
-import { amountIn } from '../classad/attributes.ts';
+// What a held job's ad says: how its run ended, what would stop it again, and what raise would get it further.
+import { LARGEST_LIMIT, type HoldFacts, type Limit, type Raise, type Stop } from '../api/holds.ts';
+import type { Expr } from '../classad/ast.ts';
+import { amountIn, flagOf, textOf } from '../classad/attributes.ts';
 import type { Ad } from '../classad/classad.ts';
-import { evaluateAttribute } from '../classad/evaluate.ts';
 import { printExpression } from '../classad/print.ts';
-import { disjuncts, withoutParentheses } from '../classad/shape.ts';
+import { toNumber } from '../classad/value.ts';
+import { afterLapse, withNumbers } from '../match/lapse.ts';
+import { Matcher } from '../match/matcher.ts';
+import type { Snapshot } from '../match/snapshot.ts';
+import { exitDecision, leastWhere, periodicDecision, type Decision, type SiteRule } from '../policy/decide.ts';
+import { raisedAmount } from './amounts.ts';
+import { exceededLimit } from './cause.ts';
+import { megabytes, NextRun, overrunsIn, usageIn, type Usage } from './next-run.ts';
+import { owns, requestEdits, ruleEdits, type Edits, type OwnedAd } from './raise.ts';
 
-/** Attributes, with their new expressions as text. */
-export type Edits = Record<string, string>;
-
-const durationByCode: Record<number, string> = { 46: 'AllowedJobDuration', 47: 'AllowedExecuteDuration' };
-
-/** The terms of periodic_hold that limit a run's time. */
-function timeTerms(my: Ad): { text: string; seconds: number }[] {
-  const policy = my.get('periodichold');
-  return (policy ? disjuncts(policy) : []).flatMap((expr) => {
-    const text = printExpression(withoutParentheses(expr));
-    const seconds = secondsIn({ text, expr });
-    return seconds ? [{ text, seconds }] : [];
-  });
+export interface HeldAd extends OwnedAd {
+  site: readonly SiteRule[];
 }
 
-function exceededTime(my: Ad): number | undefined {
-  const code = amountIn(my, 'HoldReasonCode') ?? 0;
-  if (durationByCode[code]) return amountIn(my, durationByCode[code]);
-  const ran = (amountIn(my, 'EnteredCurrentStatus') ?? NaN) - (amountIn(my, 'JobCurrentStartDate') ?? NaN);
-  return code === 3 ? timeTerms(my).find(({ seconds }) => ran >= seconds)?.seconds : undefined;
-}
+type Ending = Pick<HoldFacts, 'exitCode' | 'signal' | 'failed'>;
 
 /** The ad keeps an earlier run's exit too, so it counts only for the holds that follow one. */
-function ownEnding(my: Ad, successCodes: readonly number[]): Partial<HoldFacts> {
-  const code = amountIn(my, 'HoldReasonCode');
-  const cameAfterExit = code === 12 || code === 33 || (code === 3 && evaluateAttribute('OnExitHold', { my }) === true);
-  if (!cameAfterExit) return {};
-  if (evaluateAttribute('ExitBySignal', { my }) === true) return { signal: amountIn(my, 'ExitSignal'), failed: true };
-  const exitCode = amountIn(my, 'ExitCode');
-  const successes = [amountIn(my, 'JobSuccessExitCode') ?? 0, ...successCodes];
-  return exitCode === undefined ? {} : { exitCode, failed: !successes.includes(exitCode) };
+function ownEnding(ad: Ad, successCodes: readonly number[] = []): Ending {
+  const code = amountIn(ad, 'HoldReasonCode');
+  const hasExit = amountIn(ad, 'ExitCode') !== undefined || flagOf(ad, 'ExitBySignal');
+  if (!hasExit || !(code === 12 || code === 33 || (code === 3 && flagOf(ad, 'OnExitHold')))) return {};
+  if (flagOf(ad, 'ExitBySignal')) return { signal: amountIn(ad, 'ExitSignal'), failed: true };
+  const exitCode = amountIn(ad, 'ExitCode')!;
+  return { exitCode, failed: ![amountIn(ad, 'JobSuccessExitCode') ?? 0, ...successCodes].includes(exitCode) };
 }
 
-const megabytes = (kilobytes: number | undefined): number | undefined => kilobytes && Math.ceil(kilobytes / 1024);
+const isStop = (decision: Decision | undefined): boolean =>
+  decision?.action === 'hold' || decision?.action === 'remove';
 
-export function holdFactsIn(my: Ad, successCodes: readonly number[] = []): HoldFacts {
-  return {
-    ...ownEnding(my, successCodes),
+/** What would hold or remove the job if it were released with these edits, and used this much. */
+function decisionOn(held: HeldAd, edits: Edits, usage: Usage, succeeds: boolean = false): Decision | undefined {
+  const ad = held.ad.clone();
+  for (const [name, text] of Object.entries(edits)) ad.setText(name, text);
+  const job = new NextRun(ad);
+  const waiting = periodicDecision(job, held.site);
+  if (isStop(waiting)) return waiting;
+  job.run(usage);
+  const hasEnded = ownEnding(held.ad).failed !== undefined;
+  if (hasEnded) job.count('NumJobCompletions');
+  if (succeeds) job.set({ ExitBySignal: false, ExitCode: BigInt(amountIn(ad, 'JobSuccessExitCode') ?? 0) });
+  const decision = hasEnded ? exitDecision(job, held.site) : periodicDecision(job, held.site);
+  return isStop(decision) ? decision : undefined;
+}
+
+const attributeOf = (command: string): string => command.replaceAll('_', '');
+
+function ruleOf({ ad, site }: HeldAd, { by }: Decision): Expr {
+  return site.find(({ name }) => name === by)?.when ?? ad.get(attributeOf(by!))!;
+}
+
+function stopBy(held: HeldAd, decision: Decision): Stop {
+  const text = printExpression(ruleOf(held, decision));
+  return { owner: owns(held, decision.by!) ? 'job' : 'pool', rule: `${decision.by} = ${text}` };
+}
+
+/** Whole in hours and in gigabytes, so that a rule which divides by them gives its scale exactly. */
+const SCALE_STEP = 3600 * 256;
+
+/** The limit that a rule sets, in Perch's units. It has no amount where the rule follows the job's request. */
+function limitIn(held: HeldAd, decision: Decision, usage: Usage): { limit: Limit; amount?: number } | undefined {
+  if (decision.by!.startsWith('allowed_'))
+    return { limit: 'time', amount: amountIn(held.ad, attributeOf(decision.by!)) };
+  const job = new NextRun(held.ad).run(usage);
+  const [overrun] = overrunsIn(ruleOf(held, decision), job);
+  if (!overrun || overrun.followsRequest) return overrun && { limit: overrun.limit };
+  const { limit, side } = overrun;
+  const [low, high] = [1, 2].map((steps) =>
+    toNumber(new NextRun(held.ad).run({ ...usage, [limit]: steps * SCALE_STEP }).evaluate(side.subject)),
+  );
+  const amount = Math.round((toNumber(job.evaluate(side.other))! * SCALE_STEP) / (high! - low!));
+  return { limit, amount: Number.isFinite(amount) ? amount : undefined };
+}
+
+const siteTexts = ({ site }: HeldAd): string[] =>
+  site.flatMap(({ action, when }) => (action === 'hold' || action === 'remove' ? [printExpression(when)] : []));
+
+export function raisingEdits(held: HeldAd, raise: Raise): Edits {
+  return { ...requestEdits(held.ad, raise), ...ruleEdits(held, raise, usageIn(held.ad), siteTexts(held)) };
+}
+
+/** What would still stop the job after this raise, once it has used as much as before, or else `used`. */
+export function stopAfter(held: HeldAd, raise: Raise, used?: number): Stop | undefined {
+  const usage = usageIn(held.ad);
+  const next = { ...usage, [raise.limit]: used ?? usage[raise.limit] };
+  const decision = decisionOn(held, raisingEdits(held, raise), next, ownEnding(held.ad).failed);
+  return decision && stopBy(held, decision);
+}
+
+const RAISES_TRIED = 6;
+/** A raise by less than this would only put the hold off. */
+export const LEAST_GAIN = 1.05;
+
+function raiseFor(held: HeldAd, limit: Limit, from: number): Omit<NonNullable<HoldFacts['raise']>, 'limit'> {
+  const stop = (amount: number, used?: number): Stop | undefined => stopAfter(held, { limit, amount }, used);
+  const ladder = [raisedAmount(limit, from)];
+  while (ladder.length < RAISES_TRIED) ladder.push(raisedAmount(limit, ladder.at(-1)!));
+  const least = Math.ceil(Math.max(from, usageIn(held.ad)[limit]) * LEAST_GAIN);
+  const enough = ladder.find((amount) => !stop(amount));
+  if (enough === undefined && stop(least)) return { cappedBy: stop(ladder.at(-1)!)!.owner };
+
+  // A rule may cap what a job asks for, or what it uses whatever it asks for.
+  const amount = enough ?? ladder[0]!;
+  const isOver = (each: number): Stop | undefined =>
+    enough === undefined ? stop(each) : stop(Math.min(LARGEST_LIMIT, each * 16), each) && stop(each, each);
+  if (!isOver(amount)) return { amount };
+  const most = isOver(least) ? 0 : least - 1 + leastWhere((more) => !!isOver(least + more), amount - least)!;
+  return { amount: most || undefined, cappedBy: isOver(amount)!.owner };
+}
+
+export function holdFactsIn(held: HeldAd, successCodes: readonly number[] = []): HoldFacts {
+  const { ad, site } = held;
+  const usage = usageIn(ad);
+  const [holdCode, holdSubcode] = [amountIn(ad, 'HoldReasonCode') ?? 0, amountIn(ad, 'HoldReasonSubCode') ?? 0];
+  const ending = ownEnding(ad, successCodes);
+  const facts: HoldFacts = {
+    ...ending,
     allowed: {
-      memory: amountIn(my, 'MemoryProvisioned') ?? amountIn(my, 'RequestMemory'),
-      disk: megabytes(amountIn(my, 'DiskProvisioned') ?? amountIn(my, 'RequestDisk')),
-      time: exceededTime(my),
+      memory: amountIn(ad, 'MemoryProvisioned') ?? amountIn(ad, 'RequestMemory'),
+      disk: megabytes(amountIn(ad, 'DiskProvisioned') ?? amountIn(ad, 'RequestDisk')),
     },
-    used: { memory: amountIn(my, 'MemoryUsage'), disk: megabytes(amountIn(my, 'DiskUsage')) },
+    used: { memory: usage.memory, disk: usage.disk },
+    isRepeat:
+      amountIn(ad, 'LastHoldReasonCode') === holdCode && (amountIn(ad, 'LastHoldReasonSubCode') ?? 0) === holdSubcode,
   };
+  const decision = decisionOn(held, {}, usage);
+  if (decision) {
+    const despiteSuccess = !ending.failed || decisionOn(held, {}, usage, true) !== undefined;
+    const overrun = despiteSuccess && [3, 26, 46, 47].includes(holdCode) ? limitIn(held, decision, usage) : undefined;
+    if (overrun?.amount) facts.allowed[overrun.limit] = overrun.amount;
+    const hasRestartFiles = ad.has('CheckpointNumber') || Boolean(textOf(ad, 'SpooledOutputFiles'));
+    const resumes = overrun?.limit === 'time' && hasRestartFiles && !decisionOn(held, {}, { ...usage, time: 1 });
+    facts.again = { ...stopBy(held, decision), limit: overrun?.limit, despiteSuccess, resumes };
+  } else if (holdCode !== 26 || site.some(({ action }) => action === 'hold')) {
+    facts.again = null;
+  }
+  const limit = exceededLimit({
+    holdCode,
+    holdSubcode,
+    holdReason: textOf(ad, 'HoldReason') ?? null,
+    holdFacts: facts,
+  });
+  const from = limit && Math.max(facts.allowed[limit] ?? 0, facts.used[limit] ?? 0);
+  return from ? { ...facts, raise: { limit, ...raiseFor(held, limit, from) } } : facts;
 }
 
-function timeEdits(my: Ad, seconds: number): Edits {
-  const edits: Edits = {};
-  for (const name of Object.values(durationByCode)) {
-    if ((amountIn(my, name) ?? Infinity) < seconds) edits[name] = String(seconds);
-  }
-  const longer = timeHold({ when: 'time', action: 'hold', seconds });
-  for (const term of timeTerms(my).filter((each) => each.seconds < seconds)) {
-    const { reason } = timeHold({ when: 'time', action: 'hold', seconds: term.seconds });
-    // The reason and the subcode repeat the condition, to tell which rule was met.
-    for (const name of ['PeriodicHold', 'PeriodicHoldReason', 'PeriodicHoldSubCode']) {
-      const expr = my.get(name.toLowerCase());
-      const before = edits[name] ?? (expr && printExpression(expr));
-      if (!before?.includes(term.text)) continue;
-      edits[name] = before.replaceAll(term.text, longer.condition).replaceAll(reason, longer.reason);
-    }
-  }
-  return edits;
-}
+/** Machines hand out memory in steps of this, and a little of their disk is always in use. */
+const STEP_MB = 128;
 
-/** None where the job has that much already. */
-export function raisingEdits(my: Ad, limit: Limit, amount: number): Edits {
-  if (limit === 'time') return timeEdits(my, amount);
-  const [name, wanted] = limit === 'memory' ? ['RequestMemory', amount] : ['RequestDisk', amount * 1024];
-  return (amountIn(my, name) ?? 0) > wanted ? {} : { [name]: String(wanted) };
+/** The most that any machine could give the job, where that is less than this raise. */
+export function mostOnMachines(ad: Ad, { limit, amount }: Raise, snapshot: Snapshot): number | undefined {
+  const [name, unit] = limit === 'memory' ? ['requestmemory', 1] : ['requestdisk', 1024];
+  const fits = (megabytes: number): boolean => {
+    const job = withNumbers(ad, new Map([[name, megabytes * unit]]));
+    const matcher = new Matcher(snapshot, job, { now: amountIn(ad, 'ServerTime') ?? 0 });
+    const { free, busy } = (afterLapse(matcher)?.matcher ?? matcher).standing();
+    return !free.or(busy).isEmpty() || matcher.unknown !== undefined;
+  };
+  // A job that fits nowhere as it is may be in a pool whose machines come and go.
+  if (fits(amount) || !fits((amountIn(ad, name) ?? 1) / unit)) return undefined;
+  return (leastWhere((steps) => !fits(steps * STEP_MB), Math.ceil(amount / STEP_MB))! - 1) * STEP_MB;
 }

@@ -1,19 +1,32 @@
 // The holds whose code alone says what happened.
+import type { Limit } from '../api/holds.ts';
 
 export interface Cause {
   /** Jobs with the same title are grouped. */
   title: string;
   advice: string;
-  remedy?: 'release' | 'send-files' | 'memory' | 'disk' | 'time';
+  remedy?: 'release' | 'send-files' | Limit;
+  /** Just releasing the job would lead to a hold again. */
+  holdsAgain?: boolean;
+  /** The advice instead, where the remedy has been tried and the hold has come back. */
+  whenRepeated?: string;
 }
 
 export const EDIT_AND_RESUBMIT = 'Correct the submit file, then resubmit.';
-export const ASK_ADMINISTRATOR = 'If it happens again, show the details to the pool’s administrator.';
 
-const transient = (title: string, what: string): Cause => ({
+/** A fault that may pass, so that a release is worth one try. */
+export const passing = (title: string, what: string): Cause => ({
   title,
-  advice: `${what} Release it to try again. ${ASK_ADMINISTRATOR}`,
+  advice: `${what} Release it to try again.`.trim(),
   remedy: 'release',
+  whenRepeated:
+    `${what} A release has been tried, with the same result. Correct the job and resubmit, or show the details to the pool’s administrator.`.trim(),
+});
+
+const inFile = (title: string, what: string): Cause => ({
+  title,
+  advice: `${what} ${EDIT_AND_RESUBMIT}`,
+  holdsAgain: true,
 });
 
 const causes: [codes: number[], Cause][] = [
@@ -24,10 +37,7 @@ const causes: [codes: number[], Cause][] = [
   ],
   [
     [5],
-    {
-      title: 'One of your rules could not be evaluated',
-      advice: `A rule in “If it fails” uses a value that the job doesn’t have. ${EDIT_AND_RESUBMIT}`,
-    },
+    inFile('One of your rules could not be evaluated', 'A rule in “If it fails” uses a value that the job doesn’t have.'),
   ],
   [
     [7, 9],
@@ -45,7 +55,7 @@ const causes: [codes: number[], Cause][] = [
       remedy: 'send-files',
     },
   ],
-  [[11, 18], transient('A transfer broke off', 'The machine and the access point lost touch.')],
+  [[11, 18], passing('A transfer broke off', 'The machine and the access point lost touch.')],
   [
     [14],
     {
@@ -56,9 +66,9 @@ const causes: [codes: number[], Cause][] = [
   ],
   [[15], { title: 'Submitted on hold', advice: 'The submit file says “hold = true”.', remedy: 'release' }],
   [[16], { title: 'Waiting for its input files', advice: 'HTCondor releases it when they have all arrived.' }],
-  [[19, 43, 44, 48], transient('A setup script failed', 'A script that runs before or after the program failed.')],
-  [[20], { title: 'Missed its start time', advice: `No machine was free at its deferral_time. ${EDIT_AND_RESUBMIT}` }],
-  [[21], transient('The machine stopped it', 'The machine’s own rules ended the run.')],
+  [[19, 43, 44, 48], passing('A setup script failed', 'A script that runs before or after the program failed.')],
+  [[20], inFile('Missed its start time', 'No machine was free at its deferral_time.')],
+  [[21], passing('The machine stopped it', 'The machine’s own rules ended the run.')],
   [
     [22],
     {
@@ -76,8 +86,15 @@ const causes: [codes: number[], Cause][] = [
       remedy: 'release',
     },
   ],
-  [[25], { title: 'The cron schedule is not valid', advice: EDIT_AND_RESUBMIT }],
-  [[26, 27], transient('A rule of the pool stopped it', 'The pool’s administrator has set a limit that the job met.')],
+  [[25], inFile('The cron schedule is not valid', 'HTCondor can’t read one of its cron_ commands.')],
+  [
+    [27],
+    {
+      title: 'A rule of the pool could not be evaluated',
+      advice: 'It uses a value that the job doesn’t have. Show the details to the pool’s administrator.',
+      holdsAgain: true,
+    },
+  ],
   [
     [32],
     {
@@ -93,16 +110,14 @@ const causes: [codes: number[], Cause][] = [
       title: 'The results are too large',
       advice:
         'They are over the limit of the pool, or of max_transfer_output_mb. Bring back fewer files or compress them, then resubmit.',
+      holdsAgain: true,
     },
   ],
   [
     [35, 45],
-    {
-      title: 'The container could not be started',
-      advice: `The image may be misspelt, private or damaged. ${EDIT_AND_RESUBMIT}`,
-    },
+    inFile('The container could not be started', 'The image may be misspelt, private or damaged.'),
   ],
-  [[36], transient('A checkpoint could not be saved', 'A restart file was missing, or could not be sent.')],
+  [[36], passing('A checkpoint could not be saved', 'A restart file was missing, or could not be sent.')],
 ];
 
 export const plainCauses: ReadonlyMap<number, Cause> = new Map(

@@ -5,7 +5,7 @@ import { quoteString } from '../classad/print.ts';
 import { CLUSTER_MARK, ROOT_MARK, type Plan, type PlannedJob } from '../plan/plan.ts';
 import { fromJobFolder, fromRoot } from '../plan/planner.ts';
 import { basename } from '../submit/paths.ts';
-import type { Edits } from './job-ad.ts';
+import type { Edits } from './raise.ts';
 
 const LIST = 'transfer_input_files';
 const attributes = { executable: 'Cmd', input: 'In' };

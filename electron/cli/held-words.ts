@@ -1,10 +1,13 @@
 import type { HeldGroup, HoldFix } from '../../core/api/holds.ts';
-import { amountInWords, fixInWords } from '../../core/holds/amounts.ts';
+import { amountInWords, fixInWords, readAmount } from '../../core/holds/amounts.ts';
 import { runsOf } from '../../core/holds/proc-tests.ts';
 
 function optionsFor(fix: HoldFix): string {
-  if (fix.kind === 'raise') return ` --${fix.limit} ${amountInWords(fix.limit, fix.amount).replaceAll(' ', '')}`;
-  return fix.kind === 'send-files' ? ' --send-files' : '';
+  if (fix.kind !== 'raise') return fix.kind === 'send-files' ? ' --send-files' : '';
+  const { limit, amount } = fix;
+  const rounded = amountInWords(limit, amount).replaceAll(' ', '');
+  // Rounded up, it could be more than the pool allows.
+  return ` --${limit} ${readAmount(limit, rounded) === amount ? rounded : `${amount}${limit === 'time' ? 's' : 'MB'}`}`;
 }
 
 /** Each cause, with what the program said and the command that applies the fix. */

@@ -3,7 +3,7 @@
   import type { Raise } from '../../core/api/holds.ts';
   import type { Submission } from '../../core/api/submissions.ts';
   import { amountInWords, limitNames } from '../../core/holds/amounts.ts';
-  import { raiseInFile } from '../../core/holds/raise-in-file.ts';
+  import { raiseInFile } from '../../core/holds/raise.ts';
   import { parseDocument } from '../../core/submit/document.ts';
   import { basename } from '../../core/submit/paths.ts';
   import { perch } from '../state/bridge.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readRules, writeRules } from '../../core/builders/policy/index.ts';
-import { raiseInFile } from '../../core/holds/raise-in-file.ts';
+import { raiseInFile } from '../../core/holds/raise.ts';
 import { parseDocument } from '../../core/submit/document.ts';
 import { applyEdits } from '../../core/text.ts';
 

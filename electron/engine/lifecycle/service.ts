@@ -17,11 +17,14 @@ import type { History } from './step/history.ts';
 import { InputView } from './sending/input-view.ts';
 import { prepare } from './sending/prepare.ts';
 import { editedFrom } from './reruns/file-changes.ts';
-import { linkRerun, planRerun } from './reruns/resubmit.ts';
+import { caseReader, lineUp } from './reruns/line-up.ts';
+import { planRerun } from './reruns/resubmit.ts';
 import { removeRoot, rootFor } from './step/root.ts';
 import { send } from './sending/send.ts';
 import { Tracker, type Parts } from './step/tracker.ts';
 import { stuckJobs } from './following/reconcile.ts';
+import { findFacts } from '../workspace/facts.ts';
+import { worldFor } from '../workspace/world.ts';
 import { Loop } from './loop.ts';
 import { commit } from './step/context.ts';
 import { move, transitions } from './step/states.ts';
@@ -96,7 +99,8 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
         ...rerun,
       };
       const retried = earlier.state === 'not-sent' ? earlier : undefined;
-      const rowsOf = rerun.choices.part?.rowsOf ?? (request.keepsRows ? id : undefined);
+      const { part } = rerun.choices;
+      const rowsOf = part ? (part.freshRows ? undefined : part.rowsOf) : request.keepsRows ? id : undefined;
       const sent = await this.#start(wish, text, { retried, rowsOf });
       await this.#removeReplaced(this.#history.reruns.earlierThan(sent.id));
       return sent;
@@ -117,11 +121,18 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
     return this.#history.submissions.text(this.#history.record(id).id);
   }
 
-  /** Returns when the submission can no longer change, or only by the user's hand. */
+  /** Returns when the submission and the reruns of its jobs can no longer change, or only by the user's hand. */
   async wait(id: number): Promise<Submission> {
-    this.#history.submissions.pauseFetching(id, false);
-    const submission = await this.loop.follow(id, { patience: LOST_LINES, until: isAtRest });
-    if (!submission.unfetched) return submission;
+    const { submissions, reruns } = this.#history;
+    const waited = new Map<number, Submission>();
+    // Its jobs may be resubmitted during the wait.
+    for (let ids = [id]; ids.length; ids = reruns.laterThan(id).filter((later) => !waited.has(later))) {
+      for (const each of ids) {
+        submissions.pauseFetching(each, false);
+        waited.set(each, await this.loop.follow(each, { patience: LOST_LINES, until: isAtRest }));
+      }
+    }
+    if (!waited.values().some(({ unfetched }) => unfetched)) return this.#history.describe(this.#history.record(id));
     throw new PerchError('cancelled', `Fetching was stopped. "perch wait ${id}" takes it up again.`);
   }
 
@@ -223,10 +234,22 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
     const { database, sessions, files } = this.#parts;
     const { submissions, jobs } = this.#history;
     const session = await sessions.open(wish.connection);
-    const intent = { ...wish, root: rootFor(session.transport, wish.file, wish.token) };
-    const inputs = new InputView(new ResultLedger(database, intent.file), intent.choices.results);
-    const earlierQueue = rowsOf === undefined ? undefined : submissions.queue(rowsOf);
-    const plan = await prepare(text, intent, { session, inputs, files }, earlierQueue);
+    const asked = { ...wish, root: rootFor(session.transport, wish.file, wish.token) };
+    const inputs = new InputView(new ResultLedger(database, asked.file), asked.choices.results);
+    const lists = rowsOf === undefined ? [] : submissions.queue(rowsOf).lists;
+    const world = worldFor(asked.file, session.submitter, { allowCommands: asked.choices.allowCommands });
+    const read = caseReader(world, async (needs) =>
+      inputs.filter(await findFacts(needs, { ...asked.choices, read: files.read })),
+    );
+    const today = await read({ text, lists });
+    const runs = await lineUp(this.#history, asked, today, read);
+    const intent = { ...asked, choices: runs.choices };
+    const plan = await prepare(
+      text,
+      intent,
+      { session, inputs, files },
+      { jobs: today.cases.length, lists: today.lists },
+    );
     const submitText = renderSubmitFile(plan, intent);
     if (retried) await removeRoot(session.transport, retried.root);
 
@@ -237,7 +260,7 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
       if (retried) move(database, retried.id, 'retry');
       const id = submissions.add(intent, text, plan, retried?.id);
       jobs.add(id, plan);
-      linkRerun(this.#history, intent, id, plan);
+      runs.store(id);
       return { id, lease: this.tracker.lease(id) };
     });
     const { id, lease } = store.immediate();

@@ -1,39 +1,61 @@
 import type { Database } from 'better-sqlite3';
+import { clustersSchema, jobIdOf } from '../../../core/api/clusters.ts';
 import type { Rerun, Reruns } from '../../../core/api/reruns.ts';
-import type { JobState } from '../../../core/api/submissions.ts';
+import { progressSchema, type JobState } from '../../../core/api/submissions.ts';
+import { FOLDER_KEY } from '../../../core/plan/cases.ts';
+import { readStored } from './stored.ts';
+
+/** Pairs each run, `own`, with each of its reruns, `later`. */
+const RERUNS = `runs AS own INDEXED BY runs_in_series
+  CROSS JOIN runs AS later ON later.case_id = own.case_id AND later.series = own.series AND later.submission > own.submission
+  CROSS JOIN submissions ON submissions.id = later.submission`;
 
 /** The newest rerun of each job in a range. One that was not sent doesn't count. */
 const LATEST = `
-  SELECT reruns.proc, max(rerun) AS submission, jobs.state, jobs.unfetched, jobs.progress_json AS progress,
-    cluster || '.' || rerun_proc AS id
-  FROM reruns
-  JOIN submissions ON submissions.id = rerun AND submissions.state != 'not-sent'
-  JOIN jobs ON jobs.submission = rerun AND jobs.proc = rerun_proc
-  WHERE reruns.submission = @submission AND reruns.proc BETWEEN @from AND @to
-  GROUP BY reruns.proc`;
+  SELECT own.proc AS ownProc, max(later.submission) AS submission, later.proc, jobs.state, jobs.unfetched,
+    jobs.progress_json AS progress, jobs.plan_json AS plan, clusters_json AS clusters
+  FROM ${RERUNS} CROSS JOIN jobs ON jobs.submission = later.submission AND jobs.proc = later.proc
+  WHERE own.submission = @submission AND own.proc BETWEEN @from AND @to AND submissions.state != 'not-sent'
+  GROUP BY own.proc`;
 
 const EVERY_JOB = { from: 0, to: Number.MAX_SAFE_INTEGER };
 
-const IS_IN_POOL = "(SELECT state FROM submissions WHERE id = rerun) IN ('submitted', 'finished')";
+/** The jobs of a submission whose reruns the pool has taken. */
+const REPLACED = `SELECT own.proc FROM ${RERUNS}
+  WHERE own.submission = @submission AND submissions.state IN ('submitted', 'finished')`;
 
 /** In a query of `jobs`, the state of a job's latest run. */
 export const LATEST_STATE = `coalesce(
-  (SELECT later.state FROM reruns
-   JOIN submissions ON submissions.id = rerun AND submissions.state != 'not-sent'
-   JOIN jobs AS later ON later.submission = rerun AND later.proc = rerun_proc
-   WHERE reruns.submission = jobs.submission AND reruns.proc = jobs.proc ORDER BY rerun DESC LIMIT 1),
+  (SELECT rerun.state FROM ${RERUNS} CROSS JOIN jobs AS rerun ON rerun.submission = later.submission AND rerun.proc = later.proc
+   WHERE own.submission = jobs.submission AND own.proc = jobs.proc AND submissions.state != 'not-sent'
+   ORDER BY later.submission DESC LIMIT 1),
   jobs.state)`;
 
-/** A job as its latest run stands, which may be its own. */
-export interface Standing {
+const SAME_FILE = `file = ? ${process.platform === 'linux' ? '' : 'COLLATE NOCASE'}`;
+
+export interface Run {
+  submission: number;
   proc: number;
-  index: number;
-  label: string;
-  state: JobState;
-  /** The submission of that run. */
-  latest: number;
 }
 
+/** A job of a submission, as its latest run stands, which may be its own. */
+export interface Standing {
+  proc: number;
+  label: string;
+  state: JobState;
+  /** `index` is that run's place in the text and rows that it was made from. */
+  latest: Run & { index: number };
+}
+
+export interface NewRun {
+  key: string;
+  /** An earlier run that is known to be of the same case, whatever its key. */
+  follows?: Run;
+  /** This one stands for that run from now on. */
+  replaces?: boolean;
+}
+
+/** Which case each job is a run of, and which runs were resubmitted as which. */
 export class RerunStore {
   readonly #database: Database;
 
@@ -41,59 +63,100 @@ export class RerunStore {
     this.#database = database;
   }
 
-  /** `places` gives, for jobs of `submission`, their places in `rerun`. */
-  link(submission: number, places: ReadonlyMap<number, number>, rerun: number): void {
-    const insert = this.#database.prepare(
-      `INSERT INTO reruns
-       SELECT submission, proc, @rerun, @place, iif(state = 'held', 'due', NULL)
-       FROM (
-         SELECT @submission AS submission, @proc AS proc
-         UNION SELECT submission, proc FROM reruns WHERE rerun = @submission AND rerun_proc = @proc
-         UNION SELECT rerun, rerun_proc FROM reruns WHERE submission = @submission AND proc = @proc
-       ) CROSS JOIN jobs USING (submission, proc)`,
+  /** By the key that each case of a submit file had in its latest run. */
+  casesOf(file: string): Map<string, { id: number; submission: number; state: JobState }> {
+    const cases = this.#database
+      .prepare<[string], { key: string; id: number; submission: number; state: JobState }>(
+        `SELECT case_key AS key, case_id AS id, max(submission) AS submission, jobs.state
+         FROM submissions CROSS JOIN runs ON submission = submissions.id CROSS JOIN jobs USING (submission, proc)
+         WHERE ${SAME_FILE} AND submissions.state != 'not-sent' GROUP BY case_id ORDER BY 3`,
+      )
+      .all(file);
+    return new Map(cases.map((each) => [each.key, each]));
+  }
+
+  /** `runs` are the submission's jobs, in order. */
+  add(submission: number, file: string, runs: readonly NewRun[]): void {
+    const database = this.#database;
+    const find = database.prepare<[Run], { id: number; series: number }>(
+      'SELECT case_id AS id, coalesce(series, submission) AS series FROM runs WHERE submission = @submission AND proc = @proc',
     );
-    for (const [proc, place] of places) insert.run({ submission, proc, rerun, place });
+    const open = database.prepare('UPDATE runs SET series = @series WHERE submission = @submission AND proc = @proc');
+    const insert = database.prepare('INSERT INTO runs VALUES (?, ?, ?, ?, ?)');
+    const known = this.casesOf(file);
+    const followed = runs.map(({ follows }) => follows && find.get(follows));
+    const taken = new Set(followed.map((earlier) => earlier?.id));
+    let lastId = database.prepare<[], number | null>('SELECT max(case_id) FROM runs').pluck().get() ?? 0;
+    for (const [proc, { key, follows, replaces }] of runs.entries()) {
+      const byKey = known.get(key)?.id;
+      const id = followed[proc]?.id ?? (byKey === undefined || taken.has(byKey) ? ++lastId : byKey);
+      const series = replaces ? followed[proc]!.series : null;
+      if (replaces) open.run({ ...follows, series });
+      insert.run(submission, proc, id, key, series);
+    }
+  }
+
+  /** The runs of the same case in older submissions, resubmitted or submitted anew. The newest is first. */
+  earlierRuns(submission: number, proc: number): Run[] {
+    return this.#database
+      .prepare<[number, number], Run>(
+        `SELECT earlier.submission, earlier.proc FROM runs AS own
+         CROSS JOIN runs AS earlier ON earlier.case_id = own.case_id AND earlier.submission < own.submission
+         CROSS JOIN submissions ON submissions.id = earlier.submission AND submissions.state != 'not-sent'
+         WHERE own.submission = ? AND own.proc = ? ORDER BY earlier.submission DESC`,
+      )
+      .all(submission, proc);
+  }
+
+  hasOwnFolder(submission: number, proc: number): boolean {
+    const query = 'SELECT case_key FROM runs WHERE submission = ? AND proc = ?';
+    const key = this.#database.prepare<[number, number], string>(query).pluck().get(submission, proc);
+    return key?.startsWith(FOLDER_KEY) ?? false;
   }
 
   standings(submission: number): Standing[] {
-    return this.#database
-      .prepare<[object], Standing>(
-        `SELECT proc, plan_json ->> 'index' AS "index", plan_json ->> 'label' AS label,
-           coalesce(latest.state, jobs.state) AS state, coalesce(latest.submission, jobs.submission) AS latest
-         FROM jobs LEFT JOIN (${LATEST}) AS latest USING (proc)
-         WHERE jobs.submission = @submission ORDER BY proc`,
+    const rows = this.#database
+      .prepare<[object], Omit<Standing, 'latest'> & { submission: number; latestProc: number; index: number }>(
+        `SELECT jobs.proc, coalesce(plan, plan_json) ->> 'label' AS label, coalesce(latest.state, jobs.state) AS state,
+           coalesce(latest.submission, jobs.submission) AS submission, coalesce(latest.proc, jobs.proc) AS latestProc,
+           coalesce(plan, plan_json) ->> 'index' AS "index"
+         FROM jobs LEFT JOIN (${LATEST}) AS latest ON ownProc = jobs.proc
+         WHERE jobs.submission = @submission ORDER BY jobs.proc`,
       )
       .all({ submission, ...EVERY_JOB });
+    return rows.map(({ proc, label, state, ...run }) => ({
+      proc,
+      label,
+      state,
+      latest: { submission: run.submission, proc: run.latestProc, index: run.index },
+    }));
   }
 
   /** By `proc`, for those of the range that were run again. */
-  latest(submission: number, from: number, to: number): Map<number, Rerun> {
+  latest(submission: number, from = EVERY_JOB.from, to = EVERY_JOB.to): Map<number, Rerun> {
     const rows = this.#database
-      .prepare<[object], Pick<Rerun, 'submission' | 'id'> & { proc: number; progress: string }>(LATEST)
+      .prepare<[object], Run & { ownProc: number; label: string; progress: string; clusters: string }>(
+        `SELECT ownProc, submission, proc, clusters, progress, plan ->> 'label' AS label FROM (${LATEST})`,
+      )
       .all({ submission, from, to });
     return new Map(
-      rows.map(({ proc, submission: rerun, id, progress }) => [
-        proc,
-        { ...JSON.parse(progress), submission: rerun, id },
-      ]),
+      rows.map(({ ownProc, progress, clusters, ...run }) => {
+        const owner = `submission ${run.submission}`;
+        const id = jobIdOf(readStored(clustersSchema, clusters, owner), run.proc);
+        return [ownProc, { ...readStored(progressSchema, progress, owner), ...run, id }];
+      }),
     );
-  }
-
-  latestRun(submission: number, proc: number): { submission: number; proc: number } {
-    const query = `SELECT rerun AS submission, rerun_proc AS proc FROM reruns
-      WHERE submission = ? AND proc = ? AND ${IS_IN_POOL} ORDER BY rerun DESC`;
-    const own = { submission, proc };
-    return this.#database.prepare<[number, number], typeof own>(query).get(submission, proc) ?? own;
   }
 
   /** `own` are the submission's counts before any rerun. */
   summary(submission: number, own: Record<JobState, number>): Reruns | undefined {
-    if (!this.#database.prepare('SELECT 1 FROM reruns WHERE submission = ?').get(submission)) return undefined;
+    const query = 'SELECT 1 FROM runs INDEXED BY runs_in_series WHERE submission = ? AND series IS NOT NULL';
+    if (!this.#database.prepare(query).get(submission)) return undefined;
     const moves = this.#database
       .prepare<[object], { was: JobState; is: JobState; jobs: number; unfetched: number; newest: number }>(
         `SELECT jobs.state AS was, latest.state AS "is", count(*) AS jobs, sum(latest.unfetched) AS unfetched,
            max(latest.submission) AS newest
-         FROM (${LATEST}) AS latest CROSS JOIN jobs ON jobs.submission = @submission AND jobs.proc = latest.proc
+         FROM (${LATEST}) AS latest CROSS JOIN jobs ON jobs.submission = @submission AND jobs.proc = ownProc
          GROUP BY 1, 2`,
       )
       .all({ submission, ...EVERY_JOB });
@@ -110,35 +173,40 @@ export class RerunStore {
 
   /** The submissions that `rerun` has jobs of. */
   earlierThan(rerun: number): number[] {
-    const query = 'SELECT DISTINCT submission FROM reruns WHERE rerun = ?';
-    return this.#database.prepare<[number], number>(query).pluck().all(rerun);
-  }
-
-  laterThan(submission: number): number[] {
-    const query = 'SELECT DISTINCT rerun FROM reruns WHERE submission = ?';
-    return this.#database.prepare<[number], number>(query).pluck().all(submission);
-  }
-
-  /** The held jobs whose reruns the pool has taken, and that have yet to be removed. */
-  removalsDue(submission: number): number[] {
-    const query = `SELECT DISTINCT proc FROM reruns WHERE submission = ? AND removal = 'due' AND ${IS_IN_POOL}`;
-    return this.#database.prepare<[number], number>(query).pluck().all(submission);
-  }
-
-  markRemoved(submission: number, procs: readonly number[]): void {
-    const update = this.#database.prepare(
-      `UPDATE reruns SET removal = 'done' WHERE submission = ? AND proc = ? AND removal = 'due' AND ${IS_IN_POOL}`,
+    return this.#numbers(
+      `SELECT DISTINCT own.submission FROM runs AS later INDEXED BY runs_in_series
+      CROSS JOIN runs AS own ON later.case_id = own.case_id AND later.series = own.series AND later.submission > own.submission
+      WHERE later.submission = @submission`,
+      rerun,
     );
-    for (const proc of procs) update.run(submission, proc);
+  }
+
+  /** The submissions that have the latest runs of this one's jobs, oldest first. */
+  laterThan(submission: number): number[] {
+    return this.#numbers(`SELECT DISTINCT submission FROM (${LATEST}) ORDER BY submission`, submission);
+  }
+
+  /** The jobs that are still in the queue, though the pool has their reruns. */
+  removalsDue(submission: number): number[] {
+    const query = `SELECT proc FROM jobs
+      WHERE submission = @submission AND state IN ('idle', 'running', 'held') AND proc IN (${REPLACED})`;
+    return this.#numbers(query, submission);
   }
 
   /** What a failed job left behind must not arrive on top of its rerun's results. */
   forgoStaleResults(submission: number): void {
     this.#database
       .prepare(
-        `UPDATE jobs SET unfetched = 0 WHERE submission = @submission AND unfetched AND state != 'succeeded'
-         AND proc IN (SELECT proc FROM reruns WHERE submission = @submission AND ${IS_IN_POOL})`,
+        `UPDATE jobs SET unfetched = 0
+         WHERE submission = @submission AND unfetched AND state != 'succeeded' AND proc IN (${REPLACED})`,
       )
       .run({ submission });
+  }
+
+  #numbers(query: string, submission: number): number[] {
+    return this.#database
+      .prepare<[object], number>(query)
+      .pluck()
+      .all({ submission, ...EVERY_JOB });
   }
 }

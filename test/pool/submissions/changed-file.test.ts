@@ -26,16 +26,19 @@ describe.skipIf(noPool)('a file that changed after it was submitted', () => {
 
     writeFileSync(path('rows.csv'), Buffer.from('a,1\nb,\xb5\n', 'latin1'));
     await expect(changes(first, 'failed')).rejects.toThrow(/rows.csv is saved as "ANSI"/);
-    for (const [rows, keepsPlaces] of [
-      ['b,bad\na,1\n', false],
-      ['c,3\na,1\n', false],
-      ['b,2\na,1\n', false],
-      ['a,1\nb,2\nc,3\n', false],
-      ['a,5\nb,2\n', true],
+    const gone = '“b, bad” is no longer in the file, so it stays failed.';
+    for (const [rows, jobsLeft, casesGone] of [
+      ['b,bad\na,1\n', 1],
+      ['c,3\na,1\n', 0, gone],
+      ['a,1\nc,3\n', 1, `${gone} In its place, “c, 3” runs as a new case.`],
+      ['b,2\na,1\n', 1],
+      ['a,1\nb,2\nc,3\n', 1],
+      ['a,5\nb,2\n', 1],
     ]) {
       writeFileSync(path('rows.csv'), rows);
       const differences = [{ name: 'rows.csv', was: 'a,1\nb,bad', now: rows.trim() }];
-      expect(await changes(first, 'failed')).toMatchObject({ differences, keepsPlaces, isPart: true, whole: first.id });
+      const expected = { differences, jobsLeft, casesGone, isPart: true, whole: first.id };
+      expect(await changes(first, 'failed')).toMatchObject(expected);
     }
     const asItWas = await waitFor(engine, again(engine, first, { keepsRows: true }));
     expect([asItWas.counts.failed, read('a.out')]).toEqual([1, '1 v1\n']);

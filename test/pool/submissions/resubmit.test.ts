@@ -21,7 +21,6 @@ describe.skipIf(noPool)('resubmitting some jobs', () => {
 
     writeFileSync(sweep.path('try.txt'), 'second');
     writeFileSync(sweep.path('rows.txt'), 'new,0\nc,9\nb,3\na,0\n');
-    await expect(again(engine, first, { only: 'failed', freshRows: true })).rejects.toThrow('4 jobs instead of 3');
     await expect(again(engine, first, { only: [3] })).rejects.toThrow('Its jobs are 0 to 2');
 
     const tokens = [randomUUID(), randomUUID()];

@@ -1,10 +1,58 @@
+import type { HoldFacts, Raise } from '../../../../core/api/holds.ts';
+import { amountIn } from '../../../../core/classad/attributes.ts';
 import { toFailure } from '../../../../core/errors.ts';
-import { holdFactsIn } from '../../../../core/holds/job-ad.ts';
+import { holdFactsIn, LEAST_GAIN, mostOnMachines, type HeldAd } from '../../../../core/holds/job-ad.ts';
 import { EVENT, type LogEvent } from '../../../../core/log/events.ts';
 import type { JobProgress } from '../../../../core/log/progress.ts';
+import type { Snapshot } from '../../../../core/match/snapshot.ts';
 import { leavesHoldByItself } from '../../../../core/policy/own-release.ts';
+import { siteOf } from '../../../../core/site/site.ts';
+import { readMachines } from '../../condor/machines.ts';
+import type { Session } from '../../connections/sessions.ts';
 import type { Context } from '../step/context.ts';
 import { adsOf } from '../step/queue.ts';
+
+const HELD_BY_POOL = 26;
+/** A large pool is slow to list, and the sizes of its machines change rarely. */
+const MACHINES_KEPT_MS = 10 * 60_000;
+
+const machinesSeen = new WeakMap<Session, { at: number; snapshot: Snapshot | undefined }>();
+
+/** Those that are still in the queue, with the rules that they are under. */
+export async function heldAdsOf(context: Context, procs: readonly number[]): Promise<Map<number, HeldAd>> {
+  const { session, submissions, jobs, record } = context;
+  const ads = await adsOf(context, procs);
+  if (!ads.size) return new Map();
+  if (ads.values().some((ad) => amountIn(ad, 'HoldReasonCode') === HELD_BY_POOL)) await session.rereadRules();
+  const site = siteOf(session.submitter).limits;
+  const common = Object.keys(submissions.commands(record.id));
+  return new Map(
+    Array.from(ads, ([proc, ad]) => {
+      const own = Object.keys(jobs.page(record.id, proc, 1)[0]!.plan.values);
+      return [proc, { ad, site, commands: [...common, ...own] }];
+    }),
+  );
+}
+
+/** The most that a machine could give the job, where that is less than this raise, with which it would wait for ever. */
+export async function machineLimit({ session }: Context, { ad }: HeldAd, raise: Raise): Promise<number | undefined> {
+  if (raise.limit === 'time') return undefined;
+  if (!(Date.now() - (machinesSeen.get(session)?.at ?? NaN) < MACHINES_KEPT_MS)) {
+    // Jobs can be managed while the pool's machines can't be listed.
+    machinesSeen.set(session, { at: Date.now(), snapshot: await readMachines(session).catch(() => undefined) });
+  }
+  const { snapshot } = machinesSeen.get(session)!;
+  return snapshot && mostOnMachines(ad, raise, snapshot);
+}
+
+async function withinMachines(context: Context, job: HeldAd, facts: HoldFacts): Promise<HoldFacts> {
+  if (!facts.raise?.amount) return facts;
+  const { limit, amount } = facts.raise;
+  const most = await machineLimit(context, job, { limit, amount });
+  if (most === undefined) return facts;
+  const helps = most >= Math.max(facts.allowed[limit] ?? 0, facts.used[limit] ?? 0) * LEAST_GAIN;
+  return { ...facts, raise: { limit, amount: helps ? most : undefined, cappedBy: 'machines' } };
+}
 
 /**
  * What the queue adds to the log, for each job that these events leave on hold: whether it is only pausing, how its
@@ -25,9 +73,9 @@ export async function inspectHolds(
   try {
     // One that has left the queue has more to come in the log.
     const found = forAll({ state: 'idle' });
-    for (const [proc, ad] of await adsOf(context, [...held])) {
-      if (leavesHoldByItself(ad)) continue;
-      const holdFacts = holdFactsIn(ad, successCodes);
+    for (const [proc, job] of await heldAdsOf(context, [...held])) {
+      if (leavesHoldByItself(job.ad)) continue;
+      const holdFacts = await withinMachines(context, job, holdFactsIn(job, successCodes));
       const { exitCode = null, signal = null } = holdFacts;
       found.set(proc, { holdFacts, exitCode, signal });
     }

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import type { JobAction, Limit } from '../../../../core/api/holds.ts';
+import type { JobAction } from '../../../../core/api/holds.ts';
 import type { JobState } from '../../../../core/api/submissions.ts';
 import { PerchError } from '../../../../core/errors.ts';
-import { raisingEdits, type Edits } from '../../../../core/holds/job-ad.ts';
+import type { Edits } from '../../../../core/holds/raise.ts';
 import { actOnQueue } from '../../condor/queue.ts';
 import { RerunStore } from '../../store/rerun-store.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
 import { commit, type Context } from '../step/context.ts';
 import { followIfThere, reconcile } from '../following/reconcile.ts';
-import { adsOf, constraintsFor, feederOf, tell, tokenTest } from '../step/queue.ts';
+import { constraintsFor, feederOf, tell, tokenTest } from '../step/queue.ts';
 
 const appliesTo: Record<JobAction, JobState[]> = {
   hold: ['idle', 'running'],
@@ -103,24 +103,4 @@ export async function editJobs(context: Context, editsByProc: Map<number, Edits>
       await session.condor('condor_qedit', ['-constraint', constraint, '-edits:long', file]);
     }
   }
-}
-
-/** The edit comes first, so that a cut line leaves the jobs held, and the fix can be asked for again. */
-export async function raiseAndRelease(
-  context: Context,
-  { procs, limit, amount }: { procs?: number[]; limit: Limit; amount: number },
-): Promise<number> {
-  const jobs = await jobsFor(context, 'release', procs);
-  const ads = await adsOf(
-    context,
-    jobs.map(({ proc }) => proc),
-  );
-  await editJobs(context, new Map(Array.from(ads, ([proc, ad]) => [proc, raisingEdits(ad, limit, amount)])));
-  commit(context, () =>
-    context.jobs.advance(context.record.id, new Map(jobs.map(({ proc }) => [proc, amount])), (job) => ({
-      ...job,
-      raised: { ...job.raised, [limit]: amount },
-    })),
-  );
-  return act(context, 'release', jobs);
 }

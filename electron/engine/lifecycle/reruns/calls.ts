@@ -22,8 +22,9 @@ export function rerunCalls(tracker: Tracker, parts: Pick<Parts, 'database' | 'se
         failedBecause: as === 'failed' ? 'Marked as failed' : null,
       });
       const markAll = database.transaction(() => {
-        const runs = [...new Set(procs)].map((proc) => history.reruns.latestRun(submission, proc));
-        return runs.filter((run) => mark.run({ ...run, as, patch }).changes);
+        const reruns = history.reruns.latest(submission);
+        const runs = [...new Set(procs)].map((proc) => reruns.get(proc) ?? { submission, proc });
+        return runs.filter((run) => mark.run({ submission: run.submission, proc: run.proc, as, patch }).changes);
       });
       const marked = markAll.immediate();
       for (const id of new Set(marked.map((run) => run.submission))) history.announce(id);

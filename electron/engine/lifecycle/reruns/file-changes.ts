@@ -3,7 +3,7 @@ import type { FileChanges, RerunCalls } from '../../../../core/api/reruns.ts';
 import { PerchError, toFailure, type Failure } from '../../../../core/errors.ts';
 import { changesSince } from '../../../../core/plan/changes.ts';
 import { withFacts } from '../../../../core/submit/facts-loop.ts';
-import type { Facts } from '../../../../core/submit/world.ts';
+import type { Facts, Need } from '../../../../core/submit/world.ts';
 import { InputView } from '../sending/input-view.ts';
 import { ResultLedger } from '../../store/submission-results.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
@@ -12,7 +12,8 @@ import type { Parts, Tracker } from '../step/tracker.ts';
 import { findFacts } from '../../workspace/facts.ts';
 import type { UserFiles } from '../../workspace/user-files.ts';
 import { worldFor } from '../../workspace/world.ts';
-import { latestAmong } from './resubmit.ts';
+import { caseReader, findToday, goneInWords, hasFailed, versionOf } from './line-up.ts';
+import { chooseJobs, latestAmong } from './resubmit.ts';
 
 /** What a rerun that sends `text` in place of `latest`'s stores as `editedFrom`. */
 export async function editedFrom(
@@ -49,7 +50,7 @@ export async function fileChanges(
   const { history } = tracker;
   const record = history.record(submission);
   const latest = latestAmong(history, record, only);
-  const sent = { text: history.submissions.text(latest.id), lists: history.submissions.queue(latest.id).lists };
+  const sent = versionOf(history, latest.id);
 
   const onDisk = await files.read(record.file).catch((error: unknown) => {
     if (!isGone(toFailure(error))) throw error;
@@ -60,12 +61,16 @@ export async function fileChanges(
 
   const { submitter } = await sessions.open(tracker.connectionOf(latest));
   const inputs = new InputView(new ResultLedger(database, record.file), 'undone');
-  const { differences, keepsPlaces } = await withFacts(
-    worldFor(record.file, submitter),
-    (known) => changesSince(sent, text, known),
-    async (needs) => inputs.filter(refuseUnreadable(await findFacts(needs, files))),
-  );
+  const world = worldFor(record.file, submitter);
+  const find = async (needs: Need[]): Promise<Facts> => inputs.filter(refuseUnreadable(await findFacts(needs, files)));
+  const { differences, today } = await withFacts(world, (known) => changesSince(sent, text, known), find);
   if (!differences.length) return undefined;
+
   const isPart = only !== undefined || record.choices.jobs !== undefined;
-  return { text, differences, keepsPlaces, isPart, whole: wholeOf(history, record) };
+  const read = caseReader(world, find);
+  const standings = history.reruns.standings(submission);
+  const jobs = isPart ? chooseJobs(standings, submission, only) : standings.filter(hasFailed);
+  const found = await findToday(history, record.file, jobs, await read(today), read);
+  const casesGone = goneInWords(found, isPart);
+  return { text, differences, isPart, jobsLeft: found.places.length, casesGone, whole: wholeOf(history, record) };
 }

@@ -1,27 +1,26 @@
 import { failedStates } from '../../../../core/api/reruns.ts';
 import type { ResubmitRequest } from '../../../../core/api/submissions.ts';
 import { PerchError } from '../../../../core/errors.ts';
-import type { Plan } from '../../../../core/plan/plan.ts';
 import type { Standing } from '../../store/rerun-store.ts';
 import type { Choices, Intent, SubmissionRecord } from '../../store/submission-store.ts';
 import type { History } from '../step/history.ts';
 
 /** Two runs of one job at once would write the same results. */
-function refuseActive(jobs: readonly Standing[]): void {
+export function refuseActive(jobs: readonly Standing[]): void {
   const active = jobs.find(({ state }) => state === 'idle' || state === 'running');
   if (!active) return;
   throw new PerchError(
     'still-active',
-    `"${active.label}" is still ${active.state === 'idle' ? 'waiting' : 'running'} in submission ${active.latest}. Let it end, or remove it, before you resubmit it.`,
+    `"${active.label}" is still ${active.state === 'idle' ? 'waiting' : 'running'} in submission ${active.latest.submission}. Let it end, or remove it, before you resubmit it.`,
   );
 }
 
-function chooseJobs(all: Standing[], id: number, only: ResubmitRequest['only']): Standing[] {
+export function chooseJobs(all: Standing[], id: number, only: ResubmitRequest['only']): Standing[] {
   if (only === undefined) return all;
   if (only === 'failed') {
     const failed = all.filter(({ state }) => failedStates.includes(state));
     if (failed.length) return failed;
-    const wereRerun = all.some(({ latest }) => latest !== id);
+    const wereRerun = all.some(({ latest }) => latest.submission !== id);
     const reason = wereRerun ? 'Its failed jobs have already been resubmitted' : 'None of its jobs has failed';
     throw new PerchError('nothing-failed', `There is nothing to resubmit in submission ${id}. ${reason}.`);
   }
@@ -32,7 +31,7 @@ function chooseJobs(all: Standing[], id: number, only: ResubmitRequest['only']):
 }
 
 const newestOf = ({ submissions }: History, id: number, jobs: Standing[]): SubmissionRecord =>
-  submissions.find(jobs.reduce((most, { latest }) => Math.max(most, latest), id))!;
+  submissions.find(jobs.reduce((most, { latest }) => Math.max(most, latest.submission), id))!;
 
 /** The submission whose text and rows a rerun goes on from: a correction made for an earlier rerun must not be lost. */
 export function latestAmong(
@@ -76,35 +75,9 @@ export function planRerun(
   const part = { procs: jobs.map(({ proc }) => proc), isEdited: sentText !== submitted, freshRows, rowsOf: newest.id };
   return {
     text: sentText,
-    choices: { ...choices, jobs: jobs.map(({ index }) => index), part },
+    choices: { ...choices, part },
     resubmits: id,
     latest: newest,
     sentLike: request.text === undefined ? newest : earlier,
   };
-}
-
-/** Running the whole file again replaces its failed jobs too, as far as they can be told among today's rows. */
-function linkFailed({ reruns }: History, earlier: number, id: number, { jobs }: Plan): void {
-  const all = reruns.standings(earlier);
-  const isSameJob = ({ index, label }: Standing): boolean => jobs.length === all.length || jobs[index]?.label === label;
-  const replaced = all.filter((job) => failedStates.includes(job.state) && job.latest < id && isSameJob(job));
-  reruns.link(earlier, new Map(replaced.map(({ proc, index }) => [proc, index])), id);
-}
-
-/** Call it in the transaction that stores submission `id`, so that two callers can't both rerun a job. */
-export function linkRerun(history: History, { resubmits, choices: { part } }: Intent, id: number, plan: Plan): void {
-  if (resubmits === null) return;
-  if (!part) return linkFailed(history, resubmits, id, plan);
-  const { reruns } = history;
-  const jobs = chooseJobs(reruns.standings(resubmits), resubmits, part.procs);
-  // Only a Retry, which keeps its number, can have been overtaken.
-  const overtaken = jobs.find(({ latest }) => latest > id);
-  if (overtaken) {
-    throw new PerchError(
-      'already-rerun',
-      `"${overtaken.label}" has since been run again in submission ${overtaken.latest}. Go on from submission ${resubmits} instead.`,
-    );
-  }
-  refuseActive(jobs);
-  reruns.link(resubmits, new Map(part.procs.map((proc, place) => [proc, place])), id);
 }

@@ -1,0 +1,135 @@
+// What must change for a job to get more of something: its request, and its own rules that would stop it short of that.
+import type { Raise } from '../api/holds.ts';
+import { readRequest, setRequest } from '../builders/resources.ts';
+import { megabytesText, timeHold } from '../builders/policy/limits.ts';
+import { REASON_START } from '../builders/policy/terms.ts';
+import type { Expr } from '../classad/ast.ts';
+import { amountIn } from '../classad/attributes.ts';
+import { ClassAd } from '../classad/classad.ts';
+import { editedComparison } from '../classad/comparison.ts';
+import { tryParseExpression } from '../classad/parse.ts';
+import { references } from '../classad/references.ts';
+import { toNumber } from '../classad/value.ts';
+import type { SubmitDocument } from '../submit/document.ts';
+import { commandValue, setCommands } from '../submit/edit.ts';
+import { overrideOf } from '../submit/overrides.ts';
+import { parseSize } from '../submit/units.ts';
+import { applyEdits, type Edit } from '../text.ts';
+import { isMeasuredIn, NextRun, overrunsIn, usageIn, type Usage } from './next-run.ts';
+
+/** Attributes, with their new expressions as text. */
+export type Edits = Record<string, string>;
+
+export interface OwnedAd {
+  ad: ClassAd;
+  /** The commands that its submit file sets. What a site has added to the ad is not the user's to loosen. */
+  commands: readonly string[];
+}
+
+/** By attribute. The reason and the subcode may repeat a condition, to tell which was met. */
+const ruleCommands: Record<string, string> = {
+  PeriodicHold: 'periodic_hold',
+  PeriodicHoldReason: 'periodic_hold_reason',
+  PeriodicHoldSubCode: 'periodic_hold_subcode',
+  PeriodicRemove: 'periodic_remove',
+  OnExitHold: 'on_exit_hold',
+};
+const durationCommands: Record<string, string> = {
+  AllowedJobDuration: 'allowed_job_duration',
+  AllowedExecuteDuration: 'allowed_execute_duration',
+};
+
+const plain = (name: string): string => name.toLowerCase().replace(/^(?:my\.|\+)|_/g, '');
+
+/** Takes the name of an attribute or of its command. */
+export const owns = ({ commands }: OwnedAd, name: string): boolean =>
+  commands.some((command) => plain(command) === plain(name));
+
+const PERCH_TIME_REASON = new RegExp(`"${REASON_START}it ran for over [^"]*"`);
+
+/** `others` are the site's rules, whose bound may be an attribute that the user gives, such as `+MaxRuntime`. */
+export function ruleEdits(job: OwnedAd, { limit, amount }: Raise, usage: Usage, others: readonly string[] = []): Edits {
+  const { ad } = job;
+  const edits: Edits = {};
+  for (const name of limit === 'time' ? Object.keys(durationCommands) : []) {
+    if (owns(job, name) && (amountIn(ad, name) ?? Infinity) < amount) edits[name] = String(amount);
+  }
+  const run = new NextRun(ad).run({ ...usage, [limit]: amount });
+  const own = Object.keys(ruleCommands).filter((name) => owns(job, name) && ad.has(name));
+  for (const [name, text] of [
+    ...own.map((each) => [each, ad.text(each)!]),
+    ...others.map((each) => [undefined, each]),
+  ]) {
+    const rule = tryParseExpression(text!);
+    const overruns = rule ? overrunsIn(rule, run).filter((each) => each.limit === limit && !each.followsRequest) : [];
+    const changes: Edit[] = [];
+    for (const { term, side } of overruns) {
+      const [reached, allowed] = [side.subject, side.other].map((each) => toNumber(run.evaluate(each))!) as [
+        number,
+        number,
+      ];
+      if (reached === allowed) continue;
+      const given = references(side.other).find((each) => owns(job, each.name) && amountIn(ad, each.name));
+      if (given) edits[given.written] = String(Math.ceil((amountIn(ad, given.name)! * reached) / allowed));
+      if (given || !name) continue;
+      const isOpen = name.startsWith('Periodic') && !references(term).some((each) => each.name === 'jobstatus');
+      // A run's clock goes on while the job waits for its next, so a rule that doesn't ask would stop it there.
+      const guard = limit === 'time' && isOpen ? 'JobStatus == 2 && ' : '';
+      const spell = ({ from, to }: Expr): string => text!.slice(from, to);
+      const { from, to } = side.node;
+      changes.push({ from, to, insert: guard + editedComparison(side, spell, { other: String(Math.ceil(reached)) }) });
+    }
+    if (changes.length) edits[name!] = applyEdits(text!, changes);
+  }
+  const reason = limit === 'time' && edits.PeriodicHold && (edits.PeriodicHoldReason ?? ad.text('PeriodicHoldReason'));
+  if (reason && PERCH_TIME_REASON.test(reason)) {
+    const longer = timeHold({ when: 'time', action: 'hold', seconds: amount });
+    edits.PeriodicHoldReason = reason.replace(PERCH_TIME_REASON, longer.reason);
+  }
+  return edits;
+}
+
+/** None where the job has that much already. */
+export function requestEdits(ad: ClassAd, { limit, amount }: Raise): Edits {
+  if (limit === 'time') return {};
+  const [name, wanted] = limit === 'memory' ? ['Memory', amount] : ['Disk', amount * 1024];
+  const edits: Edits = (amountIn(ad, `Request${name}`) ?? 0) > wanted ? {} : { [`Request${name}`]: String(wanted) };
+  // It is still that of the last run, with which a rule would compare the usage while the job waits.
+  if ((amountIn(ad, `${name}Provisioned`) ?? Infinity) < wanted) edits[`${name}Provisioned`] = String(wanted);
+  return edits;
+}
+
+const LONG_RUN_SECONDS = 86400;
+
+/**
+ * A limit that was raised in the queue is forgotten with the job, unless the submit file learns it too. None where the
+ * file has that much already, or gives its jobs different amounts, which one number would erase.
+ */
+export function raiseInFile(doc: SubmitDocument, raise: Raise): Edit[] {
+  const { limit, amount } = raise;
+  const attributes = doc.statements.flatMap((each) =>
+    each.kind === 'command' && /^(?:\+|my\.)/i.test(each.name)
+      ? [[each.name.replace(/^\+|^my\./i, ''), each.name]]
+      : [],
+  );
+  const commandOf: Record<string, string> = { ...Object.fromEntries(attributes), ...ruleCommands, ...durationCommands };
+  const ad = new ClassAd();
+  for (const [name, command] of Object.entries(commandOf)) {
+    const value = commandValue(doc, command);
+    if (value?.includes('$') && isMeasuredIn(value, limit)) return [];
+    if (value) ad.setText(name, value);
+  }
+  const usage = { ...usageIn(ad), time: LONG_RUN_SECONDS };
+  const rules = Object.entries(ruleEdits({ ad, commands: ad.names() }, raise, usage)).map(
+    ([name, text]) => [Object.entries(commandOf).find(([each]) => plain(each) === plain(name))![1], text] as const,
+  );
+  const resource = limit === 'time' ? undefined : (`request_${limit}` as const);
+  const request = resource && readRequest(doc, resource);
+  const changed = [...rules.map(([command]) => command), ...(resource ? [resource] : [])];
+  if (request?.isExpression || overrideOf(doc, changed)) return [];
+  const hasEnough = !request || (parseSize(`${request.text} ${request.unit}`, 'MB') ?? 0) >= amount * 2 ** 20;
+  return [
+    ...setCommands(doc, Object.fromEntries(rules)),
+    ...(hasEnough ? [] : setRequest(doc, resource!, megabytesText(amount))),
+  ];
+}
