@@ -45,7 +45,7 @@ export const checkIds = [
 const about =
   (severity: Severity) =>
   (step: About['step'], description: string, fix?: string): About => ({ severity, step, description, fix });
-const [error, warning] = [about('error'), about('warning')];
+const [error, warning, info] = [about('error'), about('warning'), about('info')];
 
 /** Found while the file is read, as condor_submit would read it. */
 export const readingRules = {
@@ -89,12 +89,15 @@ export const readingRules = {
 export const planRules = {
   'missing-file': error('files', 'A file or folder that is not there when you submit'),
   'missing-variant': error('program', 'A file that is missing for one of the job’s platforms'),
-  'unreadable-folder': error('files', 'An input folder that cannot be read'),
+  'unreadable-folder': error(
+    'files',
+    'An input that cannot be sent: an unreadable folder, a pipe, a link that leads nowhere or in a circle, or a name that is not UTF-8',
+  ),
   'input-collision': error('files', 'Two inputs that would arrive under one name'),
-  'inputs-in-place': error('files', 'Inputs for a universe to which HTCondor sends none'),
+  'input-layers': info('files', 'An input that replaces one of the same name from a folder'),
   'unmapped-path': error('files', 'A job that transfers no files, and a path that the access point cannot open'),
-  'calculated-cluster': error('text', 'A calculation with the cluster number'),
-  'several-universes': error('program', 'Jobs of several universes in one file'),
+  'calculated-cluster': error('text', 'The cluster number in a macro’s name, or calculated with a random number'),
+  'several-universes': error('program', 'Jobs of several universes that have one program'),
   'success-without-output': error('failure', 'Success that depends on what the job prints, where that is not kept'),
   'result-size': error('files', 'A size that cannot be read, for the results that stay on the access point'),
 };

@@ -1,3 +1,4 @@
+import { remembered } from '../remember.ts';
 import type { Arrival, Parcel } from './staging.ts';
 
 export interface Collision {
@@ -7,43 +8,43 @@ export interface Collision {
 
 type ByName = Map<string, Arrival>;
 
+/** A folder of defaults and a file that replaces one of them, which HTCondor lays over each other in the order given. */
+export const isLayering = ({ first, second }: Collision): boolean =>
+  first.name === second.name && first.kind === second.kind && (first.isInFolder || second.isInFolder);
+
 /** Finds inputs that would replace each other in a job's working folder, which on Windows ignores letter case. */
 export class Collisions {
-  readonly #indexes = new Map<Parcel, { byName: ByName; collision?: Collision }>();
+  readonly #indexes = new Map<Parcel, { byName: ByName; collisions: Collision[] }>();
 
-  among(parcels: readonly Parcel[]): Collision | undefined {
-    if (!parcels.length) return undefined;
+  among(parcels: readonly Parcel[]): Collision[] {
+    if (!parcels.length) return [];
     // A large folder that every job of a sweep shares is indexed once, not once per job.
     const largest = parcels.reduce((a, b) => (b.arrivals.length > a.arrivals.length ? b : a));
-    const { byName, collision } = this.#indexOf(largest);
+    const { byName, collisions } = remembered(this.#indexes, largest, () => {
+      const seen: ByName = new Map();
+      return { byName: seen, collisions: this.#add(largest.arrivals, seen) };
+    });
     const rest = parcels.filter((parcel) => parcel !== largest).flatMap((parcel) => parcel.arrivals);
-    return collision ?? this.#add(rest, new Map(), byName);
+    return [...collisions, ...this.#add(rest, new Map(), byName)];
   }
 
-  #indexOf(parcel: Parcel): { byName: ByName; collision?: Collision } {
-    if (!this.#indexes.has(parcel)) {
-      const byName: ByName = new Map();
-      this.#indexes.set(parcel, { byName, collision: this.#add(parcel.arrivals, byName) });
-    }
-    return this.#indexes.get(parcel)!;
-  }
-
-  #add(arrivals: readonly Arrival[], seen: ByName, others?: ByName): Collision | undefined {
-    for (const second of arrivals) {
+  #add(arrivals: readonly Arrival[], seen: ByName, others?: ByName): Collision[] {
+    return arrivals.flatMap((second) => {
       const key = second.name.toLowerCase();
       const first = seen.get(key) ?? others?.get(key);
-      const merges = first?.kind === 'folder' && second.kind === 'folder';
-      if (first && !merges && first.source !== second.source) return { first, second };
       seen.set(key, second);
-    }
-    return undefined;
+      const merges = first?.kind === 'folder' && second.kind === 'folder';
+      return first && !merges && first.source !== second.source ? { first, second } : [];
+    });
   }
 }
 
-export function collisionInWords({ first, second }: Collision): string {
+export function collisionInWords({ first, second }: Collision, isMeant: boolean): string {
+  const both = `${first.source} and ${second.source}`;
+  if (isMeant) return `${both} both arrive as "${first.name}". The job gets the one that is listed later.`;
   const why =
     first.name === second.name
       ? `would both arrive in the job's folder as "${first.name}"`
       : `would arrive as "${first.name}" and "${second.name}", which are one name on Windows`;
-  return `${first.source} and ${second.source} ${why}, so one would replace the other. Rename one, or send it inside a folder.`;
+  return `${both} ${why}, so one would replace the other. Rename one, or send it inside a folder.`;
 }

@@ -1,106 +1,218 @@
+import { remembered } from '../remember.ts';
 import type { ExpandedJob } from '../submit/expand.ts';
 import { commandValue, readBoolean } from '../submit/job-ad/values.ts';
-import { dependsOnMachine, type InputFile, type JobFile, type JobFiles } from '../submit/job-files.ts';
-import { basename, isAbsolute, normalize } from '../submit/paths.ts';
+import { credentialCommands, dependsOnMachine, parsePlugins, type InputFile } from '../submit/job-files.ts';
+import { settledName } from '../submit/job-numbers.ts';
+import { basename, isAbsolute, isInside, normalize, relative } from '../submit/paths.ts';
+import type { FileStat } from '../submit/world.ts';
 import { listInWords } from '../words.ts';
-import { collisionInWords } from './collisions.ts';
-import { fromJobFolder, fromRoot, type Planner } from './planner.ts';
-import type { PlannedJob } from './plan.ts';
+import { Collisions, collisionInWords, isLayering } from './collisions.ts';
+import { ROOT, wayTo, type Draft, type Planner } from './planner.ts';
 import { allowedPlatforms } from './platforms.ts';
-import type { Parcel } from './staging.ts';
+import { returnsWholeFolder } from './results.ts';
+import type { Named, Parcel } from './staging.ts';
 import { fillIn, findVariants, unserved } from './variants.ts';
 
+const LIST = 'transfer_input_files';
+
+/** From this many, files that the same jobs list go on a shelf of their own. */
+const WORTH_BUNDLING = 8;
+
+/** Listed files that exactly the same jobs get, so far. */
+interface Bundle {
+  members: Named[];
+  parcel?: Parcel;
+}
+
+/** One entry of a job's commands: a file or folder that was found, or what is left for HTCondor to find. */
+interface Entry {
+  file: InputFile;
+  named?: Named;
+  parcel?: Parcel;
+  bundle?: Bundle;
+}
+
 /** What the job will call it. The letter case is the submit file's, since that is what the arguments use. */
-function nameInJob({ written, contentsOnly }: InputFile, keepsFolders: boolean): string {
+function nameInJob(written: string, contentsOnly: boolean, keepsFolders: boolean): string {
   const path = normalize(written, 'linux');
   if (keepsFolders && !isAbsolute(written) && !/^\.\.?(?:\/|$)/.test(path)) return path;
   const name = basename(path, 'linux');
   return contentsOnly || name === '..' ? '' : name;
 }
 
-function sendVariants(planner: Planner, job: ExpandedJob, file: InputFile, path: string): Parcel | undefined {
-  const key = [path, file.contentsOnly, job.value('requirements')].join('\0');
-  if (planner.variantParcels.has(key)) return planner.variantParcels.get(key);
-  const { pattern, variants } = findVariants(planner.disk, path, planner.world.platform);
-  const parcel = variants && planner.staging.sendVariants(path, pattern, variants, file.contentsOnly);
-  planner.variantParcels.set(key, parcel);
-  if (!variants) return undefined;
-  const lacking = unserved(allowedPlatforms(job, planner.world), variants);
-  const names = [...new Set(lacking.map((platform) => fillIn(file.written, platform)))];
-  if (names.length) {
-    const message = `The job may run on machines that need ${listInWords(names)}, which ${names.length > 1 ? 'are' : 'is'} missing. Add ${names.length > 1 ? 'them' : 'it'}, or leave those machines out.`;
-    planner.refuse(job, 'missing-variant', file.command, message);
-  } else if (!variants.length) {
-    planner.refuse(job, 'missing-variant', file.command, `No file fits ${file.written}. Add one for each platform.`);
-  }
-  return parcel;
-}
+const keepsFolders = (job: ExpandedJob): boolean =>
+  readBoolean(commandValue(job, 'preserve_relative_paths', 'PreserveRelativePaths') ?? '') === true;
 
-function send(planner: Planner, job: ExpandedJob, file: InputFile, keepsFolders: boolean): Parcel | undefined {
-  if (file.path === undefined) return undefined;
-  if (dependsOnMachine(file.written)) return sendVariants(planner, job, file, file.path);
-  const found = planner.disk.stat(file.path);
-  const mustBeFile = file.command === 'executable' || file.command === 'input';
-  if (found === null) {
-    planner.refuse(job, 'missing-file', file.command, `${file.path} does not exist. Correct the name, or add it.`);
-  } else if (found?.kind === 'folder' && mustBeFile) {
-    planner.refuse(job, 'missing-file', file.command, `${file.path} is a folder. Name a file here.`);
-  } else if (found) {
-    const contentsOnly = file.contentsOnly && found.kind === 'folder';
-    const parcel = planner.staging.send(found, nameInJob({ ...file, contentsOnly }, keepsFolders));
-    if (parcel.unreadable !== undefined) {
-      const message = `${parcel.unreadable} cannot be read. Check that you may open it, and that no link in it leads back to itself.`;
-      planner.refuse(job, 'unreadable-folder', file.command, message);
+/** Stages what the jobs read, and points their commands at the copies. The cost is jobs plus inputs. */
+export class Inputs {
+  readonly #planner: Planner;
+  readonly #collisions = new Collisions();
+  /** By whether folders are kept. Jobs that name a file in the same way have the same InputFile. */
+  readonly #entries = [new Map<InputFile, Entry>(), new Map<InputFile, Entry>()];
+  readonly #lists = [new Map<readonly InputFile[], Entry[]>(), new Map<readonly InputFile[], Entry[]>()];
+  readonly #variants = new Map<string, Parcel | null>();
+  readonly #jobs: { draft: Draft; own: Entry[]; list: Entry[] }[] = [];
+
+  constructor(planner: Planner) {
+    this.#planner = planner;
+  }
+
+  add(draft: Draft): void {
+    const { job, files } = draft;
+    const own = [files.executable, files.stdin].flatMap((file) =>
+      file?.sent ? this.#find(job, { ...file, contentsOnly: false }, false) : [],
+    );
+    const keeps = keepsFolders(job);
+    const entries = this.#entries[Number(keeps)]!;
+    const find = (file: InputFile): Entry =>
+      entries.get(file) ?? remembered(entries, file, () => this.#find(job, file, keeps && file.command === LIST));
+    const list = remembered(this.#lists[Number(keeps)]!, files.inputs, () => files.inputs.map(find));
+    this.#jobs.push({ draft, own, list });
+  }
+
+  /** A job of the local or scheduler universe is sent no files. It reads them from its folder, so all of that goes. */
+  addInPlace(draft: Draft): void {
+    const { job, files, planned } = draft;
+    const { staging, disk, world } = this.#planner;
+    const stagedOf = (path: string): string =>
+      normalize(`${planned.mirror}/${relative(files.folder, path, world.platform)}`, 'linux');
+    const isInFolder = (path: string | undefined): boolean => !!path && isInside(files.folder, path, world.platform);
+    const beside = files.inputs.filter(({ written, path }) => path && !isAbsolute(written) && !isInFolder(path));
+    for (const path of [files.folder, ...beside.map((file) => file.path!)]) {
+      const found = disk.stat(path);
+      const parcel = found && staging.sendInto(stagedOf(path), found);
+      if (parcel?.fault) this.#planner.refuse(job, 'unreadable-folder', 'universe', parcel.fault);
+      planned.inputs.push(...(parcel?.inputs ?? []));
     }
-    return parcel;
-  }
-  return undefined;
-}
-
-/** A URL is fetched by the machine, but takes up a name in the job's folder like any other input. */
-function urlParcel({ written }: JobFile): Parcel {
-  const name = written.replace(/^.*\//, '');
-  return { listed: written, inputs: [], arrivals: name ? [{ name, kind: 'file', source: written }] : [] };
-}
-
-/** Stages what the job reads, and points its commands at the copies. */
-export function planInputs(planner: Planner, job: ExpandedJob, files: JobFiles, planned: PlannedJob): void {
-  const { values } = planned;
-  const keepsFolders =
-    readBoolean(commandValue(job, 'preserve_relative_paths', 'PreserveRelativePaths') ?? '') === true;
-  const parcels: Parcel[] = [];
-
-  for (const file of [files.executable, files.stdin]) {
-    const parcel = file?.sent ? send(planner, job, { ...file, contentsOnly: false }, false) : undefined;
-    if (!file || !parcel) continue;
-    parcels.push(parcel);
-    values[file.command] = fromRoot(parcel.listed);
-    if (file !== files.executable) continue;
-    planner.staging.markAsProgram(parcel);
-    planned.programNames = parcel.inputs.map((input) => input.name);
+    delete planned.values[LIST];
+    const { executable } = files;
+    const program = executable?.sent && isInFolder(executable.path) && disk.stat(executable.path!);
+    if (program) staging.markAsProgram((planned.values.executable = stagedOf(program.path)));
+    this.add({ ...draft, files: { ...files, executable: program ? undefined : executable, inputs: [] } });
   }
 
-  const lists = new Map<string, Set<string>>();
-  for (const file of files.inputs) {
-    const isListed = file.command === 'transfer_input_files';
-    const isImage = file.command === 'container_image';
-    const parcel =
-      file.path === undefined
-        ? urlParcel(file)
-        : send(planner, job, { ...file, contentsOnly: file.contentsOnly && !isImage }, keepsFolders && isListed);
-    // A forced submit goes without a missing input, even if that empties the list.
-    if (isListed && !lists.has(file.command)) lists.set(file.command, new Set());
-    if (!parcel) continue;
-    parcels.push(parcel);
-    // A relative path is short and free of the root's commas, but preserve_relative_paths would try to keep it.
-    const locate = isListed && !keepsFolders ? fromJobFolder : fromRoot;
-    const staged = isImage && !dependsOnMachine(file.written) ? parcel.inputs[0]?.staged : parcel.listed;
-    const entry = file.path === undefined ? file.written : locate(staged!);
-    lists.set(file.command, (lists.get(file.command) ?? new Set<string>()).add(entry));
+  /** Call it once every job has been added. */
+  lay(): void {
+    const lists = new Set(this.#jobs.map(({ list }) => list));
+    this.#bundle(lists);
+    const laid = new Map<Entry[], Entry[]>();
+    for (const { draft, own, list } of this.#jobs) {
+      const listed = remembered(laid, list, () => {
+        const seen = new Set<Bundle>();
+        return list.filter(({ bundle }) => !bundle?.parcel || (!seen.has(bundle) && seen.add(bundle)));
+      });
+      this.#point(draft, [...own, ...listed]);
+    }
   }
-  for (const [command, entries] of lists) values[command] = [...entries].join(',');
 
-  planned.inputs = parcels.flatMap((parcel) => parcel.inputs);
-  const collision = planner.collisions.among(parcels);
-  if (collision) planner.refuse(job, 'input-collision', 'transfer_input_files', collisionInWords(collision));
+  #find(job: ExpandedJob, file: InputFile, keeps: boolean): Entry {
+    const planner = this.#planner;
+    const { path, command } = file;
+    if (path === undefined) return { file };
+    if (dependsOnMachine(path)) return { file, parcel: this.#sendVariants(job, file, path) };
+    const found: FileStat | null | undefined = planner.disk.stat(path);
+    if (found === null) {
+      planner.refuse(job, 'missing-file', command, `${path} does not exist. Correct the name, or add it.`);
+    } else if (found?.kind === 'folder' && command !== LIST && command !== 'container_image') {
+      planner.refuse(job, 'missing-file', command, `${path} is a folder. Name a file here.`);
+    } else if (found) {
+      const contentsOnly = file.contentsOnly && found.kind === 'folder' && command === LIST;
+      return { file, named: { found, name: nameInJob(settledName(job, file.written), contentsOnly, keeps) } };
+    }
+    return { file };
+  }
+
+  #sendVariants(job: ExpandedJob, file: InputFile, path: string): Parcel | undefined {
+    const planner = this.#planner;
+    const send = (): Parcel | null => {
+      const { pattern, variants } = findVariants(planner.disk, path, planner.world.platform);
+      if (!variants) return null;
+      const lacking = unserved(allowedPlatforms(job, planner.world), variants);
+      const names = [...new Set(lacking.map((platform) => fillIn(file.written, platform)))];
+      if (names.length) {
+        const message = `The job may run on machines that need ${listInWords(names)}, which ${names.length > 1 ? 'are' : 'is'} missing. Add ${names.length > 1 ? 'them' : 'it'}, or leave those machines out.`;
+        planner.refuse(job, 'missing-variant', file.command, message);
+      } else if (!variants.length) {
+        planner.refuse(
+          job,
+          'missing-variant',
+          file.command,
+          `No file fits ${file.written}. Add one for each platform.`,
+        );
+      }
+      return planner.staging.sendVariants(path, pattern, variants, file.contentsOnly);
+    };
+    return (
+      remembered(this.#variants, [path, file.contentsOnly, job.value('requirements')].join('\0'), send) ?? undefined
+    );
+  }
+
+  /** Each list parts the bundles that it has only some of. So does a folder, since its files may replace others. */
+  #bundle(lists: ReadonlySet<Entry[]>): void {
+    const files = new Set<Entry>();
+    for (const list of lists) {
+      let parted = new Map<Bundle | undefined, Bundle>();
+      for (const entry of list) {
+        if (entry.named?.found.kind !== 'file' || entry.file.command !== LIST) parted = new Map();
+        else {
+          if (!entry.bundle) files.add(entry);
+          entry.bundle = parted.get(entry.bundle) ?? remembered(parted, entry.bundle, () => ({ members: [] }));
+        }
+      }
+    }
+    for (const { bundle, named } of files) bundle!.members.push(named!);
+    for (const { bundle } of files) {
+      if (bundle!.members.length >= WORTH_BUNDLING)
+        bundle!.parcel ??= this.#planner.staging.sendTogether(bundle!.members);
+    }
+  }
+
+  #parcelOf({ file, named, parcel, bundle }: Entry): Parcel | undefined {
+    if (named) return bundle?.parcel ?? this.#planner.staging.send(named);
+    if (file.path !== undefined) return parcel;
+    // What HTCondor fetches by itself takes up a name in the job's folder like any other input.
+    const name = file.written.replace(/^.*\//, '');
+    const arrivals = name ? [{ name, kind: 'file' as const, source: file.written, isInFolder: false }] : [];
+    return { listed: file.written, inputs: [], arrivals };
+  }
+
+  #point({ job, planned }: Draft, entries: readonly Entry[]): void {
+    const planner = this.#planner;
+    const { values } = planned;
+    // preserve_relative_paths would try to keep the folders of a relative path.
+    const locate = (staged: string): string => (keepsFolders(job) ? ROOT + staged : wayTo(staged, planned));
+    const byCommand = new Map<string, string[]>();
+    const parcels = new Set<Parcel>();
+    const program = new Set<unknown>();
+    for (const entry of entries) {
+      const { command, path } = entry.file;
+      // A forced submit goes without a missing input, even if that empties the list.
+      const paths = remembered(byCommand, command, () => []);
+      const parcel = this.#parcelOf(entry);
+      if (!parcel) continue;
+      if (parcel.fault) planner.refuse(job, 'unreadable-folder', command, parcel.fault);
+      parcels.add(parcel);
+      const staged = command === LIST || !entry.named ? parcel.listed : parcel.inputs[0]!.staged;
+      // The program's path starts from the submit file's folder.
+      paths.push(path === undefined ? staged : command === 'executable' ? staged : locate(staged));
+      if (command === 'executable' || command === 'input') program.add(parcel.arrivals[0]);
+      if (command === 'executable' || command === 'transfer_plugins') {
+        for (const input of parcel.inputs) planner.staging.markAsProgram(input.staged);
+      }
+      if (credentialCommands.includes(command) && planned.mirror && entry.named && returnsWholeFolder(planned)) {
+        planned.places.push({ there: `${planned.mirror}/${entry.named.name}`, here: null });
+      }
+    }
+    for (const [command, paths] of byCommand) {
+      const plugins = command === 'transfer_plugins' && parsePlugins(values[command]!);
+      if (plugins) values[command] = plugins.map(({ name }, place) => `${name}=${paths[place]}`).join(';');
+      else values[command] = [...new Set(paths)].join(',');
+    }
+    planned.inputs.push(...[...parcels].flatMap((parcel) => parcel.inputs));
+
+    const collisions = this.#collisions.among([...parcels]);
+    const harmful = collisions.find((each) => !isLayering(each) || program.has(each.first) || program.has(each.second));
+    if (harmful) planner.refuse(job, 'input-collision', LIST, collisionInWords(harmful, false));
+    else if (collisions[0]) planner.refuse(job, 'input-layers', LIST, collisionInWords(collisions[0], true), 'info');
+  }
 }

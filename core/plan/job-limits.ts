@@ -1,4 +1,5 @@
 import { commandTable } from '../submit/command-table.ts';
+import type { LateText } from '../submit/late.ts';
 import type { Submitter } from '../submit/world.ts';
 import { plural } from '../words.ts';
 
@@ -19,8 +20,9 @@ export interface JobLimit {
 
 /** The values of a sweep: those that all its jobs share, and each job's own. */
 export interface Sweep {
-  commands: Record<string, string>;
-  jobs: readonly { values: Record<string, string> }[];
+  commands: Record<string, LateText>;
+  jobs: readonly { values: Record<string, LateText> }[];
+  clusters?: readonly number[];
 }
 
 /** The lower of the site's two limits. */
@@ -51,14 +53,16 @@ const perJob = new Set([
 const perJobWhenSet = /^(?:my\..+|request_(?:memory|disk))$/i;
 
 /** Why the scheduler can't make these jobs gradually, as a clause; undefined where it can. */
-export function obstacleToFeeding({ commands, jobs }: Sweep, { config }: Submitter): string | undefined {
+export function obstacleToFeeding({ commands, jobs, clusters = [] }: Sweep, { config }: Submitter): string | undefined {
   if (/^f/i.test(config.SCHEDD_ALLOW_LATE_MATERIALIZE ?? '')) return 'the pool has turned that off';
-  if (/^(?:parallel|mpi)$/i.test(commands.universe ?? '')) return 'parallel jobs start together';
+  if (/^(?:parallel|mpi)$/i.test(String(commands.universe))) return 'parallel jobs start together';
+  if (clusters.length > 1) return 'the file has several programs';
   const differing = new Set<string>();
   for (const { values } of jobs) {
     for (const name in values) {
       // The first job's URLs decide which machines all may use.
-      if (name.startsWith('transfer_') && values[name]!.includes('://')) return 'the jobs have URLs of their own';
+      if (name.startsWith('transfer_') && String(values[name]).includes('://'))
+        return 'the jobs have URLs of their own';
       differing.add(name);
     }
   }

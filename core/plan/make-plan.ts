@@ -1,106 +1,131 @@
 import type { Diagnostic } from '../diagnostic.ts';
 import { parseDocument } from '../submit/document.ts';
-import { expandSubmit, type ExpandedJob } from '../submit/expand.ts';
+import { expandSubmit, type ExpandedJob, type Expansion } from '../submit/expand.ts';
 import { universeOf } from '../submit/job-ad/universe-names.ts';
 import { jobFiles, type JobFiles } from '../submit/job-files.ts';
-import { isAbsolute } from '../submit/paths.ts';
+import { withOwnNumber } from '../submit/job-numbers.ts';
+import { embedded, lateInWords, toLateText } from '../submit/late.ts';
 import type { Need, World } from '../submit/world.ts';
-import { readSuccess } from '../success/rules.ts';
+import { readSuccess, type SuccessRules } from '../success/rules.ts';
 import { readFetchRules } from './fetch-rules.ts';
-import { planInputs } from './job-inputs.ts';
-import { mapPaths } from './job-mappings.ts';
-import { planOutputs } from './job-outputs.ts';
-import { planSuccess } from './job-success.ts';
-import { calculatesWithCluster, takeCommon, ValueReader } from './job-values.ts';
-import { CLUSTER_MARK, type PlannedJob, type Planning, type PlanOptions } from './plan.ts';
-import { Planner } from './planner.ts';
+import { planInPlace } from './in-place.ts';
+import { Inputs } from './job-inputs.ts';
+import { copyVariables, misusesCluster, takeCommon, ValueReader } from './job-values.ts';
+import { mapText, mapValues } from './late-values.ts';
+import { makeMirror, planOutputs } from './mirror.ts';
+import type { PlannedJob, Planning, PlanOptions } from './plan.ts';
+import { Planner, type Draft } from './planner.ts';
+import { returnsWholeFolder } from './results.ts';
 
 /** They run on the access point itself, where HTCondor moves no files. */
 const universesInPlace = ['local', 'scheduler'];
 
 function labelOf(job: ExpandedJob, files: JobFiles): string {
-  return Object.values(job.row).filter(Boolean).join(', ') || (files.initialDir?.written ?? `Job ${job.process}`);
+  const label =
+    Object.values(job.row).filter(Boolean).join(', ') || (files.initialDir?.written ?? `Job ${job.process}`);
+  return lateInWords(label);
 }
 
-/** Only the two paths that start from the submit file's folder need rewriting, since the sent file is elsewhere. */
-function keepPaths({ initialDir, executable }: JobFiles, planned: PlannedJob): void {
-  planned.values.initialdir = initialDir && isAbsolute(initialDir.written) ? initialDir.written : planned.folder;
-  if (executable?.sent && executable.path && !isAbsolute(executable.written))
-    planned.values.executable = executable.path;
-}
-
-function planJob(planner: Planner, job: ExpandedJob, values: PlannedJob['values'], options: PlanOptions): PlannedJob {
-  const files = jobFiles(job, planner.world);
-  const planned: PlannedJob = {
-    index: job.index,
-    label: labelOf(job, files),
-    values,
-    folder: planner.folder(files.folder),
-    inputs: [],
-    programNames: [],
-    remaps: [],
-  };
-  values.batch_name ??= planner.world.fileName;
-  const universe = universeOf(job, planner.world.submitter);
-  const runsInPlace = universesInPlace.includes(universe);
-  if (/^(?:no|false)$/i.test(values.should_transfer_files ?? '') || (runsInPlace && options.isLocal)) {
-    keepPaths(files, planned);
-    if (options.mappings) mapPaths(planner, job, files, planned, options.mappings);
-    return planned;
-  }
-  if (runsInPlace && files.inputs.length) {
-    const message = `HTCondor sends no input files to a job in the ${universe} universe. Use the vanilla universe, or keep the files on shared storage and set should_transfer_files = NO.`;
-    planner.refuse(job, 'inputs-in-place', 'universe', message);
+function planFiles(planner: Planner, inputs: Inputs, draft: Draft): void {
+  const { job, files, planned } = draft;
+  const { values } = planned;
+  const { submitter } = planner.world;
+  const runsInPlace = universesInPlace.includes(universeOf(job, submitter));
+  const isStaying = /^(?:no|false)$/i.test(values.should_transfer_files ?? '');
+  if (isStaying || (runsInPlace && !planner.options.remote)) return planInPlace(planner, draft);
+  // With IF_NEEDED, a machine that shares the access point's disks would start in the mirror and find no inputs.
+  if (!runsInPlace) values.should_transfer_files = 'YES';
+  if (files.initialDir && !files.initialDir.path) {
+    planInPlace(planner, draft, { sendsInputs: true });
+    return inputs.add(draft);
   }
   if (files.initialDir && planner.disk.stat(files.folder) === null) {
     planner.refuse(job, 'missing-file', 'initialdir', `The folder ${files.folder} does not exist. Create it first.`);
   }
-  // With IF_NEEDED, a machine that shares the access point's disks would start in out/INDEX and find no inputs.
-  if (!runsInPlace) values.should_transfer_files = 'YES';
-  planInputs(planner, job, files, planned);
-  planOutputs(planner, files, planned);
-  return planned;
+  const written = [files.stdout, files.stderr, ...files.remaps.map(({ to }) => to)].filter(
+    (file) => file !== undefined,
+  );
+  makeMirror(planner, draft, runsInPlace ? [...written, ...files.inputs] : written);
+  planOutputs(planner, draft);
+  // The job's Kerberos ticket.
+  if (returnsWholeFolder(planned))
+    planned.places.push({ there: `${planned.mirror}/${submitter.owner}.cc`, here: null });
+  if (runsInPlace) inputs.addInPlace(draft);
+  else inputs.add(draft);
 }
 
-const SOME_CLUSTER = '7';
+/** Gives the job its own rules, with the macros in them expanded. */
+function planSuccess(planner: Planner, { job, files, planned }: Draft, rules: SuccessRules): void {
+  if (!Object.keys(rules).length) return;
+  planned.success = mapValues(rules as Record<string, string>, (rule) => job.expand(rule));
+  if ((rules.text || rules.failureText) && !rules.textIn && !files.stdout && !files.stderr) {
+    const message =
+      'Success depends on what the job prints, but that is not kept. Add a line such as "output = job-$(Process).out".';
+    planner.refuse(job, 'success-without-output', 'output', message);
+  }
+}
 
 /** What the first jobs need is found before the rest are read, so a sweep's shared files cost no pass over it all. */
 const SCOUTING_JOBS = 200;
 
 function planFirst(limit: number, text: string, world: World, options: PlanOptions): Planning & { own: Diagnostic[] } {
   const doc = parseDocument(text);
-  const expansion = expandSubmit(doc, world, { cluster: CLUSTER_MARK });
-  const inRealCluster = expandSubmit(doc, world, { cluster: SOME_CLUSTER });
+  const expansion = expandSubmit(doc, world, { cluster: embedded({ kind: 'cluster' }) });
+  let inRealCluster: Expansion | undefined;
   const planner = new Planner(world, options);
+  const inputs = new Inputs(planner);
   const reader = new ValueReader();
   const success = readSuccess(doc);
   const jobs: PlannedJob[] = [];
-  let previous: ExpandedJob | undefined;
-  const chosen = options.jobs?.filter((index) => index < expansion.known);
-  for (const index of chosen ?? Array(Math.min(limit, expansion.known)).keys()) {
-    if (jobs.length === SCOUTING_JOBS && planner.disk.needs.length) break;
-    const job = expansion.job(index);
-    const calculating =
-      job.queue !== previous?.queue && calculatesWithCluster(job, inRealCluster.job(index), SOME_CLUSTER);
-    if (calculating) {
-      const message = `Perch cannot send a file that calculates with the cluster number, as ${calculating} does. Use $(Cluster) as it is.`;
-      planner.refuse(job, 'calculated-cluster', calculating, message);
+  const clusters: number[] = [];
+  let previous: { job: ExpandedJob; clusterStart: number } | undefined;
+  for (const [place, index] of (options.jobs ?? [...Array(Math.min(limit, expansion.known)).keys()]).entries()) {
+    if (index >= expansion.known || (jobs.length === SCOUTING_JOBS && planner.disk.needs.length)) break;
+    const inFile = expansion.job(index);
+    const job = options.numbers ? expansion.job(index, options.numbers[place]) : inFile;
+    const real = (): ExpandedJob => (inRealCluster ??= expandSubmit(doc, world)).job(index, job.process);
+    const misuse = job.queue !== previous?.job.queue && misusesCluster(job, real);
+    if (misuse) {
+      const message = `Perch cannot send a file that uses the cluster number as ${misuse} does, in a macro's name or with a random number.`;
+      planner.refuse(job, 'calculated-cluster', misuse, message);
     }
-    if (previous && universeOf(job, world.submitter) !== universeOf(previous, world.submitter)) {
+    const clusterStart = index - inFile.process;
+    if (clusterStart !== previous?.clusterStart) clusters.push(0);
+    else if (universeOf(job, world.submitter) !== universeOf(previous.job, world.submitter)) {
       const message =
-        'Perch sends a file as one cluster, which has one universe. Give each universe a file of its own.';
+        'The jobs of one program are one cluster, which has one universe. Give each universe a file of its own.';
       planner.refuse(job, 'several-universes', 'universe', message);
     }
-    jobs.push(planJob(planner, job, reader.read(job), options));
-    planSuccess(planner, job, success, jobs.at(-1)!);
-    previous = job;
+    previous = { job, clusterStart };
+
+    const files = jobFiles(job, world);
+    const values = reader.read(job);
+    values.batch_name ??= world.fileName;
+    if (options.remote) copyVariables(values, options.remote.environment, world);
+    const folder = lateInWords(planner.folder(files.folder));
+    const planned = { index, label: labelOf(job, files), values, folder, inputs: [], places: [] };
+    planFiles(planner, inputs, { job, files, planned });
+    planSuccess(planner, { job, files, planned }, success);
+    if (clusters[clusters.length - 1]!++ !== job.process) {
+      for (const name in values) values[name] = withOwnNumber(name, values[name]!, job.process);
+    }
+    jobs.push(planned);
   }
+  inputs.lay();
   const { folders, uploads } = planner.staging;
   const { rules: fetching, diagnostics: unreadRules } = readFetchRules(doc);
   const own = [...unreadRules, ...planner.diagnostics];
-  const queue = { jobs: expansion.known, lists: [...expansion.lists] };
+  const plan = {
+    commands: mapValues(takeCommon(jobs), toLateText),
+    clusters,
+    folders: [...folders],
+    uploads: [...uploads.values()],
+    queue: { jobs: expansion.known, lists: [...expansion.lists] },
+    jobs: jobs.map((job) => mapText(job, toLateText)),
+    fetching,
+  };
   return {
-    plan: { commands: takeCommon(jobs), folders: [...folders], uploads: [...uploads.values()], queue, jobs, fetching },
+    plan,
     diagnostics: [...expansion.diagnostics, ...own],
     own,
     needs: [...expansion.needs, ...planner.disk.needs],
@@ -117,10 +142,9 @@ export function planDiagnostics(
   text: string,
   world: World,
   jobs: number,
-  options: PlanOptions = { isLocal: true },
 ): { diagnostics: Diagnostic[]; needs: Need[] } {
   if (!world.fileChecks) return { diagnostics: [], needs: [] };
-  const { own, needs } = planFirst(jobs, text, world, options);
+  const { own, needs } = planFirst(jobs, text, world, {});
   // The job ad's own checks already report a missing file.
   return { diagnostics: own.filter((diagnostic) => diagnostic.rule !== 'missing-file'), needs };
 }

@@ -1,51 +1,46 @@
 /*
- * A plan is plain JSON: what to send, what to run, and where each thing that comes back belongs.
- *
- *   make-plan.ts  makePlan(text, world, options?: PlanOptions): Planning     (call it through withFacts)
- *   render.ts     renderSubmitFile(plan, { root, token, jobs? }): string     (jobs defaults to plan.jobs)
- *   results.ts    returnedFile(job, name, { cluster, platform }): Returned | undefined
- *                 destinationOf(delivery, cluster): string
- *
- * A submission's own folder on the access point, its root, holds:
+ * A plan says what to send, what to run, and where each thing that comes back belongs. A submission's own folder on
+ * the access point, its root, holds:
  *
  *   events.log    the event log that Perch follows
  *   in/N/…        uploads, which nothing ever writes to
- *   out/INDEX/…   one job's initialdir, empty until its files return
- *   streams/      standard output and error, a file for each job
- *   logs/         the logs that the user's file asks for
+ *   out/INDEX/…   one job's mirror of the user's folders, empty until HTCondor puts the job's files there
+ *   logs/         the logs that the user's file asks for, which jobs may share
  *
  * "Staged" paths are relative to the root, with forward slashes. "Local" ones are absolute, on the user's computer.
  */
+import * as v from 'valibot';
 import type { Mapping } from '../api/connections.ts';
 import type { Diagnostic } from '../diagnostic.ts';
+import { lateText, type LateText } from '../submit/late.ts';
 import type { Need } from '../submit/world.ts';
 import type { SuccessRules } from '../success/rules.ts';
 import type { FetchRules } from './fetch-rules.ts';
 
 export const EVENT_LOG = 'events.log';
 
-/** Stands for the root in a command's value. It is a private-use character. */
-export const ROOT_MARK = '\uE000';
-
-/** Stands for the cluster number in values and destinations. It is a number so that expressions still parse. */
-export const CLUSTER_MARK = '1987654321';
-
 export interface Upload {
   /** Local. */
   from: string;
+  /** The local path that the file names, where a set-aside original is sent in its place. */
+  standsFor?: string;
   /** Staged, and unique within the plan. */
   to: string;
   bytes: number;
   /** It must be runnable there, whatever its mode is here. */
   program: boolean;
+  /** A job may write to it, so it must be a copy of its own. */
+  isWritable?: boolean;
 }
 
-/** A single file that comes back. It is absent if the job never ran. */
-export interface Delivery {
+/** A file or folder on the access point, and what it stands for. Of places within each other, the innermost counts. */
+export interface Place<Text = string> {
   /** Staged. */
-  from: string;
-  /** Local, and its folder may not exist yet. It can hold CLUSTER_MARK, so read it with `destinationOf`. */
-  to: string;
+  there: Text;
+  /** Local, and its folder may not exist yet. Null for what never comes home. */
+  here: Text | null;
+  /** Other jobs write to it too. */
+  isShared?: boolean;
 }
 
 /** A staged file or folder, and its name in the job's working folder: empty where a folder's contents are sent. */
@@ -54,39 +49,44 @@ export interface JobInput {
   staged: string;
 }
 
-export interface PlannedJob {
-  /** Its place in the submit file. Its ProcId is its place among the jobs that are sent. */
+/** Its text has late parts while it is stored, and is plain once the job has a cluster. */
+export interface PlannedJob<Text = string> {
+  /** Its place in the submit file. */
   index: number;
   /** Its folder or row values, to tell it from its siblings. */
   label: string;
   /** Expanded values of the commands that differ between jobs. */
-  values: Record<string, string>;
+  values: Record<string, Text>;
   /** Local: its initialdir, or else the submit file's folder. */
   folder: string;
-  /** Staged: walk it, and give each file to `returnedFile`. Absent on shared storage, where nothing travels. */
-  returnsTo?: string;
+  /** Staged: what stands for `folder`. Absent where the job starts in a folder that the access point has itself. */
+  mirror?: string;
+  /** Staged folders that were made for the job's files to land in, and are no results by themselves. */
+  scaffold?: string[];
+  /** Later ones replace earlier ones. Many files that the same jobs share are one entry. */
   inputs: JobInput[];
-  /** The names under which a copy of the program may come back. */
-  programNames: string[];
-  /** Returned names that belong somewhere else than `folder`. */
-  remaps: { name: string; to: string }[];
-  stdout?: Delivery;
-  /** Absent too where it shares the file of `stdout`. */
-  stderr?: Delivery;
-  /** Jobs that share a log have equal deliveries. It grows until the last of them has ended. */
-  log?: Delivery;
-  success?: SuccessRules;
+  places: Place<Text>[];
+  /** transfer_output_files, as the job names them. */
+  listed?: Text[];
+  /** As sent: a name, and where HTCondor puts it, starting from `mirror`. */
+  remaps?: [name: Text, to: Text][];
+  /** Staged. They may be one file, and may hold a `$$()` that the machine fills in. */
+  stdout?: Text;
+  stderr?: Text;
+  success?: { [Rule in keyof SuccessRules]: Text };
 }
 
 export interface Plan {
   /** Expanded values of the commands that are the same for every job. */
-  commands: Record<string, string>;
+  commands: Record<string, LateText>;
+  /** How many jobs each cluster has. Another program starts another cluster, as it does with plain condor_submit. */
+  clusters: number[];
   /** Staged folders to create before uploading, parents first. */
   folders: string[];
   uploads: Upload[];
   /** How many jobs the whole file makes, and the outside lists that it made them from, so that a rerun can too. */
   queue: { jobs: number; lists: [string, string[]][] };
-  jobs: PlannedJob[];
+  jobs: PlannedJob<LateText>[];
   fetching: FetchRules;
 }
 
@@ -96,12 +96,16 @@ export interface PlanOptions {
    * Undefined leaves out only what is found inside a folder, subfolders too; a file that is named is always sent.
    */
   sourceOf?(path: string, kind: 'file' | 'folder'): string | undefined;
-  /** The access point is the user's own computer. */
-  isLocal?: boolean;
-  /** Given for an access point elsewhere. They rename the paths of jobs that transfer no files. */
-  mappings?: readonly Mapping[];
-  /** Plans only the jobs at these places in the file. Each keeps its own `$(Process)`. */
+  /** Given for an access point elsewhere: its shared storage, and the variables that `getenv` would find here. */
+  remote?: { mappings: readonly Mapping[]; environment: Record<string, string | undefined> };
+  /** The submission's folder, where that is on the user's computer. */
+  localRoot?: string;
+  /** Plans only the jobs at these places in the file. */
   jobs?: readonly number[];
+  /** For each of `jobs`, its `$(Process)`. Without them, each keeps the one that the file gives it. */
+  numbers?: readonly number[];
+  /** The staged folder for the inputs, where `in` is taken. */
+  inputFolder?: string;
 }
 
 /** The plan is whole only when there are no needs, and no diagnostic is an error. */
@@ -111,11 +115,43 @@ export interface Planning {
   needs: Need[];
 }
 
-export interface Returned {
-  /** Local. */
-  to: string;
-  /** The part of `to` that the submit file gives. The job chose the rest. */
-  within: string;
-  /** Staged paths that an input of this name would have. A file equal to one of those uploads is no result. */
-  sentAs: string[];
-}
+const [text, count, flag] = [v.string(), v.number(), v.optional(v.boolean())];
+const optionalText = v.optional(lateText);
+
+export const storedJob: v.GenericSchema<PlannedJob<LateText>> = v.object({
+  index: count,
+  label: text,
+  values: v.record(text, lateText),
+  folder: text,
+  mirror: v.optional(text),
+  scaffold: v.optional(v.array(text)),
+  inputs: v.array(v.object({ name: text, staged: text })),
+  places: v.array(v.object({ there: lateText, here: v.nullable(lateText), isShared: flag })),
+  listed: v.optional(v.array(lateText)),
+  remaps: v.optional(v.array(v.tuple([lateText, lateText]))),
+  stdout: optionalText,
+  stderr: optionalText,
+  success: v.optional(
+    v.object({ file: optionalText, text: optionalText, failureText: optionalText, textIn: optionalText }),
+  ),
+});
+
+/** What the history keeps of a plan beside its jobs. Each part is read by itself. */
+export type StoredPlan = Omit<Plan, 'jobs' | 'folders'>;
+
+export const storedPlan: { [Part in keyof StoredPlan]: v.GenericSchema<StoredPlan[Part]> } = {
+  commands: v.record(text, lateText),
+  clusters: v.array(count),
+  uploads: v.array(
+    v.object({
+      from: text,
+      standsFor: v.optional(text),
+      to: text,
+      bytes: count,
+      program: v.boolean(),
+      isWritable: flag,
+    }),
+  ),
+  queue: v.object({ jobs: count, lists: v.array(v.tuple([text, v.array(text)])) }),
+  fetching: v.object({ patterns: v.array(text), largestBytes: v.optional(count) }),
+};

@@ -1,13 +1,9 @@
-import { join } from '../submit/paths.ts';
+// What the files in a job's mirror stand for.
+import { dependsOnMachine } from '../submit/job-files.ts';
+import { isAbsolute, isUrl, join, normalize } from '../submit/paths.ts';
 import type { Platform } from '../submit/world.ts';
 import { folded } from '../text.ts';
-import { CLUSTER_MARK, type Delivery, type PlannedJob, type Returned } from './plan.ts';
-
-const withCluster = (text: string, cluster: number): string => text.replaceAll(CLUSTER_MARK, String(cluster));
-
-export function destinationOf(delivery: Delivery, cluster: number): string {
-  return withCluster(delivery.to, cluster);
-}
+import type { Place, PlannedJob } from './plan.ts';
 
 /** The part of `name` below `folder`: empty where they are the same, and undefined where it is elsewhere. */
 export function below(folder: string, name: string): string | undefined {
@@ -16,37 +12,114 @@ export function below(folder: string, name: string): string | undefined {
   return name.startsWith(`${folder}/`) ? name.slice(folder.length + 1) : undefined;
 }
 
+/** HTCondor gives up on a longer chain of remaps. */
+const LONGEST_CHAIN = 128;
+
+/** HTCondor remaps a whole name, and then its result; or else the name's folder. */
+function remapped(remaps: readonly [string, string][], name: string, depth: number = 0): string {
+  const to = remaps.find(([from]) => from === name)?.[1];
+  if (to !== undefined) return depth < LONGEST_CHAIN ? remapped(remaps, to, depth + 1) : to;
+  const slash = name.lastIndexOf('/');
+  return slash > 0 ? remapped(remaps, name.slice(0, slash), depth) + name.slice(slash) : name;
+}
+
+/** Where HTCondor puts what the job returns as `name`. Undefined where that is outside the mirror. */
+export function stagedFor(
+  { mirror, remaps = [] }: Pick<PlannedJob, 'mirror' | 'remaps'>,
+  name: string,
+): string | undefined {
+  const way = remapped(remaps, name);
+  if (!mirror || isAbsolute(way) || isUrl(way) || way === 'NUL') return undefined;
+  return normalize(`${mirror}/${way}`, 'linux');
+}
+
+/** What the job may have called a staged file: its way from the mirror, and any name that is remapped to it. */
+export function namesOf(job: PlannedJob, staged: string): string[] {
+  const path = staged.replaceAll('\\', '/');
+  const starts = [['', job.mirror], ...(job.remaps ?? []).map(([name]) => [name, stagedFor(job, name)])];
+  return starts.flatMap(([name, start]) => {
+    const rest = start ? below(start, path) : undefined;
+    return rest === undefined ? [] : [[name, rest].filter(Boolean).join('/')];
+  });
+}
+
+/** Whether a staged path is the one that `pattern` names, in which a `$$()` stands for any text. */
+export function isNamed(pattern: string | undefined, staged: string): boolean {
+  if (!pattern || !dependsOnMachine(pattern)) return pattern === staged;
+  const pieces = pattern.split(/\$\$\((?:\[.*?\]|[^()]*)\)/).map((piece) => piece.replace(/[^\w\s]/g, '\\$&'));
+  return new RegExp(`^${pieces.join('.*')}$`).test(staged);
+}
+
+/** The places to look at, which hold all the others. */
+export function outermost({ places }: PlannedJob): Place[] {
+  return places.filter(({ there, here }) => here !== null && !places.some((other) => below(other.there, there)));
+}
+
 /** The job chose this name, so it must not lead out of its folder, into Perch's own, or to a Windows device or stream. */
 function harmless(part: string, platform: Platform): string {
   const name = part.replace(/^\.(?=perch-)/i, '_');
-  if (platform !== 'win32') return name.replace(/\\|^\.\.$/g, '_');
+  if (platform !== 'win32') return name.replace(/^\.\.$/, '_');
   return name
-    .replace(/[\\<>:"|?*\p{Cc}]|[. ]$/gu, '_')
+    .replace(/[<>:"|?*\p{Cc}]|[. ]$/gu, '_')
     .replace(/^(con|conin\$|conout\$|prn|aux|nul|(?:com|lpt)[\d¹²³])(?= *\.|$)/i, '$1_');
 }
 
-/** What HTCondor itself puts in a job's working folder. */
-const housekeeping =
-  /^(?:_condor_std(?:out|err)|condor_exec\.\w+|\.(?:job|machine|update|execution_overlay)\.ad|\.chirp\.config|\.docker_\w+)$/;
+/** What HTCondor keeps in a job's working folder: its own files, the job's credentials, and its /tmp and /var/tmp. */
+const machineOwn =
+  /^(?:[._]condor_[^/]*|condor_exec\.\w+|\.(?:job|machine|update|execution_overlay)\.ad|\.chirp\.config|\.docker_\w+|tmp|var\/tmp)(?=\/|$)/;
 
-/** Where a file of `job.returnsTo` belongs, given its path in there. Undefined for one that is never a result. */
-export function returnedFile(
+export const returnsWholeFolder = ({ listed }: PlannedJob): boolean =>
+  listed?.some((name) => /^\.\/*$/.test(name)) ?? false;
+
+/** Only what comes along with `./`. What the file lists by name is wanted. */
+function isMachineOwn(job: PlannedJob, staged: string, isFolder: boolean): boolean {
+  const name = job.mirror && returnsWholeFolder(job) ? below(job.mirror, staged) : undefined;
+  // The folder var is made again by whatever else is in it.
+  const own = name && (isFolder && name === 'var' ? name : machineOwn.exec(name)?.[0]);
+  if (!own || isNamed(job.stdout, staged) || isNamed(job.stderr, staged)) return false;
+  const isListed = job.listed!.some((each) => below(normalize(each, 'linux'), name) !== undefined);
+  return !isListed && namesOf(job, staged).length === 1;
+}
+
+export interface Home {
+  /** Its path below its place. Empty where the place is the file itself. */
+  name: string;
+  /** Local. */
+  to: string;
+  /** The part of `to` that the submit file gives. The job chose the rest. */
+  within: string;
+  isShared: boolean;
+}
+
+/** Where a staged file or folder belongs on the user's computer. Undefined for one that is never a result. */
+export function homeOf(
   job: PlannedJob,
-  name: string,
-  { cluster, platform }: { cluster: number; platform: Platform },
-): Returned | undefined {
-  if (job.programNames.includes(name) || housekeeping.test(name)) return undefined;
-  const sentAs = job.inputs.flatMap((input) => {
-    const rest = below(input.name, name);
-    return rest === undefined ? [] : [rest ? `${input.staged}/${rest}` : input.staged];
-  });
-  // The most specific remap wins, and the job's own folder takes whatever none of them names.
-  const [place] = [...job.remaps, { name: '', to: job.folder }]
-    .map((remap) => ({ to: withCluster(remap.to, cluster), rest: below(withCluster(remap.name, cluster), name) }))
-    .filter((each) => each.rest !== undefined)
-    .sort((a, b) => a.rest!.length - b.rest!.length);
-  const parts = place!.rest!.split('/').map((part) => harmless(part, platform));
-  return { to: join(place!.to, parts.join('/'), platform), within: place!.to, sentAs };
+  staged: string,
+  platform: Platform,
+  isFolder: boolean = false,
+): Home | undefined {
+  // A Linux access point keeps a Windows machine's results\a.csv as one name, and so misses a remap of results too.
+  const flattened = job.mirror && below(job.mirror, staged);
+  const names = (path: string): string =>
+    path
+      .split(/[\\/]/)
+      .filter((name) => name && name !== '.')
+      .map((name) => (name === '..' ? '_' : name))
+      .join('/');
+  const path = flattened?.includes('\\') ? (stagedFor(job, names(flattened)) ?? names(staged)) : names(staged);
+  if (isMachineOwn(job, path, isFolder) || (isFolder && job.scaffold?.includes(path))) return undefined;
+  const [place] = job.places
+    .filter(({ there }) => below(there, path) !== undefined)
+    .sort((a, b) => b.there.length - a.there.length);
+  if (!place?.here) return undefined;
+  const name = below(place.there, path)!;
+  const parts = name.split('/').map((part) => harmless(part, platform));
+  return {
+    name,
+    to: join(place.here, parts.join('/'), platform),
+    within: place.here,
+    isShared: place.isShared ?? false,
+  };
 }
 
 /**

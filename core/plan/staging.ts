@@ -1,32 +1,38 @@
+import { remembered } from '../remember.ts';
 import type { Lookup } from '../submit/lookup.ts';
 import { dirname } from '../submit/paths.ts';
 import type { FileStat, Platform } from '../submit/world.ts';
 import type { JobInput, PlanOptions, Upload } from './plan.ts';
 import type { Variant } from './variants.ts';
 
+/** A file or folder of the user's, and what the job will call it: nothing, for a folder whose contents are sent. */
+export interface Named {
+  found: FileStat;
+  name: string;
+}
+
 /** A file or folder as it arrives in a job's working folder. */
 export interface Arrival {
   name: string;
   kind: FileStat['kind'];
   source: string;
+  /** The submit file names a folder that holds it. */
+  isInFolder: boolean;
 }
 
-/** One thing that a submit file names, as it is laid out on the access point. */
+/** What a submit file names, as it is laid out on the access point. */
 export interface Parcel {
   /** The staged path that makes HTCondor send it. */
   listed: string;
   inputs: JobInput[];
   arrivals: Arrival[];
-  /** The source of a part that could not be read. */
-  unreadable?: string;
+  /** Why a part of it can't be sent. */
+  fault?: string;
 }
-
-/** Far beyond real folders, so it is reached only through a link that leads back to its own parent. */
-const DEEPEST_FOLDER = 32;
 
 const lastName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
-/** Lays inputs out under in/. What several jobs name in the same way is laid out once. */
+/** Lays inputs out on shelves under in/. What several jobs name in the same way is laid out once. */
 export class Staging {
   readonly folders: Set<string> = new Set();
   readonly uploads: Map<string, Upload> = new Map();
@@ -35,13 +41,13 @@ export class Staging {
   readonly #sharedShelves = new Map<string, { path: string; taken: Set<string> }>();
   readonly #disk: Lookup;
   readonly #platform: Platform;
-  readonly #sourceOf: NonNullable<PlanOptions['sourceOf']>;
+  readonly #options: PlanOptions;
   #shelves = 0;
 
-  constructor(disk: Lookup, platform: Platform, sourceOf: PlanOptions['sourceOf'] = (path) => path) {
+  constructor(disk: Lookup, platform: Platform, options: PlanOptions) {
     this.#disk = disk;
     this.#platform = platform;
-    this.#sourceOf = sourceOf;
+    this.#options = options;
   }
 
   addFolder(path: string): void {
@@ -50,9 +56,8 @@ export class Staging {
     this.folders.add(path);
   }
 
-  /** `name` is its path in the job's working folder; empty for a folder whose contents are sent. */
-  send(found: FileStat, name: string): Parcel {
-    return this.#once(`${found.path}\0${name}`, () => {
+  send({ found, name }: Named): Parcel {
+    return remembered(this.#parcels, `${found.path}\0${name}`, () => {
       const isSingleFile = found.kind === 'file' && !name.includes('/');
       const shelf = isSingleFile ? this.#shelfFor(found.path, name) : this.#newShelf();
       const staged = name ? `${shelf}/${name}` : shelf;
@@ -63,9 +68,17 @@ export class Staging {
     });
   }
 
+  /** For files that always travel together: one entry stands for them all. */
+  sendTogether(files: readonly Named[]): Parcel {
+    const shelf = this.#newShelf();
+    const parcel: Parcel = { listed: `${shelf}/`, inputs: [{ name: '', staged: shelf }], arrivals: [] };
+    for (const { found, name } of files) this.#copy(found, `${shelf}/${name}`, name, parcel);
+    return parcel;
+  }
+
   /** Every variant goes on one shelf, where HTCondor picks among them by filling in `pattern`. */
   sendVariants(path: string, pattern: string, variants: Variant[], contentsOnly: boolean): Parcel {
-    return this.#once(`${path}\0${contentsOnly}`, () => {
+    return remembered(this.#parcels, `${path}\0${contentsOnly}`, () => {
       const shelf = this.#newShelf();
       const parcel: Parcel = { listed: `${shelf}/${pattern}${contentsOnly ? '/' : ''}`, inputs: [], arrivals: [] };
       for (const { found, name } of variants) {
@@ -78,20 +91,20 @@ export class Staging {
     });
   }
 
-  markAsProgram(parcel: Parcel): void {
-    for (const { staged } of parcel.inputs) {
-      const upload = this.uploads.get(staged);
-      if (upload) upload.program = true;
-    }
+  /** For a job that works in its mirror. The copy on a shelf shows afterwards what the job has changed. */
+  sendInto(staged: string, found: FileStat): Parcel {
+    const parcel = this.send({ found, name: found.kind === 'file' ? lastName(staged) : '' });
+    this.#copy(found, staged, '', { ...parcel, arrivals: [] }, true);
+    return parcel;
   }
 
-  #once(key: string, make: () => Parcel): Parcel {
-    if (!this.#parcels.has(key)) this.#parcels.set(key, make());
-    return this.#parcels.get(key)!;
+  markAsProgram(staged: string): void {
+    const upload = this.uploads.get(staged);
+    if (upload) upload.program = true;
   }
 
   #newShelf(): string {
-    return `in/${this.#shelves++}`;
+    return `${this.#options.inputFolder ?? 'in'}/${this.#shelves++}`;
   }
 
   #shelfFor(source: string, name: string): string {
@@ -104,21 +117,34 @@ export class Staging {
     return shelf.path;
   }
 
-  #copy(found: FileStat, staged: string, name: string, parcel: Parcel, depth: number = 0): void {
-    const source = this.#sourceOf(found.path, found.kind) ?? (depth ? undefined : found.path);
+  #copy(found: FileStat, staged: string, name: string, parcel: Parcel, isWritable = false, isInFolder = false): void {
+    const { path, kind } = found;
+    const { sourceOf = () => path } = this.#options;
+    const source = sourceOf(path, kind) ?? (isInFolder ? undefined : path);
     if (source === undefined) return;
-    if (name) parcel.arrivals.push({ name, kind: found.kind, source: found.path });
-    if (found.kind === 'file') {
-      const sent = (source !== found.path && this.#disk.stat(source)) || found;
+    if (found.fault) return void (parcel.fault ??= found.fault);
+    if (name) parcel.arrivals.push({ name, kind, source: path, isInFolder });
+    if (kind === 'file') {
+      const sent = (source !== path && this.#disk.stat(source)) || found;
+      const upload: Upload = { from: sent.path, to: staged, bytes: sent.bytes, program: false };
+      if (sent !== found) upload.standsFor = path;
+      if (isWritable) upload.isWritable = true;
       this.addFolder(staged.slice(0, staged.lastIndexOf('/')));
-      this.uploads.set(staged, { from: sent.path, to: staged, bytes: sent.bytes, program: false });
+      this.uploads.set(staged, upload);
       return;
     }
     this.addFolder(staged);
-    const entries = depth < DEEPEST_FOLDER ? this.#disk.listing(found.path) : null;
-    if (entries === null) parcel.unreadable ??= found.path;
+    const entries = this.#disk.wholeListing(path);
+    if (entries === null) parcel.fault ??= `${path} cannot be read. Check that you may open it.`;
     for (const entry of entries ?? []) {
-      this.#copy(entry, `${staged}/${entry.name}`, name ? `${name}/${entry.name}` : entry.name, parcel, depth + 1);
+      this.#copy(
+        entry,
+        `${staged}/${entry.name}`,
+        name ? `${name}/${entry.name}` : entry.name,
+        parcel,
+        isWritable,
+        true,
+      );
     }
   }
 }

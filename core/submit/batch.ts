@@ -3,6 +3,7 @@ import { commandKey, spellingsOf } from './commands.ts';
 import { readsAs25 } from './dialect.ts';
 import type { Command, Queue } from './document.ts';
 import type { ExpandedJob } from './expand.ts';
+import { hasLatePart } from './late.ts';
 import { limits } from './limits.ts';
 import type { Lookup } from './lookup.ts';
 import { Expander, type Scope } from './macros/expander.ts';
@@ -115,16 +116,20 @@ export class Job implements ExpandedJob, Scope {
   readonly #batch: Batch;
   readonly #rowIndex: number;
 
-  constructor(batch: Batch, index: number) {
+  constructor(batch: Batch, index: number, process?: number) {
     const offset = index - batch.numbering.firstIndex;
     this.#batch = batch;
     this.index = index;
-    this.process = batch.numbering.firstProcess + offset;
+    this.process = process ?? batch.numbering.firstProcess + offset;
     this.#rowIndex = Math.floor(offset / batch.queued.repeats);
   }
 
   get world(): World {
     return this.#batch.reading.world;
+  }
+
+  get defers(): boolean {
+    return hasLatePart(this.#batch.numbering.cluster);
   }
 
   get lookup(): Lookup {

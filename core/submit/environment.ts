@@ -41,3 +41,13 @@ export function formatEnvironment(variables: readonly Variable[]): string {
     name.includes('$$') && !value ? quoteWord(name) : `${quoteWord(name)}=${value && quoteWord(value)}`;
   return `"${variables.map(entry).join(' ')}"`;
 }
+
+/** Whether `getenv` takes this variable along. */
+export function isCopied(name: string, getenv: string): boolean {
+  if (/^(?:true|yes)$/i.test(getenv)) return true;
+  const patterns = getenv.match(/[^\s,;]+/g) ?? [];
+  const fits = (pattern: string): boolean =>
+    new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`, 'i').test(name);
+  const refused = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));
+  return !refused.some(fits) && (patterns.some(fits) || (refused.length > 0 && refused.length === patterns.length));
+}

@@ -33,7 +33,8 @@ export interface Expansion {
   count: number | null;
   /** How many jobs, from the first, `job` can give. */
   known: number;
-  job(index: number): ExpandedJob;
+  /** Given `process`, the job has that number in place of its own. */
+  job(index: number, process?: number): ExpandedJob;
   /** Whether the value can differ between any two jobs. */
   varies(name: string): boolean;
   /** These and `needs` grow as jobs are read. */
@@ -74,9 +75,9 @@ export function expandSubmit(
   if (!reader.queueStatements) supplyQueue(doc, reader, reading);
 
   const { batches, jobs } = reader;
-  function job(index: number): Job {
+  function job(index: number, process?: number): Job {
     if (!(index >= 0 && index < jobs)) throw new RangeError(`There is no job ${index} among ${jobs}.`);
-    return new Job(batches[lastAtMost(batches, index, (batch) => batch.numbering.firstIndex)]!, index);
+    return new Job(batches[lastAtMost(batches, index, (batch) => batch.numbering.firstIndex)]!, index, process);
   }
   return {
     count: reader.hasGap || reading.isUnsure ? null : jobs,

@@ -167,13 +167,7 @@ export class FileReader {
 
   queue(queue: Queue): void {
     const reading = this.#reading;
-    if (++this.queueStatements > limits.queueStatements) {
-      if (this.queueStatements > limits.queueStatements + 1) return;
-      throw new Refusal(
-        'job-limit',
-        `Perch reads up to ${limits.queueStatements} queue statements. Use one with a list.`,
-      );
-    }
+    this.queueStatements++;
     const forbidsMore = /^true$/i.test(reading.world.submitter.config.SUBMIT_PREVENT_MULTI_QUEUE ?? '');
     this.#endsAtQueue = this.queueStatements === 1 && (forbidsMore || reading.materializesLate());
     const queued = readQueue(queue, reading);

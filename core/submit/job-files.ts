@@ -1,5 +1,8 @@
+import { remembered } from '../remember.ts';
+import { parseExpression } from '../classad/parse.ts';
 import type { ExpandedJob } from './expand.ts';
-import { isUrl, resolve } from './paths.ts';
+import { settledName } from './job-numbers.ts';
+import { isAbsolute, isUrl, resolve } from './paths.ts';
 import { commandValue, readBoolean, splitList, unquoted } from './job-ad/values.ts';
 import { hasFeature, setting } from './job-ad/features.ts';
 import { containerKindOf, runsNoProgram, universeOf } from './job-ad/universe-names.ts';
@@ -10,7 +13,10 @@ export interface JobFile {
   command: string;
   /** With macros expanded, and `$$()` left for the machine to fill in. */
   written: string;
-  /** Absolute, on the user's computer. Undefined for a URL. */
+  /**
+   * Absolute, on the user's computer, with any `$$()` worked out that needs no machine. Undefined for a URL, for a
+   * path of the access point's own, and for a remap that discards its file.
+   */
   path: string | undefined;
 }
 
@@ -40,8 +46,8 @@ export interface JobFiles {
   stdout?: MovedFile;
   stderr?: MovedFile;
   log?: JobFile;
-  /** transfer_input_files, then a container image or jar files that travel with the job. */
-  inputs: InputFile[];
+  /** transfer_input_files, then a container image, jar files, plugins and credentials. Jobs may share the list. */
+  inputs: readonly InputFile[];
   /** transfer_output_files as the job names them. Undefined means every new file. */
   outputs: string[] | undefined;
   remaps: Remap[];
@@ -50,6 +56,32 @@ export interface JobFiles {
 /** The machine fills in `$$()` only once it is chosen, so such a name can't be looked for as it stands. */
 export function dependsOnMachine(written: string): boolean {
   return written.includes('$$(');
+}
+
+export const isNullDevice = (written: string): boolean => /^(?:\/dev\/null|nul:?)$/i.test(written);
+
+/** From Windows, `/software/x.sif` means that path on a Linux access point, not one on the current drive. */
+export function isOnAccessPoint({ platform, submitter }: World, written: string): boolean {
+  return platform === 'win32' && submitter.opSys !== 'WINDOWS' && /^\/(?!\/)/.test(written);
+}
+
+/** The attributes that overrule a command, as `+TransferInput = "a.txt"` does. */
+export const overrulingAttributes: Record<string, string> = {
+  input: 'In',
+  output: 'Out',
+  error: 'Err',
+  log: 'UserLog',
+  transfer_input_files: 'TransferInput',
+  transfer_output_files: 'TransferOutput',
+  transfer_output_remaps: 'TransferOutputRemaps',
+};
+
+/** The value that such an attribute gives the command, where it is plain text. */
+export function overruledValue(job: ExpandedJob, command: string): string | undefined {
+  const written = overrulingAttributes[command] && job.value(`MY.${overrulingAttributes[command]}`);
+  const parsed = written ? parseExpression(written, { syntax: 'old' }) : undefined;
+  const text = parsed?.ok && parsed.expr.kind === 'literal' ? parsed.expr.value : undefined;
+  return typeof text === 'string' ? text || (command.startsWith('transfer_') ? '""' : '/dev/null') : undefined;
 }
 
 /** Reads `name = place; name = place`, in which a backslash protects a following = or ;. */
@@ -96,48 +128,106 @@ function sentImage(job: ExpandedJob, submitter: Submitter): string[] {
   return [...shared, 'docker://', 'oras://'].some((prefix) => image.startsWith(prefix)) ? [] : [image];
 }
 
-/** Every file that one job names, as written and as found on the user's computer. Nothing is looked up. */
-export function jobFiles(job: ExpandedJob, world: World): JobFiles {
-  const { submitter } = world;
-  const locate = (command: string, written: string, from: string): JobFile => ({
-    command,
-    written,
-    path: isUrl(written) ? undefined : resolve(from, written, world.platform),
-  });
+/** Reads `scheme,scheme = program; scheme = program`. */
+export function parsePlugins(value: string): { name: string; to: string }[] {
+  return parseRemaps(value.replaceAll('\\', '/'));
+}
+
+/** Files that condor_submit hands on by a command of their own. */
+export const credentialCommands = ['x509userproxy', 'scitokens_file'];
+
+type Locator = (command: string, written: string) => JobFile;
+
+/** The inputs that the jobs of a sweep name, so that thousands of shared ones are worked out once, not once a job. */
+class InputCache {
+  readonly #files = new Map<string, { climbs: string; byStart: Map<string, InputFile> }>();
+  #last: { text: string; folder: string; files: InputFile[] } | undefined;
+
+  list(text: string, folder: string, world: World, find: (written: string) => InputFile): InputFile[] {
+    if (this.#last?.text === text && this.#last.folder === folder) return this.#last.files;
+    const starts = new Map<string, string>();
+    const files = (fileList(text, world.submitter) ?? []).map((written) => {
+      if (dependsOnMachine(written)) return find(written);
+      const { climbs, byStart } = remembered(this.#files, written, () => ({
+        climbs: isAbsolute(written) ? '/' : /^(?:\.\.[\\/])*/.exec(written)![0],
+        byStart: new Map(),
+      }));
+      const start = remembered(starts, climbs, () => resolve(folder, climbs, world.platform));
+      return remembered(byStart, start, () => find(written));
+    });
+    if (!dependsOnMachine(text)) this.#last = { text, folder, files };
+    return files;
+  }
+}
+
+const inputCaches = new WeakMap<World, InputCache>();
+
+function readFiles(job: ExpandedJob, world: World, asQueued: boolean): JobFiles {
+  const { submitter, platform } = world;
+  const valueOf = (command: string, otherName?: string): string | undefined =>
+    (asQueued ? overruledValue(job, command) : undefined) ?? commandValue(job, command, otherName);
+  const from =
+    (folder: string | undefined): Locator =>
+    (command, written) => {
+      const name = asQueued ? settledName(job, written) : written;
+      const isElsewhere = isUrl(name) || (asQueued && (isOnAccessPoint(world, name) || !(folder || isAbsolute(name))));
+      return { command, written, path: isElsewhere ? undefined : resolve(folder ?? world.folder, name, platform) };
+    };
 
   const start = commandValue(job, 'initialdir');
-  const folder = start === undefined ? world.folder : resolve(world.folder, start, world.platform);
+  const initialDir = start === undefined ? undefined : from(world.folder)('initialdir', start);
+  const folder = initialDir?.path ?? world.folder;
+  const startsElsewhere = initialDir !== undefined && initialDir.path === undefined;
+  const locate = from(startsElsewhere ? undefined : folder);
 
   const stream = (command: 'input' | 'output' | 'error', alias: string): MovedFile | undefined => {
-    const written = commandValue(job, command, alias);
-    if (written === undefined || written === '/dev/null' || /^nul:?$/i.test(written)) return undefined;
+    const written = valueOf(command, alias);
+    if (written === undefined || isNullDevice(written)) return undefined;
     const choice = commandValue(job, `transfer_${command}`, `Transfer${alias.slice('std'.length)}`);
-    return { ...locate(command, written, folder), sent: readBoolean(choice ?? 'true') !== false };
+    return { ...locate(command, written), sent: readBoolean(choice ?? 'true') !== false };
   };
-  const inputs = (command: string, names: string[] = []): InputFile[] =>
-    names.map((written) => ({ ...locate(command, written, folder), contentsOnly: /[\\/]$/.test(written) }));
+  const input = (command: string, written: string): InputFile => ({
+    ...locate(command, written),
+    contentsOnly: /[\\/]$/.test(written),
+  });
+  const inputs = (command: string, names: string[] = []): InputFile[] => names.map((name) => input(command, name));
+
+  const cache = asQueued && !startsElsewhere ? remembered(inputCaches, world, () => new InputCache()) : undefined;
+  const list = valueOf('transfer_input_files');
+  const listed =
+    cache?.list(list ?? '', folder, world, (written) => input('transfer_input_files', written)) ??
+    inputs('transfer_input_files', fileList(list, submitter));
+  const jars = universeOf(job, submitter) === 'java' ? commandValue(job, 'jar_files', 'JarFiles') : undefined;
+  const others = [
+    ...inputs('container_image', sentImage(job, submitter)),
+    ...inputs('jar_files', fileList(jars, submitter)),
+  ];
+  if (asQueued) {
+    for (const { to } of parsePlugins(valueOf('transfer_plugins') ?? '')) others.push(input('transfer_plugins', to));
+    for (const command of credentialCommands) if (valueOf(command)) others.push(input(command, valueOf(command)!));
+  }
 
   const program = programOf(job, submitter);
-  const list = (command: string, otherName?: string): string[] | undefined =>
-    fileList(commandValue(job, command, otherName), submitter);
-  const log = commandValue(job, 'log');
+  const log = valueOf('log');
   return {
     folder,
-    initialDir: start === undefined ? undefined : { command: 'initialdir', written: start, path: folder },
-    executable: program && { ...locate('executable', program.written, world.folder), sent: program.sent },
+    initialDir,
+    executable: program && { ...from(world.folder)('executable', program.written), sent: program.sent },
     stdin: stream('input', 'stdin'),
     stdout: stream('output', 'stdout'),
     stderr: stream('error', 'stderr'),
-    log: log === undefined ? undefined : locate('log', log, folder),
-    inputs: [
-      ...inputs('transfer_input_files', list('transfer_input_files')),
-      ...inputs('container_image', sentImage(job, submitter)),
-      ...inputs('jar_files', universeOf(job, submitter) === 'java' ? list('jar_files', 'JarFiles') : []),
-    ],
-    outputs: list('transfer_output_files'),
-    remaps: parseRemaps(commandValue(job, 'transfer_output_remaps') ?? '').map(({ name, to }) => ({
-      name,
-      to: locate('transfer_output_remaps', to, folder),
-    })),
+    log: log === undefined || (asQueued && isNullDevice(log)) ? undefined : locate('log', log),
+    inputs: others.length ? [...listed, ...others] : listed,
+    outputs: fileList(valueOf('transfer_output_files'), submitter),
+    remaps: parseRemaps(valueOf('transfer_output_remaps') ?? '').map(({ name, to }) => {
+      const file = locate('transfer_output_remaps', to);
+      return { name, to: isNullDevice(to) ? { ...file, path: undefined } : file };
+    }),
   };
 }
+
+/** Every file that one job reads or writes, as written and as found on the user's computer. Nothing is looked up. */
+export const jobFiles = (job: ExpandedJob, world: World): JobFiles => readFiles(job, world, true);
+
+/** Only as far as condor_submit sees them: by the commands alone, with `$$()` as it stands. */
+export const submittedFiles = (job: ExpandedJob, world: World): JobFiles => readFiles(job, world, false);

@@ -15,7 +15,14 @@ export class Lookup {
     return this.#find(this.#world.facts.stat, { kind: 'stat', name: path });
   }
 
+  /** The files and folders in a folder. */
   listing(path: string): (FileStat & { name: string })[] | null | undefined {
+    const entries = this.wholeListing(path);
+    return entries?.some(({ fault }) => fault) ? entries.filter(({ fault }) => !fault) : entries;
+  }
+
+  /** With the entries that have a fault. */
+  wholeListing(path: string): (FileStat & { name: string })[] | null | undefined {
     return this.#find(this.#world.facts.listing, { kind: 'listing', name: path });
   }
 

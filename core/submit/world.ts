@@ -32,6 +32,8 @@ export interface FileStat {
   bytes: number;
   /** As it is spelled on disk, which may differ in case from the path asked for. */
   path: string;
+  /** Why it can't be sent: it is a pipe, say, or a link that leads nowhere or in a circle. */
+  fault?: string;
 }
 
 /** The answers so far. Null means that the thing does not exist; an absent key, that nobody has looked. */

@@ -1,5 +1,5 @@
 import type { FolderEntry } from '../api/trial.ts';
-import type { Plan, PlannedJob, Upload } from '../plan/plan.ts';
+import type { JobInput, Plan, Upload } from '../plan/plan.ts';
 import { below } from '../plan/results.ts';
 
 export interface Arrived extends FolderEntry {
@@ -14,13 +14,14 @@ function inTreeOrder(a: FolderEntry, b: FolderEntry): number {
 }
 
 /** What the plan puts in a job's working folder, parents first. A folder's size is that of all it holds. */
-export function workingFolder({ folders, uploads }: Plan, { inputs }: PlannedJob): Arrived[] {
+export function workingFolder({ folders, uploads }: Plan, inputs: readonly JobInput[]): Arrived[] {
   const staged = [
     ...folders.map((to) => ({ to, upload: undefined })),
     ...uploads.map((upload) => ({ to: upload.to, upload })),
   ];
   const entries = new Map<string, Arrived>();
-  for (const input of inputs) {
+  // Of two with one name, the job gets the later.
+  for (const input of inputs.toReversed()) {
     for (const { to, upload } of staged) {
       const rest = below(input.staged, to);
       const path = [input.name, rest].filter(Boolean).join('/');

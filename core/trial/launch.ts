@@ -1,3 +1,4 @@
+import { isCopied } from '../submit/environment.ts';
 import { isBatchFile } from '../submit/paths.ts';
 import type { Platform } from '../submit/world.ts';
 
@@ -23,15 +24,6 @@ export function launchOf(program: string, args: string[], platform: Platform): L
 
 /** What every Windows process has, a job included. */
 const windowsBasics = /^(?:system(?:root|drive)|windir|comspec|path|pathext|program(?:files.*|data|w6432)|os)$/i;
-
-function isCopied(name: string, getenv: string): boolean {
-  if (/^(?:true|yes)$/i.test(getenv)) return true;
-  const patterns = getenv.match(/[^\s,;]+/g) ?? [];
-  const fits = (pattern: string): boolean =>
-    new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`, 'i').test(name);
-  const refused = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));
-  return !refused.some(fits) && (patterns.some(fits) || (refused.length > 0 && refused.length === patterns.length));
-}
 
 /** A job gets its own variables and what `getenv` names, not the user's. */
 export function environmentOf(

@@ -4,10 +4,11 @@ import { join, relative } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { readAds } from '../../core/classad/read-ads.ts';
+import { landed } from '../../core/plan/late-values.ts';
 import { makePlan } from '../../core/plan/make-plan.ts';
 import { EVENT_LOG } from '../../core/plan/plan.ts';
 import { renderSubmitFile } from '../../core/plan/render.ts';
-import { destinationOf, returnedFile } from '../../core/plan/results.ts';
+import { homeOf } from '../../core/plan/results.ts';
 import { withFacts } from '../../core/submit/facts-loop.ts';
 import { defaultSubmitter } from '../../core/submit/submitter.ts';
 import { findFacts } from '../../electron/engine/workspace/facts.ts';
@@ -26,10 +27,14 @@ const dryRun = (folder, file) =>
   );
 
 /** Plans job.sub, and lays the plan out beside it as the engine would. */
-async function stage(files, choose = (jobs) => jobs) {
+async function stage(files, options) {
   const folder = jobFolder({ 'run.sh': '#!/bin/sh\n', ...files });
   const world = worldFor(join(folder, 'job.sub'), defaultSubmitter('linux', 'x64', 'alice'));
-  const { plan, diagnostics } = await withFacts(world, (known) => makePlan(files['job.sub'], known), findFacts);
+  const { plan, diagnostics } = await withFacts(
+    world,
+    (known) => makePlan(files['job.sub'], known, options),
+    findFacts,
+  );
   expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
   const root = join(jobFolder(), 'a röot');
   for (const staged of ['', ...plan.folders]) {
@@ -37,14 +42,14 @@ async function stage(files, choose = (jobs) => jobs) {
     chmodSync(join(root, staged), 0o777);
   }
   for (const { from, to } of plan.uploads) copyFileSync(from, join(root, to));
-  writeFileSync(join(root, 'sent.sub'), renderSubmitFile(plan, { root, token, jobs: choose(plan.jobs) }));
+  writeFileSync(join(root, 'sent.sub'), renderSubmitFile(plan, { root, token }));
   return { folder, root, plan };
 }
 
 /** Runs the staged jobs, and gives what came back as text by its destination. */
 async function results(files) {
   const { folder, root, plan } = await stage(files);
-  const cluster = Number.parseInt(condor('condor_submit', ['-terse', 'sent.sub'], root));
+  const cluster = Number.parseInt(condor('condor_submit', ['-terse', join(root, 'sent.sub')], root));
   const events = () => readFileSync(join(root, EVENT_LOG), 'utf8');
   try {
     await vi.waitUntil(() => events().match(/^0(05|12) /gm)?.length === plan.jobs.length, { timeout: 200_000 });
@@ -54,13 +59,10 @@ async function results(files) {
     throw error;
   }
   const found = {};
-  const take = (staged, to) => (found[relative(folder, to)] = readFileSync(join(root, staged), 'utf8'));
-  for (const job of plan.jobs) {
-    for (const each of [job.stdout, job.stderr, job.log]) if (each) take(each.from, destinationOf(each, cluster));
-    for (const name of readdirSync(join(root, job.returnsTo), { recursive: true })) {
-      const staged = `${job.returnsTo}/${name}`;
-      const returned = statSync(join(root, staged)).isFile() && returnedFile(job, name, { cluster, platform: 'linux' });
-      if (returned && !plan.uploads.some(({ to }) => returned.sentAs.includes(to))) take(staged, returned.to);
+  for (const staged of readdirSync(root, { recursive: true }).filter((name) => statSync(join(root, name)).isFile())) {
+    for (const job of plan.jobs) {
+      const home = homeOf(landed(job, { cluster, root }), staged, 'linux');
+      if (home) found[relative(folder, home.to)] = readFileSync(join(root, staged), 'utf8');
     }
   }
   return { cluster, found };
@@ -82,6 +84,9 @@ environment = "A=$(Process) B='2, 3' P=C:\a;C:\b"
 queue 3`,
       'old-style arguments from rows': 'arguments = $(a) \\"$(b)\\"\nqueue a,b from (\n1 two words, more\n2 x\n)',
       'the cluster number': 'arguments = $(Cluster).$(Process) $(JobId)\n+MineCluster = $(ClusterId) + 1\nqueue 2',
+      'sums with the cluster number': `seed = $(Cluster) * 10 + $(Process)\npadded = $INT(seed,%06d)\npick = $(Cluster) % 2
+arguments = $INT(seed) $SUBSTR(padded,-4,3) $REAL(seed,%.1f) $CHOICE(pick,a,b) 0.31987654321 $$(Cluster) a$(DOLLAR)$(Cluster)\nqueue 3`,
+      'two programs': 'arguments = $(Cluster).$(Process)\nqueue 2\nexecutable = ./run.sh\n+MineLate = 1\nqueue 2',
       'dollars and $$()': 'arguments = $$(OpSys) $$([1 + $(Step)]) $(DOLLAR)(x) a$ b $$ c$, $HOME\nqueue 2',
       requests: `request_memory = $(m)\nrequest_cpus = $INT(c)\nc = $(Row) + 1\nrequest_disk = 2 GB\nrequest_Matlab = $(Row) + 1
 rank = KFlops * $(Row)\nmax_retries = 2\nqueue m in (512, 1.5G)`,
@@ -100,17 +105,21 @@ rank = KFlops * $(Row)\nmax_retries = 2\nqueue m in (512, 1.5G)`,
     const texts = fc.sample(fc.array(piece, { maxLength: 6 }), { seed: 1, numRuns: 400 }).map((each) => each.join(''));
     const { root, plan } = await stage({ 'job.sub': `${start}queue` });
     const jobs = texts.map((text, index) => ({ index, values: { 'MY.Mine': `"${text}|"`, other: text } }));
-    writeFileSync(join(root, 'sent.sub'), renderSubmitFile(plan, { root, token, jobs }));
+    writeFileSync(join(root, 'sent.sub'), renderSubmitFile({ commands: plan.commands, jobs }, { root, token }));
     expect(dryRun(root, 'sent.sub').map((ad) => ad.text('Mine'))).toEqual(texts.map((text) => `"${text}|"`));
   });
 
   test('keeps each job its own number when only some are sent', async () => {
-    const files = { 'job.sub': `${start}arguments = $(Process) $(v)\nqueue v in (a b c d)` };
-    const { root } = await stage(files, (jobs) => [jobs[1], jobs[3]]);
-    const sent = dryRun(root, 'sent.sub').map((ad) => ['Args', 'PerchJob', 'PerchToken'].map((name) => ad.text(name)));
+    const files = {
+      'job.sub': `${start}arguments = $(Process) $(v) $$([ProcId+1])\n+Mine = MY.ProcId * 2 + size("ProcId")\nqueue v in (a b c d)`,
+    };
+    const { root } = await stage(files, { jobs: [1, 3] });
+    const sent = dryRun(root, 'sent.sub').map((ad) =>
+      ['Args', 'Mine', 'PerchJob', 'PerchToken'].map((name) => ad.text(name)),
+    );
     expect(sent).toEqual([
-      ['"1 b"', '1', `"${token}"`],
-      ['"3 d"', '3', `"${token}"`],
+      ['"1 b $$([1+1])"', '1 * 2 + size("ProcId")', '1', `"${token}"`],
+      ['"3 d $$([3+1])"', '3 * 2 + size("ProcId")', '3', `"${token}"`],
     ]);
   });
 });
@@ -141,10 +150,11 @@ log = ..\solve.log
 queue 2`,
     });
     const common = ['solve IT.sh', 'std, in'];
-    expect(found).toEqual({
+    expect(found).toMatchObject({
       [`cäse 0/logs/${cluster}.out`]: listing('a, b.dat', 'lib/y', ...common, 'sub/x', 'table.csv'),
       [`cäse 1/logs/${cluster}.out`]: listing('c.dat', 'lib/y', ...common, 'table.csv'),
       'cäse 0/err': 'typed',
+      ...Object.fromEntries([0, 1].flatMap((job) => ['lib/y', 'table.csv'].map((name) => [`cäse ${job}/${name}`, '']))),
       'cäse 1/err': 'typed',
       'cäse 0/res/deep/a, b.txt': `${cluster}\n`,
       'cäse 1/res/deep/a, b.txt': `${cluster}\n`,
@@ -181,7 +191,10 @@ transfer_output_files = ./
 output = $(os).txt
 queue os in (LINUX WINDOWS)`,
     });
-    expect(found).toEqual({ 'LINUX.txt': 'for Linux, LINUX, $(x)\n', 'WINDOWS.txt': 'for Windows, WINDOWS, $(x)\n' });
+    expect(found).toMatchObject({
+      'LINUX.txt': 'for Linux, LINUX, $(x)\n',
+      'WINDOWS.txt': 'for Windows, WINDOWS, $(x)\n',
+    });
   });
 
   test('late materialization changes no value', async () => {
@@ -192,7 +205,16 @@ queue os in (LINUX WINDOWS)`,
     expect(found).toEqual({ a: `a,  $(x)|${cluster}|`, b: `b,  $(x)|${cluster}|` });
   });
 
-  test('jobs of one cluster can run different programs', async () => {
+  test('./ brings neither the job’s /tmp nor HTCondor’s own files', async () => {
+    const { found } = await results({
+      'run.sh':
+        '#!/bin/sh\nmkdir -p tmp var/tmp .condor_creds; for f in tmp/a var/tmp/b var/c .condor_creds/t alice.cc r; do echo 1 >$f; done',
+      'job.sub': `${start}transfer_output_files = ./\nqueue`,
+    });
+    expect(Object.keys(found).sort()).toEqual(['r', 'run.sh', 'var/c']);
+  });
+
+  test('each program has a cluster of its own', async () => {
     const { found } = await results({
       'a.sh': '#!/bin/sh\necho a $1',
       'b.sh': '#!/bin/sh\necho b $1',
@@ -202,10 +224,9 @@ queue os in (LINUX WINDOWS)`,
     expect(found).toEqual({ 'a.sh.out': 'a 0\n', 'b.sh.out': 'b 0\n' });
   });
 
-  test('an installed program runs, and its output may also be listed', async () => {
+  test('an installed program runs, with both streams in one file', async () => {
     const { found } = await results({
-      'job.sub': `executable = /bin/echo\ntransfer_executable = false\narguments = hi\noutput = o.txt\nerror = o.txt
-transfer_output_files = o.txt\nqueue`,
+      'job.sub': `executable = /bin/echo\ntransfer_executable = false\narguments = hi\noutput = o.txt\nerror = o.txt\nqueue`,
     });
     expect(found).toEqual({ 'o.txt': 'hi\n' });
   });

@@ -8,7 +8,7 @@ import { sameName } from '../../text.ts';
 import { listInWords } from '../../words.ts';
 import { commandKey } from '../commands.ts';
 import type { ExpandedJob } from '../expand.ts';
-import { jobFiles, type JobFiles } from '../job-files.ts';
+import { submittedFiles, type JobFiles } from '../job-files.ts';
 import { Lookup } from '../lookup.ts';
 import { resolve } from '../paths.ts';
 import type { World } from '../world.ts';
@@ -38,7 +38,7 @@ export class AdBuilder {
     this.job = job;
     this.world = world;
     this.ad = ad;
-    this.files = jobFiles(job, world);
+    this.files = submittedFiles(job, world);
     this.lookup = new Lookup(world);
     this.universe = universeOf(job, world.submitter);
   }

@@ -1,4 +1,4 @@
-import { dependsOnMachine, type JobFile } from '../job-files.ts';
+import { dependsOnMachine, isOnAccessPoint, type JobFile } from '../job-files.ts';
 import type { FileStat, World } from '../world.ts';
 import type { AdBuilder } from './ad-builder.ts';
 
@@ -7,9 +7,7 @@ const FOLDERS_MEASURED = 500;
 
 /** False for a name that only the access point or the machine can find. */
 export function isOnThisComputer(world: World, written: string): boolean {
-  const isOnAccessPoint =
-    world.platform === 'win32' && world.submitter.opSys !== 'WINDOWS' && /^\/(?!\/)/.test(written);
-  return !isOnAccessPoint && !written.includes('#pArAlLeLnOdE#') && !dependsOnMachine(written);
+  return !isOnAccessPoint(world, written) && !written.includes('#pArAlLeLnOdE#') && !dependsOnMachine(written);
 }
 
 /** Null where it is absent. Undefined until it is looked for, and where it can't be on the user's computer. */

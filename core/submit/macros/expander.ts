@@ -1,4 +1,5 @@
 import { plural } from '../../words.ts';
+import { hasLatePart } from '../late.ts';
 import { limits } from '../limits.ts';
 import type { Lookup } from '../lookup.ts';
 import { Refusal } from '../refusal.ts';
@@ -20,6 +21,8 @@ export interface Scope {
   readonly lookup: Lookup;
   /** The job's number, on which random draws depend. */
   readonly index: number;
+  /** `$(Cluster)` gives a late part. */
+  readonly defers?: boolean;
   /** The unexpanded value of a macro, by its lower-case name. */
   raw(macro: string, expander: Expander): string | undefined;
 }
@@ -75,6 +78,14 @@ export class Expander {
   /** A function's argument: the macro of that name if there is one, or else the text itself. */
   argument(name: string): string {
     return this.expand(this.raw(name) ?? name);
+  }
+
+  /** What `argument` would give for a macro, without using up its random draws. */
+  preview(name: string): string | undefined {
+    const [raw, draws] = [this.raw(name), this.#draws];
+    const value = raw && this.expand(raw);
+    if (!value || !hasLatePart(value)) this.#draws = draws;
+    return value;
   }
 
   /** A whole number from 0 up to, but without, `count`. */

@@ -1,6 +1,7 @@
 import { fromBytes, toBytes } from '../../classad/bytes.ts';
 import { printValue } from '../../classad/print.ts';
 import { readsAs25 } from '../dialect.ts';
+import { embedded, hasLatePart, partsIn } from '../late.ts';
 import { splitWords, trimSpace } from '../lines.ts';
 import { resolve } from '../paths.ts';
 import { quoted, Refusal } from '../refusal.ts';
@@ -140,8 +141,21 @@ const functions: Record<string, (body: string, expander: Expander) => string> = 
   DIRNAME: (body, expander) => pathParts('p', body, expander),
 };
 
-export function callFunction({ call, body }: Reference, expander: Expander): string {
-  return call.startsWith('F')
-    ? pathParts(call.slice(1).toLowerCase(), body, expander)
-    : functions[call]!(body, expander);
+/** How many of a calculation's arguments, from the first, may name a macro. */
+const macroArguments: Record<string, number> = { INT: 1, REAL: 1, STRING: 1, EVAL: 1, SUBSTR: 3, CHOICE: 2 };
+
+/** A calculation on something that only condor_submit knows is left for it to do. */
+function deferred({ call, body }: Reference, expander: Expander): string | undefined {
+  const written = body.split(',');
+  const count = call === 'CHOICE' && written.length > 2 ? 1 : (macroArguments[call] ?? 0);
+  const values = written.slice(0, count).map((name) => expander.preview(trimSpace(name)));
+  if (!values.some((value) => value && hasLatePart(value))) return undefined;
+  const args = written.map((text, place) => (values[place] === undefined ? text : partsIn(values[place])));
+  return embedded({ kind: 'call', call, args });
+}
+
+export function callFunction(reference: Reference, expander: Expander): string {
+  const { call, body } = reference;
+  if (call.startsWith('F')) return pathParts(call.slice(1).toLowerCase(), body, expander);
+  return (expander.scope.defers && deferred(reference, expander)) || functions[call]!(body, expander);
 }

@@ -234,7 +234,7 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
     const { database, sessions, files } = this.#parts;
     const { submissions, jobs } = this.#history;
     const session = await sessions.open(wish.connection);
-    const asked = { ...wish, root: rootFor(session.transport, wish.file, wish.token) };
+    const asked = { ...wish, root: rootFor(session.transport, { ...wish, spare: this.#parts.host.home }) };
     const inputs = new InputView(new ResultLedger(database, asked.file), asked.choices.results);
     const lists = rowsOf === undefined ? [] : submissions.queue(rowsOf).lists;
     const world = worldFor(asked.file, session.submitter, { allowCommands: asked.choices.allowCommands });

@@ -3,7 +3,7 @@ import type { Database, Statement } from 'better-sqlite3';
 /** A file on the user's computer, as it is at one moment. */
 export interface InputVersion {
   source: string;
-  runnable: 0 | 1;
+  mode: number;
   /** Changes whenever the file does. */
   version: string;
   name: string;
@@ -17,7 +17,7 @@ export interface KeptInput extends InputVersion {
   storedAt: number | null;
 }
 
-const SELECT = 'SELECT source, runnable, version, name, bytes, stored, stored_at AS storedAt FROM kept_inputs';
+const SELECT = 'SELECT source, mode, version, name, bytes, stored, stored_at AS storedAt FROM kept_inputs';
 
 /** What Perch has left in one account's store of inputs. The store itself has the last word. */
 export class KeptInputs {
@@ -28,19 +28,19 @@ export class KeptInputs {
   constructor(database: Database, account: string) {
     this.#database = database;
     this.#account = account;
-    this.#find = database.prepare(`${SELECT} WHERE account = ? AND source = ? AND runnable = ?`);
+    this.#find = database.prepare(`${SELECT} WHERE account = ? AND source = ? AND mode = ?`);
   }
 
   /** The last version that was sent from this path. */
-  find({ source, runnable }: InputVersion): KeptInput | undefined {
-    return this.#find.get(this.#account, source, runnable);
+  find({ source, mode }: InputVersion): KeptInput | undefined {
+    return this.#find.get(this.#account, source, mode);
   }
 
   /** The likeliest to be equal: one of the same name and size, from the same path or else the last used. */
   alike(input: InputVersion): KeptInput | undefined {
     return this.#database
       .prepare<[InputVersion & { account: string }], KeptInput>(
-        `${SELECT} WHERE account = @account AND name = @name AND bytes = @bytes AND runnable = @runnable
+        `${SELECT} WHERE account = @account AND name = @name AND bytes = @bytes AND mode = @mode
          AND stored_at IS NOT NULL ORDER BY source = @source DESC, used_at DESC LIMIT 1`,
       )
       .get({ ...input, account: this.#account });
@@ -53,7 +53,7 @@ export class KeptInputs {
 
   save(inputs: KeptInput[]): void {
     const insert = this.#database.prepare(
-      'REPLACE INTO kept_inputs VALUES (@account, @source, @runnable, @version, @name, @bytes, @stored, @storedAt, @now)',
+      'REPLACE INTO kept_inputs VALUES (@account, @source, @mode, @version, @name, @bytes, @stored, @storedAt, @now)',
     );
     const common = { account: this.#account, now: Date.now() };
     this.#database.transaction(() => inputs.forEach((input) => insert.run({ ...input, ...common }))).immediate();
@@ -61,10 +61,10 @@ export class KeptInputs {
 
   /** Gives those that no other path shares, whose stored files can go. */
   forget(inputs: KeptInput[]): KeptInput[] {
-    const drop = this.#database.prepare('DELETE FROM kept_inputs WHERE account = ? AND source = ? AND runnable = ?');
+    const drop = this.#database.prepare('DELETE FROM kept_inputs WHERE account = ? AND source = ? AND mode = ?');
     const sharer = this.#database.prepare('SELECT 1 FROM kept_inputs WHERE account = ? AND stored = ?');
     const forget = this.#database.transaction(() => {
-      for (const { source, runnable } of inputs) drop.run(this.#account, source, runnable);
+      for (const { source, mode } of inputs) drop.run(this.#account, source, mode);
       return inputs.filter(({ stored }) => !sharer.get(this.#account, stored));
     });
     return forget.immediate();

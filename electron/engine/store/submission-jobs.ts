@@ -1,9 +1,12 @@
 import type { Database } from 'better-sqlite3';
+import { queuePlaceOf } from '../../../core/api/clusters.ts';
 import { progressSchema, type JobState, type Submission } from '../../../core/api/submissions.ts';
 import { hasStopped, notStarted, type JobProgress } from '../../../core/log/progress.ts';
-import type { Plan, PlannedJob } from '../../../core/plan/plan.ts';
+import { landed } from '../../../core/plan/late-values.ts';
+import { storedJob, type JobInput, type Plan, type PlannedJob } from '../../../core/plan/plan.ts';
 import { LATEST_STATE } from './rerun-store.ts';
 import { readStored } from './stored.ts';
+import { SubmissionStore } from './submission-store.ts';
 
 export interface JobRecord {
   proc: number;
@@ -12,7 +15,7 @@ export interface JobRecord {
   successExitCode: number;
 }
 
-function successExitCode({ commands }: Plan, { values }: PlannedJob): number {
+function successExitCode({ commands }: Plan, { values }: Plan['jobs'][number]): number {
   return Math.trunc(Number(values.success_exit_code ?? commands.success_exit_code)) || 0;
 }
 
@@ -122,22 +125,29 @@ export class JobStore {
     this.#database.prepare('UPDATE jobs SET unfetched = 0 WHERE submission = ?').run(submission);
   }
 
-  setPlan(submission: number, proc: number, plan: PlannedJob): void {
-    const update = this.#database.prepare('UPDATE jobs SET plan_json = ? WHERE submission = ? AND proc = ?');
-    update.run(JSON.stringify(plan), submission, proc);
+  setInputs(submission: number, proc: number, inputs: JobInput[]): void {
+    this.#database
+      .prepare("UPDATE jobs SET plan_json = json_set(plan_json, '$.inputs', json(?)) WHERE submission = ? AND proc = ?")
+      .run(JSON.stringify(inputs), submission, proc);
   }
 
   markFetched(submission: number, proc: number): void {
     this.#database.prepare('UPDATE jobs SET unfetched = 0 WHERE submission = ? AND proc = ?').run(submission, proc);
   }
 
+  /** The first of `values` is the submission. */
   #select(clauses: string, ...values: (number | string)[]): JobRecord[] {
+    const { id, root, clusters } = new SubmissionStore(this.#database).find(Number(values[0]))!;
     const rows = this.#database
       .prepare<unknown[], { proc: number; plan: string; progress: string; successExitCode: number }>(
         `SELECT proc, plan_json AS plan, progress_json AS progress, success_exit_code AS successExitCode
          FROM jobs WHERE ${clauses}`,
       )
       .all(...values);
-    return rows.map((row) => ({ ...row, plan: JSON.parse(row.plan), progress: readProgress(row.progress, row.proc) }));
+    return rows.map((row) => {
+      const plan = readStored(storedJob, row.plan, `job ${row.proc} of submission ${id}`);
+      const cluster = queuePlaceOf(clusters, row.proc)?.cluster ?? 0;
+      return { ...row, plan: landed(plan, { cluster, root }), progress: readProgress(row.progress, row.proc) };
+    });
   }
 }

@@ -5,7 +5,8 @@ import { connectionSchema, type Connection } from '../../../core/api/connections
 import { count } from '../../../core/api/payloads.ts';
 import { openStates, stuckSchema, type Stuck, type SubmissionState } from '../../../core/api/submissions.ts';
 import { toFailure, type Failure, type PerchError } from '../../../core/errors.ts';
-import type { Plan } from '../../../core/plan/plan.ts';
+import { filled, mapValues } from '../../../core/plan/late-values.ts';
+import { storedPlan, type Plan, type StoredPlan } from '../../../core/plan/plan.ts';
 import { readStored, unlessUnreadable } from './stored.ts';
 
 /** What the user decided when submitting, which a rerun need not ask again. */
@@ -105,7 +106,7 @@ export class SubmissionStore {
   }
 
   /** Gives its id. A retry passes the id of the submission that it replaces. */
-  add(intent: Intent, text: string, { jobs: _jobs, ...plan }: Plan, replaces?: number): number {
+  add(intent: Intent, text: string, { jobs: _jobs, folders: _folders, ...plan }: Plan, replaces?: number): number {
     this.#database.prepare('DELETE FROM submissions WHERE id = ?').run(replaces ?? null);
     const { lastInsertRowid } = this.#database
       .prepare(
@@ -147,14 +148,26 @@ export class SubmissionStore {
     return this.#database.prepare<[number], string>('SELECT text FROM plans WHERE submission = ?').pluck().get(id)!;
   }
 
-  commands(id: number): Plan['commands'] {
-    const query = "SELECT plan_json -> 'commands' FROM plans WHERE submission = ?";
-    return JSON.parse(this.#database.prepare<[number], string>(query).pluck().get(id)!);
+  planPart<Part extends keyof StoredPlan>(id: number, part: Part): StoredPlan[Part] {
+    const query = 'SELECT iif(json_valid(plan_json), plan_json -> ?, NULL) FROM plans WHERE submission = ?';
+    const json = this.#database.prepare<[string, number], string>(query).pluck().get(part, id);
+    return readStored(storedPlan[part], json ?? '', `submission ${id}`) as StoredPlan[Part];
+  }
+
+  /** As its first cluster has them. */
+  commands(id: number): Record<string, string> {
+    const { cluster, root } = this.find(id)!;
+    return mapValues(this.planPart(id, 'commands'), (value) => filled(value, { cluster: cluster ?? 0, root }));
   }
 
   queue(id: number): Plan['queue'] {
-    const query = "SELECT plan_json -> 'queue' FROM plans WHERE submission = ?";
-    return JSON.parse(this.#database.prepare<[number], string>(query).pluck().get(id)!);
+    return this.planPart(id, 'queue');
+  }
+
+  addUploads(id: number, uploads: Plan['uploads']): void {
+    this.#database
+      .prepare("UPDATE plans SET plan_json = json_set(plan_json, '$.uploads', json(?)) WHERE submission = ?")
+      .run(JSON.stringify([...this.planPart(id, 'uploads'), ...uploads]), id);
   }
 
   markLaunched(id: number): void {

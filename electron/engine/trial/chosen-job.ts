@@ -1,5 +1,6 @@
 import type { ChosenJob, JobView } from '../../../core/api/trial.ts';
 import { PerchError } from '../../../core/errors.ts';
+import { landed } from '../../../core/plan/late-values.ts';
 import { makePlan } from '../../../core/plan/make-plan.ts';
 import type { PlannedJob } from '../../../core/plan/plan.ts';
 import { parseArguments } from '../../../core/submit/arguments.ts';
@@ -36,7 +37,7 @@ function valid<Parsed extends { ok: true }>(parsed: Parsed | { ok: false; messag
 
 function viewOf({ job, world, files, planned, arrived }: Omit<TrialJob, 'view' | 'doc'>): JobView {
   const { executable, stdin, inputs } = files;
-  const travels = planned.returnsTo !== undefined;
+  const travels = planned.mirror !== undefined || planned.inputs.length > 0;
   const nameThere = (file: { written: string; sent: boolean }): string =>
     travels && file.sent ? basename(file.written, 'linux') : file.written;
   const syntax = world.submitter.opSys === 'WINDOWS' ? 'win32' : 'linux';
@@ -70,8 +71,8 @@ export async function planChosenJob({ file, text, index, submitter }: ChosenJob,
     throw new PerchError('runs-commands', 'This file gets its jobs from a command, which runs only when you submit.');
   }
   requireJobs(plan, options.jobs);
-  const [job, planned] = [expansion.job(index), plan.jobs[0]!];
-  const parts = { world, job, planned, files: jobFiles(job, world), arrived: workingFolder(plan, planned) };
+  const [job, planned] = [expansion.job(index), landed(plan.jobs[0]!, { cluster: 1, root: '' })];
+  const parts = { world, job, planned, files: jobFiles(job, world), arrived: workingFolder(plan, planned.inputs) };
   return { ...parts, doc, view: viewOf(parts) };
 }
 

@@ -4,9 +4,8 @@ import { text } from 'node:stream/consumers';
 import type { Database } from 'better-sqlite3';
 import type { TrialResult } from '../../../core/api/trial.ts';
 import { PerchError } from '../../../core/errors.ts';
-import type { Delivery } from '../../../core/plan/plan.ts';
-import { destinationOf } from '../../../core/plan/results.ts';
-import type { Submitter } from '../../../core/submit/world.ts';
+import { homeOf } from '../../../core/plan/results.ts';
+import type { Platform, Submitter } from '../../../core/submit/world.ts';
 import { JobStore } from '../store/submission-jobs.ts';
 import { ResultLedger } from '../store/submission-results.ts';
 import { SubmissionStore } from '../store/submission-store.ts';
@@ -33,15 +32,13 @@ export async function poolTrialResult(
   const ledger = new ResultLedger(database, record.file);
 
   // A file of that name may be left from an earlier run.
-  const tailOf = async (stream: Delivery | undefined): Promise<string> => {
-    const path = stream && destinationOf(stream, record.cluster!);
+  const tailOf = async (stream: string | undefined): Promise<string> => {
+    const path = stream && homeOf(plan, stream, process.platform as Platform)?.to;
     if (!path || !ledger.at(path).some(({ origin }) => origin.startsWith(record.root))) return '';
     return text(createReadStream(path, { start: Math.max(0, (await stat(path)).size - TAIL_BYTES) }));
   };
   const [stdout, stderr] = await Promise.all([tailOf(plan.stdout), tailOf(plan.stderr)]);
-  const made = ledger
-    .filesFrom(`${record.root}/${plan.returnsTo}/`)
-    .map((file) => ({ ...file, kind: 'file' as const }));
+  const made = ledger.filesFrom(`${record.root}/${plan.mirror}/`).map((file) => ({ ...file, kind: 'file' as const }));
   const trial = await planChosenJob(
     { file: record.file, text: submissions.text(id), index: plan.index, submitter },
     read,
@@ -53,7 +50,7 @@ export async function poolTrialResult(
     exitCode,
     reason: holdReason ?? (signal === null ? null : `signal ${signal}`),
     seconds: startedAt && endedAt && (endedAt - startedAt) / 1000,
-    stderr: plan.stderr ? stderr : trial.files.stderr ? stdout : null,
+    stderr: plan.stderr ? stderr : null,
     made,
     missing: await missingInputs(trial, made, { stdout, stderr, failed: ending === 'failed' || ending === 'held' }),
     memoryMb,

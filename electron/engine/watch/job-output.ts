@@ -1,7 +1,6 @@
 import { basename, resolve } from 'node:path';
 import type { JobOutput, OutputSource } from '../../../core/api/watch.ts';
-import type { Delivery } from '../../../core/plan/plan.ts';
-import { destinationOf, returnedFile } from '../../../core/plan/results.ts';
+import { homeOf, stagedFor } from '../../../core/plan/results.ts';
 import type { Platform } from '../../../core/submit/world.ts';
 import { liveOutput } from './live-output.ts';
 import { localTail, remoteTail } from './tail.ts';
@@ -13,21 +12,16 @@ const streams = {
 };
 
 /** Where it comes back to. `from` is absent where the job writes straight to the user's folder. */
-function placeOf({ plan, record, command }: WatchedJob, source: OutputSource): Partial<Delivery> {
-  const cluster = record.cluster!;
-  if (typeof source !== 'string') {
-    const returned = returnedFile(plan, source.file, { cluster, platform: process.platform as Platform });
-    return { to: returned?.to, from: plan.returnsTo && `${plan.returnsTo}/${source.file}` };
-  }
-  const written = command(streams[source].command);
-  const delivery = plan[source] ?? (written === command('output') ? plan.stdout : undefined);
-  if (delivery) return { from: delivery.from, to: destinationOf(delivery, cluster) };
-  if (/^(|\/dev\/null|nul)$/i.test(written)) return {};
-  return { to: resolve(plan.folder, destinationOf({ from: '', to: written }, cluster)) };
+function placeOf({ plan, command }: WatchedJob, source: OutputSource): { from?: string; to?: string } {
+  const isStream = typeof source === 'string';
+  const from = isStream ? plan[source] : stagedFor(plan, source.file);
+  if (from) return { from, to: homeOf(plan, from, process.platform as Platform)?.to };
+  const written = isStream ? command(streams[source].command) : source.file;
+  return written && !plan.mirror ? { to: resolve(plan.folder, written) } : {};
 }
 
 /** A file of the same name may be another run's, so only one that is known to be this job's is shown. */
-async function returnedOutput(job: WatchedJob, { from, to }: Partial<Delivery> & { to: string }): Promise<JobOutput> {
+async function returnedOutput(job: WatchedJob, { from, to }: { from?: string; to: string }): Promise<JobOutput> {
   const { record, ledger, session, progress } = job;
   const origin = `${record.root}/${from}`;
   const deliveries = ledger.at(to);

@@ -36,7 +36,7 @@ export async function liveOutput(job: WatchedJob, session: Session, source: Outp
   if (typeof source === 'string') {
     // A streamed file grows on the access point, and the machine has no copy.
     const isStreamed = /^(true|t|yes|1)$/i.test(job.command(source === 'stdout' ? 'stream_output' : 'stream_error'));
-    const staged = isStreamed && job.plan[source]?.from;
+    const staged = isStreamed && job.plan[source];
     const streamed = staged && (await remoteTail(session.transport, `${job.record.root}/${staged}`, true));
     if (streamed) return streamed;
   } else if (source.file.startsWith('-')) {

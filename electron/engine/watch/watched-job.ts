@@ -46,7 +46,7 @@ export function setupOf({ command, ledger, record, plan }: WatchedJob): JobSetup
     .split(',')
     .map((name) => name.trim())
     .filter((name) => !/^(|""|\.|.*\/)$/.test(name));
-  const returned = ledger.filesFrom(`${record.root}/${plan.returnsTo}/`).map(({ path }) => path);
+  const returned = ledger.filesFrom(`${record.root}/${plan.mirror}/`).map(({ path }) => path);
   return {
     files: (returned.length ? returned : named).slice(0, FILES_OFFERED),
     resumes: /evict/i.test(command('when_to_transfer_output')) || command('checkpoint_exit_code') !== '',

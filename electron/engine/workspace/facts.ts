@@ -1,14 +1,15 @@
 import { execFile } from 'node:child_process';
-import { createReadStream } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { createReadStream, type Dirent } from 'node:fs';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import pLimit from 'p-limit';
 import { PerchError, toFailure } from '../../../core/errors.ts';
 import { parseArguments } from '../../../core/submit/arguments.ts';
 import { limits } from '../../../core/submit/limits.ts';
-import { noFacts, type Facts, type FileStat, type Need } from '../../../core/submit/world.ts';
+import { isInside } from '../../../core/submit/paths.ts';
+import { noFacts, type Facts, type FileStat, type Need, type Platform } from '../../../core/submit/world.ts';
 import { Spelling } from './spelling.ts';
 import { readTextFile, type TextReader } from './text-file.ts';
 
@@ -18,7 +19,11 @@ const HEAD_BYTES = 4096;
 async function statOf(path: string): Promise<FileStat | null> {
   const found = await stat(path).catch(() => null);
   if (!found) return null;
-  return found.isDirectory() ? { kind: 'folder', bytes: 0, path } : { kind: 'file', bytes: found.size, path };
+  if (found.isDirectory()) return { kind: 'folder', bytes: 0, path };
+  const file = { kind: 'file' as const, bytes: found.size, path };
+  return found.isFile()
+    ? file
+    : { ...file, fault: `${path} is a pipe or a device, which can’t be sent. Move it away, or name a file.` };
 }
 
 async function headOf(path: string): Promise<string | null> {
@@ -29,11 +34,36 @@ async function headOf(path: string): Promise<string | null> {
 
 const namesIn = (folder: string): Promise<string[] | null> => readdir(folder).catch(() => null);
 
+/** Whether the link at `path` leads to a folder that the way to it has already passed through. */
+async function leadsBack(path: string): Promise<boolean> {
+  const target = await realpath(path);
+  for (let folder = dirname(path); ; folder = dirname(folder)) {
+    if (isInside(target, await realpath(folder), process.platform as Platform)) return true;
+    if (folder === dirname(folder)) return false;
+  }
+}
+
+async function entryOf(folder: string, entry: Dirent): Promise<FileStat | null> {
+  const path = join(folder, entry.name);
+  const faulty = (fault: string): FileStat => ({ kind: 'file', bytes: 0, path, fault: `${path} ${fault}` });
+  const found = await statOf(path);
+  if (!found && entry.name.includes('\uFFFD'))
+    return faulty('has a name that is not UTF-8, so it can’t be sent. Rename it.');
+  if (!entry.isSymbolicLink()) return found;
+  if (!found) return faulty('is a link that leads nowhere. Mend it or remove it.');
+  const isCircle = found.kind === 'folder' && (await leadsBack(path).catch(() => false));
+  return isCircle
+    ? faulty('is a link to a folder that holds it, so sending it would never end. Remove the link.')
+    : found;
+}
+
+/** HTCondor passes over sockets too. */
 async function listingOf(folder: string): Promise<(FileStat & { name: string })[] | null> {
-  const names = await namesIn(folder);
-  if (!names) return null;
-  const stats = await pLimit(NEEDS_AT_ONCE).map(names.sort(), (name) => statOf(join(folder, name)));
-  return stats.flatMap((found, index) => (found ? [{ ...found, name: names[index]! }] : []));
+  const all = await readdir(folder, { withFileTypes: true }).catch(() => null);
+  if (!all) return null;
+  const entries = all.filter((entry) => !entry.isSocket()).sort((a, b) => (a.name < b.name ? -1 : 1));
+  const stats = await pLimit(NEEDS_AT_ONCE).map(entries, (entry) => entryOf(folder, entry));
+  return stats.flatMap((found, index) => (found ? [{ ...found, name: entries[index]!.name }] : []));
 }
 
 /** Runs it as condor_submit does: split like `arguments`, with no shell. */

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { landed } from '../../../core/plan/late-values.ts';
 import { makePlan, planDiagnostics } from '../../../core/plan/make-plan.ts';
 import { renderSubmitFile } from '../../../core/plan/render.ts';
-import { destinationOf, returnedFile } from '../../../core/plan/results.ts';
+import { homeOf } from '../../../core/plan/results.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { expandSubmit } from '../../../core/submit/expand.ts';
 import { withFacts } from '../../../core/submit/facts-loop.ts';
@@ -19,7 +20,8 @@ async function planned(platform, text, files, options) {
 /** The jobs of the sent file, as cluster 12. */
 function sentJobs(plan, version, root = '/home/al ice/p') {
   const text = renderSubmitFile(plan, { root, token: 't' });
-  const { count, job } = expandSubmit(parseDocument(text), worldOf('linux', version), { cluster: '12' });
+  const world = { ...worldOf('linux', version), fileName: `${root}/job.sub` };
+  const { count, job } = expandSubmit(parseDocument(text), world, { cluster: '12' });
   return Array.from({ length: count }, (_, index) => job(index));
 }
 
@@ -54,17 +56,17 @@ queue 2`;
     expect(uploads.filter(({ program }) => program).map(({ to }) => to)).toEqual(['in/0/Solve.exe']);
   });
 
-  test.each(['23.9.6', '25.7.2'])('HTCondor %s is given only paths of the access point', async (version) => {
+  test.each(['23.9.6', '25.7.2'])('HTCondor %s is given relative paths', async (version) => {
     const job = sentJobs(await planned('win32', text, files), version)[1];
     const expected = {
-      executable: '/home/al ice/p/in/0/Solve.exe',
+      executable: 'in/0/Solve.exe',
       arguments: `"'case 1, run 12'"`,
-      initialdir: '/home/al ice/p/out/1',
-      transfer_input_files: '../../in/4/,../../in/2/MESH.dat,../../in/3/,https://example.test/a.zip',
-      transfer_output_remaps: '"big=s3://bucket/big"',
-      output: '../../streams/1.stdout',
-      error: '../../streams/1.stdout',
-      log: '/home/al ice/p/logs/0.log',
+      initialdir: 'out/1/.perch-',
+      transfer_input_files: '../../../in/4/,../../../in/2/MESH.dat,../../../in/3/,https://example.test/a.zip',
+      transfer_output_remaps: '"r-12.csv=../all/1.csv;plots=../../../out/1.0/plots;big=s3://bucket/big"',
+      output: 'logs/12.out',
+      error: 'logs/12.out',
+      log: '../../../logs/0',
       dagman_log: '/home/al ice/p/events.log',
       should_transfer_files: 'YES',
       batch_name: 'wing.sub',
@@ -72,19 +74,58 @@ queue 2`;
     expect(Object.fromEntries(Object.keys(expected).map((name) => [name, job.value(name)]))).toEqual(expected);
   });
 
+  test('the sent file names no folder of the user’s', async () => {
+    const sent = renderSubmitFile(await planned('win32', text, files), { root: 'C:/Users/José/.perch-1', token: 't' });
+    expect(sent).not.toMatch(/José|\b[A-Z]:|\\/);
+  });
+
   test('results land only where the file says', async () => {
-    const job = (await planned('win32', text, files)).jobs[1];
-    const place = (name) => returnedFile(job, name, { cluster: 12, platform: 'win32' })?.to;
-    expect(destinationOf(job.stdout, 12)).toBe(raw`C:\Work\wing\case-1\logs\12.out`);
-    expect(destinationOf(job.log, 12)).toBe(raw`C:\Work\wing\solve.log`);
+    const job = landed((await planned('win32', text, files)).jobs[1], { cluster: 12, root: '' });
+    const home = (staged) => homeOf(job, staged, 'win32')?.to;
+    const place = (name) => home(`${job.mirror}/${name}`);
+    expect(home(job.stdout)).toBe(raw`C:\Work\wing\case-1\logs\12.out`);
+    expect(home('logs/0')).toBe(raw`C:\Work\wing\solve.log`);
+    expect(home('out/1/all/1.csv')).toBe(raw`C:\Work\wing\all\1.csv`);
+    expect(home('out/1.0/plots/p/1.png')).toBe(raw`E:\plots\p\1.png`);
+    expect(home('out/0/x')).toBeUndefined();
     expect(place('res/a.txt')).toBe(raw`C:\Work\wing\case-1\res\a.txt`);
-    expect(place('r-12.csv')).toBe(raw`C:\Work\wing\all\1.csv`);
-    expect(place('plots/p/1.png')).toBe(raw`E:\plots\p\1.png`);
-    expect(place('Solve.exe')).toBeUndefined();
-    expect(place(raw`..\..\x`)).toBe(raw`C:\Work\wing\case-1\.._.._x`);
+    expect(place(raw`..\..\x`)).toBe(raw`C:\Work\wing\case-1\_\_\x`);
     expect(place('nul.txt')).toBe(raw`C:\Work\wing\case-1\nul_.txt`);
     expect(place('12:30.txt')).toBe(raw`C:\Work\wing\case-1\12_30.txt`);
-    expect(returnedFile(job, 'lib/x', { cluster: 12, platform: 'win32' }).sentAs).toContain('in/3/lib/x');
+    // As a Windows machine returns them to a Linux access point.
+    expect(place(raw`results\deep\a.csv`)).toBe(raw`C:\Work\wing\case-1\results\deep\a.csv`);
+    expect(place(raw`plots\p\1.png`)).toBe(raw`E:\plots\p\1.png`);
+  });
+
+  test('a path from / is the Linux access point’s, and NUL is its /dev/null', async () => {
+    const lines = `executable = run\ncontainer_image = /software/x.sif\ntransfer_input_files = /data/m.dat, p
+transfer_output_remaps = "a = /home/u/out; b = NUL"\noutput = /home/u/o.txt\nerror = NUL\nlog = nul\nqueue`;
+    const { commands, errors, sent, jobs } = await planned('win32', lines, ['run', 'p']);
+    expect([errors, Object.keys(sent), jobs[0].places.length]).toEqual([[], ['in/0/run', 'in/0/p'], 1]);
+    expect(commands).toMatchObject({
+      container_image: '/software/x.sif',
+      transfer_input_files: '/data/m.dat,../../in/0/p',
+      transfer_output_remaps: '"a=/home/u/out;b=/dev/null"',
+      output: '/home/u/o.txt',
+    });
+    expect([commands.error, commands.log]).toEqual([undefined, undefined]);
+  });
+
+  test('for a Windows scheduler, /dev/null is NUL and a folder in place is named from the root', async () => {
+    const world = worldOf('win32');
+    world.submitter = { ...world.submitter, opSys: 'WINDOWS' };
+    const options = { localRoot: 'C:/Work/wing/.perch-1' };
+    const plan = (lines) =>
+      withFacts(
+        world,
+        (known) => makePlan(`executable = run\n${lines}\nqueue`, known, options),
+        diskOf(world, ['run']),
+      );
+    expect((await plan('transfer_output_remaps = "a=/dev/null"')).plan.commands.transfer_output_remaps).toBe('"a=NUL"');
+    expect((await plan('should_transfer_files = NO')).plan.commands).toMatchObject({
+      initialdir: '..',
+      executable: raw`..\run`,
+    });
   });
 
   test('an installed program is left as written', async () => {
@@ -106,14 +147,13 @@ describe('a plan', () => {
     ['transfer_input_files = a/p, b/p', ['a/p', 'b/p'], /a\/p and .*b\/p would both arrive .* as "p"/],
     ['transfer_input_files = a/p, b/', ['a/p', 'b/P'], /"p" and "P", which are one name on Windows/],
     ['transfer_input_files = a/', ['a/p', 'a/P'], /one name on Windows/],
-    ['transfer_input_files = a/lib, b/lib', ['a/lib/x', 'b/lib/x'], /as "lib\/x"/],
+    ['transfer_input_files = a/', ['a/run'], /as "run"/],
     ['transfer_input_files = a/run', ['a/run'], /as "run"/],
     ['transfer_input_files = p, https://example.test/p', ['p'], /as "p"/],
     ['transfer_input_files = gone', [], /gone does not exist/],
     ['initialdir = gone', [], /folder .*gone does not exist/],
     ['input = a', ['a/p'], /is a folder/],
-    ['output = $INT(Cluster,%05d)', [], /calculates with the cluster number/],
-    ['universe = local\ntransfer_input_files = p', ['p'], /sends no input files/],
+    ['output = $(name_$(Cluster))', [], /uses the cluster number/],
   ])('refuses %s', async (lines, files, message) => {
     expect((await linux(lines, files)).errors).toMatchObject([{ line: 2, message: expect.stringMatching(message) }]);
   });
@@ -121,6 +161,7 @@ describe('a plan', () => {
   test.each([
     ['transfer_input_files = ./, p, p', ['p']],
     ['transfer_input_files = a/lib, b/lib', ['a/lib/x', 'b/lib/y']],
+    ['transfer_input_files = defaults/, a/p', ['defaults/p', 'a/p']],
     ['transfer_input_files = a/p, b/p\npreserve_relative_paths = true', ['a/p', 'b/p']],
   ])('accepts %s', async (lines, files) => expect((await linux(lines, files)).errors).toEqual([]));
 
@@ -135,6 +176,39 @@ describe('a plan', () => {
     });
   });
 
+  test('lists the files that the same jobs share as one entry, in their place among folders', async () => {
+    const shared = Array.from({ length: 20 }, (_, n) => `m${n}`);
+    const text = `executable = run\ninitialdir = $(c)\ntransfer_input_files = own, ${shared.map((name) => `../${name}`)}, extra/\nqueue c in (a b)`;
+    const { jobs, uploads } = await planned('linux', text, [
+      'run',
+      ...shared,
+      'a/own',
+      'b/own',
+      'a/extra/m1',
+      'b/extra/x',
+    ]);
+    expect(jobs.map(({ values }) => values.transfer_input_files.replaceAll('../../', ''))).toEqual([
+      'in/2/own,in/0/,in/3/',
+      'in/4/own,in/0/,in/5/',
+    ]);
+    expect(uploads.filter(({ to }) => to.startsWith('in/0/'))).toHaveLength(20);
+  });
+
+  test('over SSH, getenv takes the variables that it names from this computer, but not all of them', async () => {
+    const remote = { mappings: [], environment: { LM_LICENSE: '27000@a b', LM_OWN: '1', PATH: 'C:', SECRET: 's' } };
+    const sent = async (getenv) =>
+      (await linux(`environment = "LM_OWN=2"\ngetenv = ${getenv}`, [], { remote })).commands.environment;
+    expect(await sent('lm_*, PATH')).toBe(`"LM_LICENSE='27000@a b' LM_OWN=2"`);
+    for (const all of ['true', '*', '!PATH']) expect(await sent(all)).toBe('"LM_OWN=2"');
+  });
+
+  test('sends a proxy and plugins, and never brings the proxy home', async () => {
+    const lines = 'x509userproxy = k/proxy\ntransfer_plugins = a,b = p.py\ntransfer_output_files = ./';
+    const { commands, jobs } = await linux(lines, ['k/proxy', 'p.py']);
+    expect(commands).toMatchObject({ x509userproxy: '../../in/1/proxy', transfer_plugins: 'a,b=../../in/0/p.py' });
+    expect(homeOf(jobs[0], 'out/0/proxy', 'linux')).toBeUndefined();
+  });
+
   test('moves nothing on shared storage', async () => {
     const { commands, uploads, folders } = await linux('should_transfer_files = NO\ninitialdir = a\noutput = o', [
       'a/p',
@@ -145,13 +219,13 @@ describe('a plan', () => {
 
   test('sends a container image, unless the machine fetches it', async () => {
     const [job] = sentJobs(await linux('container_image = i/os.sif', ['i/os.sif']));
-    expect(job.value('container_image')).toBe('/home/al ice/p/in/1/os.sif');
+    expect(job.value('container_image')).toBe('../../in/1/os.sif');
     expect((await linux('container_image = docker://debian')).commands.container_image).toBe('docker://debian');
   });
 
   test('takes a root with a comma, unless HTCondor would split it', async () => {
     const plain = await linux('transfer_input_files = p', ['p']);
-    expect(sentJobs(plain, undefined, '/a, b')[0].value('initialdir')).toBe('/a, b/out/0');
+    expect(sentJobs(plain, undefined, '/a, b')[0].value('initialdir')).toBe('out/0');
     const preserving = await linux('transfer_input_files = p\npreserve_relative_paths = true', ['p']);
     expect(() => sentJobs(preserving, undefined, '/a, b')).toThrow(/because of the comma/);
   });

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { win32 } from 'node:path';
 import { expect, test } from 'vitest';
 import { matcherOf, patternsIn, readFetchRules, writeFetchText } from '../../../core/plan/fetch-rules.ts';
-import { keepApart, returnedFile } from '../../../core/plan/results.ts';
+import { homeOf, keepApart } from '../../../core/plan/results.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { applyEdits } from '../../../core/text.ts';
 
@@ -43,18 +43,18 @@ test('a rule is written as one comment, whatever is typed, and clearing it resto
 });
 
 const folder = raw`\\files\eng\case 1`;
-const job = { folder, inputs: [], programNames: [], remaps: [] };
-const place = (name) => returnedFile(job, name, { cluster: 1, platform: 'win32' }).to;
+const job = { mirror: 'out/0', places: [{ there: 'out/0', here: folder }] };
+const place = (name) => homeOf(job, `out/0/${name}`, 'win32').to;
 
 test('on Windows, no name leads out of the folder, to a device or into a folder of Perch', () => {
   const parts = ['..', '.', '\\', ' ', 'C:', ':', 'NUL', 'com¹', 'CONIN$', '.perch-1', '.txt', 'a', '/'];
   const names = fc
     .array(fc.constantFrom(...parts), { minLength: 1 })
     .map((each) => each.join(''))
-    .filter((name) => name.split('/').every((part) => part && part !== '.'));
+    .filter((name) => name.split(/[\\/]/).every((part) => part && part !== '.'));
   const staysIn = (name) => {
     const way = win32.relative(folder, place(name)).split('\\');
-    expect(way).toHaveLength(name.split('/').length);
+    expect(way).toHaveLength(name.split(/[\\/]/).length);
     for (const part of way) expect(part).not.toMatch(/:|[. ]$|^\.perch-|^(nul|com¹|conin\$) *(\.|$)/i);
   };
   fc.assert(fc.property(names, staysIn), { seed: 6, numRuns: 500 });

@@ -1,12 +1,11 @@
 import { basename } from 'node:path';
 import picomatch from 'picomatch';
-import { CLUSTER_MARK, type Plan, type PlannedJob } from '../../../../core/plan/plan.ts';
-import { destinationOf } from '../../../../core/plan/results.ts';
+import type { PlannedJob } from '../../../../core/plan/plan.ts';
+import { isNamed, namesOf } from '../../../../core/plan/results.ts';
 import { isAbsolute } from '../../../../core/submit/paths.ts';
 import { faultOf, type Evidence } from '../../../../core/success/judge.ts';
-import type { SuccessRules } from '../../../../core/success/rules.ts';
 import { commit, type Context } from '../step/context.ts';
-import { listTree } from '../../transport/remote-files.ts';
+import { listMirror } from '../results/returned.ts';
 import { transferAll } from '../../transport/transfer-all.ts';
 import { decoded } from '../../workspace/encodings.ts';
 
@@ -18,27 +17,26 @@ async function* textOf({ session, lease }: Context, path: string): AsyncIterable
 }
 
 /** It is read on the access point, where a file can only be this run's own, whether or not it is ever fetched. */
-function evidenceOf(context: Context, job: PlannedJob, commands: Plan['commands']): Evidence {
+function evidenceOf(context: Context, job: PlannedJob, commands: Record<string, string>): Evidence {
   const { transport } = context.session;
-  const { root, cluster } = context.record;
-  const valueOf = (name: string): string =>
-    destinationOf({ from: '', to: job.values[name] ?? commands[name] ?? '' }, cluster!);
-  const onSharedStorage = (name: string): string => (isAbsolute(name) ? name : `${valueOf('initialdir')}/${name}`);
-  const streams = [job.stdout, job.stderr].filter((stream) => stream !== undefined);
+  const valueOf = (name: string): string => job.values[name] ?? commands[name] ?? '';
+  const onSharedStorage = (name: string): string => {
+    const path = isAbsolute(name) ? name : `${valueOf('initialdir')}/${name}`;
+    return isAbsolute(path) ? path : `${context.record.root}/${path}`;
+  };
 
   async function pathsOf(pattern: string | undefined): Promise<string[]> {
     const name = pattern?.replaceAll('\\', '/').replace(/^\.\//, '');
-    if (!job.returnsTo) return (name ? [name] : ['output', 'error'].map(valueOf)).map(onSharedStorage);
-    if (!name) return streams.map(({ from }) => `${root}/${from}`);
+    if (!job.mirror) return (name ? [name] : ['output', 'error'].map(valueOf)).map(onSharedStorage);
     // Only * and ? are special, since results have names like "run [2] (final).dat".
-    const matches = picomatch(name.replace(/[^\w*?/.\s\u0080-\uffff-]/g, '\\$&'), { nocase: true, dot: true });
-    const returned = await listTree(transport, `${root}/${job.returnsTo}`);
-    return [
-      ...returned.filter(({ names }) => matches(names.join('/'))).map(({ path }) => path),
-      ...streams
-        .filter((each) => matches(basename(destinationOf(each, cluster!))))
-        .map(({ from }) => `${root}/${from}`),
-    ];
+    const matches = name && picomatch(name.replace(/[^\w*?/.\s\u0080-\uffff-]/g, '\\$&'), { nocase: true, dot: true });
+    const found = (await listMirror(context, job)).filter(({ staged, home }) => {
+      const isStream = isNamed(job.stdout, staged) || isNamed(job.stderr, staged);
+      return matches
+        ? [...namesOf(job, staged), ...(isStream ? [basename(home.to)] : [])].some((each) => matches(each))
+        : isStream;
+    });
+    return found.map(({ file }) => file.path);
   }
 
   async function filesOf(pattern: string | undefined): Promise<{ path: string; bytes: number }[]> {
@@ -66,10 +64,7 @@ export async function judgeJobs(context: Context): Promise<void> {
   const commands = submissions.commands(record.id);
   const faults = new Map<number, string | undefined>();
   await transferAll(due, async ({ proc, plan }) => {
-    const rules: SuccessRules = JSON.parse(
-      JSON.stringify(plan.success).replaceAll(CLUSTER_MARK, String(record.cluster)),
-    );
-    faults.set(proc, await faultOf(rules, evidenceOf(context, plan, commands)));
+    faults.set(proc, await faultOf(plan.success!, evidenceOf(context, plan, commands)));
   });
   commit(context, () =>
     jobs.advance(record.id, faults, (job, failedBecause) =>

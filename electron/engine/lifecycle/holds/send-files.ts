@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { queuePlaceOf } from '../../../../core/api/clusters.ts';
-import { inputEdits, restage } from '../../../../core/holds/restage.ts';
+import { filled, mapValues } from '../../../../core/plan/late-values.ts';
 import type { Plan } from '../../../../core/plan/plan.ts';
+import { inputEdits } from '../../../../core/plan/restage.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
 import { ResultLedger } from '../../store/submission-results.ts';
 import { commit, type Context } from '../step/context.ts';
@@ -25,6 +26,7 @@ function planAgain({ database, submissions, session, files, record }: Context, j
     { ...record, choices },
     { session, inputs, files },
     submissions.queue(record.id),
+    `in/r${randomUUID().slice(0, 6)}`,
   );
 }
 
@@ -42,20 +44,25 @@ export async function sendFilesAndRelease(
   const { record } = context;
   const jobs = await jobsFor(context, 'release', procs);
   if (!jobs.length) return { released: 0, changed: [] };
-  const plan = restage(await planAgain(context, jobs), `r${randomUUID().slice(0, 6)}`);
-  await makeFolders(context, plan.folders);
-  await upload(context, plan.uploads);
+  const plan = await planAgain(context, jobs);
+  const isInput = (staged: string): boolean => /^in(?:\/|$)/.test(staged);
+  const uploads = plan.uploads.filter(({ to }) => isInput(to));
+  await makeFolders(context, plan.folders.filter(isInput));
+  await upload(context, uploads);
 
-  const planned = new Map(jobs.map(({ proc }, place) => [proc, plan.jobs[place]!]));
+  const planned = new Map(jobs.map(({ proc, plan: first }, place) => [proc, { first, fresh: plan.jobs[place]! }]));
   // Fetching must know these as inputs before the jobs can bring them back.
   commit(context, () => {
-    for (const { proc, plan: first } of jobs) {
-      context.jobs.setPlan(record.id, proc, { ...first, inputs: [...planned.get(proc)!.inputs, ...first.inputs] });
+    context.submissions.addUploads(record.id, uploads);
+    for (const [proc, { first, fresh }] of planned) {
+      context.jobs.setInputs(record.id, proc, [...first.inputs, ...fresh.inputs]);
     }
   });
   const edits = Array.from(await adsOf(context, [...planned.keys()]), ([proc, ad]) => {
-    const place = { root: record.root, cluster: queuePlaceOf(record.clusters, proc)!.cluster };
-    return [proc, inputEdits(ad, planned.get(proc)!, place)] as const;
+    const { first, fresh } = planned.get(proc)!;
+    const landing = { root: record.root, cluster: queuePlaceOf(record.clusters, proc)!.cluster };
+    const values = mapValues({ ...plan.commands, ...fresh.values }, (value) => filled(value, landing));
+    return [proc, inputEdits(ad, values, first, record.root)] as const;
   });
   await editJobs(context, new Map(edits));
   return { released: await act(context, 'release', jobs), changed: changedSince(record.createdAt, plan) };

@@ -1,6 +1,4 @@
 import { PerchError } from '../../../../core/errors.ts';
-import type { Delivery } from '../../../../core/plan/plan.ts';
-import { destinationOf } from '../../../../core/plan/results.ts';
 import { LeftStore, type Left } from '../../store/left-results.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
 import { commit, type Context } from '../step/context.ts';
@@ -11,38 +9,6 @@ import { sorterFor, type Sorter } from './returned.ts';
 
 /** Jobs are fetched in batches, which bounds memory and lets the count of those that are home rise as it goes. */
 const JOBS_AT_ONCE = 100;
-
-async function singleFile(
-  { session, record }: Context,
-  delivery: Delivery | undefined,
-  attempt = 0,
-): Promise<Result[]> {
-  if (!delivery) return [];
-  const origin = `${record.root}/${delivery.from}`;
-  const entry = await session.transport.stat(origin);
-  if (entry?.kind !== 'file') return [];
-  const to = destinationOf(delivery, record.cluster!);
-  return [
-    {
-      kind: 'file',
-      origin,
-      version: `${attempt} ${entry.bytes}`,
-      modifiedMs: entry.modifiedMs,
-      bytes: entry.bytes,
-      to,
-    },
-  ];
-}
-
-async function streamsOf(context: Context, job: JobRecord): Promise<Result[]> {
-  const { attempts } = job.progress;
-  const { log, stdout, stderr } = job.plan;
-  // condor_submit makes the streams' files, so those of a job that never ran exist, empty.
-  const streams = [stdout, stderr].map(async (stream) =>
-    (await singleFile(context, stream, attempts)).filter(({ bytes }) => attempts || bytes),
-  );
-  return (await Promise.all([singleFile(context, log), ...streams])).flat();
-}
 
 /** Gives, by origin, why some results could not be saved. They hold up no other. */
 export async function deliverAll(
@@ -74,10 +40,9 @@ async function fetchBatch(context: Context, courier: Courier, sort: Sorter, batc
   // By origin, since jobs share logs.
   const results = new Map<string, Result>();
   await transferAll(batch, async (job) => {
-    const [returned, streams] = await Promise.all([sort(job), streamsOf(context, job)]);
-    const wanted = [...returned.wanted, ...streams];
+    const { wanted, left } = await sort(job);
     for (const result of wanted) results.set(result.origin, result);
-    sorted.set(job.proc, { wanted, left: returned.left.filter(({ result }) => !courier.isHome(result)) });
+    sorted.set(job.proc, { wanted, left: left.filter(({ result }) => !courier.isHome(result)) });
   });
 
   const failures = await deliverAll(context, courier, [...results.values()]);

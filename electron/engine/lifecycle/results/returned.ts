@@ -1,12 +1,13 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { LeftReason } from '../../../../core/api/results.ts';
 import { matcherOf, type FetchRules } from '../../../../core/plan/fetch-rules.ts';
-import { keepApart, returnedFile } from '../../../../core/plan/results.ts';
+import type { PlannedJob } from '../../../../core/plan/plan.ts';
+import { below, homeOf, isNamed, keepApart, namesOf, outermost, type Home } from '../../../../core/plan/results.ts';
 import type { Platform } from '../../../../core/submit/world.ts';
 import type { Left } from '../../store/left-results.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
 import { transferAll } from '../../transport/transfer-all.ts';
-import type { Transport } from '../../transport/transport.ts';
+import type { RemoteEntry, Transport } from '../../transport/transport.ts';
 import type { Context } from '../step/context.ts';
 import type { Result } from './courier.ts';
 import { leadsOutside } from './leads-outside.ts';
@@ -29,45 +30,78 @@ async function listReturned(transport: Transport, folder: string): Promise<Remot
   return listTree(transport, folder);
 }
 
+interface Returned {
+  file: RemoteFile;
+  staged: string;
+  home: Home;
+}
+
+/** What HTCondor has put in a job's places, less what is never a result. */
+export async function listMirror({ session: { transport }, record }: Context, job: PlannedJob): Promise<Returned[]> {
+  const lists = outermost(job).map(async ({ there }): Promise<RemoteFile[]> => {
+    const path = `${record.root}/${there}`;
+    // Only a mirror is sure to be a folder, and asking costs a round trip.
+    const entry =
+      below(there, job.mirror ?? '') === undefined ? await transport.stat(path) : { kind: 'folder' as const };
+    if (entry?.kind === 'folder') return listReturned(transport, path);
+    return entry ? [{ ...(entry as RemoteEntry), path, names: [] }] : [];
+  });
+  return (await Promise.all(lists)).flat().flatMap((file) => {
+    const staged = file.path.slice(record.root.length + 1);
+    const home = homeOf(job, staged, platform, file.kind === 'folder');
+    return home ? { file, staged, home } : [];
+  });
+}
+
+const isStreamOrLog = ({ stdout, stderr }: PlannedJob, staged: string): boolean =>
+  staged.startsWith('logs/') || isNamed(stdout, staged) || isNamed(stderr, staged);
+
 export type Sorter = (job: JobRecord) => Promise<{ wanted: Result[]; left: Left[] }>;
 
-/** Sorts what a job left in its folder, less the program and the inputs that it did not change. */
-export function sorterFor({ session: { transport }, record }: Context, rules: FetchRules): Sorter {
+/** Sorts what is in a job's mirror, less the unchanged inputs that would land on themselves. */
+export function sorterFor(context: Context, rules: FetchRules): Sorter {
+  const { session, record, submissions } = context;
   const isMatched = matcherOf(rules.patterns);
+  const keyOf = (path: string): string => (platform === 'linux' ? path : path.toLowerCase());
+  const uploads = submissions.planPart(record.id, 'uploads').filter(({ isWritable }) => !isWritable);
+  const sent = Map.groupBy(uploads, ({ from, standsFor }) => keyOf(standsFor ?? from));
 
-  function reasonToLeave(file: RemoteFile, name: string, to: string, within: string): LeftReason | undefined {
+  function reasonToLeave({ file, staged, home }: Returned, job: PlannedJob): LeftReason | undefined {
     if (file.kind !== 'file' && file.kind !== 'folder') return 'link';
-    if (leadsOutside(file.kind === 'folder' ? to : dirname(to), within)) return 'outside';
-    if (!isMatched(name)) return 'unmatched';
+    if (leadsOutside(file.kind === 'folder' ? home.to : dirname(home.to), home.within)) return 'outside';
+    if (isStreamOrLog(job, staged)) return undefined;
+    if (![...namesOf(job, staged), home.name].some(isMatched)) return 'unmatched';
     return file.kind === 'file' && file.bytes > (rules.largestBytes ?? Infinity) ? 'large' : undefined;
   }
 
-  return async (job) => {
+  return async ({ plan: job, progress: { attempts } }) => {
     const sorted: Awaited<ReturnType<Sorter>> = { wanted: [], left: [] };
-    if (!job.plan.returnsTo) return sorted;
-    const files = await listReturned(transport, `${record.root}/${job.plan.returnsTo}`);
-    const placed = files.flatMap((file) => {
-      const name = file.names.join('/');
-      const returned = returnedFile(job.plan, name, { cluster: record.cluster!, platform });
-      return returned ? [{ ...returned, file, name, isFolder: file.kind === 'folder' }] : [];
-    });
-    await transferAll(keepApart(placed, platform), async ({ file, name, isFolder, to, within, sentAs }) => {
-      for (const staged of sentAs) {
-        const sent = `${record.root}/${staged}`;
-        if (await (isFolder ? transport.stat(sent) : isCopyOf(transport, file, sent))) return;
+    const placed = (await listMirror(context, job)).map((each) => ({
+      ...each,
+      name: each.staged,
+      to: each.home.to,
+      isFolder: each.file.kind === 'folder',
+    }));
+    await transferAll(keepApart(placed, platform), async (returned) => {
+      const { file, staged, home, isFolder, to } = returned;
+      const isLog = staged.startsWith('logs/');
+      // condor_submit makes the streams' files, so those of a job that never ran exist, empty.
+      if (!attempts && !file.bytes && !isLog) return;
+      for (const upload of sent.get(keyOf(to)) ?? []) {
+        if (await isCopyOf(session.transport, file, `${record.root}/${upload.to}`)) return;
       }
       const result: Result = {
         kind: isFolder ? 'folder' : 'file',
         origin: file.path,
-        version: `${job.progress.attempts} ${file.bytes}`,
+        version: `${isLog ? 0 : attempts} ${file.bytes}`,
         modifiedMs: file.modifiedMs,
         bytes: file.kind === 'file' ? file.bytes : 0,
         to,
-        within,
+        within: home.name ? home.within : undefined,
       };
-      const reason = reasonToLeave(file, name, to, within);
+      const reason = reasonToLeave({ file, staged, home: { ...home, to } }, job);
       if (!reason) sorted.wanted.push(result);
-      else if (!isFolder) sorted.left.push({ name, reason, result });
+      else if (!isFolder) sorted.left.push({ name: home.name || basename(to), reason, result });
     });
     return sorted;
   };

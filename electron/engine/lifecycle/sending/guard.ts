@@ -39,7 +39,7 @@ export async function runGuarded(
 ): Promise<SubmitOutcome | undefined> {
   const { transport } = session;
   const tool = session.toolPath(launcher.tool);
-  const args = [...schedulerArguments(session.connection, launcher.tool), ...launcher.args];
+  const args = [...schedulerArguments(session.connection, launcher.tool), ...launcher.args(root)];
   if (transport.platform === 'posix') {
     return parseOutcome((await transport.run('/bin/sh', ['-c', GUARDED_SUBMIT, 'sh', root, tool, ...args])).stdout);
   }

@@ -13,8 +13,8 @@ import type { Transport } from '../../transport/transport.ts';
 const statOf = (path: string): Promise<BigIntStats> => stat(path, { bigint: true }).catch(explainFor(path));
 
 /** The time of the last change gives away an edit even where the modified time was put back. */
-function versionOf(source: string, runnable: number, { size, mtimeNs, ctimeNs, ino }: BigIntStats): string {
-  return hash('sha256', [hostname(), source, runnable, size, mtimeNs, ctimeNs, ino].join('\0')).slice(0, 32);
+function versionOf(source: string, mode: number, { size, mtimeNs, ctimeNs, ino }: BigIntStats): string {
+  return hash('sha256', [hostname(), source, mode, size, mtimeNs, ctimeNs, ino].join('\0')).slice(0, 32);
 }
 
 /** How long a further edit could leave a file's times as they are. FAT's clock ticks every two seconds. */
@@ -32,13 +32,15 @@ export async function identify({ from: source, program }: Upload): Promise<Input
   const stats = await statOf(source);
   const wait = unsettledMs(stats, Date.now());
   if (wait) await sleep(wait);
-  const runnable = program || stats.mode & 0o100n ? 1 : 0;
-  const version = versionOf(source, runnable, stats);
-  return { source, runnable, version, name: basename(source), bytes: Number(stats.size) };
+  // Windows has no modes to keep.
+  const own = process.platform === 'win32' ? 0o644 : Number(stats.mode & 0o777n);
+  const mode = program ? own | 0o500 : own;
+  const version = versionOf(source, mode, stats);
+  return { source, mode, version, name: basename(source), bytes: Number(stats.size) };
 }
 
-export async function requireUnchanged({ source, runnable, version }: InputVersion): Promise<void> {
-  if (versionOf(source, runnable, await statOf(source)) !== version) throw changedMeanwhile(source);
+export async function requireUnchanged({ source, mode, version }: InputVersion): Promise<void> {
+  if (versionOf(source, mode, await statOf(source)) !== version) throw changedMeanwhile(source);
 }
 
 /** Compares by SHA-256, worked out on each side at once. Undefined where the access point can't. */

@@ -13,7 +13,7 @@ export type Trace = Clusters | 'some' | undefined;
 export interface Launcher {
   tool: string;
   /** The tool runs in the submission's folder. */
-  args: readonly string[];
+  args(root: string): string[];
   /** From what the tool printed when it succeeded. */
   clustersIn(output: string): Clusters;
   /** For a launch whose answer was lost. The first asks the scheduler nothing. */
@@ -36,7 +36,7 @@ function traceOf(sightings: [cluster: number, jobs: number][], total: number): T
 
 export const condorSubmit: Launcher = {
   tool: 'condor_submit',
-  args: ['-terse', SUBMIT_FILE],
+  args: (root) => ['-terse', `${root}/${SUBMIT_FILE}`],
 
   clustersIn: (output) =>
     clustersOf(

@@ -62,9 +62,10 @@ async function withRetriesThatFit(text: string, world: World, session: Session):
 /** Checks the text against the user's files as they are now, and plans it. Nothing is written or sent. */
 export async function prepare(
   text: string,
-  { file, choices, connection }: Intent,
+  { file, choices, connection, root }: Intent,
   { session, inputs, files }: { session: Session; inputs: InputView; files: UserFiles },
   earlier?: Plan['queue'],
+  inputFolder?: string,
 ): Promise<Plan> {
   const world = worldFor(file, session.submitter, { allowCommands: choices.allowCommands });
   if (earlier && !choices.part?.freshRows) world.lists = new Map(earlier.lists);
@@ -88,9 +89,11 @@ export async function prepare(
 
   const options = {
     sourceOf: (path: string) => inputs.fileToSend(path),
-    isLocal: session.transport.kind === 'local',
     jobs: choices.jobs,
-    mappings: connection.kind === 'ssh' ? (connection.mappings ?? []) : undefined,
+    inputFolder,
+    ...(connection.kind === 'ssh'
+      ? { remote: { mappings: connection.mappings ?? [], environment: process.env } }
+      : { localRoot: root }),
   };
   const fitted = await withRetriesThatFit(text, checked, session);
   const planning = await withFacts(checked, (known) => makePlan(fitted, known, options), find);

@@ -29,6 +29,7 @@ interface Item {
   /** Staged. */
   to: string;
   program: boolean;
+  isWritable?: boolean;
 }
 
 /** A wrong mapping, or a change that has yet to reach the server, must not give a job another file. */
@@ -65,12 +66,12 @@ export async function placeShared<Each extends Item>(context: Context, waiting: 
 
   const orders = new Map<Each, string>();
   await transferAll([...waiting], async (item) => {
-    const { source, runnable } = item.input;
+    const { source, mode } = item.input;
     const shared = mapped(source, mappings, process.platform as Platform);
     if (!shared || /[\r\n]/.test(shared.remote + item.to)) return;
     if (!(await looksTheSame(transport, source, shared.remote))) return;
     // A program is always copied, since it needs a mode of its own.
-    const how = shared.inPlace && !item.program ? 'link' : runnable ? '755' : '644';
+    const how = shared.inPlace && !item.program && !item.isWritable ? 'link' : mode.toString(8);
     orders.set(item, `${how}\n${shared.remote}\n${record.root}/${item.to}\n`);
   });
 

@@ -40,8 +40,10 @@ export async function upload(context: Context, uploads: Upload[]): Promise<void>
       const path = `${record.root}/${item.to}`;
       stopIfCancelled(lease.signal);
       await meter.measure(input.bytes, (onProgress) => {
-        const options = { mode: input.runnable ? 0o755 : undefined, signal: lease.signal, onProgress };
-        return isKept(input) ? store.place(input, path, options) : transport.put(input.source, path, options);
+        const options = { mode: input.mode, signal: lease.signal, onProgress };
+        return isKept(input) && !item.isWritable
+          ? store.place(input, path, options)
+          : transport.put(input.source, path, options);
       });
       waiting.delete(item);
     };

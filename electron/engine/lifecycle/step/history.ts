@@ -1,8 +1,7 @@
 import type { Database } from 'better-sqlite3';
-import { jobIdOf, queuePlaceOf } from '../../../../core/api/clusters.ts';
+import { jobIdOf } from '../../../../core/api/clusters.ts';
 import { isOpen, type Job, type JobState, type Submission } from '../../../../core/api/submissions.ts';
 import { PerchError } from '../../../../core/errors.ts';
-import { destinationOf } from '../../../../core/plan/results.ts';
 import type { Host } from '../../host.ts';
 import { RerunStore } from '../../store/rerun-store.ts';
 import { JobStore } from '../../store/submission-jobs.ts';
@@ -68,7 +67,7 @@ export class History {
       proc,
       id: jobIdOf(clusters, proc),
       label: plan.label,
-      resultsFolder: destinationOf({ from: '', to: plan.folder }, queuePlaceOf(clusters, proc)?.cluster ?? 0),
+      resultsFolder: plan.folder,
       rerun: reruns.get(proc),
     }));
   }

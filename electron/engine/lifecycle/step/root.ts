@@ -1,9 +1,13 @@
 import { chmod, chown, stat } from 'node:fs/promises';
-import { dirname, join, posix, sep } from 'node:path';
+import { dirname, posix, win32 } from 'node:path';
 import { toFailure } from '../../../../core/errors.ts';
+import { isInside } from '../../../../core/submit/paths.ts';
+import type { Platform } from '../../../../core/submit/world.ts';
 import { transferAll } from '../../transport/transfer-all.ts';
 import type { Transport } from '../../transport/transport.ts';
 import type { Context } from './context.ts';
+
+type Computer = Pick<NodeJS.Process, 'env' | 'platform'>;
 
 const FOLDERS_AT_ONCE = 128;
 
@@ -18,11 +22,30 @@ export const HIDDEN_PREFIX = '.perch-';
  */
 export const inputStoreOf = (transport: Transport): string => `${transport.home}/.perch/store`;
 
-/** A submission's own folder. A local one is beside the submit file, where HTCondor is known to have access. */
-export function rootFor(transport: Transport, submitFile: string, token: string): string {
+/** OneDrive would upload every staged input, and lock the files that HTCondor is writing. */
+function isSynced(folder: string, { env, platform }: Computer): boolean {
+  const synced = [env.OneDrive, env.OneDriveCommercial, env.OneDriveConsumer].filter((each) => !!each);
+  // A second account's folder is in no variable.
+  return (
+    synced.some((each) => isInside(each!, folder, platform as Platform)) ||
+    /[\\/]OneDrive(?: ?-[^\\/]+)?(?:[\\/]|$)/i.test(folder)
+  );
+}
+
+/**
+ * A submission's own folder. A local one is beside the submit file, where HTCondor is known to have access, unless
+ * that folder is synced. Then it is in `spare`.
+ */
+export function rootFor(
+  transport: Pick<Transport, 'kind' | 'home'>,
+  { file, token, spare }: { file: string; token: string; spare: string },
+  computer: Computer = process,
+): string {
   if (transport.kind === 'ssh') return `${transport.home}/.perch/${token}`;
+  const { dirname, join, sep } = computer.platform === 'win32' ? win32 : posix;
+  const folder = isSynced(dirname(file), computer) ? spare : dirname(file);
   // Short, since paths on Windows are limited to 260 characters.
-  return join(dirname(submitFile), HIDDEN_PREFIX + token.slice(0, 8)).replaceAll(sep, '/');
+  return join(folder, HIDDEN_PREFIX + token.slice(0, 8)).replaceAll(sep, '/');
 }
 
 /** A local scheduler may run under another account, so it gets the access that it has to the submit file's folder. */
