@@ -24,7 +24,7 @@ function pathThere(
     const message = `This job transfers no files, and the access point cannot open ${path}. In Settings, add its folder to the connection's shared storage, or remove should_transfer_files = NO.`;
     planner.refuse(job, 'unmapped-path', 'should_transfer_files', message);
   }
-  return isMoved ? path : undefined;
+  return isMoved ? path : written.replaceAll('\\', '/');
 }
 
 /** Gives the job's paths the names that they have on the access point. */

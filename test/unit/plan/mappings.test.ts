@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { makePlan } from '../../../core/plan/make-plan.ts';
 import { mapped, mappingProblem, tidyFolder } from '../../../core/plan/mappings.ts';
-import { destinationOf, returnedFile } from '../../../core/plan/results.ts';
+import { homeOf } from '../../../core/plan/results.ts';
 import { withFacts } from '../../../core/submit/facts-loop.ts';
 import { diskOf, worldOf } from '../../support/world.ts';
 
@@ -45,8 +45,8 @@ queue`;
     raw`\\files\eng\Wing\Solve`,
     raw`\\files\eng\Wing\Case\in.dat`,
   ]);
-  expect(returnedFile(plan.jobs[0], 'a/b', { cluster: 1, platform: 'win32' }).to).toBe(raw`\\files\eng\Wing\Case\a\b`);
-  expect(destinationOf(plan.jobs[0].stdout, 1)).toBe(raw`\\files\eng\top.out`);
+  expect(homeOf(plan.jobs[0], `${plan.jobs[0].mirror}/a/b`, 'win32').to).toBe(raw`\\files\eng\Wing\Case\a\b`);
+  expect(homeOf(plan.jobs[0], plan.jobs[0].stdout, 'win32').to).toBe(raw`\\files\eng\top.out`);
 });
 
 test('a job that transfers no files gets the names of the access point, or says what is lacking', async () => {
@@ -57,7 +57,7 @@ output = logs\out
 log = /var/tmp/log
 should_transfer_files = NO
 queue`;
-  const { plan, diagnostics } = await planned(text, { mappings });
+  const { plan, diagnostics } = await planned(text, { remote: { mappings, environment: {} } });
   expect(diagnostics).toEqual([]);
   expect(plan.commands).toMatchObject({
     executable: '/shared/eng/Wing/Solve',
@@ -66,7 +66,9 @@ queue`;
     output: '/shared/eng/Wing/Case/logs/out',
     log: '/var/tmp/log',
   });
-  const theirs = await planned(text.replace('= case', '= /scratch'), { mappings });
+  const theirs = await planned(text.replace('= case', '= /scratch'), { remote: { mappings, environment: {} } });
   expect(theirs.plan.commands).toMatchObject({ initialdir: '/scratch', input: 'IN.dat' });
-  expect((await planned(text, { mappings: [] })).diagnostics).toMatchObject([{ rule: 'unmapped-path', line: 6 }]);
+  expect((await planned(text, { remote: { mappings: [], environment: {} } })).diagnostics).toMatchObject([
+    { rule: 'unmapped-path', line: 6 },
+  ]);
 });
