@@ -95,7 +95,7 @@ describe.skipIf(noPool)('results', () => {
     symlinkSync(elsewhere, odd.path('data'));
     const engine = await openEngine();
     const done = await run(engine, odd.request(kind === 'ssh' ? sshConnection : localConnection));
-    expect(['_perch-1/x', 'a_b', 'résumé', 'alias'].map(odd.read)).toEqual(['2\n', '3\n', '4\n', '1\n']);
+    expect(['_perch-1/x', 'a/b', 'résumé', 'alias'].map(odd.read)).toEqual(['2\n', '3\n', '4\n', '1\n']);
     expect(readFileSync(`${elsewhere}/x`, 'utf8')).toBe('mine');
     expect(await leftOf(engine, done)).toMatchObject([{ name: 'data/x', reason: 'outside' }]);
     const fetchAll = () => engine.calls.fetchLeftResults({ submission: done.id });
