@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { count, type Payloads } from './payloads.ts';
 import type { JobState, Submission } from './submissions.ts';
 
-/** A job of the user's that is in the queue, and that this Perch did not submit. */
+/** A job of the user's that is in the queue, and that this Perch does not follow. */
 export interface OtherJob {
   id: string;
   /** Its batch name, or else its command. */
@@ -27,7 +27,7 @@ const exportSchema = v.object({ path: v.string(), search: v.string(), separator:
 const otherActionSchema = v.object({
   connection: v.string(),
   action: v.picklist(['hold', 'release', 'remove']),
-  ids: v.array(v.pipe(v.string(), v.regex(/^\d+\.\d+$/))),
+  jobs: v.array(v.object({ id: v.pipe(v.string(), v.regex(/^\d+\.\d+$/)), submittedAt: count })),
 });
 export type OtherJobsAction = v.InferOutput<typeof otherActionSchema>;
 
@@ -39,7 +39,8 @@ export interface HistoryCalls {
   /** With `giveUp`, missing jobs are marked as removed. */
   reconcile(request: { submission: number; giveUp?: boolean }): Promise<Reconciliation>;
   listOtherJobs(connection: string): Promise<OtherJob[]>;
-  actOnOtherJobs(request: OtherJobsAction): Promise<void>;
+  /** Gives the number that it changed. */
+  actOnOtherJobs(request: OtherJobsAction): Promise<number>;
 }
 
 export const historyPayloads: Payloads<HistoryCalls> = {

@@ -56,6 +56,10 @@ export interface Submission {
   stuck: Stuck | null;
 }
 
+/** Forgetting can't be undone, so it is only for a submission that Perch can't bring to its end. */
+export const canForget = ({ state, asOf, failure, stuck }: Submission): boolean =>
+  (state === 'unknown' || state === 'submitted') && Boolean(asOf ?? failure ?? stuck?.missing);
+
 const numberOrNull = v.nullable(v.number());
 
 /** One start of a job on a machine. */

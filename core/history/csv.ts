@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { queuePlaceOf } from '../api/clusters.ts';
 import type { Job, Submission } from '../api/submissions.ts';
 
 type Cell = string | number | null;
@@ -13,8 +14,8 @@ const columns: Record<string, (job: Job, submission: Submission) => Cell> = {
   Submitted: (_, { createdAt }) => timeOf(createdAt),
   File: (_, { file }) => file,
   Connection: (_, { connection }) => connection,
-  Cluster: (_, { cluster }) => cluster,
-  Job: ({ proc }) => proc,
+  Cluster: ({ proc }, { clusters }) => queuePlaceOf(clusters, proc)?.cluster ?? null,
+  Job: ({ proc }, { clusters }) => queuePlaceOf(clusters, proc)?.procId ?? proc,
   Process: ({ index }) => index,
   Run: ({ label }) => label,
   State: ({ state }, submission) => (submission.cluster === null ? submission.state : state),

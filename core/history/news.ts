@@ -1,6 +1,7 @@
 // What the desktop is told of submissions: a notification, and the taskbar's progress bar.
 import type { Submission } from '../api/submissions.ts';
 import { listInWords, plural } from '../words.ts';
+import { stuckInWords } from './stuck.ts';
 
 export interface News {
   title: string;
@@ -29,6 +30,8 @@ export function newsOf(before: Submission | undefined, now: Submission): News | 
     const title = now.state === 'not-sent' ? `${name} was not sent` : `${name} needs you`;
     return { title, body: now.failure.message };
   }
+  const [stuck] = before.stuck ? [] : stuckInWords(now.stuck).filter(({ cause }) => cause !== 'unmade');
+  if (stuck) return { title: `${name} needs you`, body: stuck.text };
   if (now.counts.held && !before.counts.held)
     return { title: `${name}: ${plural(now.counts.held, 'job')} held`, body: 'Open Perch to see why, and the fix.' };
   if (now.counts.failed && !before.counts.failed && now.counts.idle + now.counts.running)

@@ -1,31 +1,48 @@
 import { resolve } from 'node:path';
-import type { Submission } from '../../core/api/submissions.ts';
+import { canForget, type Submission } from '../../core/api/submissions.ts';
 import { separatorFor } from '../../core/history/csv.ts';
-import { countsInWords, identityOf, tallyOf } from './outcome.ts';
+import { countsInWords, identityOf, tallyOf, waysOutInWords } from './outcome.ts';
 import { readCall, wrongCall, type Result } from './subcommand.ts';
 import { withEngine } from './with-engine.ts';
 
-const unsentStates: Partial<Record<Submission['state'], string>> = {
+const statesInWords: Partial<Record<Submission['state'], string>> = {
   sending: 'being sent',
   unknown: 'outcome unknown',
   'not-sent': 'not sent',
+  forgotten: 'forgotten',
 };
 
+// Swedish dates are ISO 8601's.
+const time = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' });
+
+function standingInWords(submission: Submission): string {
+  const words = statesInWords[submission.state] ?? countsInWords(submission);
+  if (submission.asOf === null) return words;
+  const today = time.format(Date.now()).slice(0, 'YYYY-MM-DD '.length);
+  return `${words} as of ${time.format(submission.asOf).replace(today, '')}`;
+}
+
+function notesOn(submissions: Submission[]): string[] {
+  const failures = submissions
+    .filter((each) => each.failure && canForget(each))
+    .map((each) => `No. ${each.id}: ${each.failure!.message} ${waysOutInWords(each)}`);
+  const isStale = submissions.some(({ state, asOf, failure }) => state === 'submitted' && asOf !== null && !failure);
+  return isStale ? [...failures, '"perch fetch N" brings a submission up to date.'] : failures;
+}
+
 function jsonOf(submission: Submission): object {
-  const { state, file, connection, createdAt, counts, failure } = submission;
+  const { state, file, connection, createdAt, counts, failure, asOf } = submission;
   const details = { state, file, connection, createdAt: new Date(createdAt).toISOString(), counts, failure };
-  return { ...identityOf(submission), ...tallyOf(submission), ...details };
+  return { ...identityOf(submission), ...tallyOf(submission), ...details, asOf: asOf && new Date(asOf).toISOString() };
 }
 
 function tableOf(submissions: Submission[]): string {
-  // Swedish dates are ISO 8601's.
-  const time = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' });
   const heading = ['No.', 'Submitted', 'Cluster', 'Jobs', 'Connection', 'File'];
   const rows = submissions.map((each) => [
     String(each.id),
     time.format(each.createdAt),
-    String(each.cluster ?? ''),
-    unsentStates[each.state] ?? countsInWords(each),
+    each.clusters.map(({ number }) => number).join(),
+    standingInWords(each),
     each.connection,
     each.file,
   ]);
@@ -49,5 +66,5 @@ export async function run(args: string[]): Promise<Result> {
   const empty = search
     ? 'No submission holds all of those words.'
     : 'Nothing has been submitted yet. Start with "perch submit FILE --local", or "perch" for the window.';
-  return { json: rows.map(jsonOf), text: rows.length ? tableOf(rows) : empty };
+  return { json: rows.map(jsonOf), text: rows.length ? [tableOf(rows), ...notesOn(rows)].join('\n') : empty };
 }

@@ -1,7 +1,9 @@
 import { dirname } from 'node:path';
+import { clustersInWords } from '../../core/api/clusters.ts';
 import { failedStates } from '../../core/api/reruns.ts';
-import type { Job, Submission } from '../../core/api/submissions.ts';
+import { canForget, type Job, type Submission } from '../../core/api/submissions.ts';
 import { PerchError } from '../../core/errors.ts';
+import { stuckInWords } from '../../core/history/stuck.ts';
 import { causeOf } from '../../core/holds/cause.ts';
 import { leftInWords } from '../../core/plan/left-words.ts';
 import { plural } from '../../core/words.ts';
@@ -50,7 +52,7 @@ async function failuresInWords(engine: Engine, submission: Submission): Promise<
     found.push(...page.filter((job) => failedStates.includes(job.state)));
     offset += JOBS_PER_PAGE;
   }
-  const lines = found.slice(0, FAILURES_LISTED).map((job) => `  ${job.id} (${job.label}) ${fateOf(job)}`);
+  const lines = found.slice(0, FAILURES_LISTED).map((job) => `  ${job.id ?? job.proc} (${job.label}) ${fateOf(job)}`);
   return failed > lines.length ? [...lines, `  and ${plural(failed - lines.length, 'other')}`] : lines;
 }
 
@@ -58,26 +60,47 @@ function throwFailure({ failure }: Submission): void {
   if (failure) throw new PerchError(failure.code, failure.message, failure.detail);
 }
 
+/** The commands that end a submission whose failure can't be mended. */
+export function waysOutInWords({ id, state }: Submission): string {
+  const remove = state === 'submitted' ? `"perch remove ${id}" takes its jobs out of the pool, and ` : '';
+  return `If that is for good, ${remove}"perch forget ${id}" stops following it.`;
+}
+
+async function waitOrSayWayOut({ submissions }: Engine, id: number): Promise<Submission> {
+  try {
+    return await submissions.wait(id);
+  } catch (error) {
+    const { history } = submissions.tracker;
+    const now = history.describe(history.record(id));
+    if (!(error instanceof PerchError) || !canForget(now) || now.asOf === null) throw error;
+    throw new PerchError(error.code, `${error.message} ${waysOutInWords(now)}`, error.detail);
+  }
+}
+
 /** What `submit` and `resubmit` report, at once or after waiting for the jobs. */
 export async function outcomeOf(engine: Engine, sent: Submission, wait: boolean | undefined): Promise<Result> {
   throwFailure(sent);
-  const news = `Submission ${sent.id}: ${plural(sent.jobs, 'job')} in cluster ${sent.cluster} on ${sent.connection}.`;
+  const news = `Submission ${sent.id}: ${plural(sent.jobs, 'job')} in ${clustersInWords(sent.clusters)} on ${sent.connection}.`;
   if (!wait) return { json: identityOf(sent), text: news };
   tell(`${news}\nWaiting. Ctrl+C stops the wait, not the jobs, and "perch wait ${sent.id}" takes it up again.`);
   return outcomeOfWait(engine, sent.id);
 }
 
 export async function outcomeOfWait(engine: Engine, id: number): Promise<Result> {
-  const ended = await engine.submissions.wait(id);
+  const ended = await waitOrSayWayOut(engine, id);
   throwFailure(ended);
   const left = await engine.calls.countLeftResults(id);
   const lines = [
     `${countsInWords(ended)}. The results are in ${dirname(ended.file)}.`,
     ...(await failuresInWords(engine, ended)),
     ...heldInWords(ended.id, await engine.calls.heldGroups(ended.id)),
+    ...stuckInWords(ended.stuck).map(({ cause, text }) =>
+      cause === 'unmade' ? text : `${text} "perch remove ${id}" ends what is left.`,
+    ),
     ...(left.files + left.links ? [`${leftInWords(left)} See "perch fetch ${id} --list".`] : []),
     ...(ended.setAside ? [`The files that they replaced are in ${ended.setAside}.`] : []),
   ];
   const tally = tallyOf(ended);
-  return { json: { ...identityOf(ended), ...tally }, text: lines.join('\n'), failed: tally.failed > 0 };
+  const json = { ...identityOf(ended), ...tally, ...(ended.stuck && { stuck: ended.stuck }) };
+  return { json, text: lines.join('\n'), failed: tally.failed > 0 || ended.stuck !== null };
 }

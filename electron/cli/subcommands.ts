@@ -13,7 +13,7 @@ const connectionHelp = `A CONNECTION is one of:
 
 const waitHelp = '  --wait                    return once every job has ended or is held, with the results fetched';
 
-const jobsHelp = '  --jobs LIST               only these jobs, such as 3,7-9';
+const jobsHelp = '  --jobs LIST               only these jobs, counted from 0 through the submission, such as 3,7-9';
 
 const encodingHelp = '  --encoding NAME           the code page of files saved as "ANSI", such as windows-1252';
 
@@ -41,7 +41,7 @@ ${connectionHelp}`,
       usage: 'SUBMISSION [--failed | --jobs LIST] [CONNECTION] [OPTIONS]',
       help: `${waitHelp}
   --failed                  only the jobs that failed, are held or were removed; held ones are then removed
-  --jobs LIST               only these, by the number after the dot in their ids, such as 3,7-9
+  --jobs LIST               only these, counted from 0 through the submission, such as 3,7-9
   --edited                  send the submit file as it is now, not as it was submitted
   --fresh-rows              with --failed or --jobs, read the item file or folder again
   --continue-from-results   send the results of earlier runs along with the inputs
@@ -81,6 +81,12 @@ A FIX is one of:
       usage: 'SUBMISSION [--jobs LIST]',
       help: jobsHelp,
       load: jobAction('remove'),
+    },
+    forget: {
+      summary: 'Stop following a submission whose folder or access point is gone',
+      usage: 'SUBMISSION',
+      help: 'It stays in the history, and its unfinished jobs count as failed. Nothing in the pool is changed.',
+      load: () => import('./forget.ts'),
     },
     fetch: {
       summary: 'Fetch the results of ended jobs, also those that were left on the access point',

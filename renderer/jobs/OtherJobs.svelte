@@ -1,13 +1,14 @@
-<!-- @component The user's jobs in the queue that this Perch did not submit. -->
+<!-- @component The user's jobs in the queue that this Perch does not follow. -->
 <script lang="ts">
   import Inbox from '@lucide/svelte/icons/inbox';
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
   import { untrack } from 'svelte';
   import { MOST_OTHER_JOBS, type OtherJob, type OtherJobsAction } from '../../core/api/history.ts';
   import type { JobState } from '../../core/api/submissions.ts';
+  import { actionsDone } from '../../core/holds/done.ts';
   import { plural } from '../../core/words.ts';
   import { perch } from '../state/bridge.ts';
-  import { attempt } from '../state/notices.svelte.ts';
+  import { attempt, notices } from '../state/notices.svelte.ts';
   import { questions } from '../state/question.svelte.ts';
   import Button from '../ui/Button.svelte';
   import DataTable, { type Column } from '../ui/DataTable.svelte';
@@ -42,10 +43,11 @@
     if (jobs) answer = { jobs, at: Date.now() };
   }
 
-  async function act(action: OtherJobsAction['action'], ids: string[]): Promise<void> {
-    const question = { title: `Remove ${plural(ids.length, 'job')}?`, text: 'A running job loses its work so far.' };
+  async function act(action: OtherJobsAction['action'], jobs: OtherJob[]): Promise<void> {
+    const question = { title: `Remove ${plural(jobs.length, 'job')}?`, text: 'A running job loses its work so far.' };
     if (action === 'remove' && !(await questions.ask({ ...question, answers: ['Remove'] }))) return;
-    await attempt(() => perch.actOnOtherJobs({ connection, action, ids }));
+    const changed = await attempt(() => perch.actOnOtherJobs({ connection, action, jobs }));
+    if (changed !== undefined) notices.show(actionsDone(action, changed), changed ? 'good' : 'info');
     await refresh();
   }
 
@@ -69,10 +71,8 @@
   </div>
   <div class="row wrap">
     {#each answer?.jobs.length ? actions : [] as { action, label, states } (action)}
-      {const ids = $derived(
-        answer!.jobs.filter(({ id, state }) => chosen.has(id) && states.includes(state)).map(({ id }) => id),
-      )}
-      <Button disabled={!ids.length} onclick={() => act(action, ids)}>{label}</Button>
+      {const jobs = $derived(answer!.jobs.filter(({ id, state }) => chosen.has(id) && states.includes(state)))}
+      <Button disabled={!jobs.length} onclick={() => act(action, jobs)}>{label}</Button>
     {/each}
     <Button icon={RefreshCw} disabled={isAsking} onclick={refresh}>Refresh</Button>
   </div>

@@ -36,7 +36,9 @@
       </div>
       <div class="row small">
         <span class="grow"><Status {...submissionLook(submission)} /></span>
-        <span class="muted">{plural(submission.jobs, 'job')}</span>
+        <span class="muted truncate">
+          {submission.asOf === null ? plural(submission.jobs, 'job') : `as of ${timeInWords(submission.asOf)}`}
+        </span>
       </div>
       <StateBar {submission} height={3} />
     </div>

@@ -3,11 +3,12 @@ import { causeOf } from '../../core/holds/cause.ts';
 import { attemptEndInWords } from '../../core/log/attempts.ts';
 import { exitInWords } from '../../core/log/exit-words.ts';
 import { durationInWords } from '../../core/words.ts';
+import { history } from '../state/history.svelte.ts';
 import { now } from './now.svelte.ts';
 
-/** How long it ran, or has run so far. */
+/** How long it ran, or has run so far. The clock stops while the submission on show is not live. */
 export function runTimeInWords({ startedAt, endedAt }: Attempt): string {
-  return startedAt ? durationInWords(((endedAt ?? now()) - startedAt) / 1000) : '';
+  return startedAt ? durationInWords(Math.max(0, (endedAt ?? history.selected?.asOf ?? now()) - startedAt) / 1000) : '';
 }
 
 export function outcomeInWords(job: Job): string {

@@ -28,9 +28,11 @@ export function submissionLook(submission: Submission): StatusLook {
   if (state === 'sending') return { icon: Upload, word: 'Sending', tone: 'accent' };
   if (state === 'unknown') return { icon: CircleQuestion, word: 'Not confirmed', tone: 'warning' };
   if (state === 'not-sent') return { icon: CircleX, word: 'Not sent', tone: 'danger' };
+  if (state === 'forgotten') return { icon: Ban, word: 'Forgotten', tone: 'muted' };
   const active = (['held', 'running', 'idle'] as const).find((each) => counts[each]);
   if (!active && unfetched && submission.fetchPaused)
     return { icon: Download, word: 'Fetching stopped', tone: 'warning' };
+  if (!active && unfetched && submission.failure) return { icon: CircleX, word: 'Results not saved', tone: 'danger' };
   if (!active && unfetched) return { icon: Download, word: 'Fetching results', tone: 'accent' };
   const shown = active ?? (['failed', 'removed'] as const).find((each) => counts[each]) ?? 'succeeded';
   const look = jobLooks[shown];

@@ -7,7 +7,7 @@ const MOST_WORDS = 20;
 const storedStates = new Map([['waiting', 'idle']]);
 
 const holdsWord = (place: number): string => `(
-  CAST(cluster AS TEXT) = @word${place}
+  instr(clusters_json, '"number":' || @word${place} || ',')
   OR instr(folded(file || ' ' || (connection_json ->> 'name') || ' ' || text), @word${place})
   OR EXISTS (SELECT 1 FROM jobs WHERE jobs.submission = id AND jobs.state = @state${place})
   OR EXISTS (

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Connection } from '../../../core/api/connections.ts';
 import {
+  canForget,
   isOpen,
   type Job,
   type ResubmitRequest,
@@ -10,6 +11,7 @@ import {
 } from '../../../core/api/submissions.ts';
 import type { TransferCalls } from '../../../core/api/transfers.ts';
 import { PerchError, toFailure } from '../../../core/errors.ts';
+import { stuckJobs } from '../../../core/history/stuck.ts';
 import { renderSubmitFile } from '../../../core/plan/render.ts';
 import { ResultLedger } from '../store/submission-results.ts';
 import type { Intent, SubmissionRecord } from '../store/submission-store.ts';
@@ -22,12 +24,11 @@ import { planRerun } from './reruns/resubmit.ts';
 import { removeRoot, rootFor } from './step/root.ts';
 import { send } from './sending/send.ts';
 import { Tracker, type Parts } from './step/tracker.ts';
-import { stuckJobs } from './following/reconcile.ts';
 import { findFacts } from '../workspace/facts.ts';
 import { worldFor } from '../workspace/world.ts';
 import { Loop } from './loop.ts';
 import { commit } from './step/context.ts';
-import { move, transitions } from './step/states.ts';
+import { move } from './step/states.ts';
 
 const isUnsettled = ({ state }: SubmissionRecord): boolean => state === 'sending' || state === 'unknown';
 
@@ -37,6 +38,17 @@ const LOST_LINES = 10;
 /** Nothing more will happen until the user does something. */
 function isAtRest({ state, counts, unfetched, stuck, fetchPaused }: Submission): boolean {
   return state === 'submitted' && counts.idle + counts.running <= stuckJobs(stuck) && (!unfetched || fetchPaused);
+}
+
+function requireLost(submission: Submission): void {
+  if (canForget(submission)) return;
+  const { id, state } = submission;
+  throw new PerchError(
+    'not-lost',
+    isOpen(state)
+      ? `Perch can still follow submission ${id}. To stop its jobs, remove them.`
+      : `There is nothing to forget: submission ${id} ${state === 'finished' ? 'has finished' : 'was not sent'}.`,
+  );
 }
 
 /** Submits, follows and resubmits, for the window and the command alike. */
@@ -151,13 +163,13 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
     const { database } = this.#parts;
     const before = this.#history.describe(this.#history.record(id));
     if (before.state === 'forgotten') return before;
-    this.#requireLost(before);
+    requireLost(before);
     this.tracker.interrupt(id);
     const lease = await this.tracker.awaitLease(id);
     try {
       commit({ database, lease }, () => {
         const now = this.#history.describe(this.#history.record(id));
-        this.#requireLost(now);
+        requireLost(now);
         move(database, id, 'forget');
         this.#history.jobs.forget(id, now.asOf ?? Date.now());
       });
@@ -190,17 +202,6 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
 
   close(): Promise<void> {
     return this.tracker.close();
-  }
-
-  /** Forgetting can't be undone, and results that have yet to come would never come. */
-  #requireLost({ id, state, asOf, failure, stuck }: Submission): void {
-    if (transitions[state].forget && (asOf !== null || failure || stuck?.missing)) return;
-    throw new PerchError(
-      'not-lost',
-      isOpen(state)
-        ? `Perch can still follow submission ${id}. To stop its jobs, remove them.`
-        : `There is nothing to forget: submission ${id} ${state === 'finished' ? 'has finished' : 'was not sent'}.`,
-    );
   }
 
   async #round(id: number): Promise<void> {

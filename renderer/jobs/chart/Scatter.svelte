@@ -1,5 +1,6 @@
 <!-- @component A dot for each job. The table has the same jobs for the keyboard and for screen readers. -->
 <script lang="ts">
+  import { jobIdOf, type Clusters } from '../../../core/api/clusters.ts';
   import type { UsageChart, UsageDot } from '../../../core/api/watch.ts';
   import { memoryTicks, timeTicks } from '../../../core/log/usage-chart.ts';
   import { durationInWords, memoryInWords, plural } from '../../../core/words.ts';
@@ -7,7 +8,7 @@
   import { jobLooks } from '../states.ts';
   import { jobView } from '../view.svelte.ts';
 
-  let { chart, cluster }: { chart: UsageChart; cluster: number | null } = $props();
+  let { chart, clusters }: { chart: UsageChart; clusters: Clusters } = $props();
 
   const MARGIN = { left: 58, right: 30, top: 10, bottom: 24 };
   /** A request further above the jobs than this would flatten them against the axis. */
@@ -36,7 +37,7 @@
   function dotInWords({ proc, state, seconds, memoryMb, jobs }: UsageDot): string {
     const others = jobs > 1 ? ` and ${plural(jobs - 1, 'other')}` : '';
     const usage = durationInWords(seconds) + (memoryMb ? `, ${memoryInWords(memoryMb)}` : '');
-    return `Job ${cluster}.${proc}${others}: ${jobLooks[state].word.toLowerCase()}, ${usage}`;
+    return `Job ${jobIdOf(clusters, proc)}${others}: ${jobLooks[state].word.toLowerCase()}, ${usage}`;
   }
 </script>
 

@@ -44,7 +44,7 @@
         </div>
       {/if}
     </dl>
-    <Scatter {chart} cluster={submission.cluster} />
+    <Scatter {chart} clusters={submission.clusters} />
   {:else if chart}
     <p class="muted">Each job appears here once it has started.</p>
   {/if}

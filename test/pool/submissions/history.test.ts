@@ -62,9 +62,13 @@ describe.skipIf(noPool)('the history', () => {
     const listed = async () => (await engine.calls.listOtherJobs(connection)).filter(({ id }) => ids.includes(id));
 
     expect(await listed()).toMatchObject([{ id: ids[1], state: 'idle' }]);
-    await engine.calls.actOnOtherJobs({ connection, action: 'hold', ids: [ids[1]] });
+    const jobs = await listed();
+    const reused = [{ ...jobs[0], submittedAt: jobs[0].submittedAt - 1000 }];
+    expect(await engine.calls.actOnOtherJobs({ connection, action: 'remove', jobs: reused })).toBe(0);
+    expect(await engine.calls.actOnOtherJobs({ connection, action: 'hold', jobs })).toBe(1);
     expect(await listed()).toMatchObject([{ state: 'held', holdReason: expect.stringContaining('condor_hold') }]);
-    await engine.calls.actOnOtherJobs({ connection, action: 'remove', ids });
+    await engine.calls.actOnOtherJobs({ connection, action: 'remove', jobs });
+    await engine.calls.actOnJobs({ submission: own.id, action: 'remove' });
     await expect.poll(listed, { timeout: 20_000 }).toEqual([]);
   });
 });

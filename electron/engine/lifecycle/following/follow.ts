@@ -166,7 +166,8 @@ export async function follow(context: Context): Promise<News> {
     context.setLive(false);
     throw new PerchError(
       'folder-missing',
-      `The jobs’ folder ${record.root} is gone, so Perch can’t follow them or fetch their results. Put it back, or remove the jobs, or forget this submission.`,
+      'The jobs’ folder on the access point is gone, so Perch can’t follow them or fetch their results.',
+      `If it was moved, put it back at ${record.root}`,
     );
   }
   const news = { hasGrown: false, hasComebacks: false };

@@ -4,6 +4,7 @@ import type { Reconciliation } from '../../../../core/api/history.ts';
 import type { Stuck } from '../../../../core/api/submissions.ts';
 import { successCodesIn } from '../../../../core/builders/policy/exit-write.ts';
 import { toFailure } from '../../../../core/errors.ts';
+import { stuckJobs } from '../../../../core/history/stuck.ts';
 import { pastOf } from '../../../../core/log/attempts.ts';
 import { noHold, type JobProgress } from '../../../../core/log/progress.ts';
 import { comesBackForEver } from '../../../../core/policy/endless.ts';
@@ -28,8 +29,6 @@ interface Asked {
 
 /** When each submission was last asked about over a connection. */
 const asked = new WeakMap<Session, Map<number, Asked>>();
-
-export const stuckJobs = (stuck: Stuck | null): number => (stuck ? stuck.unmade + stuck.missing + stuck.endless : 0);
 
 /** Sites forbid polling the scheduler, so each pause is half as long as the wait so far. */
 export function takeTurnToReconcile(context: Context, { hasGrown, hasComebacks }: News): boolean {

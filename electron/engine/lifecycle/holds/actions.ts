@@ -24,13 +24,7 @@ export function among<Job extends { proc: number }>(jobs: Job[], procs: readonly
 /** Those of `procs` to which the action applies, by the log as it is now. */
 export async function jobsFor(context: Context, action: JobAction, procs?: readonly number[]): Promise<JobRecord[]> {
   const { record, jobs } = context;
-  if (record.state === 'finished') return [];
-  if (record.state === 'forgotten') {
-    throw new PerchError(
-      'not-in-pool',
-      `Submission ${record.id} was forgotten. Any of its jobs that are in the pool are under “Submitted elsewhere” in the window.`,
-    );
-  }
+  if (record.state === 'finished' || record.state === 'forgotten') return [];
   if (record.state !== 'submitted') {
     throw new PerchError(
       'not-in-pool',
@@ -85,6 +79,11 @@ export async function act(context: Context, action: JobAction, jobs: readonly Jo
     commit(context, () => submissions.setFailure(record.id, null));
   }
   return changed.size;
+}
+
+/** Perch knows nothing of a forgotten submission's jobs, but their token still finds them. */
+export async function removeForgotten({ session, record }: Context): Promise<number> {
+  return (await actOnQueue(session, 'remove', [tokenTest(record)])).filter(({ procId }) => procId >= 0).length;
 }
 
 /** Changes the ads of jobs in the queue. Jobs with the same edits share one call, and the edits travel in a file. */

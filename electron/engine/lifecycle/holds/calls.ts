@@ -4,7 +4,7 @@ import { raisableLimits, type HoldCalls, type JobChoice } from '../../../../core
 import { groupByCause } from '../../../../core/holds/groups.ts';
 import type { Context } from '../step/context.ts';
 import type { Tracker } from '../step/tracker.ts';
-import { act, among, jobsFor } from './actions.ts';
+import { act, among, jobsFor, removeForgotten } from './actions.ts';
 import { lastWordsOf } from '../following/last-words.ts';
 import { raiseAndRelease } from './raise.ts';
 import { sendFilesAndRelease } from './send-files.ts';
@@ -76,10 +76,14 @@ export function holdCalls(tracker: Tracker, database: Database): HoldCalls {
       }
       return counts;
     },
-    actOnJobs: async ({ action, ...choice }) =>
-      sum(
-        await actOnEach(choice, async (context, procs) => act(context, action, await jobsFor(context, action, procs))),
-      ),
+    async actOnJobs({ action, ...choice }) {
+      const { submission, procs: chosen } = choice;
+      const isForgotten = action === 'remove' && !chosen && history.record(submission).state === 'forgotten';
+      return sum([
+        isForgotten ? await tracker.act(submission, removeForgotten) : 0,
+        ...(await actOnEach(choice, async (context, procs) => act(context, action, await jobsFor(context, action, procs)))),
+      ]);
+    },
     raiseAndRelease: async ({ limit, amount, ...choice }) =>
       sum(await actOnEach(choice, (context, procs) => raiseAndRelease(context, procs, { limit, amount }))),
     async sendFilesAndRelease(choice) {

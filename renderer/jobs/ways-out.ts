@@ -1,3 +1,5 @@
+// What the user can do about a submission that will not move on by itself.
+import type { Submission } from '../../core/api/submissions.ts';
 import { plural } from '../../core/words.ts';
 import { perch } from '../state/bridge.ts';
 import { notices } from '../state/notices.svelte.ts';
@@ -14,4 +16,14 @@ export async function checkWithScheduler(submission: number): Promise<void> {
     answers: ['Mark as removed'],
   });
   if (givesUp) await perch.reconcile({ submission, giveUp: true });
+}
+
+export async function forget({ id, state }: Submission): Promise<void> {
+  const jobs = state === 'unknown' ? 'If the pool did take its jobs, they' : 'Jobs that are still in the pool';
+  const isAgreed = await questions.ask({
+    title: 'Forget this submission?',
+    text: `Perch stops following it, and fetches no more of its results. ${jobs} stay there, under “Submitted elsewhere”. It stays in the history, and you can resubmit it.`,
+    answers: ['Forget it'],
+  });
+  if (isAgreed) await perch.forget(id);
 }

@@ -1,0 +1,42 @@
+<!-- @component What keeps a submission from moving on, each with its way out. -->
+<script lang="ts">
+  import { canForget, type Submission } from '../../core/api/submissions.ts';
+  import { stuckInWords } from '../../core/history/stuck.ts';
+  import { attempt } from '../state/notices.svelte.ts';
+  import Button from '../ui/Button.svelte';
+  import FailureText from '../ui/FailureText.svelte';
+  import Notice from '../ui/Notice.svelte';
+  import { jobActions } from './held/actions.svelte.ts';
+  import { checkWithScheduler, forget } from './ways-out.ts';
+
+  let { submission }: { submission: Submission } = $props();
+
+  const { id, state: sent, failure, stuck } = $derived(submission);
+  // Any other failure is likelier to be mended, so Forget it stays in the menu.
+  const isLost = $derived(sent === 'unknown' || ['folder-missing', 'record-unreadable'].includes(failure?.code ?? ''));
+</script>
+
+{#if failure}
+  <Notice tone={failure.code === 'cancelled' ? 'info' : 'error'}>
+    <FailureText message={failure.message} detail={failure.detail} />
+    {#snippet actions()}
+      {#if failure.code === 'folder-missing'}
+        <Button small onclick={() => jobActions.run('remove', { submission: id })}>Remove the jobs</Button>
+      {/if}
+      {#if isLost && canForget(submission)}
+        <Button small onclick={() => attempt(() => forget(submission))}>Forget it</Button>
+      {/if}
+    {/snippet}
+  </Notice>
+{/if}
+{#each stuckInWords(stuck) as { cause, text } (cause)}
+  <Notice tone={cause === 'unmade' ? 'info' : 'warning'}>
+    {text}
+    {#if cause === 'endless'}Hold or remove them, and give the rule a limit.{/if}
+    {#snippet actions()}
+      {#if cause === 'missing'}
+        <Button small onclick={() => attempt(() => checkWithScheduler(id))}>Mark as removed…</Button>
+      {/if}
+    {/snippet}
+  </Notice>
+{/each}
