@@ -3,11 +3,14 @@ import { awaitDecision, exitDecision, periodicDecision } from './decide.ts';
 import { SimulatedJob } from './simulated-job.ts';
 
 const YEAR_SECONDS = 365 * 86400;
+/** Removed and completed. */
+const LEAVING: unknown[] = [3, 4];
 const COUNTS = /^(?:num|jobruncount|cumulative|remotewallclock)/i;
 
 /** Whether a queued job's own rules would still start it again after a year and a billion more turns like its last. */
 export function comesBackForEver(ad: Ad): boolean {
   const job = new SimulatedJob(ad, 0, undefined);
+  if (LEAVING.includes(job.number('JobStatus'))) return false;
   job.now = (job.number('EnteredCurrentStatus') ?? 0) + YEAR_SECONDS;
   for (const name of ad.names()) if (COUNTS.test(name)) job.set({ [name]: 1_000_000_000n });
   job.set({ JobStatus: 1n, EnteredCurrentStatus: BigInt(job.now) });

@@ -12,7 +12,7 @@
   import MenuButton from '../ui/MenuButton.svelte';
   import Notice from '../ui/Notice.svelte';
   import Status from '../ui/Status.svelte';
-  import { checkWithScheduler } from './check-with-scheduler.ts';
+  import { checkWithScheduler } from './ways-out.ts';
   import HeldJobs from './held/HeldJobs.svelte';
   import QueueActions from './held/QueueActions.svelte';
   import JobsArea from './JobsArea.svelte';

@@ -70,7 +70,7 @@ export async function actOnQueue(
     if (result.status && !matchedNone) throw session.explain(TOOLS[action], result);
     answers += result.stdout;
   }
-  return Array.from(answers.matchAll(/^job_(\d+)_(-?\d+) = 1\s*$/gm), ([, cluster, procId]) => ({
+  return Array.from(answers.matchAll(/^(?:job|cluster)_(\d+)(?:_(\d+))? = 1\s*$/gm), ([, cluster, procId = -1]) => ({
     cluster: Number(cluster),
     procId: Number(procId),
   }));
