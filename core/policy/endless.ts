@@ -1,6 +1,7 @@
 import type { Ad } from '../classad/classad.ts';
+import type { Scalar } from '../classad/value.ts';
 import { awaitDecision, exitDecision, periodicDecision } from './decide.ts';
-import { SimulatedJob } from './simulated-job.ts';
+import { HELD, SimulatedJob } from './simulated-job.ts';
 
 const YEAR_SECONDS = 365 * 86400;
 /** Removed and completed. */
@@ -16,16 +17,11 @@ export function comesBackForEver(ad: Ad): boolean {
   job.set({ JobStatus: 1n, EnteredCurrentStatus: BigInt(job.now) });
   if (periodicDecision(job, [])?.action === 'remove') return false;
 
-  const ofLastHold = (name: string): unknown => job.value(name) ?? job.value(`Last${name}`);
-  const code = ofLastHold('HoldReasonCode');
-  if (code !== undefined) {
-    const held = job.clone();
-    const [subcode, reason] = [ofLastHold('HoldReasonSubCode'), ofLastHold('HoldReason')];
-    held.hold(
-      { code: Number(code), subcode: Number(subcode ?? 0), reason: typeof reason === 'string' ? reason : '' },
-      1,
-    );
-    if (awaitDecision(held, [], YEAR_SECONDS)?.action === 'release') return true;
+  const held = job.clone();
+  for (const name of ['HoldReasonCode', 'HoldReasonSubCode', 'HoldReason']) {
+    held.set({ [name]: (job.value(name) ?? job.value(`Last${name}`)) as Scalar, JobStatus: HELD });
   }
+  if (held.value('HoldReasonCode') !== undefined && awaitDecision(held, [], YEAR_SECONDS)?.action === 'release')
+    return true;
   return job.value('ExitBySignal') !== undefined && exitDecision(job, []).action === 'requeue';
 }
