@@ -2,62 +2,61 @@
   import { onMount } from 'svelte';
   import type { MenuCommand } from '../core/api/menu.ts';
   import Builder from './builder/Screen.svelte';
-  import Guide from './guide/Guide.svelte';
+  import { lookForChangeOnDisk, openAll } from './documents/files.ts';
+  import { kindOfFile } from './documents/names.ts';
+  import TabPanel from './documents/TabPanel.svelte';
+  import { tabs } from './documents/tabs.svelte.ts';
+  import TabStrip from './documents/TabStrip.svelte';
   import LostConnectionBar from './settings/LostConnectionBar.svelte';
   import Prompts from './settings/Prompts.svelte';
   import CodePageDialog from './shell/CodePageDialog.svelte';
-  import { handleShortcut, run } from './shell/commands.ts';
+  import { carryOut, handleShortcut } from './shell/commands.ts';
+  import Guide from './shell/Guide.svelte';
+  import { late } from './shell/late.svelte.ts';
   import Notices from './shell/Notices.svelte';
   import QuestionDialog from './shell/QuestionDialog.svelte';
   import Rail from './shell/Rail.svelte';
   import StatusBar from './shell/StatusBar.svelte';
-  import { analysis } from './state/analysis.svelte.ts';
+  import { analyst } from './state/analyst.svelte.ts';
   import { on, pathOf } from './state/bridge.ts';
-  import { codePageQuestion } from './state/code-page.svelte.ts';
   import { computer } from './state/computer.ts';
-  import { draft } from './state/draft.svelte.ts';
+  import { connection } from './state/connection.svelte.ts';
   import { guide } from './state/guide.svelte.ts';
-  import { help } from './state/help.svelte.ts';
   import { history } from './state/history.svelte.ts';
-  import { lookForChangeOnDisk, open } from './state/job-file.svelte.ts';
-  import { late } from './state/late.svelte.ts';
-  import { navigation, type ScreenName } from './state/navigation.svelte.ts';
+  import { closeDialog, navigation } from './state/navigation.svelte.ts';
   import { attempt } from './state/notices.svelte.ts';
   import { poolFile } from './state/pool-file.svelte.ts';
-  import { submitting } from './state/submitting.svelte.ts';
-  import { templates } from './state/templates.svelte.ts';
+  import { codePageQuestion } from './state/text-files.svelte.ts';
+  import { isDialogOpen } from './ui/Dialog.svelte';
+  import { provideAttempt } from './ui/failures.ts';
   import KeptPage from './ui/KeptPage.svelte';
 
-  const DISK_CHECK_MS = 3000;
-  const screenNames: ScreenName[] = ['builder', 'jobs', 'pool', 'rules', 'settings'];
+  const titled = $derived(tabs.shown ?? tabs.job);
 
-  on('command', (command) => run(command as MenuCommand));
-  on('openFile', (file) => attempt(() => open(file)));
-
-  onMount(() => {
-    if (computer.file) void attempt(() => open(computer.file));
-    setInterval(() => document.hasFocus() && lookForChangeOnDisk(), DISK_CHECK_MS);
-  });
+  provideAttempt(attempt);
+  on('command', (command) => carryOut(command as MenuCommand));
+  on('openFile', (file) => openAll([file]));
+  onMount(() => void (computer.file && openAll([computer.file])));
 
   /** The user may have been in Explorer, an editor or a terminal. */
   function catchUp(): void {
-    analysis.lookAtDiskAgain();
+    analyst.lookAtDiskAgain();
     void lookForChangeOnDisk();
     void history.reload();
   }
 
   function openDropped(event: DragEvent): void {
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
+    const paths = [...(event.dataTransfer?.files ?? [])].map(pathOf);
+    if (!paths[0]) return;
     event.preventDefault();
-    if (document.querySelector('dialog[open]')) return;
-    if (/\.(?:sub|submit|condor|jdl)$/i.test(file.name)) void attempt(() => open(pathOf(file)));
-    else if (navigation.screen === 'rules') void attempt(async () => (await late.load()).openRules(pathOf(file)));
-    else if (navigation.screen === 'pool') void attempt(() => poolFile.open(pathOf(file)));
+    if (isDialogOpen()) return;
+    const documents = navigation.screen === 'rules' ? paths : paths.filter(kindOfFile);
+    if (documents.length) void openAll(documents, 'rules');
+    else if (navigation.screen === 'pool') void attempt(() => poolFile.open(paths[0]!));
   }
 </script>
 
-<svelte:head><title>{draft.isChanged ? '• ' : ''}{draft.name} – Perch</title></svelte:head>
+<svelte:head><title>{titled.isUnsaved ? '• ' : ''}{titled.name} – Perch</title></svelte:head>
 <svelte:window
   onkeydowncapture={handleShortcut}
   onfocus={() => late.parts && catchUp()}
@@ -70,10 +69,16 @@
   <main>
     {#if late.parts}<late.parts.DamagedHistoryBar /><late.parts.BrokenSiteFileBar />{/if}
     <LostConnectionBar />
+    {#if tabs.shown}<TabStrip />{/if}
     {#if guide.isShown && navigation.screen === 'builder'}<Guide />{/if}
-    <div class="screen">
-      {#each screenNames as name (name)}
-        {const Screen = $derived(name === 'builder' ? Builder : late.parts?.screens[name])}
+    <div class="screen fill">
+      {#each tabs.all as draft (draft.id)}
+        <TabPanel {draft}>
+          {#if draft.kind === 'job'}<Builder late={late.parts?.builder} />{:else if late.parts}<late.parts.Rules />{/if}
+        </TabPanel>
+      {/each}
+      {#each ['jobs', 'pool', 'settings'] as const as name (name)}
+        {const Screen = $derived(late.parts?.screens[name])}
         <KeptPage {name} isShown={navigation.screen === name} onshow={() => (navigation.screen = name)}>
           <Screen />
         </KeptPage>
@@ -85,9 +90,10 @@
 <Notices />
 {#if late.parts}
   {const { ChooseConnection, ChooseTemplate, HelpDialog, SaveTemplate } = late.parts}
-  {#if templates.dialog === 'choose'}<ChooseTemplate />{:else if templates.dialog === 'save'}<SaveTemplate />{/if}
-  {#if submitting.connectionWanted}<ChooseConnection onchosen={submitting.connectionWanted} />{/if}
-  {#if help.isOpen}<HelpDialog onclose={() => (help.isOpen = false)} />{/if}
+  {#if navigation.dialog === 'chooseTemplate'}<ChooseTemplate />{/if}
+  {#if navigation.dialog === 'saveTemplate'}<SaveTemplate />{/if}
+  {#if navigation.dialog === 'help'}<HelpDialog onclose={closeDialog} />{/if}
+  {#if connection.choice.open}<ChooseConnection onchosen={connection.choice.open.reply} />{/if}
 {/if}
 {#each codePageQuestion.open ? [codePageQuestion.open] : [] as wanted (wanted)}<CodePageDialog {wanted} />{/each}
 <QuestionDialog />
@@ -109,9 +115,7 @@
     background: var(--surface);
   }
   .screen {
-    display: grid;
     flex: 1;
-    grid-template: minmax(0, 1fr) / minmax(0, 1fr);
     min-height: 0;
     overflow: auto;
   }

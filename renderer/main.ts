@@ -1,14 +1,14 @@
 import { mount } from 'svelte';
 import App from './App.svelte';
-import { analysis } from './state/analysis.svelte.ts';
+import { lookForChangeOnDisk, recentFiles } from './documents/files.ts';
+import { tabs } from './documents/tabs.svelte.ts';
+import { late } from './shell/late.svelte.ts';
+import { analyst } from './state/analyst.svelte.ts';
 import { perch } from './state/bridge.ts';
 import { computer } from './state/computer.ts';
 import { connection } from './state/connection.svelte.ts';
-import { draft } from './state/draft.svelte.ts';
 import { history } from './state/history.svelte.ts';
-import { late } from './state/late.svelte.ts';
 import { attempt } from './state/notices.svelte.ts';
-import { recentFiles } from './state/recent-files.svelte.ts';
 import './ui/base.css';
 
 /** A window that is hidden draws nothing. */
@@ -23,10 +23,12 @@ const drawn = (): Promise<void> =>
 /** The engine, the worker and the other screens would all hold up the first screen, so they start after it. */
 async function startTheRest(): Promise<void> {
   void history.reload();
-  analysis.follow();
-  if (recentFiles.paths.length) recentFiles.listInMenu();
+  analyst.start();
+  tabs.analyseShownJob();
+  if (recentFiles.value.length) void perch.listRecentFiles(recentFiles.value);
   void attempt(() => connection.resume());
-  draft.model.assist((await late.load()).assist);
+  await late.load();
+  await lookForChangeOnDisk();
 }
 
 function logError(error: unknown): void {

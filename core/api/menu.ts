@@ -9,6 +9,8 @@ export const menus = {
     { command: 'saveAs', label: 'Save &as…', keys: 'Ctrl+Shift+S' },
     { command: 'saveTemplate', label: 'Save as te&mplate…', keys: 'Ctrl+Shift+T' },
     { command: 'submit', label: 'Su&bmit', keys: 'Ctrl+Enter' },
+    { command: 'closeTab', label: '&Close tab', keys: 'Ctrl+W' },
+    { command: 'closeOtherTabs', label: 'Close the ot&her tabs', keys: 'Ctrl+Shift+W' },
   ],
   '&Edit': [
     { command: 'undo', label: '&Undo', keys: 'Ctrl+Z' },
@@ -24,6 +26,10 @@ export const menus = {
     { command: 'showSettings', label: '&Settings', keys: 'Ctrl+,' },
     { command: 'refresh', label: '&Refresh', keys: 'F5' },
     { command: 'nextPane', label: 'Next &pane', keys: 'F6' },
+    { command: 'nextTab', label: '&Next tab', keys: 'Ctrl+Tab' },
+    { command: 'previousTab', label: 'Pre&vious tab', keys: 'Ctrl+Shift+Tab' },
+    { command: 'moveTabRight', label: 'Move tab ri&ght', keys: 'Ctrl+Shift+PageDown' },
+    { command: 'moveTabLeft', label: 'Move tab &left', keys: 'Ctrl+Shift+PageUp' },
   ],
   '&Help': [{ command: 'help', label: '&Help and diagnostics', keys: 'F1' }],
 } as const;

@@ -3,7 +3,7 @@ import { codePageNames, type CodePage } from '../code-pages.ts';
 import type { Facts, Need } from '../submit/world.ts';
 import type { Payloads } from './payloads.ts';
 
-const encodingSchema = v.picklist(['utf-8', 'utf-8-bom', 'utf-16le', 'utf-16be', ...codePageNames]);
+export const encodingSchema = v.picklist(['utf-8', 'utf-8-bom', 'utf-16le', 'utf-16be', ...codePageNames]);
 export type Encoding = v.InferOutput<typeof encodingSchema>;
 
 export interface TextFile {
@@ -39,14 +39,14 @@ export interface WorkspaceCalls {
   /** The code page is remembered for that file. */
   readTextFileAs(request: { path: string; codePage: CodePage }): Promise<TextFile>;
   writeTextFile(file: TextFile): Promise<void>;
-  /** Holds a long table's rows until its job is saved, and gives their path. */
-  keepItems(text: string): Promise<string>;
+  /** Holds a long table's rows until its job is saved, and gives their path. `inUse` names those to spare. */
+  keepItems(request: { text: string; inUse: string[] }): Promise<string>;
   /** Copies an item file beside a submit file, overwriting nothing, and gives its name there. */
   placeItems(request: { items: string; submitFile: string }): Promise<string>;
   copyPoolFile(path: string): Promise<PoolFile>;
   discardPoolCopies(request: { except?: string }): Promise<void>;
   findFacts(needs: Need[]): Promise<Facts>;
-  /** Settings and the draft, as JSON text by name. */
+  /** Settings and the drafts, as JSON text by name. */
   recall(): Promise<Record<string, string>>;
   remember(entry: { name: string; json: string }): Promise<void>;
 }
@@ -56,7 +56,7 @@ export const workspacePayloads: Payloads<WorkspaceCalls> = {
   describeAnsiFile: v.string(),
   readTextFileAs: v.object({ path: v.string(), codePage: v.picklist(codePageNames) }),
   writeTextFile: v.object({ path: v.string(), text: v.string(), encoding: encodingSchema }),
-  keepItems: v.string(),
+  keepItems: v.object({ text: v.string(), inUse: v.array(v.string()) }),
   placeItems: v.object({ items: v.string(), submitFile: v.string() }),
   copyPoolFile: v.string(),
   discardPoolCopies: v.object({ except: v.optional(v.string()) }),

@@ -10,11 +10,24 @@ import { siteEffects } from '../../core/site/effects.ts';
 import { tryRules } from '../../core/site/routing/try.ts';
 import { withFacts } from '../../core/submit/facts-loop.ts';
 import { addFacts, noFacts, type Facts, type Need, type World } from '../../core/submit/world.ts';
-import type { WindowSide, WorkerSide } from './protocol.ts';
+import type { WindowSide, WorkerSide } from './client.ts';
 
 let loading: Promise<Snapshot> = readSnapshot([]);
 let disk = { epoch: 0, facts: noFacts() };
-let latest: { text: string; world: World; job?: MatchedJob } | undefined;
+
+interface Analysed {
+  text: string;
+  world: World;
+  job?: MatchedJob;
+}
+
+/** Each document as it was last analysed, the latest last. */
+const analysed = new Map<string | undefined, Analysed>();
+
+function about<Value>(id: string, answer: (latest: Analysed) => Value): Value | undefined {
+  const latest = analysed.get(id);
+  return latest && answer(latest);
+}
 
 async function download(url: string, isSample: boolean): Promise<Snapshot> {
   const { ok, body } = await fetch(url);
@@ -37,26 +50,34 @@ const window = createBirpc<WindowSide, WorkerSide>(
   {
     async loadPool(url, isSample) {
       loading = download(url, isSample);
+      // Hidden tabs would keep the old snapshot alive. They are analysed again when they are shown.
+      for (const each of [...analysed.values()].slice(0, -1)) each.job = undefined;
       return summarize(await loading);
     },
-    async analyze({ text, world, diskEpoch }) {
+    async analyze(id, { text, world, diskEpoch }) {
       if (diskEpoch !== disk.epoch) disk = { epoch: diskEpoch, facts: noFacts() };
       const snapshot = await loading.catch(() => undefined);
       let job: MatchedJob | undefined;
       const work = (known: World): ReturnType<typeof analyze> =>
         analyze(text, known, snapshot, (matched) => (job = matched));
       const analysis = await withFacts({ ...world, facts: disk.facts }, work, findFacts);
-      latest = { text, world: { ...world, facts: disk.facts }, job };
+      analysed.delete(id);
+      analysed.set(id, { text, world: { ...world, facts: disk.facts }, job });
       return analysis;
     },
-    jobValues: async (index) => latest && jobValues(latest.text, latest.world, index),
-    siteEffects: async (index) => latest && siteEffects(latest.text, latest.world, index),
-    whatHappens: async (added) => (latest ? whatHappens(latest.text, latest.world, added) : []),
-    tryRules: async (request) => latest && tryRules(request, latest, await loading.catch(() => undefined)),
-    async query(name, payload) {
+    forget: async (id) => void analysed.delete(id),
+    jobValues: async (id, index) => about(id, ({ text, world }) => jobValues(text, world, index)),
+    siteEffects: async (id, index) => about(id, ({ text, world }) => siteEffects(text, world, index)),
+    whatHappens: async (id, added) => about(id, ({ text, world }) => whatHappens(text, world, added)) ?? [],
+    async tryRules(id, request) {
+      const snapshot = await loading.catch(() => undefined);
+      return about(id, (latest) => tryRules(request, latest, snapshot));
+    },
+    async query(name, payload, id) {
       const snapshot = await loading;
       const query: (snapshot: Snapshot, payload: never, job?: MatchedJob) => unknown = poolQueries[name];
-      return query(snapshot, payload as never, latest?.job && against(snapshot, latest.job));
+      const job = analysed.get(id)?.job;
+      return query(snapshot, payload as never, job && against(snapshot, job));
     },
   },
   {

@@ -4,14 +4,15 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { JobValues as Values } from '../../core/analysis/analyze.ts';
   import { readWhole } from '../../core/typed/amounts.ts';
-  import { analysis } from '../state/analysis.svelte.ts';
-  import { draft } from '../state/draft.svelte.ts';
+  import { useJob } from '../documents/job.svelte.ts';
   import Button from '../ui/Button.svelte';
   import { FieldScope } from '../ui/field-scope.svelte.ts';
   import Messages from '../ui/Messages.svelte';
   import TextInput from '../ui/TextInput.svelte';
 
   let { jobs }: { jobs: number } = $props();
+
+  const draft = useJob();
 
   // Which job is looked at is no part of the file.
   new FieldScope({ isApart: true });
@@ -27,9 +28,8 @@
   );
 
   $effect(() => {
-    void analysis.result;
     if (isOpen)
-      analysis.jobValues(number).then(
+      draft.analysis.jobValues(number).then(
         (values) => (job = values),
         () => (job = undefined),
       );

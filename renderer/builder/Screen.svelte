@@ -1,85 +1,55 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
-  import { rewindTextWithFields } from '../editor/rewind.ts';
-  import { draft } from '../state/draft.svelte.ts';
-  import { navigation } from '../state/navigation.svelte.ts';
+  import { untrack } from 'svelte';
+  import { useJob } from '../documents/job.svelte.ts';
+  import TextPane from '../documents/TextPane.svelte';
+  import Workbench from '../documents/Workbench.svelte';
   import Button from '../ui/Button.svelte';
-  import FormPage from '../ui/FormPage.svelte';
-  import KeptPage from '../ui/KeptPage.svelte';
   import Notice from '../ui/Notice.svelte';
-  import SplitPanes from '../ui/SplitPanes.svelte';
-  import FilePane from './FilePane.svelte';
-  import StepList from './StepList.svelte';
-  import { componentOf, stepOf, steps } from './steps.ts';
+  import { stepOf, steps } from './fields/steps.ts';
+  import JobValues from './JobValues.svelte';
+  import ProgramStep from './program/Step.svelte';
   import Toolbar from './Toolbar.svelte';
 
-  const index = $derived(steps.findIndex(({ name }) => name === navigation.step));
-  const step = $derived(steps[index]!);
-  const next = $derived(steps[index + 1]);
-  const included = $derived(draft.doc.statements.find(({ kind }) => kind === 'include' || kind === 'use'));
-  let pane: HTMLElement | undefined = $state();
+  /** Undefined for the window's first moments. */
+  let { late }: { late: typeof import('./late-parts.ts') | undefined } = $props();
 
-  rewindTextWithFields(draft.model);
+  const draft = useJob();
+  const included = $derived(draft.doc.statements.find(({ kind }) => kind === 'include' || kind === 'use'));
+  const jobs = $derived(!draft.isBlank && draft.analysis.result?.jobs);
 
   $effect(() => {
     const atCaret = stepOf(draft.commandAtCaret);
-    if (atCaret) navigation.step = atCaret.name;
+    if (atCaret) draft.page = atCaret.name;
   });
-
-  function show(name: string): void {
-    navigation.step = name;
-    draft.model.side = 'forms';
-  }
-
-  function goOn(): void {
-    navigation.step = next!.name;
-    pane?.focus();
-  }
+  $effect(() => {
+    if (late) untrack(() => draft.model.assist(late.assist(draft)));
+  });
 </script>
 
-<div class="builder">
-  <Toolbar />
-  <SplitPanes name="builder" side={draft.model.side}>
-    {#snippet forms()}
-      <div class="forms">
-        <StepList />
-        <section bind:this={pane} tabindex="-1" aria-label={step.label} data-pane>
-          {#key draft.generation}
-            {#each steps as each (each.name)}
-              {const Fields = $derived(componentOf(each))}
-              <KeptPage name={each.name} isShown={each === step} onshow={() => show(each.name)}>
-                <FormPage question={each.question}>
-                  {#if included && each.commands}
-                    <Notice>
-                      Line {included.line} brings in more commands. These fields do not show them, and one that comes later
-                      wins.
-                    </Notice>
-                  {/if}
-                  <Fields />
-                  {#if next}
-                    <div class="next"><Button onclick={goOn}>Next: {next.label} <ArrowRight size={14} /></Button></div>
-                  {/if}
-                </FormPage>
-              </KeptPage>
-            {/each}
-          {/key}
-        </section>
-      </div>
-    {/snippet}
-    {#snippet text()}<FilePane />{/snippet}
-  </SplitPanes>
-</div>
-
-<style>
-  .builder {
-    display: grid;
-    grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
-  }
-  .forms {
-    display: grid;
-    grid-template: minmax(0, 1fr) / auto minmax(0, 1fr);
-  }
-  section {
-    outline: none;
-  }
-</style>
+<Workbench label="Steps" pages={steps} diagnostics={draft.problems} pageOf={({ command }) => stepOf(command)}>
+  {#snippet toolbar()}<Toolbar />{/snippet}
+  {#snippet form(step, goTo)}
+    {const Fields = $derived(step.name === 'program' ? ProgramStep : late?.steps[`./${step.name}/Step.svelte`])}
+    {const next = $derived(steps[steps.indexOf(step) + 1])}
+    {#if included && step.commands}
+      <Notice>
+        Line {included.line} brings in more commands. These fields do not show them, and one that comes later wins.
+      </Notice>
+    {/if}
+    <Fields />
+    {#if next}
+      <div><Button onclick={() => goTo(next)}>Next: {next.label} <ArrowRight size={14} /></Button></div>
+    {/if}
+  {/snippet}
+  {#snippet text()}
+    <TextPane
+      label="The submit file"
+      caption="Submit file"
+      diagnostics={draft.problems}
+      lit={draft.lit.flatMap((command) => draft.rangeOf(command) ?? [])}
+    >
+      {#if jobs}<JobValues {jobs} />{/if}
+    </TextPane>
+  {/snippet}
+</Workbench>

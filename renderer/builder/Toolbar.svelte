@@ -6,13 +6,11 @@
   import LayoutTemplate from '@lucide/svelte/icons/layout-template';
   import Save from '@lucide/svelte/icons/save';
   import { basename, dirname } from '../../core/submit/paths.ts';
-  import FileBar from '../editor/FileBar.svelte';
-  import { run } from '../shell/commands.ts';
+  import FileBar from '../documents/FileBar.svelte';
+  import { open, recentFiles } from '../documents/files.ts';
+  import { run } from '../state/bridge.ts';
   import { computer } from '../state/computer.ts';
-  import { draft } from '../state/draft.svelte.ts';
-  import { open } from '../state/job-file.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';
-  import { recentFiles } from '../state/recent-files.svelte.ts';
   import Button from '../ui/Button.svelte';
   import MenuButton from '../ui/MenuButton.svelte';
 
@@ -21,7 +19,7 @@
     { label: 'Save as template…', run: () => run('saveTemplate') },
   ];
   const recent = $derived(
-    recentFiles.paths.map((path) => ({
+    recentFiles.value.map((path) => ({
       label: basename(path, computer.platform),
       hint: dirname(path, computer.platform),
       run: () => attempt(() => open(path)),
@@ -29,7 +27,7 @@
   );
 </script>
 
-<FileBar label="Job file" file={draft}>
+<FileBar label="Job file">
   <Button look="subtle" icon={FilePlus} title="New job (Ctrl+N)" onclick={() => run('new')}>New</Button>
   <Button look="subtle" icon={FolderOpen} title="Open a submit file (Ctrl+O)" onclick={() => run('open')}>Open</Button>
   {#if recent.length}<MenuButton look="subtle" icon={History} label="Recent files" items={recent} />{/if}

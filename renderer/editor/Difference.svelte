@@ -16,7 +16,7 @@
   let { model, height }: { model: TextModel; height?: string } = $props();
 </script>
 
-<div class="card" style:height {@attach (place) => void place.append(model.view.dom)}></div>
+<div class="card" style:height {@attach model.showIn}></div>
 
 <style>
   div {

@@ -1,34 +1,47 @@
 import { defaultKeymap, history, isolateHistory, redo, redoDepth, undo, undoDepth } from '@codemirror/commands';
 import { setDiagnostics } from '@codemirror/lint';
 import { openSearchPanel, search, searchKeymap } from '@codemirror/search';
-import { Compartment, EditorState, Transaction, type Extension } from '@codemirror/state';
+import { Compartment, Transaction, type EditorState, type Extension } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers, type ViewUpdate } from '@codemirror/view';
-import { flushSync } from 'svelte';
+import { flushSync, untrack } from 'svelte';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { editBetween, type Edit, type Range } from '../../core/text.ts';
-import { fieldInUse } from '../ui/field-scope.svelte.ts';
+import { fieldInUse, type Keeper } from '../ui/field-scope.svelte.ts';
 import { losslessLineEnds } from './line-ends.ts';
 import { lightLines, litLines } from './lit-lines.ts';
 import { theme } from './theme.ts';
 
 /** A text that forms and an editor change together, with one undo history. It outlives whatever shows it. */
 export class TextModel {
-  text: string = $state('');
+  text: string;
   /** Where the user's caret is, while it is in the editor. */
   caret: number | undefined = $state();
   canUndo: boolean = $state(false);
   canRedo: boolean = $state(false);
   /** What shows in a window that is too narrow for both. */
   side: 'forms' | 'text' = $state('forms');
-  /** Rises whenever another text takes this one's place. */
-  generation: number = $state(0);
-  readonly view = new EditorView();
-  readonly #base: Extension;
+  readonly #extensions: Extension;
   readonly #helpers = new Compartment();
-  #help: Extension = [];
+  #view: EditorView | undefined;
+  #scroll: ReturnType<EditorView['scrollSnapshot']> | undefined;
 
-  constructor(label: string, language: Extension) {
-    this.#base = [
+  /** For the text's forms. Its history goes back with it, so that Undo can't bring back half of a refused entry. */
+  readonly keeper: Keeper<{ state: EditorState; shown: Pick<TextModel, 'text' | 'canUndo' | 'canRedo'> }> = {
+    get: () => ({ state: this.view.state, shown: { text: this.text, canUndo: this.canUndo, canRedo: this.canRedo } }),
+    put: ({ state, shown }) => {
+      const { view } = this;
+      if (state.doc === view.state.doc) return;
+      const { scrollTop } = view.scrollDOM;
+      view.setState(state);
+      view.scrollDOM.scrollTop = scrollTop;
+      Object.assign(this, shown);
+    },
+    isSame: (a, b) => a.state.doc === b.state.doc,
+  };
+
+  constructor(label: string, language: Extension, text: string) {
+    this.text = $state(text);
+    this.#extensions = [
       language,
       theme,
       losslessLineEnds,
@@ -40,32 +53,35 @@ export class TextModel {
       keymap.of([...searchKeymap, ...defaultKeymap]),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
-      // A dropped file is for the window to open or attach, not for the editor to paste.
-      EditorView.domEventHandlers({ drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length) }),
+      EditorView.domEventHandlers({
+        // A dropped file is for the window to open or attach, not for the editor to paste.
+        drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length),
+        scroll: (_, view) => void (view.dom.checkVisibility() && (this.#scroll = view.scrollSnapshot())),
+      }),
       EditorView.updateListener.of((update) => this.#follow(update)),
+      this.#helpers.of([]),
     ];
-    this.load('');
+  }
+
+  /** Made when it is first needed, so that a tab that is never looked at costs no editor. */
+  get view(): EditorView {
+    return (this.#view ??= new EditorView({ doc: untrack(() => this.text), extensions: this.#extensions }));
+  }
+
+  /** An attachment that shows the editor in an element, scrolled as it was left. */
+  readonly showIn = (place: Element): (() => void) => {
+    place.append(this.view.dom);
+    untrack(() => this.#scroll && this.view.dispatch({ effects: this.#scroll }));
+    return () => (this.caret = undefined);
+  };
+
+  destroy(): void {
+    this.#view?.destroy();
   }
 
   /** Adds completion and help, which load after the window is up. */
   assist(help: Extension): void {
-    this.#help = help;
     this.view.dispatch({ effects: this.#helpers.reconfigure(help) });
-  }
-
-  /** Starts again from another text, with nothing to undo. If that throws, the present text stands. */
-  load(text: string): void {
-    const before = this.view.state;
-    try {
-      this.view.setState(EditorState.create({ doc: text, extensions: [this.#base, this.#helpers.of(this.#help)] }));
-    } catch (error) {
-      this.view.setState(before);
-      throw error;
-    }
-    this.text = text;
-    this.generation++;
-    this.caret = undefined;
-    this.canUndo = this.canRedo = false;
   }
 
   edit(edits: readonly Edit[]): void {
@@ -127,9 +143,10 @@ export class TextModel {
     if (!this.view.dom.checkVisibility()) flushSync(() => (this.side = 'text'));
   }
 
-  #follow({ docChanged, selectionSet, focusChanged, state, view }: ViewUpdate): void {
+  #follow({ changes, docChanged, selectionSet, focusChanged, state, view }: ViewUpdate): void {
     if (docChanged) {
       this.text = state.doc.toString();
+      this.#scroll = this.#scroll?.map(changes);
       this.canUndo = undoDepth(state) > 0;
       this.canRedo = redoDepth(state) > 0;
     }

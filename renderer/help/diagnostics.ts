@@ -1,6 +1,6 @@
 import type { Connection } from '../../core/api/connections.ts';
 import { addressInWords } from '../../core/ssh-address.ts';
-import { analysis } from '../state/analysis.svelte.ts';
+import { analyst } from '../state/analyst.svelte.ts';
 import { perch } from '../state/bridge.ts';
 import { connection } from '../state/connection.svelte.ts';
 import { siteFile } from '../state/site-file.ts';
@@ -20,7 +20,7 @@ export async function diagnostics(): Promise<string> {
   return [
     ...connection.all.map(describe),
     submitter
-      ? `Pool: HTCondor ${submitter.version} on ${submitter.opSys}, machines: ${analysis.pool?.machines ?? 0}`
+      ? `Pool: HTCondor ${submitter.version} on ${submitter.opSys}, machines: ${analyst.pool?.machines ?? 0}`
       : 'Pool: none seen yet',
     `Site file: ${site}`,
     await perch.diagnostics(),

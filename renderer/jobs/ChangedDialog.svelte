@@ -38,9 +38,7 @@
 
   function modelOf({ name, was, now }: Changed): TextModel {
     const shown = [name === fileName ? submitLanguage : [], differenceFrom(was, 2), EditorState.readOnly.of(true)];
-    const model = new TextModel(`Changes to ${name}`, shown);
-    model.load(now);
-    return model;
+    return new TextModel(`Changes to ${name}`, shown, now);
   }
 </script>
 

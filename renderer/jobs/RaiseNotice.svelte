@@ -6,9 +6,9 @@
   import { raiseInFile } from '../../core/holds/raise.ts';
   import { parseDocument } from '../../core/submit/document.ts';
   import { basename } from '../../core/submit/paths.ts';
+  import { changeJobFile } from '../documents/files.ts';
   import { perch } from '../state/bridge.ts';
   import { computer } from '../state/computer.ts';
-  import { changeJobFile } from '../state/job-file.svelte.ts';
   import { attempt, notices } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Notice from '../ui/Notice.svelte';

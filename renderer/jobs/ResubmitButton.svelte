@@ -8,13 +8,13 @@
   import type { TextFile } from '../../core/api/workspace.ts';
   import { basename } from '../../core/submit/paths.ts';
   import { plural } from '../../core/words.ts';
+  import { save } from '../documents/files.ts';
+  import { tabs } from '../documents/tabs.svelte.ts';
   import { perch } from '../state/bridge.ts';
   import { computer } from '../state/computer.ts';
-  import { draft } from '../state/draft.svelte.ts';
   import { history } from '../state/history.svelte.ts';
-  import { save } from '../state/job-file.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';
-  import { readText } from '../state/read-text.ts';
+  import { readText } from '../state/text-files.svelte.ts';
   import { submitting } from '../state/submitting.svelte.ts';
   import Button from '../ui/Button.svelte';
   import MenuButton from '../ui/MenuButton.svelte';
@@ -41,17 +41,18 @@
   async function meant(request: Request, file: string): Promise<Request | undefined> {
     // Another program may have saved it as "ANSI" since. Any other fault is for the next call to judge.
     if (!(await readText(file).catch(() => true))) return undefined;
-    const unsaved = draft.path === file && draft.isChanged ? draft.text : undefined;
+    const draft = tabs.at(file);
+    const unsaved = draft?.isChanged ? draft.text : undefined;
     const changes = await perch.fileChanges({ ...request, unsaved });
     if (!changes) return request;
     const isUnsaved = unsaved !== undefined;
     const answer = await new Promise<Answer | undefined>((onanswer) => (asking = { changes, isUnsaved, onanswer }));
     asking = undefined;
     if (answer === 'as it was') return { ...request, keepsRows: true };
-    if (!answer || (isUnsaved && !(await save()))) return undefined;
+    if (!answer || (isUnsaved && !(await save(draft!)))) return undefined;
     // Saved elsewhere instead, the draft's paths start from another folder.
-    const isSaved = isUnsaved && draft.path === file;
-    const now = { ...request, text: isSaved ? draft.origin.text : changes.text, freshRows: true };
+    const isSaved = isUnsaved && draft!.isAt(file);
+    const now = { ...request, text: isSaved ? draft!.origin.text : changes.text, freshRows: true };
     return answer === 'now' ? now : { ...now, submission: changes.whole!, only: undefined };
   }
 

@@ -12,6 +12,7 @@
   import { parseDocument } from '../../core/submit/document.ts';
   import { basename } from '../../core/submit/paths.ts';
   import { plural } from '../../core/words.ts';
+  import { lookForChangeOnDisk } from '../documents/files.ts';
   import Difference, { differenceFrom } from '../editor/Difference.svelte';
   import { submitLanguage } from '../editor/submit-language.ts';
   import { TextModel } from '../editor/text-model.svelte.ts';
@@ -19,10 +20,9 @@
   import { computer } from '../state/computer.ts';
   import { connection } from '../state/connection.svelte.ts';
   import { history } from '../state/history.svelte.ts';
-  import { lookForChangeOnDisk } from '../state/job-file.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';
   import { submitting } from '../state/submitting.svelte.ts';
-  import { writeText } from '../state/write-text.ts';
+  import { writeText } from '../state/text-files.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Checkbox from '../ui/Checkbox.svelte';
   import Dialog from '../ui/Dialog.svelte';
@@ -50,8 +50,11 @@
   const id = $props.id();
 
   const chosen = [...history.chosenJobs];
-  const model = new TextModel('Text to resubmit', [submitLanguage, differenceFrom(original)]);
-  model.load(unsent[submission.id] ?? latest);
+  const model = new TextModel(
+    'Text to resubmit',
+    [submitLanguage, differenceFrom(original)],
+    unsent[submission.id] ?? latest,
+  );
   $effect(() => void (unsent[submission.id] = model.text));
 
   let which: 'all' | 'failed' | 'selected' = $state(untrack(() => (failed ? 'failed' : 'all')));

@@ -3,9 +3,9 @@
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import type { Submission } from '../../core/api/submissions.ts';
   import { basename, dirname } from '../../core/submit/paths.ts';
+  import { openAsSubmitted } from '../documents/files.ts';
   import { perch } from '../state/bridge.ts';
   import { computer } from '../state/computer.ts';
-  import { startJob } from '../state/job-file.svelte.ts';
   import { attempt, notices } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';
   import FailureText from '../ui/FailureText.svelte';
@@ -33,15 +33,7 @@
   const isInPool = $derived(sent === 'submitted' || sent === 'finished');
   const reveal = (path: string): unknown => attempt(() => perch.reveal(path));
 
-  async function openInBuilder(): Promise<void> {
-    const text = await perch.submissionText(id);
-    const onDisk = await perch.readTextFile(file).catch(() => undefined);
-    if (onDisk?.text === text) return void (await startJob(onDisk));
-    // Under the file's own name, the next Submit would save this over what the file says now.
-    const copy = { text: '', encoding: 'utf-8' as const, folder: dirname(file, computer.platform) };
-    const news = `${basename(file, computer.platform)} is no longer as it was submitted, so this is a copy.`;
-    if (await startJob(copy, text)) notices.show(news, 'info');
-  }
+  const openInBuilder = async (): Promise<void> => openAsSubmitted(file, await perch.submissionText(id));
 
   const more = [
     {

@@ -6,14 +6,12 @@
   import type { MachineDetail } from '../../core/match/machine-list-detail.ts';
   import { resources } from '../../core/match/machine-list-rows.ts';
   import { plural } from '../../core/words.ts';
-  import { analysis } from '../state/analysis.svelte.ts';
-  import { draft } from '../state/draft.svelte.ts';
-  import { navigation } from '../state/navigation.svelte.ts';
+  import { tabs } from '../documents/tabs.svelte.ts';
+  import { analyst, liveAnswer } from '../state/analyst.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Select from '../ui/Select.svelte';
   import Status from '../ui/Status.svelte';
-  import { liveAnswer } from '../state/live-answer.svelte.ts';
   import Attributes from './Attributes.svelte';
   import { amountInWords, resourceLabels, standingLooks } from './looks.ts';
   import { view } from './view.svelte.ts';
@@ -22,13 +20,17 @@
 
   let slot: string | undefined = $state();
   const answer = liveAnswer(() =>
-    Promise.all([analysis.query('machineDetail', { name, slot }), analysis.query('explainMachine', { name })]),
+    Promise.all([
+      tabs.job.analysis.query('machineDetail', { name, slot }),
+      tabs.job.analysis.query('explainMachine', { name }),
+    ]),
   );
   const [machine, reason] = $derived(answer.value ?? []);
 
   function runHere(chosen: MachineDetail): void {
-    draft.edit(runOnlyOn(draft.doc, chosen, analysis.submitter));
-    Object.assign(navigation, { screen: 'builder', step: 'machines' });
+    tabs.job.edit(runOnlyOn(tabs.job.doc, chosen, analyst.submitter));
+    tabs.job.showPage('machines');
+    tabs.show(tabs.job);
   }
 </script>
 
@@ -60,7 +62,7 @@
         id="run-here"
         look="primary"
         icon={MapPin}
-        title="Let {draft.name} run on this machine only"
+        title="Let {tabs.job.name} run on this machine only"
         onclick={() => attempt(() => runHere(machine))}
       >
         Run here

@@ -4,15 +4,14 @@
   import { MediaQuery } from 'svelte/reactivity';
   import { resources, standings } from '../../core/match/machine-list-rows.ts';
   import { plural } from '../../core/words.ts';
-  import { analysis } from '../state/analysis.svelte.ts';
-  import { draft } from '../state/draft.svelte.ts';
+  import { tabs } from '../documents/tabs.svelte.ts';
+  import { analyst, liveAnswer } from '../state/analyst.svelte.ts';
   import { navigation } from '../state/navigation.svelte.ts';
   import Button from '../ui/Button.svelte';
   import EmptyState from '../ui/EmptyState.svelte';
   import FilterChip from '../ui/FilterChip.svelte';
   import Notice from '../ui/Notice.svelte';
   import TextInput from '../ui/TextInput.svelte';
-  import { liveAnswer } from '../state/live-answer.svelte.ts';
   import CapacityChart from './CapacityChart.svelte';
   import { amountInWords, resourceLabels, standingLooks } from './looks.ts';
   import MachineTable from './MachineTable.svelte';
@@ -22,14 +21,14 @@
   const isShort = new MediaQuery('max-height: 560px');
   let wantsCharts = $state(false);
 
-  const answer = liveAnswer(() => analysis.query('poolOverview', view.filter));
+  const answer = liveAnswer(() => tabs.job.analysis.query('poolOverview', view.filter));
   const overview = $derived(answer.value);
-  const hasGpus = $derived(Boolean(analysis.pool?.spreads.GPUs?.most));
+  const hasGpus = $derived(Boolean(analyst.pool?.spreads.GPUs?.most));
   const shownResources = $derived(resources.filter((resource) => resource !== 'gpus' || hasGpus));
   const charted = $derived(shownResources.includes(view.charted) ? view.charted : 'cores');
   const { text, standing, system, memory } = $derived(view.filter);
   const isFiltered = $derived(Boolean(text || standing || system || memory));
-  const doubt = $derived(analysis.result?.verdict?.unknown);
+  const doubt = $derived(tabs.job.analysis.result?.verdict?.unknown);
   const showAll = (): void => void (view.filter = {});
 </script>
 
@@ -75,8 +74,8 @@
       />
     </div>
     {#if overview.standings}
-      <div class="row wrap chips" role="group" aria-label="Filter by how machines stand to {draft.name}">
-        <span class="small muted" title={draft.name}>Your job:</span>
+      <div class="row wrap chips" role="group" aria-label="Filter by how machines stand to {tabs.job.name}">
+        <span class="small muted" title={tabs.job.name}>Your job:</span>
         {#each standings as name (name)}
           {const word = $derived(`${standingLooks[name].word} ${overview.standings[name].toLocaleString('en')}`)}
           <FilterChip
@@ -86,7 +85,7 @@
           />
         {/each}
       </div>
-    {:else if analysis.result}
+    {:else if tabs.job.analysis.result}
       <Button look="link" small onclick={() => (navigation.screen = 'builder')}>
         Finish the job to see which machines take it
       </Button>
@@ -105,7 +104,7 @@
     <div class="row small muted foot">
       <span role="status" aria-label="Machines listed" class="truncate">
         {isFiltered ? `${listed.machines.toLocaleString('en')} of ` : ''}{plural(
-          analysis.pool?.machines ?? 0,
+          analyst.pool?.machines ?? 0,
           'machine',
         )}{[system, memory].map((label) => (label ? ` · ${label}` : '')).join('')}
       </span>

@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { Resource } from '../../core/match/machine-list-rows.ts';
   import type { ListedMachine } from '../../core/match/machine-list.ts';
-  import { analysis } from '../state/analysis.svelte.ts';
+  import { tabs } from '../documents/tabs.svelte.ts';
+  import { analyst } from '../state/analyst.svelte.ts';
   import DataTable, { type Column } from '../ui/DataTable.svelte';
   import Status from '../ui/Status.svelte';
   import { amountInWords, resourceLabels, standingLooks } from './looks.ts';
@@ -24,8 +25,8 @@
   ]);
 
   function load(offset: number, limit: number): Promise<ListedMachine[]> {
-    void [analysis.pool, analysis.result];
-    return analysis.query('machinePage', { filter: view.filter, sort: view.sort, offset, limit });
+    void [analyst.pool, tabs.job.analysis.result];
+    return tabs.job.analysis.query('machinePage', { filter: view.filter, sort: view.sort, offset, limit });
   }
 </script>
 

@@ -6,7 +6,7 @@
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
   import Unplug from '@lucide/svelte/icons/unplug';
   import { ageInWords } from '../../core/words.ts';
-  import { run } from '../shell/commands.ts';
+  import { run } from '../state/bridge.ts';
   import { connection } from '../state/connection.svelte.ts';
   import { poolFile } from '../state/pool-file.svelte.ts';
   import Button from '../ui/Button.svelte';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import Server from '@lucide/svelte/icons/server';
-  import { run } from '../shell/commands.ts';
-  import { analysis } from '../state/analysis.svelte.ts';
+  import { analyst } from '../state/analyst.svelte.ts';
+  import { run } from '../state/bridge.ts';
   import { connection } from '../state/connection.svelte.ts';
   import { poolFile } from '../state/pool-file.svelte.ts';
   import Button from '../ui/Button.svelte';
@@ -13,7 +13,7 @@
   import { view } from './view.svelte.ts';
 
   const name = $derived(poolFile.name ?? connection.current?.name ?? 'Sample pool');
-  const isReading = $derived(analysis.isLoadingPool || poolFile.isCopying);
+  const isReading = $derived(analyst.isLoadingPool || poolFile.isCopying);
 </script>
 
 {#snippet openFile()}
@@ -27,7 +27,7 @@
   </Button>
 {/snippet}
 
-{#if analysis.pool?.machines}
+{#if analyst.pool?.machines}
   <div class="pool">
     <section class="list stack" aria-label="Pool" aria-busy={isReading} data-pane>
       <header class="row wrap">
@@ -48,14 +48,14 @@
     <p class="muted">A large pool takes a moment. You can go on building your job meanwhile.</p>
   </EmptyState>
 {:else}
-  <EmptyState icon={Server} title={analysis.pool ? `${name} has no machines right now` : 'No machines seen yet'}>
+  <EmptyState icon={Server} title={analyst.pool ? `${name} has no machines right now` : 'No machines seen yet'}>
     <p class="muted">
-      {analysis.pool
+      {analyst.pool
         ? 'They may be switched off, or start only when jobs are waiting. Look again, or ask the pool’s administrator.'
         : `Connect to ${name} once, and Perch keeps its machines for working offline.`}
     </p>
     <div class="row">
-      <Button look="primary" onclick={() => run('refresh')}>{analysis.pool ? 'Refresh' : 'Connect'}</Button>
+      <Button look="primary" onclick={() => run('refresh')}>{analyst.pool ? 'Refresh' : 'Connect'}</Button>
       {@render openFile()}
     </div>
   </EmptyState>

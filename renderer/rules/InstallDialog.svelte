@@ -1,14 +1,15 @@
 <!-- @component How an administrator puts the rules to use. Perch does none of it. -->
 <script lang="ts">
   import { onMount } from 'svelte';
+  import { checkRules } from '../../core/site/checks/run.ts';
   import { installSteps, placesFor, type System } from '../../core/site/install.ts';
   import { machineSettings } from '../../core/site/preference/rank.ts';
   import { plural } from '../../core/words.ts';
-  import { analysis } from '../state/analysis.svelte.ts';
+  import { saveAs } from '../documents/files.ts';
+  import { useRules } from '../documents/rules.svelte.ts';
+  import { analyst } from '../state/analyst.svelte.ts';
   import { connection } from '../state/connection.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';
-  import { copyRules, saveRulesAs } from '../state/rules-file.ts';
-  import { siteRules } from '../state/site-rules.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Choice from '../ui/Choice.svelte';
   import Dialog from '../ui/Dialog.svelte';
@@ -16,13 +17,16 @@
 
   let { onclose }: { onclose: () => void } = $props();
 
+  const siteRules = useRules();
   const systems = [
     { value: 'windows', label: 'Windows' },
     { value: 'linux', label: 'Linux' },
   ] as const;
-  let system: System = $state(analysis.submitter.opSys === 'WINDOWS' ? 'windows' : 'linux');
+  let system: System = $state(analyst.submitter.opSys === 'WINDOWS' ? 'windows' : 'linux');
   const places = $derived(placesFor(siteRules.doc));
-  const errors = $derived(siteRules.diagnostics.filter(({ severity }) => severity === 'error').length);
+  const errors = $derived(
+    checkRules(siteRules.text, siteRules.version).filter(({ severity }) => severity === 'error').length,
+  );
   const setsRank = $derived(machineSettings(siteRules.text).get('RANK') !== undefined);
 
   // Rules may have been installed since the pool was last read.
@@ -69,8 +73,8 @@
     {/each}
   </ol>
   {#snippet actions()}
-    <Button onclick={() => attempt(copyRules)}>Copy the rules</Button>
-    <Button onclick={() => attempt(saveRulesAs)}>Save as…</Button>
+    <Button onclick={() => attempt(() => siteRules.copyToClipboard())}>Copy the rules</Button>
+    <Button onclick={() => attempt(() => saveAs(siteRules))}>Save as…</Button>
     <Button look="primary" type="submit">Close</Button>
   {/snippet}
 </Dialog>

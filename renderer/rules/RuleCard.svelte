@@ -3,8 +3,8 @@
   import X from '@lucide/svelte/icons/x';
   import type { Snippet } from 'svelte';
   import type { Edit, Range } from '../../core/text.ts';
+  import { useRules } from '../documents/rules.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';
-  import { siteRules } from '../state/site-rules.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Messages from '../ui/Messages.svelte';
 
@@ -17,6 +17,7 @@
   }
 
   let { label, ranges, removal, children }: Props = $props();
+  const siteRules = useRules();
   let hasFocus = $state(false);
 
   const write = (edits: () => Edit[]): void => void attempt(() => siteRules.edit(edits()));

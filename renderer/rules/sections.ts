@@ -3,14 +3,9 @@ import OctagonPause from '@lucide/svelte/icons/octagon-pause';
 import Route from '@lucide/svelte/icons/route';
 import Star from '@lucide/svelte/icons/star';
 import type { Component } from 'svelte';
-import type { Icon } from '../ui/icon.ts';
+import type { Page } from '../documents/Workbench.svelte';
 
-export interface Section {
-  /** Its folder, which holds its Section.svelte. */
-  name: string;
-  label: string;
-  question: string;
-  icon: Icon;
+export interface Section extends Page {
   /** The settings that it has fields for. */
   settings?: RegExp;
 }

@@ -1,6 +1,5 @@
 <!-- @component Asked on Submit while the sample pool is in use. -->
 <script lang="ts">
-  import LogIn from '../guide/LogIn.svelte';
   import ConnectionDialog from '../settings/ConnectionDialog.svelte';
   import { connection } from '../state/connection.svelte.ts';
   import { guide } from '../state/guide.svelte.ts';
@@ -8,6 +7,7 @@
   import Button from '../ui/Button.svelte';
   import Choice from '../ui/Choice.svelte';
   import Dialog from '../ui/Dialog.svelte';
+  import LogIn from './LogIn.svelte';
 
   let { onchosen }: { onchosen: (name: string | undefined) => void } = $props();
 

@@ -2,14 +2,14 @@
 <script lang="ts">
   import { codePageNames, codePages } from '../../core/code-pages.ts';
   import { basename } from '../../core/submit/paths.ts';
-  import type { CodePageWanted } from '../state/code-page.svelte.ts';
   import { computer } from '../state/computer.ts';
+  import type { codePageQuestion } from '../state/text-files.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Dialog from '../ui/Dialog.svelte';
   import Field from '../ui/Field.svelte';
   import Select from '../ui/Select.svelte';
 
-  let { wanted }: { wanted: CodePageWanted } = $props();
+  let { wanted }: { wanted: NonNullable<typeof codePageQuestion.open> } = $props();
 
   const id = $props.id();
   const options = codePageNames.map((value) => ({ value, label: codePages[value].label }));

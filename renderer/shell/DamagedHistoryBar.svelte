@@ -1,14 +1,16 @@
 <script lang="ts">
+  import * as v from 'valibot';
   import { DAMAGED_HISTORY, damageInWords, type DamagedHistory } from '../../core/damaged-history.ts';
   import { perch } from '../state/bridge.ts';
-  import { recallAfresh, remember } from '../state/memory.ts';
+  import { readAfresh, recall, remember } from '../state/memory.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';
   import WarningBar from '../ui/WarningBar.svelte';
 
+  const schema = v.optional(v.object({ folder: v.string(), rescued: v.number() }));
   let news: DamagedHistory | undefined = $state.raw();
   // The engine checks the database only after the first screen is up.
-  void recallAfresh<DamagedHistory>(DAMAGED_HISTORY).then((found) => (news = found));
+  void readAfresh(DAMAGED_HISTORY).then(() => (news = recall(DAMAGED_HISTORY, schema, undefined)));
 
   function dismiss(): void {
     news = undefined;

@@ -1,9 +1,10 @@
 <script lang="ts">
   import CircleHelp from '@lucide/svelte/icons/circle-question-mark';
   import logo from '../../resources/icon.svg';
+  import { tabs } from '../documents/tabs.svelte.ts';
+  import { run } from '../state/bridge.ts';
   import { history } from '../state/history.svelte.ts';
   import { navigation, type ScreenName } from '../state/navigation.svelte.ts';
-  import { run } from './commands.ts';
   import { screens } from './screens.ts';
 
   const compact = new Intl.NumberFormat('en', { notation: 'compact' });
@@ -17,7 +18,7 @@
       title={label}
       aria-label={label}
       aria-current={navigation.screen === name ? 'page' : undefined}
-      onclick={() => (navigation.screen = name as ScreenName)}
+      onclick={() => tabs.showScreen(name as ScreenName)}
     >
       <Glyph size={20} />
       <span class="label">{label}</span>

@@ -10,16 +10,14 @@
   import type { Verdict } from '../../core/match/verdict.ts';
   import { transferInWords } from '../../core/transfer-words.ts';
   import { durationInWords, plural } from '../../core/words.ts';
+  import { tabs } from '../documents/tabs.svelte.ts';
   import CancelTransfer from '../jobs/CancelTransfer.svelte';
-  import { analysis } from '../state/analysis.svelte.ts';
+  import { run } from '../state/bridge.ts';
   import { connection } from '../state/connection.svelte.ts';
-  import { draft } from '../state/draft.svelte.ts';
   import { history } from '../state/history.svelte.ts';
   import { navigation } from '../state/navigation.svelte.ts';
   import { poolFile } from '../state/pool-file.svelte.ts';
-  import { submitting } from '../state/submitting.svelte.ts';
   import Button from '../ui/Button.svelte';
-  import { run } from './commands.ts';
 
   const statusWords = {
     connected: 'connected',
@@ -28,16 +26,17 @@
     lost: 'connection lost',
   };
   const { status } = $derived(connection.state);
-  const verdict = $derived(analysis.result?.verdict);
-  const jobs = $derived(analysis.result?.jobs);
-  const errors = $derived(draft.isBlank ? [] : analysis.diagnostics.filter(({ severity }) => severity === 'error'));
-  const upload = $derived([...history.transfers.values()].find(({ direction }) => direction === 'up'));
+  const draft = $derived(tabs.job);
+  const verdict = $derived(draft.analysis.result?.verdict);
+  const jobs = $derived(draft.analysis.result?.jobs);
+  const errors = $derived(draft.problems.filter(({ severity }) => severity === 'error'));
+  const upload = $derived(
+    [...history.transfers.values()].find(
+      ({ direction, submission }) =>
+        direction === 'up' && history.rows.some(({ id, file }) => id === submission && draft.isAt(file)),
+    ),
+  );
   const progress = $derived(upload ? ` ${Math.floor((100 * upload.bytesDone) / upload.bytes)} %` : '');
-
-  function showMachines(): void {
-    navigation.step = 'machines';
-    draft.model.side = 'forms';
-  }
 
   function outlook({ fit, free, waitSeconds }: Verdict): string {
     if (waitSeconds) return ` after ${durationInWords(waitSeconds)}`;
@@ -81,7 +80,7 @@
     {/if}
     <div role="status" aria-label="Machines that fit" hidden={Boolean(upload)}>
       {#if verdict}
-        <Button look="subtle" onclick={showMachines}>
+        <Button look="subtle" onclick={() => draft.showPage('machines')}>
           <span class={verdict.fit ? 'good' : 'warning'}>
             {#if verdict.fit}<CircleCheck size={16} />{:else}<TriangleAlert size={16} />{/if}
           </span>
@@ -97,10 +96,10 @@
       look="primary"
       icon={Send}
       title="Ctrl+Enter"
-      disabled={submitting.isBusy}
+      disabled={draft.sender.isBusy}
       onclick={({ detail: clicks }) => clicks < 2 && run('submit')}
     >
-      {submitting.isBusy ? `Submitting…${progress}` : 'Submit'}
+      {draft.sender.isBusy ? `Submitting…${progress}` : 'Submit'}
     </Button>
   {/if}
 </footer>

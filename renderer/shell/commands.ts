@@ -1,20 +1,16 @@
 import { menus, type MenuCommand } from '../../core/api/menu.ts';
-import { analysis } from '../state/analysis.svelte.ts';
-import { perch } from '../state/bridge.ts';
+import type { Document } from '../documents/document.svelte.ts';
+import { chooseAndOpen, close, closeAll, save, saveAs } from '../documents/files.ts';
+import { submit } from '../documents/submit.ts';
+import { tabs } from '../documents/tabs.svelte.ts';
+import { analyst } from '../state/analyst.svelte.ts';
 import { connection } from '../state/connection.svelte.ts';
-import { draft } from '../state/draft.svelte.ts';
-import { help } from '../state/help.svelte.ts';
 import { history } from '../state/history.svelte.ts';
-import { draftIsWritten, open, save, saveAs, startJob } from '../state/job-file.svelte.ts';
-import { late } from '../state/late.svelte.ts';
-import { navigation, type ScreenName } from '../state/navigation.svelte.ts';
+import { navigation } from '../state/navigation.svelte.ts';
 import { attempt, notices } from '../state/notices.svelte.ts';
 import { poolFile } from '../state/pool-file.svelte.ts';
-import { submitting } from '../state/submitting.svelte.ts';
-import { templates } from '../state/templates.svelte.ts';
+import { isDialogOpen } from '../ui/Dialog.svelte';
 import { fieldInUse } from '../ui/field-scope.svelte.ts';
-
-const show = (screen: ScreenName) => (): void => void (navigation.screen = screen);
 
 function nextPane(backwards: boolean = false): void {
   const panes = [...document.querySelectorAll<HTMLElement>('[data-pane]')].filter((pane) => pane.checkVisibility());
@@ -26,71 +22,83 @@ function nextPane(backwards: boolean = false): void {
   first?.focus();
 }
 
-const actions: Record<MenuCommand, () => unknown> = {
-  new: () => startJob(),
-  newFromTemplate: () => (templates.dialog = 'choose'),
-  async saveTemplate() {
-    if (await draftIsWritten('saved')) templates.dialog = 'save';
+const moveTab = (draft: Document, step: number): void => tabs.move(draft, tabs.all.indexOf(draft) + step);
+
+/** These act on a tab, and so only while one is on show. Elsewhere Undo belongs to the box that is being typed in. */
+const tabActions = {
+  save,
+  saveAs: (draft) => saveAs(draft),
+  async saveTemplate(draft) {
+    if (draft !== tabs.job) notices.show('A template is a job. Go to Build to save yours as one.', 'info');
+    else if (await draft.isWritten('saved')) navigation.dialog = 'saveTemplate';
   },
-  open: () => open(),
+  submit: () => submit(tabs.job),
+  closeTab: close,
+  closeOtherTabs: (draft) => closeAll(tabs.all.filter((other) => other !== draft)).then(() => tabs.show(draft)),
+  undo: ({ model }) => model.undo(),
+  redo: ({ model }) => model.redo(),
+  copyFile: async (draft) => (await draft.isWritten('copied')) && draft.copyToClipboard(),
+  nextTab: () => tabs.showNext(1),
+  previousTab: () => tabs.showNext(-1),
+  moveTabRight: (draft) => moveTab(draft, 1),
+  moveTabLeft: (draft) => moveTab(draft, -1),
+} satisfies Partial<Record<MenuCommand, (draft: Document) => unknown>>;
+
+const actions: Record<MenuCommand, (draft: Document) => unknown> = {
+  ...tabActions,
+  new: () => tabs.add('job'),
+  newFromTemplate: () => (navigation.dialog = 'chooseTemplate'),
+  open: chooseAndOpen,
   async openPoolFile() {
     if (await poolFile.choose()) navigation.screen = 'pool';
   },
-  save,
-  saveAs: () => saveAs(),
-  submit: () => submitting.submit(),
-  undo: () => draft.model.undo(),
-  redo: () => draft.model.redo(),
   find() {
-    if (navigation.screen === 'builder') draft.model.find();
+    if (tabs.shown) tabs.shown.model.find();
     else document.querySelector<HTMLElement>('main input[type=search]')?.focus();
   },
-  async copyFile() {
-    if (!(await draftIsWritten('copied'))) return;
-    await perch.copyText(draft.text);
-    notices.show('Copied the submit file.');
-  },
-  showBuilder: show('builder'),
-  showJobs: show('jobs'),
-  showPool: show('pool'),
-  showRules: show('rules'),
-  showSettings: show('settings'),
+  showBuilder: () => tabs.showScreen('builder'),
+  showJobs: () => tabs.showScreen('jobs'),
+  showPool: () => tabs.showScreen('pool'),
+  showRules: () => tabs.showScreen('rules'),
+  showSettings: () => tabs.showScreen('settings'),
   async refresh() {
-    analysis.lookAtDiskAgain();
+    analyst.lookAtDiskAgain();
     await Promise.all([
       history.reload(),
       poolFile.current ? poolFile.open(poolFile.current.path) : connection.refresh(),
     ]);
   },
   nextPane: () => nextPane(),
-  help: () => (help.isOpen = true),
+  help: () => (navigation.dialog = 'help'),
 };
 
-/** These act on a text, and so only while it is on show. Elsewhere Undo belongs to the box that is being typed in. */
-const textCommands: MenuCommand[] = ['save', 'saveAs', 'saveTemplate', 'copyFile', 'undo', 'redo'];
-
 function isAvailable(command: MenuCommand): boolean {
-  if (document.querySelector('dialog[open]')) return false;
-  if (command === 'submit') return navigation.screen === 'builder';
-  return ['builder', 'rules'].includes(navigation.screen) || !textCommands.includes(command);
+  if (isDialogOpen()) return false;
+  if (command === 'submit') return tabs.shown === tabs.job;
+  return tabs.shown !== undefined || !(command in tabActions);
 }
 
-export function run(command: MenuCommand): void {
+export function carryOut(command: MenuCommand): void {
   if (!isAvailable(command)) return;
   const field = fieldInUse();
   // Text that the file never got is the latest thing to undo.
   if (command === 'undo' && field?.isUnwritten) return void field.drop();
   // Some fields write their text only when they are left, and a shortcut does not leave them.
   field?.commit();
-  if (navigation.screen !== 'rules') return void attempt(actions[command]);
-  // The keys may come before the screen has loaded, and must not act on the job instead.
-  void attempt(async () => ((await late.load()).rulesActions[command] ?? actions[command])());
+  void attempt(() => actions[command](tabs.shown ?? tabs.job));
 }
 
 const commandsByKeys = new Map<string, MenuCommand>([
   ...Object.values(menus).flatMap((items) => items.map(({ keys, command }) => [keys.toLowerCase(), command] as const)),
   ['ctrl+shift+z', 'redo'],
+  ['ctrl+t', 'new'],
+  ['ctrl+f4', 'closeTab'],
+  ['ctrl+pagedown', 'nextTab'],
+  ['ctrl+pageup', 'previousTab'],
 ]);
+
+/** Keys that are held down do these once. */
+const unrepeated: MenuCommand[] = ['submit', 'new', 'closeTab'];
 
 export function handleShortcut(event: KeyboardEvent): void {
   if (event.altKey) return;
@@ -100,6 +108,5 @@ export function handleShortcut(event: KeyboardEvent): void {
   if (!command || !isAvailable(command)) return;
   event.preventDefault();
   event.stopPropagation();
-  // Keys that are held down submit once.
-  if (!(event.repeat && command === 'submit')) run(command);
+  if (!(event.repeat && unrepeated.includes(command))) carryOut(command);
 }

@@ -1,3 +1,4 @@
+import type { MenuCommand } from '../../core/api/menu.ts';
 import { fromOutcome, type Outcome } from '../../core/api/outcome.ts';
 import type { WindowCalls, WindowEvents } from '../../core/api/window.ts';
 import { plain } from './plain.svelte.ts';
@@ -29,6 +30,11 @@ export function on<Name extends keyof WindowEvents>(
   const handle = (event: Event): void => listener((event as CustomEvent).detail);
   events.addEventListener(name, handle);
   return () => events.removeEventListener(name, handle);
+}
+
+/** Asks the shell to carry out a command, just as the menu does. */
+export function run(command: MenuCommand): void {
+  events.dispatchEvent(new CustomEvent('command', { detail: command }));
 }
 
 /** Where a dropped file is on disk. */

@@ -1,9 +1,11 @@
 import { SvelteMap } from 'svelte/reactivity';
+import * as v from 'valibot';
 import type { Connection, ConnectionState, PoolSnapshot } from '../../core/api/connections.ts';
 import { on, perch } from './bridge.ts';
-import { recall, remember } from './memory.ts';
+import { recall, remember } from './memory.svelte.ts';
 import { attempt } from './notices.svelte.ts';
 import { poolFile } from './pool-file.svelte.ts';
+import { Asking } from './question.svelte.ts';
 import { Reconnecting } from './reconnecting.ts';
 import { rulesFile } from './rules-file.svelte.ts';
 
@@ -13,7 +15,9 @@ const DISCONNECTED: ConnectionState = { status: 'disconnected' };
 class Connections {
   all: Connection[] = $state.raw([]);
   snapshot: PoolSnapshot | undefined = $state.raw();
-  #name: string | undefined = $state(recall('connection', undefined));
+  #name: string | undefined = $state(recall('connection', v.optional(v.string()), undefined));
+  /** Open while the user is asked where to submit. */
+  readonly choice = new Asking<object, string>();
   readonly #states = new SvelteMap<string, ConnectionState>();
   readonly #refreshes = new SvelteMap<symbol, string>();
 
@@ -55,6 +59,13 @@ class Connections {
     this.snapshot = snapshot;
     remember('connection', name);
     void this.refresh();
+  }
+
+  /** Puts the user's choice to use. Undefined stands for Cancel. */
+  async askForOne(): Promise<string | undefined> {
+    const name = await this.choice.ask({});
+    if (name) await this.use(name);
+    return name;
   }
 
   async refresh(): Promise<void> {

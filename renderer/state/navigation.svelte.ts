@@ -1,12 +1,18 @@
-import { recall, remember } from './memory.ts';
+import * as v from 'valibot';
+import { recall, remember } from './memory.svelte.ts';
 
-export type ScreenName = 'builder' | 'jobs' | 'pool' | 'rules' | 'settings';
+const screenSchema = v.picklist(['builder', 'jobs', 'pool', 'rules', 'settings']);
+export type ScreenName = v.InferOutput<typeof screenSchema>;
 
-/** `step` is the name of a folder under renderer/builder. */
-export const navigation: { screen: ScreenName; step: string } = $state(
-  recall('navigation', { screen: 'builder', step: 'program' }),
-);
+export const navigation: {
+  /** Build and Pool rules show a tab. The second may have none yet, so `tabs.showScreen` leads there. */
+  screen: ScreenName;
+  /** One that a menu command opens. */
+  dialog?: 'help' | 'chooseTemplate' | 'saveTemplate';
+} = $state({ screen: recall('screen', screenSchema, 'builder') });
+
+export const closeDialog = (): void => void (navigation.dialog = undefined);
 
 $effect.root(() => {
-  $effect(() => remember('navigation', navigation));
+  $effect(() => remember('screen', navigation.screen));
 });

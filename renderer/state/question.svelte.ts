@@ -1,3 +1,19 @@
+/** Something that a dialog asks while work waits. A new question cancels the open one. Undefined stands for Cancel. */
+export class Asking<Asked extends object, Answer> {
+  open: (Asked & { reply: (answer: Answer | undefined) => void }) | undefined = $state.raw();
+
+  ask(asked: Asked): Promise<Answer | undefined> {
+    this.open?.reply(undefined);
+    return new Promise((resolve) => {
+      const reply = (answer: Answer | undefined): void => {
+        this.open = undefined;
+        resolve(answer);
+      };
+      this.open = { ...asked, reply };
+    });
+  }
+}
+
 export interface Question<Answer extends string = string> {
   title: string;
   text: string;
@@ -7,21 +23,7 @@ export interface Question<Answer extends string = string> {
   answers: readonly Answer[];
 }
 
-/** The one question that the window is waiting on. */
-class Questions {
-  open: (Question & { reply: (answer: string | undefined) => void }) | undefined = $state.raw();
-
-  /** Undefined stands for Cancel. */
-  ask<const Answer extends string>(question: Question<Answer>): Promise<Answer | undefined> {
-    this.open?.reply(undefined);
-    return new Promise((resolve) => {
-      const reply = (answer: string | undefined): void => {
-        this.open = undefined;
-        resolve(answer as Answer | undefined);
-      };
-      this.open = { ...question, reply };
-    });
-  }
-}
-
-export const questions = new Questions();
+/** Questions that are answered with a button. */
+export const questions = new Asking<Question, string>() as Pick<Asking<Question, string>, 'open'> & {
+  ask<const Answer extends string>(question: Question<Answer>): Promise<Answer | undefined>;
+};

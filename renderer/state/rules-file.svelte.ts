@@ -2,7 +2,7 @@ import type { TextFile } from '../../core/api/workspace.ts';
 import { basename } from '../../core/submit/paths.ts';
 import { perch } from './bridge.ts';
 import { computer } from './computer.ts';
-import { readText } from './read-text.ts';
+import { readText } from './text-files.svelte.ts';
 
 /** A configuration file whose rules stand in for the pool's, until it is closed or Perch ends. */
 class RulesFile {

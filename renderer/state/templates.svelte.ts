@@ -1,6 +1,7 @@
+import * as v from 'valibot';
 import { withJobDefaults } from '../../core/presets/presets.ts';
 import { parseTemplate, type Template } from '../../core/templates.ts';
-import { recall, remember } from './memory.ts';
+import { Kept } from './memory.svelte.ts';
 import { presets } from './site-file.ts';
 
 const files = import.meta.glob<string>('../../resources/templates/*.sub', {
@@ -8,6 +9,13 @@ const files = import.meta.glob<string>('../../resources/templates/*.sub', {
   query: '?raw',
   import: 'default',
 });
+
+const templateSchema = v.object({ name: v.string(), description: v.string(), text: v.string() });
+/** One that is damaged does not cost the others. */
+const ownSchema = v.pipe(
+  v.array(v.unknown()),
+  v.transform((all) => all.filter((each) => v.is(templateSchema, each))),
+);
 
 function withDefaults(template: Template): Template {
   return { ...template, text: withJobDefaults(template.text, presets.jobDefaults, 'job') };
@@ -18,21 +26,15 @@ class Templates {
   readonly provided: Template[] = $derived(
     [...presets.templates, ...Object.values(files).map(parseTemplate)].map(withDefaults),
   );
-  own: Template[] = $state.raw(recall('templates', []));
-  dialog: 'choose' | 'save' | undefined = $state();
+  readonly own = new Kept('templates', ownSchema, []);
 
   /** It takes the place of one with the same name. */
   add(template: Template): void {
-    this.#store([template, ...this.own.filter(({ name }) => name !== template.name)]);
+    this.own.value = [template, ...this.own.value.filter(({ name }) => name !== template.name)];
   }
 
   remove(template: Template): void {
-    this.#store(this.own.filter((other) => other !== template));
-  }
-
-  #store(own: Template[]): void {
-    this.own = own;
-    remember('templates', own);
+    this.own.value = this.own.value.filter((other) => other !== template);
   }
 }
 

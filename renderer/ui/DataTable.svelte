@@ -19,7 +19,7 @@
   import ArrowDown from '@lucide/svelte/icons/arrow-down';
   import ArrowUp from '@lucide/svelte/icons/arrow-up';
   import type { Snippet } from 'svelte';
-  import { attempt } from '../state/notices.svelte.ts';
+  import { useAttempt } from './failures.ts';
   import VirtualRows from './VirtualRows.svelte';
 
   interface Props {
@@ -51,6 +51,7 @@
     onopen,
   }: Props = $props();
 
+  const attempt = useAttempt();
   const BLOCK = 50;
   let firstBlock = $state(0);
   let endBlock = $state(1);

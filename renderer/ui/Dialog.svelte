@@ -1,6 +1,26 @@
 <!-- @component
 A modal dialog, open for as long as it is mounted. Enter submits its form, unless a field is marked, and Escape cancels.
 -->
+<script lang="ts" module>
+  import { tick } from 'svelte';
+
+  const closings = new EventTarget();
+  let turn: Promise<unknown> = Promise.resolve();
+
+  export const isDialogOpen = (): boolean => document.querySelector('dialog[open]') !== null;
+
+  /** Begins the work once no dialog is open, not even one that earlier work has only just asked for. */
+  export async function inTurnWithDialogs<Value>(work: () => Promise<Value>): Promise<Value> {
+    const begun = turn.then(tick).then(async () => {
+      while (isDialogOpen())
+        await new Promise((resolve) => closings.addEventListener('close', resolve, { once: true }));
+      return { done: work() };
+    });
+    turn = begun;
+    return (await begun).done;
+  }
+</script>
+
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { FieldScope, showFirstMarked } from './field-scope.svelte.ts';
@@ -24,6 +44,7 @@ A modal dialog, open for as long as it is mounted. Enter submits its form, unles
     return () => {
       dialog.close();
       if (opener instanceof HTMLElement) opener.focus();
+      closings.dispatchEvent(new Event('close'));
     };
   }
 

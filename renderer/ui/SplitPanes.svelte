@@ -1,15 +1,19 @@
-<!-- @component Forms beside their text. The divider is remembered; a narrow window shows one side at a time. -->
+<!-- @component Forms beside their text. A narrow window shows one side at a time. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { recall, remember } from '../state/memory.ts';
 
-  let { name, side, forms, text }: { name: string; side: 'forms' | 'text'; forms: Snippet; text: Snippet } = $props();
+  interface Props {
+    side: 'forms' | 'text';
+    /** The forms' part of the width, in percent. */
+    share: number;
+    forms: Snippet;
+    text: Snippet;
+  }
 
-  let share = $derived(recall(`${name}Split`, 61));
+  let { side, share = $bindable(), forms, text }: Props = $props();
 
   function resize(percent: number): void {
     share = Math.round(Math.min(80, Math.max(35, percent)) * 10) / 10;
-    remember(`${name}Split`, share);
   }
 
   function drag({ currentTarget, pointerId, clientX }: PointerEvent & { currentTarget: HTMLElement }): void {
@@ -19,7 +23,7 @@
 </script>
 
 <div class="split {side}" style:--share="{share}%">
-  <div class="side forms">{@render forms()}</div>
+  <div class="fill forms">{@render forms()}</div>
   <div
     class="divider"
     role="slider"
@@ -32,7 +36,7 @@
     onpointermove={drag}
     onkeydown={({ key }) => resize(share + ({ ArrowLeft: -2, ArrowRight: 2 }[key] ?? 0))}
   ></div>
-  <div class="side text">{@render text()}</div>
+  <div class="fill text">{@render text()}</div>
 </div>
 
 <style>
@@ -41,10 +45,6 @@
     display: grid;
     grid-template: minmax(0, 1fr) / var(--share) 1px minmax(0, 1fr);
     min-height: 0;
-  }
-  .side {
-    display: grid;
-    grid-template: minmax(0, 1fr) / minmax(0, 1fr);
   }
   .divider {
     position: relative;

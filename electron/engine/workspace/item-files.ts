@@ -8,11 +8,12 @@ import { writeTextFile } from './text-file.ts';
 const DRAFTS_KEPT = 100;
 
 /** Holds rows in Perch's own folder until their job is saved, and gives their path. */
-export async function keepItems(folder: string, text: string): Promise<string> {
+export async function keepItems(folder: string, { text, inUse }: { text: string; inUse: string[] }): Promise<string> {
   await mkdir(folder, { recursive: true });
   const path = join(folder, `${hash('sha256', text).slice(0, 16)}.items`);
   await writeTextFile({ path, text, encoding: 'utf-8' });
   const others = (await readdir(folder))
+    .filter((name) => !inUse.includes(name))
     .map((name) => join(folder, name))
     .filter((other) => other !== path && other.endsWith('.items'));
   const dated = await Promise.all(others.map(async (other) => ({ other, time: (await stat(other)).mtimeMs })));

@@ -1,16 +1,17 @@
 <script lang="ts">
   import { isAvoidingUseful, readAvoid, setAvoid, USUAL_AVOID_SECONDS } from '../../../core/builders/avoid.ts';
   import { readInsist } from '../../../core/builders/insist.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
+  import { analyst } from '../../state/analyst.svelte.ts';
   import Checkbox from '../../ui/Checkbox.svelte';
   import DurationInput from '../../ui/DurationInput.svelte';
   import Messages from '../../ui/Messages.svelte';
 
+  const draft = useJob();
   const seconds = $derived(readAvoid(draft.doc));
   // The count says nothing of the user's own pool, or of the machines that an insisting job takes later.
-  const isCounted = $derived(!analysis.isSample && !readInsist(draft.doc));
-  const isUseful = $derived(isAvoidingUseful(isCounted ? analysis.result?.verdict?.fit : undefined));
+  const isCounted = $derived(!analyst.isSample && !readInsist(draft.doc));
+  const isUseful = $derived(isAvoidingUseful(isCounted ? draft.analysis.result?.verdict?.fit : undefined));
 </script>
 
 {#if seconds || isUseful}

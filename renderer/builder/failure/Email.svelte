@@ -1,14 +1,14 @@
 <script lang="ts">
   import { readNotification, type Notification } from '../../../core/builders/failure.ts';
   import { setCommand } from '../../../core/submit/edit.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Choice from '../../ui/Choice.svelte';
   import Notice from '../../ui/Notice.svelte';
   import TextInput from '../../ui/TextInput.svelte';
-  import CommandField from '../CommandField.svelte';
+  import CommandField from '../fields/CommandField.svelte';
   import Reading from '../fields/Reading.svelte';
 
+  const draft = useJob();
   const MANY_MESSAGES = 20;
   const id = $props.id();
   const options = [
@@ -19,7 +19,7 @@
   ] as const;
 
   const notification = $derived(readNotification(draft.doc));
-  const jobs = $derived(analysis.result?.jobs ?? 0);
+  const jobs = $derived(draft.analysis.result?.jobs ?? 0);
 </script>
 
 <CommandField label="Send an e-mail" commands={['notification']}>

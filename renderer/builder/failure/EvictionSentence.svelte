@@ -1,13 +1,14 @@
 <script lang="ts">
   import { readResults, writeResults } from '../../../core/builders/files.ts';
   import type { EvictionRule, Rule } from '../../../core/builders/policy/rule.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import { steady } from '../../ui/field-scope.svelte.ts';
   import Select from '../../ui/Select.svelte';
   import TextInput from '../../ui/TextInput.svelte';
 
   let { rule, choose }: { rule: EvictionRule; choose: (rule: Rule) => void } = $props();
 
+  const draft = useJob();
   const actions = [
     { value: 'restart', label: 'start again' },
     { value: 'resume', label: 'continue from restart files' },

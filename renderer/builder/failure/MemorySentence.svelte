@@ -3,13 +3,14 @@
   import { MOST_DOUBLINGS, type MemoryRule } from '../../../core/builders/policy/rule.ts';
   import { memoryStepsInWords } from '../../../core/builders/policy/words.ts';
   import { readWhole } from '../../../core/typed/amounts.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import NumberInput from '../../ui/NumberInput.svelte';
   import type { SentenceProps } from './sentence.ts';
 
   let { rule, largestMb, type, choose }: SentenceProps<MemoryRule> & { largestMb: number | undefined } = $props();
 
+  const draft = useJob();
   const firstMb = $derived(megabytesIn(readFirstMemory(draft.doc) ?? ''));
   const fitted = $derived({ ...rule, mostMb: largestMb ?? rule.mostMb });
   const [topMb, fittedMb] = $derived([topMemory(rule, firstMb), topMemory(fitted, firstMb)]);

@@ -4,9 +4,8 @@
   import { tick } from 'svelte';
   import { readAvoid, setAvoid, USUAL_AVOID_SECONDS } from '../../../core/builders/avoid.ts';
   import { bounded, isExitRule, ruleFor, USUAL_RETRY, type Rule } from '../../../core/builders/policy/rule.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
-  import { draft } from '../../state/draft.svelte.ts';
-  import { liveAnswer } from '../../state/live-answer.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
+  import { analyst, liveAnswer } from '../../state/analyst.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import MenuButton from '../../ui/MenuButton.svelte';
   import Messages from '../../ui/Messages.svelte';
@@ -20,6 +19,7 @@
 
   let { rules, onrules }: { rules: Rule[]; onrules: (rules: Rule[]) => void } = $props();
 
+  const draft = useJob();
   const order = ['exit', 'crash', 'failure', 'time', 'memory', 'eviction'];
   const names = {
     exit: 'Exit code rule',
@@ -34,8 +34,8 @@
   let problem: { row?: number; message: string } | undefined = $state.raw();
 
   const keys = new RowKeys();
-  const largest = liveAnswer(() => analysis.query('largestMemory', undefined));
-  const largestMb = $derived(analysis.pool && largest.value);
+  const largest = liveAnswer(() => draft.analysis.query('largestMemory', undefined));
+  const largestMb = $derived(analyst.pool && largest.value);
 
   // The exit rules are written together, and Perch writes no endless retry.
   const write = (touched: Rule, all: Rule[]): void => onrules(isExitRule(touched) ? all.map(bounded) : all);

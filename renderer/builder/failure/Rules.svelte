@@ -1,11 +1,13 @@
 <script lang="ts">
   import { readRules, ruleCommands, unreadCommands, writeRules } from '../../../core/builders/policy/index.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import { steady } from '../../ui/field-scope.svelte.ts';
-  import CommandField from '../CommandField.svelte';
+  import CommandField from '../fields/CommandField.svelte';
   import RawRow from '../fields/RawRow.svelte';
   import Reading from '../fields/Reading.svelte';
   import RuleList from './RuleList.svelte';
+
+  const draft = useJob();
 
   // A line that becomes readable as it is typed in stays a line until it is left.
   const read = steady(() => ({ rules: readRules(draft.doc), unread: unreadCommands(draft.doc) }));

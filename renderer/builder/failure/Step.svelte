@@ -1,12 +1,14 @@
 <script lang="ts">
   import { readAvoid } from '../../../core/builders/avoid.ts';
-  import { draft } from '../../state/draft.svelte.ts';
-  import Reach from '../Reach.svelte';
+  import { useJob } from '../../documents/job.svelte.ts';
+  import Reach from '../fields/Reach.svelte';
   import Avoid from './Avoid.svelte';
   import Email from './Email.svelte';
   import Rules from './Rules.svelte';
   import Success from './Success.svelte';
   import WhatHappens from './WhatHappens.svelte';
+
+  const draft = useJob();
 </script>
 
 <Rules />

@@ -1,13 +1,14 @@
 <!-- @component What a job must do besides exiting well, for programs that exit with 0 whatever happens. -->
 <script lang="ts">
   import { readSuccess, setSuccess, type SuccessRule } from '../../../core/success/rules.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Checkbox from '../../ui/Checkbox.svelte';
   import Field from '../../ui/Field.svelte';
   import Notice from '../../ui/Notice.svelte';
   import TextInput from '../../ui/TextInput.svelte';
 
+  const draft = useJob();
   const id = $props.id();
   const fields: { rule: SuccessRule; label: string; placeholder: string }[] = [
     { rule: 'failureText', label: 'It has failed if it prints', placeholder: 'licence error | diverged' },

@@ -13,7 +13,8 @@
   import { readCase } from '../../../core/policy/cases.ts';
   import type { OutcomeRow } from '../../../core/policy/outcome-table.ts';
   import type { Case } from '../../../core/policy/simulate.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
+  import { analyst } from '../../state/analyst.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import { FieldScope } from '../../ui/field-scope.svelte.ts';
   import Field from '../../ui/Field.svelte';
@@ -21,6 +22,7 @@
   import Status, { type StatusLook } from '../../ui/Status.svelte';
   import TextInput from '../../ui/TextInput.svelte';
 
+  const draft = useJob();
   const looks: Record<OutcomeRow['end'], StatusLook> = {
     done: { icon: CircleCheck, word: 'Done', tone: 'good' },
     failed: { icon: CircleX, word: 'Failed', tone: 'danger' },
@@ -42,9 +44,8 @@
   let isRefused = $state(false);
 
   $effect(() => {
-    void analysis.result;
     let isLatest = true;
-    void analysis
+    void draft.analysis
       .whatHappens(added)
       // The analysis reports whatever keeps a job from being read.
       .catch(() => [])
@@ -99,7 +100,7 @@
         {/each}
       </tbody>
     </table>
-    {#if analysis.submitter.siteRules === undefined}
+    {#if analyst.submitter.siteRules === undefined}
       <p class="small muted">
         The pool may hold, release or remove jobs too. Its rules join the table once you connect.
       </p>

@@ -2,10 +2,11 @@
 <script lang="ts">
   import Braces from '@lucide/svelte/icons/braces';
   import { columnMacros } from '../../../core/builders/runs.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import MenuButton from '../../ui/MenuButton.svelte';
 
   let { field, onmacro }: { field: string; onmacro: (macro: string) => void } = $props();
+  const draft = useJob();
   const items = $derived(
     columnMacros(draft.doc).map(({ macro, label }) => ({ label, hint: macro, run: () => onmacro(macro) })),
   );

@@ -3,12 +3,13 @@
   import Braces from '@lucide/svelte/icons/braces';
   import type { ComponentProps } from 'svelte';
   import { runMacros } from '../../../core/builders/runs.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import MenuButton from '../../ui/MenuButton.svelte';
   import TextInput from '../../ui/TextInput.svelte';
   import type { TextBox } from '../../ui/typing.svelte.ts';
 
   let { label, ...input }: ComponentProps<typeof TextInput> & { label: string } = $props();
+  const draft = useJob();
   let element: TextBox | undefined = $state();
 
   function insert(macro: string): void {

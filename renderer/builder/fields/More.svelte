@@ -2,8 +2,7 @@
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { Snippet } from 'svelte';
-  import { analysis } from '../../state/analysis.svelte.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
 
   interface Props {
     label: string;
@@ -13,12 +12,13 @@
   }
 
   let { label, commands, isInUse, children }: Props = $props();
+  const draft = useJob();
   let open = $state(false);
 
   const isWanted = $derived(
     isInUse ||
       commands.includes(draft.commandAtCaret ?? '') ||
-      analysis.diagnostics.some(({ command }) => commands.includes(command ?? '')),
+      draft.analysis.diagnostics.some(({ command }) => commands.includes(command ?? '')),
   );
   $effect(() => {
     if (isWanted) open = true;

@@ -1,13 +1,14 @@
 <!-- @component A command as it is written, for when no form can show it. -->
 <script lang="ts">
   import { writeRaw } from '../../../core/builders/raw-command.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Messages from '../../ui/Messages.svelte';
   import TextInput from '../../ui/TextInput.svelte';
 
   let { command }: { command: string } = $props();
 
+  const draft = useJob();
   const isQueue = $derived(command === 'queue');
   const range = $derived(draft.rangeOf(command));
   const statement = $derived(range ? draft.text.slice(range.from, range.to) : '');

@@ -5,7 +5,7 @@ the commands change for another reason. What the form cannot show becomes a raw 
 <script lang="ts" generics="Value">
   import type { Snippet } from 'svelte';
   import type { Edit } from '../../../core/text.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import { rewindWithFields, steady } from '../../ui/field-scope.svelte.ts';
   import RawRow from './RawRow.svelte';
 
@@ -22,6 +22,7 @@ the commands change for another reason. What the form cannot show becomes a raw 
 
   let { commands, value, write, children, wayOut }: Props = $props();
 
+  const draft = useJob();
   const source = $derived(
     commands
       .map((command) => draft.rangeOf(command))

@@ -8,12 +8,13 @@
     type FetchTexts,
   } from '../../../core/plan/fetch-rules.ts';
   import { readSize, sizeText } from '../../../core/typed/amounts.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Field from '../../ui/Field.svelte';
   import Notice from '../../ui/Notice.svelte';
   import TextInput from '../../ui/TextInput.svelte';
   import More from '../fields/More.svelte';
 
+  const draft = useJob();
   const id = $props.id();
   const { patterns, limit } = $derived(readFetchTexts(draft.doc));
   const isLimitWrong = $derived(limit !== '' && bytesIn(limit) === undefined);

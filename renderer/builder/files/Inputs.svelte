@@ -3,17 +3,17 @@
   import FolderPlus from '@lucide/svelte/icons/folder-plus';
   import { isWholeFolder, readInputs, withInputs } from '../../../core/builders/files.ts';
   import { replaceInputs } from '../../../core/builders/program-script.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import { pathOf } from '../../state/bridge.ts';
-  import { draft } from '../../state/draft.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import DropZone from '../../ui/DropZone.svelte';
   import RowList from '../../ui/RowList.svelte';
-  import CommandField from '../CommandField.svelte';
+  import CommandField from '../fields/CommandField.svelte';
   import MacroInput from '../fields/MacroInput.svelte';
-  import { inputPath, pick } from '../fields/picking.ts';
   import Reading from '../fields/Reading.svelte';
 
+  const draft = useJob();
   const commands = ['transfer_input_files'];
   const inputs = $derived(readInputs(draft.doc));
   const help = $derived(
@@ -25,7 +25,15 @@
   );
 
   function add(paths: string[]): void {
-    draft.edit(replaceInputs(draft.doc, withInputs(inputs, paths.filter(Boolean).map(inputPath))));
+    draft.edit(
+      replaceInputs(
+        draft.doc,
+        withInputs(
+          inputs,
+          paths.filter(Boolean).map((path) => draft.inputPath(path)),
+        ),
+      ),
+    );
   }
 </script>
 
@@ -36,8 +44,10 @@
         <RowList noun="input" addLabel="Type a name" blank="" {rows} {onrows}>
           {#snippet row(value, onvalue, number)}<MacroInput label="Input {number}" {value} {onvalue} />{/snippet}
           {#snippet actions()}
-            <Button icon={FilePlus} onclick={() => pick('Choose input files', 'files', add)}>Add files…</Button>
-            <Button icon={FolderPlus} onclick={() => pick('Choose input folders', 'folders', add)}>Add folder…</Button>
+            <Button icon={FilePlus} onclick={() => draft.pick('Choose input files', 'files', add)}>Add files…</Button>
+            <Button icon={FolderPlus} onclick={() => draft.pick('Choose input folders', 'folders', add)}>
+              Add folder…
+            </Button>
           {/snippet}
         </RowList>
       {/snippet}

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { fieldText, typedPath } from '../../../core/builders/field-text.ts';
-  import { draft } from '../../state/draft.svelte.ts';
-  import CommandField from '../CommandField.svelte';
+  import { useJob } from '../../documents/job.svelte.ts';
+  import CommandField from '../fields/CommandField.svelte';
   import MacroInput from '../fields/MacroInput.svelte';
 
   interface Props {
@@ -14,6 +14,7 @@
   }
 
   let { command, label, placeholder, help, children }: Props = $props();
+  const draft = useJob();
   const id = $props.id();
 </script>
 

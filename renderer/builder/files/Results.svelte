@@ -1,13 +1,14 @@
 <script lang="ts">
   import { readResults, writeResults, type Results } from '../../../core/builders/files.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Choice from '../../ui/Choice.svelte';
   import Notice from '../../ui/Notice.svelte';
   import RowList from '../../ui/RowList.svelte';
-  import CommandField from '../CommandField.svelte';
+  import CommandField from '../fields/CommandField.svelte';
   import MacroInput from '../fields/MacroInput.svelte';
   import Reading from '../fields/Reading.svelte';
 
+  const draft = useJob();
   const commands = ['transfer_output_files'];
   const kinds = [
     { value: 'everything', label: 'Everything new, subfolders included' },

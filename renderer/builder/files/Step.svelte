@@ -1,12 +1,11 @@
 <script lang="ts">
   import { pathValue, readTransfer, type Transfer } from '../../../core/builders/files.ts';
   import { setCommand } from '../../../core/submit/edit.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Select from '../../ui/Select.svelte';
-  import CommandField from '../CommandField.svelte';
+  import CommandField from '../fields/CommandField.svelte';
   import More from '../fields/More.svelte';
-  import { inputPath, pick } from '../fields/picking.ts';
   import RawRow from '../fields/RawRow.svelte';
   import Reading from '../fields/Reading.svelte';
   import Fetching from './Fetching.svelte';
@@ -14,6 +13,7 @@
   import PathField from './PathField.svelte';
   import Results from './Results.svelte';
 
+  const draft = useJob();
   const id = $props.id();
   const transfer = $derived(readTransfer(draft.doc));
   const transfers = [
@@ -24,7 +24,7 @@
   const rawCommands = ['transfer_output_remaps', 'when_to_transfer_output', 'preserve_relative_paths'];
   const rawInUse = $derived(rawCommands.filter((command) => draft.value(command) !== undefined));
 
-  const useInput = ([path]: string[]): void => draft.set({ input: pathValue(inputPath(path!)) });
+  const useInput = ([path]: string[]): void => draft.set({ input: pathValue(draft.inputPath(path!)) });
 </script>
 
 <Inputs />
@@ -49,7 +49,10 @@
     placeholder="None"
     help="A file that the program reads as if it were typed, like < at a prompt."
   >
-    <Button aria-label="Browse for standard input" onclick={() => pick('Choose the standard input', 'file', useInput)}>
+    <Button
+      aria-label="Browse for standard input"
+      onclick={() => draft.pick('Choose the standard input', 'file', useInput)}
+    >
       Browse…
     </Button>
   </PathField>

@@ -8,8 +8,8 @@
   import { refuseText } from '../../../core/typed/amounts.ts';
   import { readConditionValue } from '../../../core/typed/condition-value.ts';
   import { plural } from '../../../core/words.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
+  import { analyst } from '../../state/analyst.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Combobox, { type Suggestion } from '../../ui/Combobox.svelte';
   import Messages from '../../ui/Messages.svelte';
@@ -18,6 +18,7 @@
 
   let { index, condition, oncommit }: { index: number; condition?: Condition; oncommit: () => void } = $props();
 
+  const draft = useJob();
   const ATTRIBUTES_SHOWN = 200;
   const operators = Object.entries(operatorWords).map(([value, label]) => ({ value: value as Operator, label }));
 
@@ -25,7 +26,7 @@
     () => ({ prefix: 'TARGET.', attribute: '', operator: '==', ...condition }),
     ({ value, ...rest }) => {
       if (!rest.attribute || value === undefined) return false;
-      draft.edit(setCondition(draft.doc, index, { ...rest, value }, analysis.submitter));
+      draft.edit(setCondition(draft.doc, index, { ...rest, value }, analyst.submitter));
       oncommit();
       return true;
     },
@@ -33,7 +34,7 @@
   const shown = $derived(entry.shown);
 
   const valuesOf = async (attribute: string, text = ''): Promise<CommonValue[]> =>
-    (analysis.pool && (await attempt(() => analysis.query('commonValues', { attribute, text })))) ?? [];
+    (analyst.pool && (await attempt(() => analyst.query('commonValues', { attribute, text })))) ?? [];
 
   // Fetched ahead, so that a typed value is written at once and as the right type.
   const shownAttribute = $derived(shown.attribute);
@@ -53,7 +54,7 @@
   function attributesLike(typed: string): Suggestion[] {
     const wanted = typed.trim().toLowerCase();
     const place = (name: string): number => name.toLowerCase().indexOf(wanted);
-    const found = (analysis.pool?.attributes ?? []).filter((name) => place(name) >= 0);
+    const found = (analyst.pool?.attributes ?? []).filter((name) => place(name) >= 0);
     return found
       .sort((a, b) => Math.sign(place(a)) - Math.sign(place(b)))
       .slice(0, ATTRIBUTES_SHOWN)

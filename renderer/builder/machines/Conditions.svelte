@@ -4,7 +4,7 @@
   import { tick } from 'svelte';
   import { setRow } from '../../../core/builders/requirements-edit.ts';
   import type { Row } from '../../../core/builders/requirements.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Field from '../../ui/Field.svelte';
   import { RowKeys } from '../../ui/row-keys.ts';
@@ -12,6 +12,8 @@
   import ExpressionInput from './ExpressionInput.svelte';
 
   let { rows }: { rows: Row[] } = $props();
+
+  const draft = useJob();
 
   /** The kind of the last row, while it is not in the file yet. */
   let adding: 'condition' | 'expression' | undefined = $state();

@@ -4,7 +4,7 @@
   import type { Pin } from '../../../core/builders/requirements.ts';
   import type { MachinePlatform } from '../../../core/match/summary.ts';
   import { memoryInWords, plural } from '../../../core/words.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
+  import { analyst } from '../../state/analyst.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Combobox, { type Suggestion } from '../../ui/Combobox.svelte';
@@ -26,9 +26,8 @@
 
   async function suggest(typed: string): Promise<(Suggestion & { platform?: MachinePlatform })[]> {
     const text = typed.trim();
-    const found = (analysis.pool && (await attempt(() => analysis.query('searchMachines', { text })))) ?? [];
-    if (!found.length && text)
-      return [{ text, label: `Use "${text}"`, detail: analysis.pool && 'not in the pool now' }];
+    const found = (analyst.pool && (await attempt(() => analyst.query('searchMachines', { text })))) ?? [];
+    if (!found.length && text) return [{ text, label: `Use "${text}"`, detail: analyst.pool && 'not in the pool now' }];
     return found
       .filter(({ name }) => text || !names.includes(name))
       .map(({ name, platform, cores, memoryMb }) => ({

@@ -2,12 +2,12 @@
   import { FIRST_MEMORY } from '../../../core/builders/policy/limits.ts';
   import { isSize, readRequest, setRequest, type Resource } from '../../../core/builders/resources.ts';
   import { sizeUnitOf, sizeUnits, type SizeUnit } from '../../../core/typed/amounts.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import { FieldScope, steady } from '../../ui/field-scope.svelte.ts';
   import Select from '../../ui/Select.svelte';
   import TextInput from '../../ui/TextInput.svelte';
-  import CommandField from '../CommandField.svelte';
+  import CommandField from '../fields/CommandField.svelte';
   import ColumnMenu from '../fields/ColumnMenu.svelte';
 
   interface Props {
@@ -17,6 +17,7 @@
   }
 
   let { label, resource, placeholder }: Props = $props();
+  const draft = useJob();
   const id = $props.id();
 
   let lastUnit: SizeUnit = $state('GB');

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { addNeverOn, addOnlyOn, removeNeverOn, removeOnlyOn } from '../../../core/builders/requirements-edit.ts';
   import { readRequirements, type Requirements } from '../../../core/builders/requirements.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import EarlierUsage from '../../jobs/EarlierUsage.svelte';
-  import { analysis } from '../../state/analysis.svelte.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { analyst } from '../../state/analyst.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Avoid from '../failure/Avoid.svelte';
   import Insist from '../preference/Insist.svelte';
@@ -15,6 +15,7 @@
   import UnreadableText from './UnreadableText.svelte';
   import VerdictCard from './verdict/VerdictCard.svelte';
 
+  const draft = useJob();
   const requirements = lastReadable<Requirements>((text) => readRequirements(draft.doc, text));
   const disabled = $derived(requirements.unreadable !== undefined);
   const isAnyMachine = $derived(!disabled && requirements.value.rows.every((row) => row.limitsMachines === 'no'));
@@ -34,14 +35,14 @@
     label="Only on"
     placeholder={isAnyMachine ? 'Any machine, or search' : 'See the conditions below'}
     pins={requirements.value.onlyOn}
-    onadd={(machine) => attempt(() => draft.edit(addOnlyOn(draft.doc, machine, analysis.submitter)))}
+    onadd={(machine) => attempt(() => draft.edit(addOnlyOn(draft.doc, machine, analyst.submitter)))}
     onremove={(name) => draft.edit(removeOnlyOn(draft.doc, name))}
   />
   <MachinePicker
     label="Never on"
     placeholder="Search machines"
     pins={requirements.value.neverOn}
-    onadd={({ name }) => attempt(() => draft.edit(addNeverOn(draft.doc, name, analysis.submitter)))}
+    onadd={({ name }) => attempt(() => draft.edit(addNeverOn(draft.doc, name, analyst.submitter)))}
     onremove={(name) => draft.edit(removeNeverOn(draft.doc, name))}
   />
 </fieldset>

@@ -7,26 +7,27 @@
   import { chosenSystems, effectiveSystems, type Requirements } from '../../../core/builders/requirements.ts';
   import { isAsWritten } from '../../../core/submit/overrides.ts';
   import { plural } from '../../../core/words.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
+  import { analyst } from '../../state/analyst.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Checkbox from '../../ui/Checkbox.svelte';
   import Notice from '../../ui/Notice.svelte';
   import Select from '../../ui/Select.svelte';
-  import CommandField from '../CommandField.svelte';
+  import CommandField from '../fields/CommandField.svelte';
 
   let { requirements, isReadable }: { requirements: Requirements; isReadable: boolean } = $props();
 
+  const draft = useJob();
   let showsAll = $state(false);
   /** A row that the pool lacks stays in the list when it is unticked. */
   let touched: string[] = $state.raw([]);
 
-  const choices = $derived(chosenSystems(requirements, analysis.submitter));
-  const rows = $derived(systemRows(choices, analysis.pool, [...touched, ...(showsAll ? usualSystems : [])]));
-  const effective = $derived(systemsInWords(effectiveSystems(requirements, analysis.submitter)));
+  const choices = $derived(chosenSystems(requirements, analyst.submitter));
+  const rows = $derived(systemRows(choices, analyst.pool, [...touched, ...(showsAll ? usualSystems : [])]));
+  const effective = $derived(systemsInWords(effectiveSystems(requirements, analyst.submitter)));
   const isWholeStory = $derived(isReadable && isAsWritten(draft.doc, 'requirements'));
   const further = $derived(furtherSystemsInWords(requirements));
-  const submitter = $derived(analysis.isSample ? 'this computer' : 'the access point');
+  const submitter = $derived(analyst.isSample ? 'this computer' : 'the access point');
 
   function set(system: string, archs: string[] | undefined): void {
     touched = [...touched, system];
@@ -36,7 +37,7 @@
 
 <CommandField label="Operating system" commands={['requirements']}>
   {#snippet aside()}
-    {#if analysis.pool}
+    {#if analyst.pool}
       <Button look="link" small aria-expanded={showsAll} onclick={() => (showsAll = !showsAll)}>
         {showsAll ? 'Fewer systems' : 'More systems'}
       </Button>
@@ -79,7 +80,7 @@
   {:else if isWholeStory && requirements.assumes.arch}
     <Notice>
       The file does not say 32 or 64 bit, so HTCondor assumes that of {submitter}:
-      <strong>{archName([analysis.submitter.arch.toUpperCase()])}</strong>.
+      <strong>{archName([analyst.submitter.arch.toUpperCase()])}</strong>.
     </Notice>
   {:else if isWholeStory && choices[0]?.system === anySystem && !further}
     <Notice>With nothing ticked, this list allows {effective}.</Notice>

@@ -2,11 +2,13 @@
 <script lang="ts">
   import { problemWith, type Unreadable } from '../../../core/classad/expression-text.ts';
   import { refuseText } from '../../../core/typed/amounts.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Notice from '../../ui/Notice.svelte';
   import ExpressionInput from './ExpressionInput.svelte';
 
   let { command, unreadable }: { command: string; unreadable: Unreadable } = $props();
+
+  const draft = useJob();
 
   function write(text: string): void {
     const problem = problemWith(text);

@@ -3,12 +3,14 @@
   import X from '@lucide/svelte/icons/x';
   import { setInsist, wishInWords } from '../../../core/builders/insist.ts';
   import type { Lapsing } from '../../../core/builders/lapsing.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import DurationInput from '../../ui/DurationInput.svelte';
   import Messages from '../../ui/Messages.svelte';
 
   let { insist, wish }: { insist: Lapsing; wish?: string } = $props();
+
+  const draft = useJob();
 </script>
 
 <div

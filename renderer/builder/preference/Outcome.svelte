@@ -2,21 +2,21 @@
 <script lang="ts">
   import { readInsist, setInsist, USUAL_INSIST_SECONDS } from '../../../core/builders/insist.ts';
   import { preferredByInWords, rankOutcome } from '../../../core/match/preference-words.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Notice from '../../ui/Notice.svelte';
-  import Reach from '../Reach.svelte';
+  import Reach from '../fields/Reach.svelte';
   import Insist from './Insist.svelte';
   import { livePreference } from './live-preference.ts';
   import MachineList from './MachineList.svelte';
 
+  const draft = useJob();
   const answer = livePreference();
   const preference = $derived(answer.value);
   const insist = $derived(readInsist(draft.doc));
   const outcome = $derived(preference && rankOutcome(preference));
   const preferredBy = $derived(preference && preferredByInWords(preference));
-  const verdict = $derived(analysis.result?.verdict);
+  const verdict = $derived(draft.analysis.result?.verdict);
 
   function startInsisting(): void {
     draft.edit(setInsist(draft.doc, { wish: preference!.wish!, seconds: USUAL_INSIST_SECONDS }));

@@ -2,17 +2,18 @@
   import { sliderNames, sliders, type Slider as SliderName } from '../../../core/builders/rank-terms.ts';
   import { moveSlider, readRank, setRankRest, TOP_POSITION, type Rank } from '../../../core/builders/rank.ts';
   import { diskInWords, memoryInWords } from '../../../core/words.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
+  import { analyst } from '../../state/analyst.svelte.ts';
   import Field from '../../ui/Field.svelte';
   import Notice from '../../ui/Notice.svelte';
   import Slider from '../../ui/Slider.svelte';
-  import CommandField from '../CommandField.svelte';
+  import CommandField from '../fields/CommandField.svelte';
   import ExpressionInput from '../machines/ExpressionInput.svelte';
   import { lastReadable } from '../machines/last-readable.svelte.ts';
   import UnreadableText from '../machines/UnreadableText.svelte';
   import Outcome from './Outcome.svelte';
 
+  const draft = useJob();
   const looks: Record<SliderName, { label: string; amount: (value: number) => string }> = {
     speed: { label: 'Speed', amount: (kiloflops) => `${(kiloflops / 1e6).toFixed(1)} GFLOPS` },
     memory: { label: 'Memory', amount: memoryInWords },
@@ -22,12 +23,12 @@
   };
 
   const id = $props.id();
-  const rank = lastReadable<Rank>((text) => readRank(draft.doc, analysis.pool, text));
+  const rank = lastReadable<Rank>((text) => readRank(draft.doc, analyst.pool, text));
   const hasSliders = $derived(rank.value.sliderText !== '');
 
   function rangeInPool(slider: SliderName): string {
-    if (!analysis.pool) return '';
-    const spread = analysis.pool.spreads[sliders[slider].attribute];
+    if (!analyst.pool) return '';
+    const spread = analyst.pool.spreads[sliders[slider].attribute];
     if (!spread) return 'No machine reports it';
     const [least, most] = [spread.least, spread.most].map(looks[slider].amount) as [string, string];
     const unit = / \w+$/.exec(most)?.[0] ?? '';
@@ -54,7 +55,7 @@
             aria-describedby="{id}-{slider}-range"
             max={TOP_POSITION}
             value={position}
-            onvalue={(next) => draft.edit(moveSlider(draft.doc, slider, next, analysis.pool))}
+            onvalue={(next) => draft.edit(moveSlider(draft.doc, slider, next, analyst.pool))}
           />
           <span class={['position', { muted: !position }]} aria-hidden="true">{position || 'Off'}</span>
         </div>

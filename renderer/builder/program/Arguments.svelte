@@ -1,10 +1,12 @@
 <script lang="ts">
   import { readArguments, writeArguments, type Argument } from '../../../core/builders/program-arguments.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import RowList from '../../ui/RowList.svelte';
-  import CommandField from '../CommandField.svelte';
+  import CommandField from '../fields/CommandField.svelte';
   import MacroInput from '../fields/MacroInput.svelte';
   import Reading from '../fields/Reading.svelte';
+
+  const draft = useJob();
 </script>
 
 <CommandField

@@ -1,10 +1,11 @@
 <script lang="ts">
   import { typedPath } from '../../../core/builders/field-text.ts';
   import { readImage, writeImage } from '../../../core/builders/program-container.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import TextInput from '../../ui/TextInput.svelte';
-  import CommandField from '../CommandField.svelte';
+  import CommandField from '../fields/CommandField.svelte';
 
+  const draft = useJob();
   const id = $props.id();
 </script>
 

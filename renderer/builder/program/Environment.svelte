@@ -6,16 +6,17 @@
     type EnvironmentRow,
   } from '../../../core/builders/program-arguments.ts';
   import { refuseText } from '../../../core/typed/amounts.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
+  import { analyst } from '../../state/analyst.svelte.ts';
   import RowList from '../../ui/RowList.svelte';
   import TextInput from '../../ui/TextInput.svelte';
-  import CommandField from '../CommandField.svelte';
+  import CommandField from '../fields/CommandField.svelte';
   import MacroInput from '../fields/MacroInput.svelte';
   import Reading from '../fields/Reading.svelte';
 
+  const draft = useJob();
   const NO_NAME = 'Give this variable a name, or remove it.';
-  const platform = $derived(analysis.submitter.opSys === 'WINDOWS' ? 'win32' : 'linux');
+  const platform = $derived(analyst.submitter.opSys === 'WINDOWS' ? 'win32' : 'linux');
 
   function readName(typed: string, value: string): string {
     const name = typed.trim();

@@ -4,6 +4,7 @@
   import type { Survey, SurveyedFile } from '../../../core/builders/command-line-survey.ts';
   import type { Script } from '../../../core/builders/script.ts';
   import { sizeInWords } from '../../../core/words.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Checkbox from '../../ui/Checkbox.svelte';
@@ -11,13 +12,13 @@
   import Dialog from '../../ui/Dialog.svelte';
   import Field from '../../ui/Field.svelte';
   import Notice from '../../ui/Notice.svelte';
-  import { pick } from '../fields/picking.ts';
   import CommandSummary from './CommandSummary.svelte';
   import { Paste } from './paste.svelte.ts';
   import { places } from './places.ts';
   import ScriptDialog from './ScriptDialog.svelte';
 
   let { onclose }: { onclose: () => void } = $props();
+  const draft = useJob();
   const id = $props.id();
   const paste = new Paste();
   const systems = [
@@ -83,7 +84,7 @@
         <Button
           small
           aria-label="Change the folder"
-          onclick={() => pick('The folder where you run it', 'folder', ([path]) => (paste.folder = path))}
+          onclick={() => draft.pick('The folder where you run it', 'folder', ([path]) => (paste.folder = path))}
         >
           Change…
         </Button>

@@ -12,19 +12,20 @@
     writeProgram,
   } from '../../../core/builders/program.ts';
   import { resolve } from '../../../core/submit/paths.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
+  import { analyst } from '../../state/analyst.svelte.ts';
   import { perch } from '../../state/bridge.ts';
   import { computer } from '../../state/computer.ts';
-  import { draft } from '../../state/draft.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Checkbox from '../../ui/Checkbox.svelte';
   import Field from '../../ui/Field.svelte';
   import Status from '../../ui/Status.svelte';
 
+  const draft = useJob();
   const program = $derived(readProgram(draft.doc));
   const isOn = $derived(isPerPlatform(program));
   const isSent = $derived(readProgramPlace(draft.doc) === 'sent');
-  const variants = $derived(isOn ? variantsFor(program, analysis.pool?.systems ?? []) : []);
+  const variants = $derived(isOn ? variantsFor(program, analyst.pool?.systems ?? []) : []);
   let onDisk: Record<string, boolean> = $state.raw({});
 
   async function look(): Promise<void> {

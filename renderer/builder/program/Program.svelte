@@ -13,22 +13,20 @@
     type ProgramPlace,
   } from '../../../core/builders/program.ts';
   import { interpreterFor } from '../../../core/builders/program-interpreters.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import { pathOf, perch } from '../../state/bridge.ts';
   import { attempt } from '../../state/notices.svelte.ts';
-  import { draft } from '../../state/draft.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Choice from '../../ui/Choice.svelte';
   import DropZone from '../../ui/DropZone.svelte';
   import Notice from '../../ui/Notice.svelte';
   import TextInput from '../../ui/TextInput.svelte';
-  import CommandField from '../CommandField.svelte';
+  import CommandField from '../fields/CommandField.svelte';
   import ColumnMenu from '../fields/ColumnMenu.svelte';
-  import { home, pick, settleBeside } from '../fields/picking.ts';
   import Reading from '../fields/Reading.svelte';
-  import { jobSystems } from './job-systems.ts';
   import { places } from './places.ts';
 
+  const draft = useJob();
   const id = $props.id();
   const program = $derived(readProgram(draft.doc));
   const place = $derived(readProgramPlace(draft.doc));
@@ -40,9 +38,9 @@
   async function use([path]: string[]): Promise<void> {
     if (!path) return;
     const { head } = await perch.findFacts([{ kind: 'head', name: path }]);
-    await analysis.settled();
-    if (interpreterFor(path) || !looksInstalled(path)) settleBeside(path);
-    draft.edit(pickProgram(draft.doc, { path, head: head.get(path) ?? '' }, jobSystems()[0]!, home()));
+    await draft.analysis.settled();
+    if (interpreterFor(path) || !looksInstalled(path)) draft.settleBeside(path);
+    draft.edit(pickProgram(draft.doc, { path, head: head.get(path) ?? '' }, draft.analysis.systems[0]!, draft.home));
   }
 </script>
 
@@ -58,7 +56,7 @@
         onvalue={(text) => setProgram(typedPath(text))}
       />
       <ColumnMenu field="the program" onmacro={setProgram} />
-      <Button aria-label="Browse for the program" onclick={() => pick('Choose the program', 'file', use)}>
+      <Button aria-label="Browse for the program" onclick={() => draft.pick('Choose the program', 'file', use)}>
         Browse…
       </Button>
     </div>
@@ -71,7 +69,7 @@
   <Reading
     commands={['transfer_executable']}
     value={place}
-    write={(chosen: ProgramPlace) => writeProgramPlace(draft.doc, chosen, jobSystems()[0]!)}
+    write={(chosen: ProgramPlace) => writeProgramPlace(draft.doc, chosen, draft.analysis.systems[0]!)}
   >
     {#snippet children(chosen, change)}
       <Choice label="Where the program is" options={places} value={isInDoubt ? undefined : chosen} onvalue={change} />

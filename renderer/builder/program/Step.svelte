@@ -10,13 +10,12 @@
   import type { TextFile } from '../../../core/api/workspace.ts';
   import { isCodePage } from '../../../core/code-pages.ts';
   import { resolve } from '../../../core/submit/paths.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
+  import { analyst } from '../../state/analyst.svelte.ts';
+  import { run } from '../../state/bridge.ts';
   import { computer } from '../../state/computer.ts';
-  import { draft } from '../../state/draft.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
-  import { readText } from '../../state/read-text.ts';
-  import { templates } from '../../state/templates.svelte.ts';
-  import { writeText } from '../../state/write-text.ts';
+  import { readText, writeText } from '../../state/text-files.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import More from '../fields/More.svelte';
   import Arguments from './Arguments.svelte';
@@ -27,6 +26,7 @@
   import Program from './Program.svelte';
   import ScriptDialog from './ScriptDialog.svelte';
 
+  const draft = useJob();
   let isPasting = $state(false);
   let edited: TextFile | undefined = $state.raw();
   const program = $derived(readProgram(draft.doc));
@@ -48,7 +48,7 @@
     const { path, encoding: own } = edited!;
     // A Linux shell can't read UTF-16, or past a byte order mark.
     if (!(await writeText({ path, text, encoding: shell === 'posix' && !isCodePage(own) ? encoding : own }))) return;
-    analysis.lookAtDiskAgain();
+    analyst.lookAtDiskAgain();
     edited = undefined;
   }
 </script>
@@ -58,7 +58,7 @@
   {#if shell}
     <Button onclick={() => attempt(editScript)}>Edit the script…</Button>
   {:else if !program}
-    <Button icon={LayoutTemplate} onclick={() => (templates.dialog = 'choose')}>Start from a template…</Button>
+    <Button icon={LayoutTemplate} onclick={() => run('newFromTemplate')}>Start from a template…</Button>
   {/if}
 </div>
 {#if isContainerJob}<Container />{/if}

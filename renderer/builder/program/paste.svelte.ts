@@ -13,22 +13,19 @@ import { basename, dirname, join, resolve } from '../../../core/submit/paths.ts'
 import { noFacts } from '../../../core/submit/world.ts';
 import { applyEdits, type Edit } from '../../../core/text.ts';
 import { listInWords } from '../../../core/words.ts';
-import { analysis } from '../../state/analysis.svelte.ts';
+import { useJob, type JobDocument } from '../../documents/job.svelte.ts';
+import { analyst } from '../../state/analyst.svelte.ts';
 import { perch } from '../../state/bridge.ts';
 import { computer } from '../../state/computer.ts';
-import { draft } from '../../state/draft.svelte.ts';
 import { notices } from '../../state/notices.svelte.ts';
-import { home, settleBeside } from '../fields/picking.ts';
-import { jobSystems } from './job-systems.ts';
 
 const { platform } = computer;
-const isHomeless = (): boolean => !draft.path && !draft.origin.folder;
 
-function survey(pasted: Pasted, chosen: string | undefined): Promise<Survey> {
+function survey(draft: JobDocument, pasted: Pasted, chosen: string | undefined): Promise<Survey> {
   const { folder, name: fileName } = draft;
-  const { submitter } = analysis;
+  const { submitter } = analyst;
   const world = { platform, folder, fileName, submitter, facts: noFacts(), fileChecks: true, now: 0, seed: 1 };
-  const whereabouts = { chosen, isHomeless: isHomeless() };
+  const whereabouts = { chosen, isHomeless: draft.isHomeless };
   return withFacts(world, (known) => surveyPasted(pasted, known, whereabouts), perch.findFacts);
 }
 
@@ -39,6 +36,7 @@ async function existing(paths: string[]): Promise<string[]> {
 
 /** Pasted commands, what the user has decided about them, and the job that they become. */
 export class Paste {
+  readonly #draft = useJob();
   text: string = $state('');
   folder: string | undefined = $state();
   place: ProgramPlace | undefined = $state();
@@ -46,10 +44,12 @@ export class Paste {
   ticks: Record<string, boolean> = $state({});
 
   readonly result: PasteResult | undefined = $derived(
-    this.text.trim() ? parsePasted(this.text, platform, pastedMacros(draft.doc)) : undefined,
+    this.text.trim() ? parsePasted(this.text, platform, pastedMacros(this.#draft.doc)) : undefined,
   );
   readonly pasted: Pasted | undefined = $derived(this.result?.ok ? this.result.pasted : undefined);
-  readonly surveying: Promise<Survey> | undefined = $derived(this.pasted && survey(this.pasted, this.folder));
+  readonly surveying: Promise<Survey> | undefined = $derived(
+    this.pasted && survey(this.#draft, this.pasted, this.folder),
+  );
 
   isTicked({ path, isSuggested }: SurveyedFile): boolean {
     return this.ticks[path] ?? isSuggested;
@@ -58,7 +58,7 @@ export class Paste {
   choices(found: Survey): CommandChoices {
     const chosen = this.pasted?.isForOwnShell ? undefined : this.system;
     return {
-      system: chosen ?? found.system ?? jobSystems()[0]!,
+      system: chosen ?? found.system ?? this.#draft.analysis.systems[0]!,
       place: this.place ?? found.program.place,
       inputs: found.files.filter((file) => this.isTicked(file)).map(({ path }) => path),
     };
@@ -70,12 +70,12 @@ export class Paste {
     const found = await this.surveying;
     if (!pasted || !found) return undefined;
     const choices = this.choices(found);
-    if (!pasted.line) return scriptFrom(pasted, found, choices, draft.doc);
+    if (!pasted.line) return scriptFrom(pasted, found, choices, this.#draft.doc);
     const sendsProgram = found.program.isHere && choices.place === 'sent';
-    if (found.folder !== draft.folder || sendsProgram || found.files.some(({ stat }) => stat))
-      settleBeside(join(found.folder, 'job.sub', platform));
-    const edits = applyCommandLine(draft.doc, pasted.line, found, choices, home());
-    const isLaunched = readLaunched(parseDocument(applyEdits(draft.text, edits)));
+    if (found.folder !== this.#draft.folder || sendsProgram || found.files.some(({ stat }) => stat))
+      this.#draft.settleBeside(join(found.folder, 'job.sub', platform));
+    const edits = applyCommandLine(this.#draft.doc, pasted.line, found, choices, this.#draft.home);
+    const isLaunched = readLaunched(parseDocument(applyEdits(this.#draft.text, edits)));
     this.#edit(edits, choices.system, Boolean(isLaunched ?? this.system ?? found.system));
     return undefined;
   }
@@ -94,10 +94,13 @@ export class Paste {
 
     // Where nothing else says where the commands run, the script's place does.
     const isAdrift =
-      isHomeless() && !this.folder && first.folder === draft.folder && !first.files.some(({ stat }) => stat);
-    const found = isAdrift ? await survey(this.pasted!, dirname(path, platform)) : first;
+      this.#draft.isHomeless &&
+      !this.folder &&
+      first.folder === this.#draft.folder &&
+      !first.files.some(({ stat }) => stat);
+    const found = isAdrift ? await survey(this.#draft, this.pasted!, dirname(path, platform)) : first;
     const choices = { ...this.choices(found), system: this.choices(first).system };
-    const final = script.text === offered.text ? scriptFrom(this.pasted!, found, choices, draft.doc) : script;
+    const final = script.text === offered.text ? scriptFrom(this.pasted!, found, choices, this.#draft.doc) : script;
     const inFolder = (name: string): string => resolve(found.folder, name, platform);
     const known = namesInScript(offered.text, script.shell);
     const added = await existing(
@@ -108,18 +111,18 @@ export class Paste {
     const inputs = [...choices.inputs.map(inFolder), ...added];
     const unseen = isAdrift ? inputs : added;
 
-    settleBeside(join(found.folder, 'job.sub', platform));
-    const edits = useScript(draft.doc, { ...final, path, inputs }, home());
+    this.#draft.settleBeside(join(found.folder, 'job.sub', platform));
+    const edits = useScript(this.#draft.doc, { ...final, path, inputs }, this.#draft.home);
     await perch.writeTextFile({ path, ...scriptAsSaved(final) });
     this.#edit(edits, choices.system, true);
-    analysis.lookAtDiskAgain();
+    analyst.lookAtDiskAgain();
     if (unseen.length > 0)
       notices.show(`Sent with the script: ${listInWords(unseen.map((each) => basename(each, platform)))}.`);
     return true;
   }
 
   #edit(edits: Edit[], system: System, isForOneSystem: boolean): void {
-    const isElsewhere = isForOneSystem && jobSystems().some((each) => each !== system);
-    draft.edit(isElsewhere ? keptTo(system, draft.doc, edits) : edits);
+    const isElsewhere = isForOneSystem && this.#draft.analysis.systems.some((each) => each !== system);
+    this.#draft.edit(isElsewhere ? keptTo(system, this.#draft.doc, edits) : edits);
   }
 }

@@ -3,20 +3,20 @@
   import type { JobView } from '../../../core/api/trial.ts';
   import { toFailure } from '../../../core/errors.ts';
   import { plural, sizeInWords } from '../../../core/words.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import { perch } from '../../state/bridge.ts';
   import Notice from '../../ui/Notice.svelte';
   import FileTree from './FileTree.svelte';
-  import { chosenJob } from './trial.svelte.ts';
 
   let { index }: { index: number } = $props();
+  const draft = useJob();
   const PAUSE_MS = 150;
   let view: JobView | string | undefined = $state.raw();
 
   $effect(() => {
     // A new analysis may mean that files have changed.
-    void analysis.result;
-    const job = chosenJob(index);
+    void draft.analysis.result;
+    const job = draft.trial.chosenJob(index);
     let isWanted = true;
     const timer = setTimeout(async () => {
       const found = await perch.viewJob(job).catch((error: unknown) => toFailure(error).message);

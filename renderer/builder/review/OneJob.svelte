@@ -1,14 +1,15 @@
 <!-- @component A close look at one job of the sweep: what it will see, and a try of it. -->
 <script lang="ts">
   import { readWhole } from '../../../core/typed/amounts.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Field from '../../ui/Field.svelte';
   import TextInput from '../../ui/TextInput.svelte';
   import JobFolder from './JobFolder.svelte';
   import SiteEffects from './site/SiteEffects.svelte';
-  import { trial } from './trial.svelte.ts';
   import TryOne from './TryOne.svelte';
 
   let { jobs }: { jobs: number } = $props();
+  const { trial } = useJob();
   const index = $derived(Math.min(Math.max(trial.wantedNumber, 0), jobs - 1));
 </script>
 

@@ -10,20 +10,19 @@
     reviewCaveat,
   } from '../../../core/builders/review.ts';
   import { preferredByInWords } from '../../../core/match/preference-words.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
-  import { draft } from '../../state/draft.svelte.ts';
-  import { navigation } from '../../state/navigation.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Notice from '../../ui/Notice.svelte';
   import { livePreference } from '../preference/live-preference.ts';
-  import { steps } from '../steps.ts';
+  import { steps } from '../fields/steps.ts';
   import OneJob from './OneJob.svelte';
 
+  const draft = useJob();
   const preference = livePreference();
   const preferredBy = $derived(preference.value && preferredByInWords(preference.value));
   const sentences: Record<string, string[]> = $derived({
     program: describeProgram(draft.doc),
     files: describeFiles(draft.doc),
-    runs: describeRuns(draft.doc, analysis.result?.jobs ?? null),
+    runs: describeRuns(draft.doc, draft.analysis.result?.jobs ?? null),
     machines: describeMachines(draft.doc),
     preference: [...describeRank(draft.doc), ...(preferredBy ? [preferredBy] : [])],
     failure: describeFailure(draft.doc),
@@ -35,7 +34,7 @@
 <ul class="plain-list card">
   {#each steps.filter(({ name }) => sentences[name]?.length) as { name, label, icon: Glyph } (name)}
     <li>
-      <button onclick={() => (navigation.step = name)}>
+      <button onclick={() => (draft.page = name)}>
         <span class="glyph"><Glyph size={16} /></span>
         <span class="sentences stack grow">
           <span class="visually-hidden">{label}:</span>
@@ -46,7 +45,7 @@
     </li>
   {/each}
 </ul>
-{#if analysis.result?.jobs && !draft.isBlank}<OneJob jobs={analysis.result.jobs} />{/if}
+{#if draft.analysis.result?.jobs && !draft.isBlank}<OneJob jobs={draft.analysis.result.jobs} />{/if}
 
 <style>
   ul {

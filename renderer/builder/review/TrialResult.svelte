@@ -4,7 +4,7 @@
   import { isFixedSize, proposeRequests } from '../../../core/trial/propose.ts';
   import { endingInWords } from '../../../core/trial/words.ts';
   import { sizeInWords } from '../../../core/words.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Field from '../../ui/Field.svelte';
@@ -13,6 +13,7 @@
   import Output from './Output.svelte';
 
   let { title, result, output }: { title: string; result: TrialResult; output: string } = $props();
+  const draft = useJob();
   const tones = { succeeded: 'good', failed: 'error', held: 'error', stopped: 'info', 'out-of-time': 'info' } as const;
   const inputs = $derived(readInputs(draft.doc));
   // A run that ended early says too little of what a whole one needs.

@@ -1,12 +1,13 @@
 <script lang="ts">
   import { CONCURRENCY_LIMITS } from '../../../core/match/concurrency.ts';
   import { readWhole } from '../../../core/typed/amounts.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import TextInput from '../../ui/TextInput.svelte';
-  import CommandField from '../CommandField.svelte';
+  import CommandField from '../fields/CommandField.svelte';
   import More from '../fields/More.svelte';
   import SharedLimits from './SharedLimits.svelte';
 
+  const draft = useJob();
   const id = $props.id();
   const commands = ['max_materialize'];
   const limit = $derived(draft.value('max_materialize') ?? '');

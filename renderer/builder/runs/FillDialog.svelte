@@ -7,7 +7,7 @@
   import { placeRows, type Target, type Way } from '../../../core/sweep/place-rows.ts';
   import { isFilled, type Table } from '../../../core/sweep/table.ts';
   import { plural } from '../../../core/words.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Choice from '../../ui/Choice.svelte';
   import Dialog from '../../ui/Dialog.svelte';
@@ -29,6 +29,7 @@
   }
 
   let { title, present, target: settled, make, subject, ontable, onclose, children }: Props = $props();
+  const draft = useJob();
   let way: Way = $state('replace');
   let answered: { subject: unknown; answers: Record<string, string> } | undefined = $state.raw();
 

@@ -2,10 +2,11 @@
   import { extensionOf, folderTable, type Entry } from '../../../core/sweep/folder.ts';
   import { definedNames } from '../../../core/sweep/names.ts';
   import type { Table } from '../../../core/sweep/table.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Select from '../../ui/Select.svelte';
   import FillDialog from './FillDialog.svelte';
 
+  const draft = useJob();
   let { entries, ...fill }: { entries: Entry[]; present: Table; ontable: (table: Table) => void; onclose: () => void } =
     $props();
 

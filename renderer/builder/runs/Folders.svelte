@@ -2,16 +2,16 @@
   import FolderPlus from '@lucide/svelte/icons/folder-plus';
   import { pathValue } from '../../../core/builders/files.ts';
   import type { RunsOf } from '../../../core/builders/runs.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import { pathOf } from '../../state/bridge.ts';
-  import { draft } from '../../state/draft.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import DropZone from '../../ui/DropZone.svelte';
-  import { pick } from '../fields/picking.ts';
   import CountField from './CountField.svelte';
   import LinesField from './LinesField.svelte';
   import SendFolder from './SendFolder.svelte';
 
   let { runs, onruns }: { runs: RunsOf<'folders'>; onruns: (runs: RunsOf<'folders'>) => void } = $props();
+  const draft = useJob();
   let isRepeated = false;
   // Once shown, the field stays while it is emptied and retyped.
   const showsCount = $derived.by(() => (isRepeated ||= runs.count !== ''));
@@ -31,7 +31,9 @@
     onlines={(folders) => onruns({ ...runs, folders })}
   />
   <div>
-    <Button icon={FolderPlus} onclick={() => pick('Choose a folder for each run', 'folders', add)}>Add folders…</Button>
+    <Button icon={FolderPlus} onclick={() => draft.pick('Choose a folder for each run', 'folders', add)}>
+      Add folders…
+    </Button>
   </div>
 </DropZone>
 {#if showsCount}

@@ -6,7 +6,7 @@
   import type { Table } from '../../../core/sweep/table.ts';
   import { sameName } from '../../../core/text.ts';
   import { refuseText } from '../../../core/typed/amounts.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import { FieldScope } from '../../ui/field-scope.svelte.ts';
   import FieldMessage from '../../ui/FieldMessage.svelte';
@@ -28,6 +28,7 @@
 
   let { label, table, lines, ontable, onpasted, firstNew = 0 }: Props = $props();
 
+  const draft = useJob();
   const ROW_HEIGHT = 28;
   let frame: HTMLElement;
   // svelte-ignore state_referenced_locally (only where it opens)

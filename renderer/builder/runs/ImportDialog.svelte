@@ -15,8 +15,8 @@
   import type { Target } from '../../../core/sweep/place-rows.ts';
   import type { Table } from '../../../core/sweep/table.ts';
   import { understand, type Header, type Understood } from '../../../core/sweep/understand.ts';
-  import EncodingButton from '../../editor/EncodingButton.svelte';
-  import { analysis } from '../../state/analysis.svelte.ts';
+  import EncodingButton from '../../documents/EncodingButton.svelte';
+  import { analyst } from '../../state/analyst.svelte.ts';
   import { perch } from '../../state/bridge.ts';
   import Select from '../../ui/Select.svelte';
   import FillDialog from './FillDialog.svelte';
@@ -66,7 +66,7 @@
   function reread(again: TextFile): void {
     [file, text] = [again, again.text];
     // It may be the job's item file too.
-    analysis.lookAtDiskAgain();
+    analyst.lookAtDiskAgain();
   }
 
   async function chooseSheet(name: string): Promise<void> {

@@ -3,8 +3,10 @@
   import { commandInWords } from '../../../core/builders/review.ts';
   import { basename } from '../../../core/submit/paths.ts';
   import { plural } from '../../../core/words.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Field from '../../ui/Field.svelte';
+
+  const draft = useJob();
 
   interface Line {
     index: number;
@@ -13,21 +15,21 @@
   }
 
   let lines: Line[] = $state.raw([]);
-  const count = $derived(analysis.result?.jobs ?? 0);
+  const count = $derived(draft.analysis.result?.jobs ?? 0);
 
   async function lineOf(index: number): Promise<Line[]> {
     // The analysis reports whatever keeps a job from being read.
-    const job = await analysis.jobValues(index).catch(() => undefined);
+    const job = await draft.analysis.jobValues(index).catch(() => undefined);
     if (!job?.values.executable) return [];
     const command = commandInWords([basename(job.values.executable, 'win32'), ...job.arguments]);
     return [{ index, command, folder: job.values.initialdir }];
   }
 
   $effect(() => {
-    const { result } = analysis;
+    const { result } = draft.analysis;
     const indexes = [...new Set([0, 1, 2, count - 1])].filter((index) => index >= 0 && index < count);
     void Promise.all(indexes.map(lineOf)).then((found) => {
-      if (result === analysis.result) lines = found.flat();
+      if (result === draft.analysis.result) lines = found.flat();
     });
   });
 </script>

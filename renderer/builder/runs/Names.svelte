@@ -4,12 +4,14 @@
   import type { Target } from '../../../core/sweep/place-rows.ts';
   import { isFilled, type Table } from '../../../core/sweep/table.ts';
   import { withoutAsking } from '../../../core/sweep/without-asking.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import CountField from './CountField.svelte';
   import ImportDialog, { type Source } from './ImportDialog.svelte';
   import LinesField from './LinesField.svelte';
 
   let { runs, onruns }: { runs: RunsOf<'names'>; onruns: (runs: Runs) => void } = $props();
+
+  const draft = useJob();
 
   /** A paste that must be asked about, and the lines below the place where it goes. */
   let pending: { source: Source; target: Target; below: string[][] } | undefined = $state.raw();

@@ -2,12 +2,13 @@
   import { columnNames, definedNames } from '../../../core/sweep/names.ts';
   import { combinations, valuesOf } from '../../../core/sweep/ranges.ts';
   import { refuseUnspellable, type Table } from '../../../core/sweep/table.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import RowList from '../../ui/RowList.svelte';
   import TextInput from '../../ui/TextInput.svelte';
   import FillDialog from './FillDialog.svelte';
 
   let fill: { present: Table; ontable: (table: Table) => void; onclose: () => void } = $props();
+  const draft = useJob();
   let rows = $state.raw([{ name: '', values: '' }]);
 
   function readable(values: string): string {

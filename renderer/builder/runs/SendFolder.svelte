@@ -1,8 +1,9 @@
 <script lang="ts">
   import { isWholeFolder, readInputs, WHOLE_FOLDER, writeInputs } from '../../../core/builders/files.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import Checkbox from '../../ui/Checkbox.svelte';
 
+  const draft = useJob();
   const inputs = $derived(readInputs(draft.doc));
 
   function send(on: boolean): void {

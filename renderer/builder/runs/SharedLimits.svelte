@@ -9,16 +9,17 @@
     withLimit,
   } from '../../../core/match/concurrency.ts';
   import { sameName } from '../../../core/text.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
-  import { draft } from '../../state/draft.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
+  import { analyst } from '../../state/analyst.svelte.ts';
   import Checkbox from '../../ui/Checkbox.svelte';
   import Notice from '../../ui/Notice.svelte';
   import TextInput from '../../ui/TextInput.svelte';
-  import CommandField from '../CommandField.svelte';
+  import CommandField from '../fields/CommandField.svelte';
 
+  const draft = useJob();
   const id = $props.id();
   const value = $derived(draft.value(CONCURRENCY_LIMITS) ?? '');
-  const settings = $derived(analysis.submitter.concurrencyLimits);
+  const settings = $derived(analyst.submitter.concurrencyLimits);
   const defined = $derived(settings ? definedLimits(settings) : []);
   const hasNone = $derived(settings !== undefined && !defined.length && !hasDefaultLimit(settings));
 
@@ -42,7 +43,7 @@
   <TextInput {id} mono spellcheck="false" placeholder="None" {value} onvalue={(text) => write(checkedLimits(text))} />
   {#if !settings}
     <Notice>
-      {analysis.isSample ? 'Connect to a pool to see its limits.' : 'The pool did not tell Perch its limits.'}
+      {analyst.isSample ? 'Connect to a pool to see its limits.' : 'The pool did not tell Perch its limits.'}
       A name that the pool does not define holds no job back.
     </Notice>
   {:else if hasNone && !value}

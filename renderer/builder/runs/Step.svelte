@@ -9,15 +9,13 @@
     type RunsMode,
     type RunsOf,
   } from '../../../core/builders/runs.ts';
-  import { draft } from '../../state/draft.svelte.ts';
-  import { listAsTable } from '../../state/list-as-table.svelte.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Choice from '../../ui/Choice.svelte';
   import { steady } from '../../ui/field-scope.svelte.ts';
-  import CommandField from '../CommandField.svelte';
+  import CommandField from '../fields/CommandField.svelte';
   import More from '../fields/More.svelte';
-  import { home } from '../fields/picking.ts';
   import Reading from '../fields/Reading.svelte';
   import PathField from '../files/PathField.svelte';
   import AtOnce from './AtOnce.svelte';
@@ -28,6 +26,8 @@
   import Names from './Names.svelte';
   import Numbered from './Numbered.svelte';
   import TableRuns from './TableRuns.svelte';
+
+  const draft = useJob();
 
   type Form<Value> = Component<{ runs: Value; onruns: (runs: Runs) => void }>;
 
@@ -57,7 +57,7 @@
   <Reading
     commands={['queue', 'initialdir']}
     value={reading}
-    write={(runs: Runs) => writeRuns(draft.doc, runs, home())}
+    write={(runs: Runs) => writeRuns(draft.doc, runs, draft.home)}
   >
     {#snippet children(runs, onruns)}
       {const ModeForm = $derived(modes[runs.mode].form as Form<Runs>)}
@@ -83,14 +83,14 @@
     />
   </More>
 {/if}
-{#if listAsTable.pending}
-  {const { source, target, use } = listAsTable.pending}
+{#if draft.listReading}
+  {const { source, target, use } = draft.listReading}
   <ImportDialog
     {source}
     {target}
     present={target.table}
     ontable={(table) => attempt(() => use(table))}
-    onclose={() => listAsTable.close()}
+    onclose={() => (draft.listReading = undefined)}
   />
 {/if}
 

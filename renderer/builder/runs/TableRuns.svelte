@@ -13,20 +13,18 @@
   import { isFilled, type Table } from '../../../core/sweep/table.ts';
   import { withoutAsking } from '../../../core/sweep/without-asking.ts';
   import { listInWords, plural } from '../../../core/words.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
+  import { isHeldByPerch } from '../../documents/job-copy.ts';
+  import { useJob } from '../../documents/job.svelte.ts';
+  import { readListAsTable } from '../../documents/rows.ts';
   import { pathOf, perch } from '../../state/bridge.ts';
   import { computer } from '../../state/computer.ts';
-  import { draft } from '../../state/draft.svelte.ts';
-  import { isHeldByPerch } from '../../state/item-file.ts';
-  import { listAsTable } from '../../state/list-as-table.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
-  import { readText } from '../../state/read-text.ts';
+  import { readText } from '../../state/text-files.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Dialog from '../../ui/Dialog.svelte';
   import DropZone from '../../ui/DropZone.svelte';
   import MenuButton from '../../ui/MenuButton.svelte';
   import Notice from '../../ui/Notice.svelte';
-  import { pick, settleBeside } from '../fields/picking.ts';
   import CountField from './CountField.svelte';
   import FolderDialog from './FolderDialog.svelte';
   import Grid from './Grid.svelte';
@@ -36,13 +34,14 @@
 
   let { runs, onruns }: { runs: RunsOf<'table'>; onruns: (runs: RunsOf<'table'>) => void } = $props();
 
+  const draft = useJob();
   const rows = new TableRows(
     () => runs,
     (changed) => onruns(changed),
   );
   // A list that HTCondor misreads has a notice of its own. An edit in the grid would make the misreading permanent.
   const isMisread = $derived(
-    Boolean(runs.file) && analysis.diagnostics.some(({ command, fileFix }) => command === 'queue' && fileFix),
+    Boolean(runs.file) && draft.analysis.diagnostics.some(({ command, fileFix }) => command === 'queue' && fileFix),
   );
   const table = $derived(isMisread ? undefined : rows.table);
   const bare = $derived(rows.bare);
@@ -83,19 +82,19 @@
   async function openFolder(path: string): Promise<void> {
     const listing = (await perch.findFacts([{ kind: 'listing', name: path }])).listing.get(path);
     if (!listing) throw new PerchError('file-failed', `Perch cannot list ${path}. Check that you may read it.`);
-    settleBeside(path);
+    draft.settleBeside(path);
     open = listing.filter(isVisible).map((entry) => ({ ...entry, path: join(path, entry.name, computer.platform) }));
   }
 
   const sources = [
     {
       label: 'Excel or CSV file…',
-      run: () => pick('Choose a workbook or a CSV file', 'file', ([path]) => openFile(path!)),
+      run: () => draft.pick('Choose a workbook or a CSV file', 'file', ([path]) => openFile(path!)),
     },
     { label: 'Pasted cells…', run: () => (open = { title: 'Pasted cells', text: '', isPasted: true }) },
     {
       label: 'A folder’s files or subfolders…',
-      run: () => pick('Choose a folder', 'folders', ([path]) => openFolder(path!)),
+      run: () => draft.pick('Choose a folder', 'folders', ([path]) => openFolder(path!)),
     },
     { label: 'Ranges and combinations…', run: () => (open = 'ranges') },
   ];
@@ -135,7 +134,7 @@
       {#snippet actions()}
         <Button
           small
-          onclick={() => attempt(() => listAsTable.read(resolve(draft.folder, runs.file!, computer.platform)))}
+          onclick={() => attempt(() => readListAsTable(draft, resolve(draft.folder, runs.file!, computer.platform)))}
         >
           Read it as a table
         </Button>

@@ -6,17 +6,18 @@ import { resolve } from '../../../core/submit/paths.ts';
 import { itemFileLines, readItems } from '../../../core/sweep/items.ts';
 import { sweepLimits, refuseOversize, type Table } from '../../../core/sweep/table.ts';
 import { delicateColumns, keepCellsWhole } from '../../../core/sweep/whole-cells.ts';
-import { analysis } from '../../state/analysis.svelte.ts';
+import { useJob } from '../../documents/job.svelte.ts';
+import { keepRows } from '../../documents/rows.ts';
+import { analyst } from '../../state/analyst.svelte.ts';
 import { perch } from '../../state/bridge.ts';
 import { computer } from '../../state/computer.ts';
-import { draft } from '../../state/draft.svelte.ts';
-import { keepRows, writeInTurn } from '../../state/kept-rows.ts';
 import { attempt } from '../../state/notices.svelte.ts';
 
 type Runs = RunsOf<'table'>;
 
 /** The rows on show, wherever they are kept: in the text, in an item file, or on their way to one. */
 export class TableRows {
+  readonly #draft = useJob();
   readonly #runs: () => Runs;
   readonly #onruns: (runs: Runs) => void;
   #unwritten: Table | undefined = $state.raw();
@@ -28,7 +29,7 @@ export class TableRows {
     const file = $derived(runs().table ? undefined : runs().file);
     // An edit in the grid would put back the rows that were mended in the file since.
     $effect(() => {
-      void analysis.diskEpoch;
+      void analyst.diskEpoch;
       if (file) untrack(() => void this.#readFile(file));
     });
   }
@@ -44,26 +45,24 @@ export class TableRows {
 
   /** The columns whose cells would split or break an argument, as the text stands. */
   get bare(): string[] {
-    return this.table ? delicateColumns(this.table).filter((name) => keepCellsWhole(draft.doc, [name]).length > 0) : [];
+    return this.table
+      ? delicateColumns(this.table).filter((name) => keepCellsWhole(this.#draft.doc, [name]).length > 0)
+      : [];
   }
 
   set(table: Table, change: Pick<Runs, 'renamed' | 'leftBare'> = {}): void {
-    const { generation } = draft;
     const write = (file?: string): void =>
       this.#onruns({ mode: 'table', count: this.#runs().count, table, file, ...change });
     if (table.rows.length <= sweepLimits.inlineRows && !this.#unwritten) return write();
     this.#unwritten = table;
-    writeInTurn(async () => {
-      await attempt(async () => {
-        const file = await keepRows(table);
-        if (draft.generation === generation) write(file);
-      });
+    this.#draft.writeInTurn(async () => {
+      await attempt(async () => write(await keepRows(table)));
       if (this.#unwritten === table) this.#unwritten = undefined;
     });
   }
 
   async #readFile(file: string): Promise<void> {
-    const { doc, folder } = draft;
+    const { doc, folder } = this.#draft;
     const variables = findQueue(doc)?.variables ?? [];
     try {
       const { text } = await perch.readTextFile(resolve(folder, file, computer.platform));

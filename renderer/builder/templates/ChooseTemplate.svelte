@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { startJob } from '../../state/job-file.svelte.ts';
+  import { tabs } from '../../documents/tabs.svelte.ts';
+  import { closeDialog } from '../../state/navigation.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import { questions } from '../../state/question.svelte.ts';
   import { templates } from '../../state/templates.svelte.ts';
@@ -7,18 +8,17 @@
   import Choice from '../../ui/Choice.svelte';
   import Dialog from '../../ui/Dialog.svelte';
 
-  const all = $derived([...templates.own, ...templates.provided]);
+  const all = $derived([...templates.own.value, ...templates.provided]);
   const options = $derived(
     all.map(({ name, description }, index) => ({ value: String(index), label: name, hint: description })),
   );
   let place = $state('0');
   const chosen = $derived(all[Number(place)]!);
-  const close = (): void => void (templates.dialog = undefined);
 
   function use(): void {
     const { text } = chosen;
-    close();
-    void attempt(() => startJob({ text, encoding: 'utf-8' }));
+    closeDialog();
+    void attempt(() => tabs.add('job', { text, encoding: 'utf-8' }));
   }
 
   async function remove(): Promise<void> {
@@ -29,17 +29,17 @@
   }
 </script>
 
-<Dialog title="Start from a template" wide oncancel={close} onsubmit={use}>
+<Dialog title="Start from a template" wide oncancel={closeDialog} onsubmit={use}>
   <div class="columns">
     <div class="list"><Choice label="Template" {options} value={place} onvalue={(next) => (place = next)} /></div>
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
     <pre class="card" role="region" aria-label="The template’s text" tabindex="0">{chosen.text}</pre>
   </div>
   {#snippet actions()}
-    {#if templates.own.includes(chosen)}<Button onclick={remove}>Delete…</Button>{/if}
+    {#if templates.own.value.includes(chosen)}<Button onclick={remove}>Delete…</Button>{/if}
     <span class="grow"></span>
     <Button look="primary" type="submit">Use this template</Button>
-    <Button onclick={close}>Cancel</Button>
+    <Button onclick={closeDialog}>Cancel</Button>
   {/snippet}
 </Dialog>
 

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { draft } from '../../state/draft.svelte.ts';
+  import { tabs } from '../../documents/tabs.svelte.ts';
+  import { closeDialog } from '../../state/navigation.svelte.ts';
   import { notices } from '../../state/notices.svelte.ts';
   import { templates } from '../../state/templates.svelte.ts';
   import Button from '../../ui/Button.svelte';
@@ -7,21 +8,21 @@
   import Field from '../../ui/Field.svelte';
   import TextInput from '../../ui/TextInput.svelte';
 
+  const draft = tabs.job;
   const id = $props.id();
   let typed = $state(draft.path ? draft.name.replace(/\.\w+$/, '') : '');
   let description = $state('');
   const name = $derived(typed.trim());
-  const isTaken = $derived(templates.own.some((template) => template.name === name));
-  const close = (): void => void (templates.dialog = undefined);
+  const isTaken = $derived(templates.own.value.some((template) => template.name === name));
 
   function save(): void {
     templates.add({ name, description: description.trim(), text: draft.text });
     notices.show(`Saved the template “${name}”.`);
-    close();
+    closeDialog();
   }
 </script>
 
-<Dialog title="Save as template" oncancel={close} onsubmit={save}>
+<Dialog title="Save as template" oncancel={closeDialog} onsubmit={save}>
   <Field label="Name" {id}><TextInput {id} value={typed} onvalue={(text) => (typed = text)} /></Field>
   <Field
     label="What it is for"
@@ -32,6 +33,6 @@
   </Field>
   {#snippet actions()}
     <Button look="primary" type="submit" disabled={!name}>{isTaken ? 'Replace the old one' : 'Save'}</Button>
-    <Button onclick={close}>Cancel</Button>
+    <Button onclick={closeDialog}>Cancel</Button>
   {/snippet}
 </Dialog>

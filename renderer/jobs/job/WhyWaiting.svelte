@@ -6,10 +6,9 @@
   import { toFailure } from '../../../core/errors.ts';
   import Explanation from '../../builder/machines/verdict/Explanation.svelte';
   import PoolAge from '../../pool/PoolAge.svelte';
-  import { analysis } from '../../state/analysis.svelte.ts';
+  import { analyst, liveAnswer } from '../../state/analyst.svelte.ts';
   import { perch } from '../../state/bridge.ts';
   import { connection } from '../../state/connection.svelte.ts';
-  import { liveAnswer } from '../../state/live-answer.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import { poolFile } from '../../state/pool-file.svelte.ts';
   import Button from '../../ui/Button.svelte';
@@ -41,7 +40,7 @@
   const waiting = liveAnswer(async () => {
     if (!queued || !('ad' in queued)) return undefined;
     const now = Math.floor(Date.now() / 1000);
-    return analysis.query('explainQueued', { ad: queued.ad, now, version: analysis.submitter.version });
+    return analyst.query('explainQueued', { ad: queued.ad, now, version: analyst.submitter.version });
   });
 </script>
 

@@ -2,7 +2,7 @@
   import { listLimit, removeLimit, setCondition, setReason, type Limit } from '../../../core/site/limits/limits.ts';
   import type { Settings } from '../../../core/site/settings.ts';
   import ExpressionInput from '../../builder/machines/ExpressionInput.svelte';
-  import { siteRules } from '../../state/site-rules.svelte.ts';
+  import { useRules } from '../../documents/rules.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Messages from '../../ui/Messages.svelte';
   import Notice from '../../ui/Notice.svelte';
@@ -11,6 +11,7 @@
   import ConditionSentence from './ConditionSentence.svelte';
 
   let { settings, limit }: { settings: Settings; limit: Limit } = $props();
+  const siteRules = useRules();
   let isNarrowing = $state(false);
 
   const { action, name, setting, condition, reason } = $derived(limit);

@@ -4,12 +4,13 @@
   import type { Condition } from '../../../core/site/limits/conditions.ts';
   import { addLimit, limitActions, readLimits, type LimitAction } from '../../../core/site/limits/limits.ts';
   import { readSettings } from '../../../core/site/settings.ts';
-  import { siteRules } from '../../state/site-rules.svelte.ts';
+  import { useRules } from '../../documents/rules.svelte.ts';
   import Field from '../../ui/Field.svelte';
   import MenuButton from '../../ui/MenuButton.svelte';
   import LimitCard from './LimitCard.svelte';
   import { limitGroups } from './offers.ts';
 
+  const siteRules = useRules();
   const lists: Partial<Record<LimitAction, HTMLElement>> = $state({});
   const settings = $derived(readSettings(siteRules.text, siteRules.version));
 

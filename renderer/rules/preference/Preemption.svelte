@@ -8,7 +8,7 @@
   import type { Submitter } from '../../../core/submit/world.ts';
   import { plural } from '../../../core/words.ts';
   import { poolConfig } from '../../builder/preference/live-preference.ts';
-  import { siteRules } from '../../state/site-rules.svelte.ts';
+  import { useRules } from '../../documents/rules.svelte.ts';
   import Checkbox from '../../ui/Checkbox.svelte';
   import DurationInput from '../../ui/DurationInput.svelte';
   import Field from '../../ui/Field.svelte';
@@ -25,6 +25,7 @@
 
   let { settings, config, partitionable }: Props = $props();
 
+  const siteRules = useRules();
   const { displaces, displacesSeveral } = $derived(negotiatorOf(config));
   const safeSeconds = $derived(readSafeSeconds(settings));
   const yes = $derived(safeSeconds === 0 ? 'Yes' : 'Yes, later');

@@ -9,9 +9,9 @@
   import type { Edit } from '../../../core/text.ts';
   import ExpressionInput from '../../builder/machines/ExpressionInput.svelte';
   import { poolConfig } from '../../builder/preference/live-preference.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
-  import { liveAnswer } from '../../state/live-answer.svelte.ts';
-  import { siteRules } from '../../state/site-rules.svelte.ts';
+  import { useRules } from '../../documents/rules.svelte.ts';
+  import { tabs } from '../../documents/tabs.svelte.ts';
+  import { analyst, liveAnswer } from '../../state/analyst.svelte.ts';
   import Field from '../../ui/Field.svelte';
   import MenuButton from '../../ui/MenuButton.svelte';
   import Notice from '../../ui/Notice.svelte';
@@ -20,6 +20,7 @@
   import FavourFields from './FavourFields.svelte';
   import Preemption from './Preemption.svelte';
 
+  const siteRules = useRules();
   let list: HTMLElement;
   const keys = new RowKeys();
 
@@ -31,7 +32,7 @@
 
   const trial = liveAnswer(async () => {
     const traits = terms.flatMap(({ favour }) => (favour?.trait.text ? favour.trait : []));
-    const answer = await analysis.query('tryRank', { rank: settings.value('RANK') ?? '', traits, config });
+    const answer = await tabs.job.analysis.query('tryRank', { rank: settings.value('RANK') ?? '', traits, config });
     return { ...answer, labels: ['Your draft', ...traits.map((trait) => `A job like it ${traitInWords(trait)}`)] };
   });
 
@@ -90,7 +91,7 @@
   <Preemption {settings} {config} partitionable={trial.value?.partitionable} />
   {#if trial.value?.jobs.length}
     <Field
-      label={analysis.isSample ? 'In the sample pool' : 'In the pool as it is now'}
+      label={analyst.isSample ? 'In the sample pool' : 'In the pool as it is now'}
       help="As if every machine had these settings. Running jobs keep the points and safe time that they have now."
     >
       <dl class="card stack">

@@ -6,7 +6,7 @@
   import { refuseText } from '../../../core/typed/amounts.ts';
   import ExpressionInput from '../../builder/machines/ExpressionInput.svelte';
   import MachinePicker from '../../builder/machines/MachinePicker.svelte';
-  import { siteRules } from '../../state/site-rules.svelte.ts';
+  import { useRules } from '../../documents/rules.svelte.ts';
   import Field from '../../ui/Field.svelte';
   import { RowEntry } from '../../ui/row-entry.svelte.ts';
   import TextInput from '../../ui/TextInput.svelte';
@@ -15,6 +15,7 @@
   /** `edits` for no line remove the action. */
   let { number, action, edits }: { number: number; action: Action; edits: (...lines: Line[]) => Edit[] } = $props();
 
+  const siteRules = useRules();
   const written = $derived({ attribute: '', value: '', ...(action.kind === 'set' && action) });
   const entry = new RowEntry(
     () => written,

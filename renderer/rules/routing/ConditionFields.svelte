@@ -10,12 +10,13 @@
   import { subjectOf } from '../../../core/site/routing/fields.ts';
   import type { Edit } from '../../../core/text.ts';
   import { refuseText } from '../../../core/typed/amounts.ts';
-  import { siteRules } from '../../state/site-rules.svelte.ts';
+  import { useRules } from '../../documents/rules.svelte.ts';
   import { RowEntry } from '../../ui/row-entry.svelte.ts';
   import Select from '../../ui/Select.svelte';
   import TextInput from '../../ui/TextInput.svelte';
   import AttributePicker from './AttributePicker.svelte';
 
+  const siteRules = useRules();
   let { number, condition, edits }: { number: number; condition?: Condition; edits: (clause: string) => Edit[] } =
     $props();
 

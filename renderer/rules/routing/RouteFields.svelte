@@ -8,16 +8,18 @@
   import type { Line, Route } from '../../../core/site/routing/routing.ts';
   import type { Edit } from '../../../core/text.ts';
   import ExpressionInput from '../../builder/machines/ExpressionInput.svelte';
-  import { siteRules } from '../../state/site-rules.svelte.ts';
+  import { useRules } from '../../documents/rules.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Field from '../../ui/Field.svelte';
   import ActionFields from './ActionFields.svelte';
   import ConditionFields from './ConditionFields.svelte';
   import PartList from './PartList.svelte';
-  import { routing } from './routing.svelte.ts';
+  import { useRouting } from './routing.svelte.ts';
 
   let { index, route }: { index: number; route: Route } = $props();
 
+  const routing = useRouting();
+  const siteRules = useRules();
   const blankActions: Record<string, Action> = {
     set: { kind: 'set', attribute: '', value: '' },
     machines: { kind: 'machines', names: [] },

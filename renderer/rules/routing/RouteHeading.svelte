@@ -9,7 +9,7 @@
   import { routeInWords } from '../../../core/site/routing/words.ts';
   import Button from '../../ui/Button.svelte';
   import Status from '../../ui/Status.svelte';
-  import { routing } from './routing.svelte.ts';
+  import { useRouting } from './routing.svelte.ts';
 
   interface Props {
     index: number;
@@ -20,6 +20,7 @@
   }
 
   let { index, isOpen, ontoggle, ondrag, onremove }: Props = $props();
+  const routing = useRouting();
   let heading: HTMLElement;
 
   const { name } = $derived(routing.current.routes[index]!);

@@ -3,15 +3,17 @@
   import { tick } from 'svelte';
   import { moved, newRoute, withMode } from '../../../core/site/routing/list.ts';
   import type { Flaw, Mode } from '../../../core/site/routing/routing.ts';
-  import { siteRules } from '../../state/site-rules.svelte.ts';
+  import { useRules } from '../../documents/rules.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Choice from '../../ui/Choice.svelte';
   import KeptPage from '../../ui/KeptPage.svelte';
   import Notice from '../../ui/Notice.svelte';
   import RouteFields from './RouteFields.svelte';
   import RouteHeading from './RouteHeading.svelte';
-  import { routing } from './routing.svelte.ts';
+  import { provideRouting, RoutingForm } from './routing.svelte.ts';
 
+  const siteRules = useRules();
+  const routing = provideRouting(new RoutingForm());
   const modes = [
     { value: 'first', label: 'First match wins' },
     { value: 'all', label: 'All that match' },
@@ -148,7 +150,7 @@
   {/if}
   <div class="row wrap">
     <Button icon={Plus} look={routes.length ? 'plain' : 'primary'} onclick={add}>Add a rule</Button>
-    {#if routes.length}<Button look="link" onclick={() => (siteRules.section = 'try')}>Try them on jobs</Button>{/if}
+    {#if routes.length}<Button look="link" onclick={() => (siteRules.page = 'try')}>Try them on jobs</Button>{/if}
   </div>
   <p class="visually-hidden" role="status">{announcement}</p>
 </div>

@@ -1,15 +1,17 @@
+import { createContext } from 'svelte';
 import { readRouting } from '../../../core/site/routing/read.ts';
 import type { Route, Routing } from '../../../core/site/routing/routing.ts';
 import { writeRouting } from '../../../core/site/routing/write.ts';
 import type { Edit } from '../../../core/text.ts';
-import { siteRules } from '../../state/site-rules.svelte.ts';
+import { useRules } from '../../documents/rules.svelte.ts';
 
 /** The routing form's view of the rules' text. */
-class RoutingForm {
-  readonly current: Routing = $derived(readRouting(siteRules.settings));
+export class RoutingForm {
+  readonly #rules = useRules();
+  readonly current: Routing = $derived(readRouting(this.#rules.settings));
 
   write(wanted: Routing, options?: { repair: boolean }): void {
-    siteRules.edit(this.#edits(wanted, options?.repair));
+    this.#rules.edit(this.#edits(wanted, options?.repair));
   }
 
   setRoutes(routes: Route[]): void {
@@ -23,9 +25,10 @@ class RoutingForm {
   }
 
   #edits(wanted: Routing, repair?: boolean): Edit[] {
-    const { settings, stamp, taken } = siteRules;
+    const { settings, stamp, taken } = this.#rules;
     return writeRouting(settings, wanted, { stamp, taken, repair });
   }
 }
 
-export const routing = new RoutingForm();
+/** One for the section and all its routes, so that the text is read once. */
+export const [useRouting, provideRouting] = createContext<RoutingForm>();

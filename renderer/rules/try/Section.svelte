@@ -6,18 +6,18 @@
   import type { SentJobs } from '../../../core/api/sent-jobs.ts';
   import { DRAFT_JOBS_TRIED } from '../../../core/site/routing/try.ts';
   import { ageInWords, plural } from '../../../core/words.ts';
-  import { analysis } from '../../state/analysis.svelte.ts';
+  import { useRules } from '../../documents/rules.svelte.ts';
+  import { tabs } from '../../documents/tabs.svelte.ts';
+  import { analyst, liveAnswer } from '../../state/analyst.svelte.ts';
   import { perch } from '../../state/bridge.ts';
-  import { draft } from '../../state/draft.svelte.ts';
-  import { liveAnswer } from '../../state/live-answer.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
-  import { siteRules } from '../../state/site-rules.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import EmptyState from '../../ui/EmptyState.svelte';
   import Field from '../../ui/Field.svelte';
   import Status from '../../ui/Status.svelte';
   import TriedJobs from './TriedJobs.svelte';
 
+  const siteRules = useRules();
   const limits = { submissions: 20, jobsEach: 25 };
 
   let sent: SentJobs[] = $state.raw([]);
@@ -25,18 +25,18 @@
 
   const answer = liveAnswer(async () => {
     const history = sent;
-    const tried = await analysis.tryRules({ rules: siteRules.text, version: siteRules.version, history });
+    const tried = await tabs.job.analysis.tryRules({ rules: siteRules.text, version: siteRules.version, history });
     return tried && { ...tried, sent: history };
   });
   const tried = $derived(answer.value);
-  const isCut = $derived((analysis.result?.jobs ?? 0) > DRAFT_JOBS_TRIED);
+  const isCut = $derived((tabs.job.analysis.result?.jobs ?? 0) > DRAFT_JOBS_TRIED);
 </script>
 
 {#if !tried}
-  <p class="muted">{analysis.pool ? 'Trying the rules…' : "Waiting for the pool's machines…"}</p>
+  <p class="muted">{analyst.pool ? 'Trying the rules…' : "Waiting for the pool's machines…"}</p>
 {:else if !tried.rules.length}
   <EmptyState icon={FlaskConical} title="No routing rules to try">
-    <Button onclick={() => (siteRules.section = 'routing')}>Go to Routing</Button>
+    <Button onclick={() => (siteRules.page = 'routing')}>Go to Routing</Button>
   </EmptyState>
 {:else}
   <Field label="Rules" help="Nothing is submitted. Perch runs the text as the scheduler would.">
@@ -61,7 +61,7 @@
 
   <Field label="The job in Build" help={isCut ? `These are its first ${DRAFT_JOBS_TRIED} jobs.` : undefined}>
     {#if tried.draft.length}
-      <TriedJobs title={draft.name} jobs={tried.draft} />
+      <TriedJobs title={tabs.job.name} jobs={tried.draft} />
     {:else}
       <p class="muted">It makes no jobs yet.</p>
     {/if}

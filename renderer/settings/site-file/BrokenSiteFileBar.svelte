@@ -1,9 +1,10 @@
 <!-- @component Says that the site file has errors, until those very errors are dismissed. -->
 <script lang="ts">
   import { tick } from 'svelte';
+  import * as v from 'valibot';
   import { presetsInWords, problemInWords } from '../../../core/presets/presets.ts';
   import { plural } from '../../../core/words.ts';
-  import { recall, remember } from '../../state/memory.ts';
+  import { recall, remember } from '../../state/memory.svelte.ts';
   import { navigation } from '../../state/navigation.svelte.ts';
   import { presets, siteFile } from '../../state/site-file.ts';
   import Button from '../../ui/Button.svelte';
@@ -11,7 +12,7 @@
 
   const errors = siteFile?.problems.filter(({ severity }) => severity === 'error') ?? [];
   const news = JSON.stringify(errors);
-  let isShown = $state(errors.length > 0 && recall('siteErrorsSeen', '') !== news);
+  let isShown = $state(errors.length > 0 && recall('siteErrorsSeen', v.string(), '') !== news);
 
   function dismiss(): void {
     isShown = false;

@@ -28,7 +28,7 @@
 
   const id = $props.id();
   const connectionChoice = choiceOf(connection.all);
-  const templateChoice = choiceOf([...templates.own, ...presets.templates]);
+  const templateChoice = choiceOf([...templates.own.value, ...presets.templates]);
   let name = $state(presets.name ?? '');
   let helpLink = $state(presets.helpLink ?? '');
   let jobDefaults = $state(presets.jobDefaults ?? '');

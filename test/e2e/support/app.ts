@@ -35,9 +35,20 @@ class App {
     return this.page.getByRole('navigation', { name: 'Steps' }).getByRole('button', { name }).click();
   }
 
-  /** The draft, as the engine has stored it. */
-  text() {
-    return this.page.evaluate(async () => JSON.parse((await window.perch.calls.recall()).value.draft).text);
+  /** The text of the job, or of the rules, that was last on show, as the engine has stored it. */
+  async text(kind = 'job') {
+    const { value } = await this.page.evaluate(() => window.perch.calls.recall());
+    const { used = [], order = [] } = JSON.parse(value.tabs ?? '{}');
+    const drafts = [...used, ...order].map((id) => JSON.parse(value[`draft:${id}`] ?? 'null'));
+    return drafts.find((draft) => draft?.kind === kind)?.text;
+  }
+
+  get tabs() {
+    return this.page.getByRole('tablist', { name: 'Open files' }).getByRole('tab');
+  }
+
+  tab(name) {
+    return this.tabs.filter({ hasText: name });
   }
 
   async setText(text) {

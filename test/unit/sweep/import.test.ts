@@ -141,7 +141,7 @@ test('files come in natural order, with their bare names', () => {
 
 test('an item file is reused when it is the same, and never written over', async () => {
   const request = {
-    items: await keepItems(join(folder, 'unsaved'), '1, 2\n'),
+    items: await keepItems(join(folder, 'unsaved'), { text: '1, 2\n', inUse: [] }),
     submitFile: join(folder, 'my wing.sub'),
   };
   const name = await placeItems(request);

@@ -1,8 +1,11 @@
 <script lang="ts">
-  import { analysis } from '../../../state/analysis.svelte.ts';
+  import { useJob } from '../../../documents/job.svelte.ts';
+  import { analyst } from '../../../state/analyst.svelte.ts';
   import { attempt } from '../../../state/notices.svelte.ts';
   import Combobox, { type Suggestion } from '../../../ui/Combobox.svelte';
   import { FieldScope } from '../../../ui/field-scope.svelte.ts';
+
+  const draft = useJob();
 
   // A question is no part of the file.
   new FieldScope({ isApart: true });
@@ -11,13 +14,12 @@
   let sentence: string | undefined = $state();
 
   async function suggest(text: string): Promise<Suggestion[]> {
-    const found = (await attempt(() => analysis.query('searchMachines', { text }))) ?? [];
+    const found = (await attempt(() => analyst.query('searchMachines', { text }))) ?? [];
     return found.length || !text.trim() ? found.map((machine) => ({ text: machine.name })) : [{ text: text.trim() }];
   }
 
   $effect(() => {
-    void analysis.result;
-    if (name) void attempt(async () => (sentence = await analysis.query('explainMachine', { name })));
+    if (name) void attempt(async () => (sentence = await draft.analysis.query('explainMachine', { name })));
   });
 </script>
 

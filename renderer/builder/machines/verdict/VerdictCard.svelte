@@ -2,17 +2,18 @@
 <script lang="ts">
   import { preferredByInWords } from '../../../../core/match/preference-words.ts';
   import type { Offer } from '../../../../core/why-not/explain.ts';
+  import { useJob } from '../../../documents/job.svelte.ts';
   import PoolAge from '../../../pool/PoolAge.svelte';
-  import { analysis } from '../../../state/analysis.svelte.ts';
-  import { draft } from '../../../state/draft.svelte.ts';
+  import { analyst } from '../../../state/analyst.svelte.ts';
   import { livePreference } from '../../preference/live-preference.ts';
   import AskMachine from './AskMachine.svelte';
   import Explanation from './Explanation.svelte';
   import { holdFieldStill } from './hold-still.ts';
 
+  const draft = useJob();
   let isOpen = $state(false);
   let card: HTMLElement | undefined = $state();
-  const whyNot = $derived(analysis.pool && analysis.result?.whyNot);
+  const whyNot = $derived(analyst.pool && draft.analysis.result?.whyNot);
   const preference = livePreference();
   const preferredBy = $derived(preference.value && preferredByInWords(preference.value));
 
@@ -23,9 +24,9 @@
 
   async function take({ label }: Offer): Promise<void> {
     // The edits on show may be for the text as it was a keystroke ago.
-    const result = analysis.isCurrent ? analysis.result : await analysis.settled();
+    const result = draft.analysis.isCurrent ? draft.analysis.result : await draft.analysis.settled();
     const offer = result?.whyNot?.offers?.find((each) => each.label === label);
-    if (!offer || !analysis.isCurrent) return;
+    if (!offer || !draft.analysis.isCurrent) return;
     draft.edit(offer.edits);
     // The button is about to go, and would take the keyboard's place with it.
     card?.focus({ preventScroll: true });
@@ -41,7 +42,7 @@
   {:else}
     <div class="card row wrap">
       <p class="grow muted">
-        {analysis.pool ? 'The file has no job for the pool’s machines.' : 'Machines are not known yet.'}
+        {analyst.pool ? 'The file has no job for the pool’s machines.' : 'Machines are not known yet.'}
       </p>
       <PoolAge />
     </div>

@@ -1,7 +1,8 @@
 <!-- @component What the pool's own rules do to one job, and where those rules were read. -->
 <script lang="ts">
   import type { SiteEffects } from '../../../../core/site/effects.ts';
-  import { analysis } from '../../../state/analysis.svelte.ts';
+  import { useJob } from '../../../documents/job.svelte.ts';
+  import { analyst } from '../../../state/analyst.svelte.ts';
   import { connection } from '../../../state/connection.svelte.ts';
   import { attempt } from '../../../state/notices.svelte.ts';
   import { rulesFile } from '../../../state/rules-file.svelte.ts';
@@ -13,11 +14,11 @@
 
   let { index, jobs }: { index: number; jobs: number } = $props();
 
+  const draft = useJob();
   let effects: SiteEffects | undefined = $state.raw();
   $effect(() => {
-    void analysis.result;
     let isLatest = true;
-    void analysis
+    void draft.analysis
       .siteEffects(index)
       // The analysis reports whatever keeps a job from being read.
       .catch(() => undefined)
@@ -40,7 +41,7 @@
   {#if rulesFile.current}
     <Notice>The rules in {rulesFile.name} stand in for the pool’s, here and in the checks and machine counts.</Notice>
   {/if}
-  {#if analysis.submitter.siteRules === undefined}
+  {#if analyst.submitter.siteRules === undefined}
     <p class="muted">
       {#if source}
         The scheduler of {source} has not given its rules. Press F5 to ask again.

@@ -1,0 +1,29 @@
+// Fixes that change a file which the job names, and not its text.
+import type { FileFix } from '../../core/diagnostic.ts';
+import { basename } from '../../core/submit/paths.ts';
+import { analyst } from '../state/analyst.svelte.ts';
+import { perch } from '../state/bridge.ts';
+import { computer } from '../state/computer.ts';
+import { notices } from '../state/notices.svelte.ts';
+import { readText } from '../state/text-files.svelte.ts';
+import type { JobDocument } from './job.svelte.ts';
+import { readListAsTable } from './rows.ts';
+
+/** Saves the user's script again as Linux needs it. A file that is not plain text is refused by the reading. */
+async function convertScript(_: JobDocument, path: string): Promise<void> {
+  const file = await readText(path);
+  if (!file) return;
+  await perch.writeTextFile({ path, text: file.text.replaceAll('\r\n', '\n'), encoding: 'utf-8' });
+  notices.show(`Saved ${basename(path, computer.platform)} as UTF-8 with Linux line ends.`);
+  analyst.lookAtDiskAgain();
+}
+
+async function chooseEncoding(_: JobDocument, path: string): Promise<void> {
+  if (await readText(path)) analyst.lookAtDiskAgain();
+}
+
+export const fileFixes: Record<FileFix['kind'], { label: string; run: typeof readListAsTable }> = {
+  'convert-script': { label: 'Convert it for Linux', run: convertScript },
+  'choose-encoding': { label: 'Choose its encoding…', run: chooseEncoding },
+  'read-as-table': { label: 'Read it as a table', run: readListAsTable },
+};

@@ -1,1 +1,0 @@
-export const help: { isOpen: boolean } = $state({ isOpen: false });
