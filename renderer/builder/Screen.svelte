@@ -1,12 +1,13 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import { untrack } from 'svelte';
+  import { stepOfCommand } from '../../core/steps.ts';
   import { useJob } from '../documents/job.svelte.ts';
   import TextPane from '../documents/TextPane.svelte';
   import Workbench from '../documents/Workbench.svelte';
   import Button from '../ui/Button.svelte';
   import Notice from '../ui/Notice.svelte';
-  import { stepOf, steps } from './fields/steps.ts';
+  import { steps } from './fields/steps.ts';
   import JobValues from './JobValues.svelte';
   import ProgramStep from './program/Step.svelte';
   import Toolbar from './Toolbar.svelte';
@@ -19,20 +20,20 @@
   const jobs = $derived(!draft.isBlank && draft.analysis.result?.jobs);
 
   $effect(() => {
-    const atCaret = stepOf(draft.commandAtCaret);
-    if (atCaret) draft.page = atCaret.name;
+    const atCaret = stepOfCommand(draft.commandAtCaret);
+    if (atCaret) draft.page = atCaret;
   });
   $effect(() => {
     if (late) untrack(() => draft.model.assist(late.assist(draft)));
   });
 </script>
 
-<Workbench label="Steps" pages={steps} diagnostics={draft.problems} pageOf={({ command }) => stepOf(command)}>
+<Workbench label="Steps" pages={steps} diagnostics={draft.problems} pageOf={({ step }) => step}>
   {#snippet toolbar()}<Toolbar />{/snippet}
   {#snippet form(step, goTo)}
     {const Fields = $derived(step.name === 'program' ? ProgramStep : late?.steps[`./${step.name}/Step.svelte`])}
     {const next = $derived(steps[steps.indexOf(step) + 1])}
-    {#if included && step.commands}
+    {#if included && step.name !== 'review'}
       <Notice>
         Line {included.line} brings in more commands. These fields do not show them, and one that comes later wins.
       </Notice>

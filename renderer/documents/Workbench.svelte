@@ -15,7 +15,7 @@
   const shares = { job: new Kept('builderSplit', v.number(), 61), rules: new Kept('rulesSplit', v.number(), 61) };
 </script>
 
-<script lang="ts" generics="Each extends Page">
+<script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Diagnostic } from '../../core/diagnostic.ts';
   import { hasMarkedField, rewindWithFields } from '../ui/field-scope.svelte.ts';
@@ -27,13 +27,14 @@
   interface Props {
     /** What the pages are called together. */
     label: string;
-    pages: readonly Each[];
+    pages: readonly Page[];
     listWidth?: number;
     diagnostics: readonly Diagnostic[];
-    pageOf: (diagnostic: Diagnostic) => Each | undefined;
+    /** The name of the page that has a field for it. */
+    pageOf: (diagnostic: Diagnostic) => string | undefined;
     toolbar: Snippet;
     /** `goTo` shows another page, and puts the focus at its top. */
-    form: Snippet<[page: Each, goTo: (page: Each) => void]>;
+    form: Snippet<[page: Page, goTo: (page: Page) => void]>;
     text: Snippet;
   }
 
@@ -46,11 +47,11 @@
 
   rewindWithFields(draft.model.keeper);
 
-  const has = (page: Each, wanted: string): boolean =>
+  const has = (page: Page, wanted: string): boolean =>
     (wanted === 'error' && hasMarkedField(draft.id, page.name)) ||
-    diagnostics.some((diagnostic) => diagnostic.severity === wanted && pageOf(diagnostic) === page);
+    diagnostics.some((diagnostic) => diagnostic.severity === wanted && pageOf(diagnostic) === page.name);
 
-  function goTo({ name }: Each): void {
+  function goTo({ name }: Page): void {
     draft.showPage(name);
     pane?.focus();
   }

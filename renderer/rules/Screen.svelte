@@ -9,7 +9,7 @@
   import { analyst } from '../state/analyst.svelte.ts';
   import { connection } from '../state/connection.svelte.ts';
   import Select from '../ui/Select.svelte';
-  import { componentOf, sectionOf, sections, type Section } from './sections.ts';
+  import { componentOf, sectionOf, sections } from './sections.ts';
   import Toolbar from './Toolbar.svelte';
 
   const siteRules = useRules();
@@ -21,16 +21,16 @@
       : []),
   ]);
 
-  function sectionAt(offset: number): Section | undefined {
+  function sectionAt(offset: number): string | undefined {
     const statement = siteRules.doc.statements.find(({ range }) => range.from <= offset && offset <= range.to);
-    return statement?.kind === 'command' ? sectionOf(statement.name) : undefined;
+    return statement?.kind === 'command' ? sectionOf(statement.name)?.name : undefined;
   }
 
   // The forms follow the caret, except that Try stays open to show what each edit does.
   $effect(() => {
     const { caret } = siteRules.model;
     const atCaret = caret === undefined ? undefined : sectionAt(caret);
-    if (atCaret && untrack(() => siteRules.page !== 'try')) siteRules.page = atCaret.name;
+    if (atCaret && untrack(() => siteRules.page !== 'try')) siteRules.page = atCaret;
   });
   $effect(() => {
     void siteRules.page;

@@ -37,7 +37,7 @@ export const sections: Section[] = [
 
 const components = import.meta.glob<Component>('./*/Section.svelte', { eager: true, import: 'default' });
 
-export const componentOf = ({ name }: Section): Component | undefined => components[`./${name}/Section.svelte`];
+export const componentOf = ({ name }: Page): Component | undefined => components[`./${name}/Section.svelte`];
 
 export function sectionOf(setting: string | undefined): Section | undefined {
   return sections.find(({ settings }) => settings?.test(setting ?? ''));

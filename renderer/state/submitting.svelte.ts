@@ -1,6 +1,6 @@
 import { toOutcome } from '../../core/api/outcome.ts';
 import type { ResubmitRequest, Submission } from '../../core/api/submissions.ts';
-import { PerchError } from '../../core/errors.ts';
+import { PerchError, type ErrorCode } from '../../core/errors.ts';
 import { plural } from '../../core/words.ts';
 import { perch } from './bridge.ts';
 import { history } from './history.svelte.ts';
@@ -8,7 +8,7 @@ import { attempt, notices } from './notices.svelte.ts';
 import { questions } from './question.svelte.ts';
 
 /** Failures that are no fault of the job's, so the window goes to Jobs for Retry. */
-const WORTH_RETRYING = new Set<string | undefined>(['connection-lost', 'disk-full', 'file-failed', 'interrupted']);
+const WORTH_RETRYING = new Set<ErrorCode | undefined>(['connection-lost', 'disk-full', 'file-failed', 'interrupted']);
 
 /** Throws why it was not sent, if it was not. `from` names its file, where another is on show. */
 export function refuseUnsent({ state, failure }: Submission, from?: string): void {

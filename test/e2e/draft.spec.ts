@@ -18,7 +18,7 @@ test('a newcomer starts on the sample pool, and Submit asks for a connection', a
   await expect(app.dialog).toContainText('Where should it run?');
 });
 
-test('a draft survives a crash, and New asks before dropping it', async ({ launch }) => {
+test('a draft survives a crash, and closing asks before dropping it', async ({ launch }) => {
   const text = 'executable = solve.bat\n# half-typed\nrequirements = (OpSys ==';
   const first = await launch();
   await first.setText(text);
@@ -27,10 +27,10 @@ test('a draft survives a crash, and New asks before dropping it', async ({ launc
 
   const app = await launch({ home: first.home });
   await expect(app.editor).toContainText('# half-typed');
-  await app.button('New').click();
+  await app.page.keyboard.press('Control+w');
   await app.button('Cancel', app.dialog).click();
   expect(await app.text()).toBe(text);
-  await app.button('New').click();
+  await app.page.keyboard.press('Control+w');
   await app.button('Don’t save').click();
   await expect(app.editor).not.toContainText('half-typed');
 });

@@ -11,11 +11,10 @@ test.beforeEach(() => (folder = mkdtempSync(join(tmpdir(), 'perch-fields-'))));
 test.afterEach(() => rmSync(folder, { recursive: true }));
 
 /** What a typist does to the fields of one text, and what must hold after every key. */
-function typist(app, stored = 'draft') {
+function typist(app, kind = 'job') {
   const { page } = app;
   const { keyboard } = page;
-  const text = () =>
-    page.evaluate(async (key) => JSON.parse((await window.perch.calls.recall()).value[key]).text, stored);
+  const text = () => app.text(kind);
   const box = (name, within = page) => within.getByLabel(name, { exact: true }).and(page.locator('input, textarea'));
   const state = (field) => field.evaluate((element) => [element.value, element === document.activeElement]);
 
@@ -299,7 +298,7 @@ test('a marked field outlasts its step, and stops Save and Submit; shortcuts and
 test('the fields of Pool rules', async ({ launch }) => {
   const app = await launch();
   const { page } = app;
-  const { box, type, writes, refuses, add, text, keyboard } = typist(app, 'siteRules');
+  const { box, type, writes, refuses, add, text, keyboard } = typist(app, 'rules');
   const section = (name) => page.getByRole('navigation', { name: 'Sections' }).getByRole('button', { name }).click();
   await app.screen('Pool rules');
   await app.button('Add a rule').click();

@@ -36,7 +36,7 @@ function storedDraft(home) {
   let database;
   try {
     database = new Sqlite(databaseFile(home), { readonly: true });
-    return database.prepare("SELECT json FROM remembered WHERE name = 'draft'").pluck().get() ?? '';
+    return database.prepare("SELECT group_concat(json) FROM remembered WHERE name GLOB 'draft:*'").pluck().get() ?? '';
   } catch {
     return '';
   } finally {

@@ -55,7 +55,7 @@ test('a hand-written file is checked, fixed, undone, saved and remembered', asyn
   await expect(editorOf(later)).toContainText('SET Size "small"');
 });
 
-test('a dropped file is opened and copied, and New asks before losing a change', async ({ launch }) => {
+test('a dropped file is opened and copied, and closing asks before losing a change', async ({ launch }) => {
   const app = await launch();
   const file = join(app.home, 'condor_config');
   writeFileSync(file, 'RANK = Memory\r\n');
@@ -69,12 +69,12 @@ test('a dropped file is opened and copied, and New asks before losing a change',
   await app.page.keyboard.type('# mine');
   await app.drop(app.page.getByRole('heading', { level: 1 }), [app.home]);
   await expect(app.page.getByRole('alert')).toContainText('folder');
-  await app.button('New').click();
+  await app.page.keyboard.press('Control+w');
   await app.button('Cancel').click();
   await expect(editorOf(app)).toContainText('# mine');
-  await app.button('New').click();
+  await app.page.keyboard.press('Control+w');
   await app.button('Save', app.dialog).click();
-  await expect(editorOf(app)).not.toContainText('RANK');
+  await expect(app.tab('condor_config')).toBeHidden();
   expect(readFileSync(file, 'utf8')).toBe('RANK = Memory\r\n# mine');
 });
 
@@ -133,7 +133,6 @@ test('each text has a file and rule names of its own, and what it would replace 
   await later.screen('Pool rules');
   expect(await fileOnWindows(later)).toBe(first);
   await later.button('New').click();
-  await later.button(/^Don.t save/).click();
   await later.button('Add a rule').click();
   await later.button('Add a rule').click();
   await expect(editorOf(later)).toContainText('JOB_TRANSFORM_Rule3');

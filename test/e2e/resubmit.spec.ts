@@ -109,7 +109,6 @@ test('what runs is what is saved: Submit saves, Resubmit asks about a change, an
   await expect(app.page).toHaveTitle(/New job/);
   await app.pick(join(folder, 'wing/wing.sub'));
   await app.button('Open').click();
-  await app.button('Don’t save').click();
   await expect(app.editor).toContainText('v4');
 
   await app.pick(join(folder, 'copy/tail.sub'));

@@ -4,7 +4,7 @@ test('preferences and limits are written by their forms, and read back from the 
   const app = await launch();
   const { page } = app;
   const field = (name) => page.getByRole('textbox', { name, exact: true });
-  const text = () => page.evaluate(async () => JSON.parse((await window.perch.calls.recall()).value.siteRules).text);
+  const text = () => app.text('rules');
   const section = (name) => page.getByRole('navigation', { name: 'Sections' }).getByRole('button', { name }).click();
   async function add(menu, item) {
     await app.button(menu).click();
