@@ -152,7 +152,12 @@
   .tab[aria-selected='true'] {
     background: var(--surface);
     color: var(--text);
-    box-shadow: inset 0 2px var(--accent);
+  }
+  .tab[aria-selected='true']::before {
+    position: absolute;
+    inset: 0 0 auto;
+    border-bottom: 2px solid var(--accent);
+    content: '';
   }
   .folder {
     flex: none;
