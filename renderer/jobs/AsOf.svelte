@@ -4,7 +4,7 @@
   import { perch } from '../state/bridge.ts';
   import { attempt } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';
-  import { timeInWords } from './states.ts';
+  import { timeInWords } from './shared/states.ts';
 
   let { submission }: { submission: Submission } = $props();
 

@@ -6,9 +6,9 @@
   import { attempt } from '../state/notices.svelte.ts';
   import DataTable, { type Column } from '../ui/DataTable.svelte';
   import Status from '../ui/Status.svelte';
-  import { outcomeInWords, runTimeInWords } from './job-words.ts';
-  import { jobLooks } from './states.ts';
-  import { jobView } from './view.svelte.ts';
+  import { outcomeInWords, runTimeInWords } from './shared/job-words.ts';
+  import { jobLooks } from './shared/states.ts';
+  import { jobView } from './shared/view.svelte.ts';
 
   let { submission, isNarrow }: { submission: Submission; isNarrow: boolean } = $props();
 

@@ -4,7 +4,7 @@
   import UsageChart from './chart/UsageChart.svelte';
   import JobPane from './job/JobPane.svelte';
   import JobTable from './JobTable.svelte';
-  import { jobView } from './view.svelte.ts';
+  import { jobView } from './shared/view.svelte.ts';
 
   let { submission }: { submission: Submission } = $props();
 </script>

@@ -14,7 +14,7 @@
   import DataTable, { type Column } from '../ui/DataTable.svelte';
   import EmptyState from '../ui/EmptyState.svelte';
   import Status from '../ui/Status.svelte';
-  import { jobLooks, timeInWords } from './states.ts';
+  import { jobLooks, timeInWords } from './shared/states.ts';
 
   let { connection }: { connection: string } = $props();
 

@@ -30,7 +30,7 @@
   import Field from '../ui/Field.svelte';
   import Notice from '../ui/Notice.svelte';
   import Select from '../ui/Select.svelte';
-  import EarlierUsage from './EarlierUsage.svelte';
+  import EarlierUsage from '../builder/machines/EarlierUsage.svelte';
 
   interface Props {
     submission: Submission;

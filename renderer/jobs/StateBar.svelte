@@ -2,7 +2,7 @@
 <script lang="ts">
   import { latestCounts } from '../../core/api/reruns.ts';
   import type { JobState, Submission } from '../../core/api/submissions.ts';
-  import { jobLooks } from './states.ts';
+  import { jobLooks } from './shared/states.ts';
 
   let { submission, height }: { submission: Submission; height: number } = $props();
 </script>

@@ -4,8 +4,8 @@
   import type { JobState, Submission } from '../../core/api/submissions.ts';
   import { history } from '../state/history.svelte.ts';
   import FilterChip from '../ui/FilterChip.svelte';
-  import { jobLooks } from './states.ts';
-  import { jobView } from './view.svelte.ts';
+  import { jobLooks } from './shared/states.ts';
+  import { jobView } from './shared/view.svelte.ts';
 
   let { submission }: { submission: Submission } = $props();
 

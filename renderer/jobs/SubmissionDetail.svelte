@@ -23,7 +23,7 @@
   import ResubmitButton from './ResubmitButton.svelte';
   import StateBar from './StateBar.svelte';
   import StateCounts from './StateCounts.svelte';
-  import { submissionLook, timeInWords } from './states.ts';
+  import { submissionLook, timeInWords } from './shared/states.ts';
   import Transfer from './Transfer.svelte';
   import ViewSwitch from './ViewSwitch.svelte';
 

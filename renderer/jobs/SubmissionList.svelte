@@ -6,7 +6,7 @@
   import Status from '../ui/Status.svelte';
   import VirtualRows from '../ui/VirtualRows.svelte';
   import StateBar from './StateBar.svelte';
-  import { submissionLook, timeInWords } from './states.ts';
+  import { submissionLook, timeInWords } from './shared/states.ts';
 
   const current = $derived(
     history.selected && !history.showsOthers ? history.shown.indexOf(history.selected) : undefined,

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Choice from '../ui/Choice.svelte';
-  import { jobView } from './view.svelte.ts';
+  import { jobView } from './shared/view.svelte.ts';
 
   const options = [
     { value: 'table', label: 'Table' },

@@ -9,7 +9,7 @@
   import Field from '../../ui/Field.svelte';
   import { RowKeys } from '../../ui/row-keys.ts';
   import ConditionFields from './ConditionFields.svelte';
-  import ExpressionInput from './ExpressionInput.svelte';
+  import ExpressionInput from '../fields/ExpressionInput.svelte';
 
   let { rows }: { rows: Row[] } = $props();
 

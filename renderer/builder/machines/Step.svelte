@@ -2,17 +2,17 @@
   import { addNeverOn, addOnlyOn, removeNeverOn, removeOnlyOn } from '../../../core/builders/requirements-edit.ts';
   import { readRequirements, type Requirements } from '../../../core/builders/requirements.ts';
   import { useJob } from '../../documents/job.svelte.ts';
-  import EarlierUsage from '../../jobs/EarlierUsage.svelte';
+  import EarlierUsage from './EarlierUsage.svelte';
   import { analyst } from '../../state/analyst.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Avoid from '../failure/Avoid.svelte';
   import Insist from '../preference/Insist.svelte';
   import Conditions from './Conditions.svelte';
-  import { lastReadable } from './last-readable.svelte.ts';
+  import { lastReadable } from '../fields/last-readable.svelte.ts';
   import MachinePicker from './MachinePicker.svelte';
   import RequestField from './RequestField.svelte';
   import SystemList from './SystemList.svelte';
-  import UnreadableText from './UnreadableText.svelte';
+  import UnreadableText from '../fields/UnreadableText.svelte';
   import VerdictCard from './verdict/VerdictCard.svelte';
 
   const draft = useJob();

@@ -8,9 +8,9 @@
   import Notice from '../../ui/Notice.svelte';
   import Slider from '../../ui/Slider.svelte';
   import CommandField from '../fields/CommandField.svelte';
-  import ExpressionInput from '../machines/ExpressionInput.svelte';
-  import { lastReadable } from '../machines/last-readable.svelte.ts';
-  import UnreadableText from '../machines/UnreadableText.svelte';
+  import ExpressionInput from '../fields/ExpressionInput.svelte';
+  import { lastReadable } from '../fields/last-readable.svelte.ts';
+  import UnreadableText from '../fields/UnreadableText.svelte';
   import Outcome from './Outcome.svelte';
 
   const draft = useJob();

@@ -5,8 +5,8 @@
   import { memoryTicks, timeTicks } from '../../../core/log/usage-chart.ts';
   import { durationInWords, memoryInWords, plural } from '../../../core/words.ts';
   import { history } from '../../state/history.svelte.ts';
-  import { jobLooks } from '../states.ts';
-  import { jobView } from '../view.svelte.ts';
+  import { jobLooks } from '../shared/states.ts';
+  import { jobView } from '../shared/view.svelte.ts';
 
   let { chart, clusters }: { chart: UsageChart; clusters: Clusters } = $props();
 

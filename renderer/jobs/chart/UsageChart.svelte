@@ -5,7 +5,7 @@
   import { durationInWords, memoryInWords } from '../../../core/words.ts';
   import { perch } from '../../state/bridge.ts';
   import { attempt } from '../../state/notices.svelte.ts';
-  import { now } from '../now.svelte.ts';
+  import { now } from '../shared/now.svelte.ts';
   import Scatter from './Scatter.svelte';
 
   let { submission }: { submission: Submission } = $props();

@@ -3,8 +3,8 @@
   import type { Job } from '../../../core/api/submissions.ts';
   import { attemptEndInWords, attemptsOf, evictionsOf } from '../../../core/log/attempts.ts';
   import { diskInWords, durationInWords, memoryInWords, plural } from '../../../core/words.ts';
-  import { runTimeInWords } from '../job-words.ts';
-  import { timeInWords } from '../states.ts';
+  import { runTimeInWords } from '../shared/job-words.ts';
+  import { timeInWords } from '../shared/states.ts';
 
   let { job, resumes }: { job: Job; resumes: boolean } = $props();
 

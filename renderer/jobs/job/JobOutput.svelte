@@ -11,7 +11,7 @@
   import Combobox from '../../ui/Combobox.svelte';
   import FailureText from '../../ui/FailureText.svelte';
   import Status from '../../ui/Status.svelte';
-  import { jobView } from '../view.svelte.ts';
+  import { jobView } from '../shared/view.svelte.ts';
   import { followOutput } from './follow-output.ts';
 
   let { submission, job, files }: { submission: Submission; job: Job; files: string[] } = $props();

@@ -13,7 +13,7 @@
   import FailureText from '../../ui/FailureText.svelte';
   import Notice from '../../ui/Notice.svelte';
   import Status from '../../ui/Status.svelte';
-  import { jobLooks } from '../states.ts';
+  import { jobLooks } from '../shared/states.ts';
   import JobFacts from './JobFacts.svelte';
   import JobOutput from './JobOutput.svelte';
   import Limits from './Limits.svelte';

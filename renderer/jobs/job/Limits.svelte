@@ -12,7 +12,7 @@
   import { connection } from '../../state/connection.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Status, { type StatusLook } from '../../ui/Status.svelte';
-  import { now } from '../now.svelte.ts';
+  import { now } from '../shared/now.svelte.ts';
 
   let { submission, proc }: { submission: Submission; proc: number } = $props();
 

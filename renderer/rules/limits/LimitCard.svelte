@@ -1,7 +1,7 @@
 <script lang="ts">
   import { listLimit, removeLimit, setCondition, setReason, type Limit } from '../../../core/site/limits/limits.ts';
   import type { Settings } from '../../../core/site/settings.ts';
-  import ExpressionInput from '../../builder/machines/ExpressionInput.svelte';
+  import ExpressionInput from '../../builder/fields/ExpressionInput.svelte';
   import { useRules } from '../../documents/rules.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Messages from '../../ui/Messages.svelte';

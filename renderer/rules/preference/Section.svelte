@@ -7,7 +7,7 @@
   import { machineSettings, readRankTerms, setRankTerm } from '../../../core/site/preference/rank.ts';
   import { favouredInWords } from '../../../core/site/preference/words.ts';
   import type { Edit } from '../../../core/text.ts';
-  import ExpressionInput from '../../builder/machines/ExpressionInput.svelte';
+  import ExpressionInput from '../../builder/fields/ExpressionInput.svelte';
   import { poolConfig } from '../../builder/preference/live-preference.ts';
   import { useRules } from '../../documents/rules.svelte.ts';
   import { tabs } from '../../documents/tabs.svelte.ts';

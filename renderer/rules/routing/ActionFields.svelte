@@ -4,7 +4,7 @@
   import type { Line } from '../../../core/site/routing/routing.ts';
   import type { Edit } from '../../../core/text.ts';
   import { refuseText } from '../../../core/typed/amounts.ts';
-  import ExpressionInput from '../../builder/machines/ExpressionInput.svelte';
+  import ExpressionInput from '../../builder/fields/ExpressionInput.svelte';
   import MachinePicker from '../../builder/machines/MachinePicker.svelte';
   import { useRules } from '../../documents/rules.svelte.ts';
   import Field from '../../ui/Field.svelte';

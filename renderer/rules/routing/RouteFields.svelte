@@ -7,7 +7,7 @@
   import { checkedName } from '../../../core/site/routing/list.ts';
   import type { Line, Route } from '../../../core/site/routing/routing.ts';
   import type { Edit } from '../../../core/text.ts';
-  import ExpressionInput from '../../builder/machines/ExpressionInput.svelte';
+  import ExpressionInput from '../../builder/fields/ExpressionInput.svelte';
   import { useRules } from '../../documents/rules.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Field from '../../ui/Field.svelte';

@@ -1,5 +1,5 @@
-import type { JobState } from '../../core/api/submissions.ts';
-import { history } from '../state/history.svelte.ts';
+import type { JobState } from '../../../core/api/submissions.ts';
+import { history } from '../../state/history.svelte.ts';
 
 /** How the selected submission's jobs are shown. */
 class JobView {

@@ -1,16 +1,16 @@
 <!-- @component Proposes memory and disk from what this file's earlier jobs used. -->
 <script lang="ts">
-  import type { EarlierUsage } from '../../core/api/reruns.ts';
-  import type { SubmitDocument } from '../../core/submit/document.ts';
-  import { commandValue, setCommand } from '../../core/submit/edit.ts';
-  import type { Edit } from '../../core/text.ts';
-  import { requestsWorthChanging } from '../../core/trial/propose.ts';
-  import { plural, sizeInWords } from '../../core/words.ts';
-  import { perch } from '../state/bridge.ts';
-  import { history } from '../state/history.svelte.ts';
-  import { attempt } from '../state/notices.svelte.ts';
-  import Button from '../ui/Button.svelte';
-  import Notice from '../ui/Notice.svelte';
+  import type { EarlierUsage } from '../../../core/api/reruns.ts';
+  import type { SubmitDocument } from '../../../core/submit/document.ts';
+  import { commandValue, setCommand } from '../../../core/submit/edit.ts';
+  import type { Edit } from '../../../core/text.ts';
+  import { requestsWorthChanging } from '../../../core/trial/propose.ts';
+  import { plural, sizeInWords } from '../../../core/words.ts';
+  import { perch } from '../../state/bridge.ts';
+  import { history } from '../../state/history.svelte.ts';
+  import { attempt } from '../../state/notices.svelte.ts';
+  import Button from '../../ui/Button.svelte';
+  import Notice from '../../ui/Notice.svelte';
 
   let { path, doc, onedit }: { path: string | undefined; doc: SubmitDocument; onedit: (edits: Edit[]) => void } =
     $props();

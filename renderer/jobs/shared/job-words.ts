@@ -1,9 +1,9 @@
-import type { Attempt, Job } from '../../core/api/submissions.ts';
-import { causeOf } from '../../core/holds/cause.ts';
-import { attemptEndInWords } from '../../core/log/attempts.ts';
-import { exitInWords } from '../../core/log/exit-words.ts';
-import { durationInWords } from '../../core/words.ts';
-import { history } from '../state/history.svelte.ts';
+import type { Attempt, Job } from '../../../core/api/submissions.ts';
+import { causeOf } from '../../../core/holds/cause.ts';
+import { attemptEndInWords } from '../../../core/log/attempts.ts';
+import { exitInWords } from '../../../core/log/exit-words.ts';
+import { durationInWords } from '../../../core/words.ts';
+import { history } from '../../state/history.svelte.ts';
 import { now } from './now.svelte.ts';
 
 /** How long it ran, or has run so far. The clock stops while the submission on show is not live. */
