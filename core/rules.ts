@@ -1,7 +1,7 @@
 // Every rule's id. Scripts and dismissals use them, so none is ever renamed.
 import type { Step } from './steps.ts';
 
-/** An error means that condor_submit would refuse the file or that a needed file is missing; advice is info. */
+/** An error means that condor_submit would refuse the file or that the job would be held; advice is info. */
 export type Severity = 'error' | 'warning' | 'info';
 
 /** What a rule says of itself. docs/checks.md is made from these, so the texts are Markdown. */
@@ -21,25 +21,26 @@ export const checkIds = [
   'absent-attribute', 'after-last-queue', 'always-true', 'argument-quotes', 'assumed-system', 'bare-value',
   'broken-macro', 'cell-through-cmd', 'chained-comparison', 'compared-kinds', 'concurrency-limit', 'condition-unit',
   'contradiction', 'csv-rows', 'default-precedence', 'endless-retries', 'environment-separator', 'equals-undefined',
-  'failure-unseen', 'file-wildcard', 'final-backslash', 'fits-no-machine', 'fixed-requirements', 'flattened-inputs',
-  'folder-not-sent', 'forced-requirements', 'foreign-macro', 'holds-counted-twice', 'huge-request', 'if-comparison',
-  'impossible-exit', 'inherited-value', 'installed-program-sent', 'joined-variables', 'label-without-hold',
-  'last-machine', 'linux-spelling', 'list-separator', 'local-path', 'lost-subfolder', 'macro-trap',
-  'memory-beyond-pool', 'misses-crashes', 'missing-folder', 'missing-input', 'missing-parentheses', 'missing-program',
-  'misspelt-command', 'misspelt-value', 'mistyped-condition', 'name-on-machine', 'network-drive', 'never-true',
-  'new-folder', 'not-requested', 'nothing-to-release', 'number-spelling', 'old-syntax', 'optional-output',
-  'overruled-policy', 'overwrites-input', 'pasted-characters', 'pasted-lines', 'program-for-other-system',
-  'program-on-path', 'program-per-queue', 'program-with-arguments', 'quoted-condition', 'quoted-path',
-  'rank-whole-arguments', 'rank-without-effect', 'release-repeats-failure', 'releases-submit-hold',
-  'removes-held-jobs', 'request-attribute', 'requeue-overruled', 'requirements-macro', 'result-name', 'result-path',
-  'retries-never-happen', 'row-splitting', 'rule-listed-twice', 'rule-not-defined', 'rule-not-listed', 'run-as-owner',
-  'same-memory-again', 'script-on-windows', 'script-start', 'set-twice', 'several-blocks', 'shared-output',
-  'shell-syntax', 'single-and-or', 'site-limit', 'site-rules-stay', 'size-spelling', 'size-unit', 'stops-good-jobs',
-  'stray-text', 'submit-requirement', 'text-after-condition', 'text-arithmetic', 'time-limit-unit',
+  'failure-unseen', 'file-wildcard', 'final-backslash', 'final-slash', 'fits-no-machine', 'fixed-requirements',
+  'flattened-inputs', 'folder-not-sent', 'forced-requirements', 'foreign-macro', 'holds-counted-twice', 'huge-request',
+  'if-comparison', 'impossible-exit', 'inherited-value', 'installed-program-sent', 'joined-variables',
+  'label-without-hold', 'last-machine', 'linux-spelling', 'list-separator', 'listed-stream', 'local-path',
+  'lost-subfolder', 'machine-value', 'macro-trap', 'memory-beyond-pool', 'misses-crashes', 'missing-folder',
+  'missing-input', 'missing-parentheses', 'missing-program', 'misspelt-command', 'misspelt-value',
+  'mistyped-condition', 'name-on-machine', 'network-drive', 'never-true', 'new-folder', 'not-requested',
+  'nothing-to-release', 'number-spelling', 'old-syntax', 'optional-output', 'overruled-policy', 'overwrites-input',
+  'pasted-characters', 'pasted-lines', 'preserved-path', 'program-for-other-system', 'program-on-path',
+  'program-per-queue', 'program-with-arguments', 'quoted-condition', 'quoted-path', 'rank-whole-arguments',
+  'rank-without-effect', 'release-repeats-failure', 'releases-submit-hold', 'remap-loop', 'remap-to-folder',
+  'remote-getenv', 'removes-held-jobs', 'request-attribute', 'requeue-overruled', 'requirements-macro', 'result-name',
+  'result-path', 'retries-never-happen', 'row-splitting', 'rule-listed-twice', 'rule-not-defined', 'rule-not-listed',
+  'run-as-owner', 'same-memory-again', 'script-on-windows', 'script-start', 'set-twice', 'several-blocks',
+  'shared-output', 'shell-syntax', 'single-and-or', 'site-limit', 'site-rules-stay', 'size-spelling', 'size-unit',
+  'stops-good-jobs', 'stray-text', 'submit-requirement', 'text-after-condition', 'text-arithmetic', 'time-limit-unit',
   'trailing-comment', 'transform-fails', 'undefined-macro', 'undefined-marker', 'undefined-rank-term',
   'unknown-attribute', 'unknown-function', 'unknown-value', 'unquoted-attribute', 'unquoted-value', 'unreadable-rule',
-  'unsent-file', 'unsent-module', 'unsent-script', 'unused-line', 'unused-remap', 'user-profile', 'whole-division',
-  'windows-arguments', 'wrong-clock', 'wrong-job-status',
+  'unsent-file', 'unsent-module', 'unsent-script', 'unset-variable', 'unused-line', 'unused-remap', 'user-profile',
+  'whole-division', 'windows-arguments', 'wrong-clock', 'wrong-job-status',
 ] as const;
 
 const about =

@@ -7,6 +7,8 @@ export interface Submitter {
   opSys: string;
   arch: string;
   owner: string;
+  /** It is reached over SSH, so its variables are not the user's computer's. */
+  isRemote?: boolean;
   /** Such as "23.9.6". */
   version: string;
   /** Its settings by upper-case name, such as APPEND_REQUIREMENTS. One that is absent has its stock value. */

@@ -5,8 +5,11 @@ import { folderNotSent, linuxSpelling, lostSubfolder } from './folders.ts';
 import { flattenedInputs, listSeparator, optionalOutput, wildcard } from './lists.ts';
 import { missingFolder, missingInput, missingProgram, newFolder } from './missing.ts';
 import { overwritesInput } from './overwrites-input.ts';
-import { resultName, resultPath, unusedRemap } from './results.ts';
+import { finalSlash, preservedPath } from './preserved.ts';
+import { remapLoop, remapToFolder, unusedRemap } from './remaps.ts';
+import { listedStream, resultName, resultPath } from './results.ts';
 import { sharedOutput } from './shared-output.ts';
+import { machineValue, remoteGetenv, unsetVariable } from './variables.ts';
 
 /** Those that read every job come last, so that they can wait for what the others ask of the disk. */
 export const fileRules: Rule[] = [
@@ -21,7 +24,15 @@ export const fileRules: Rule[] = [
   folderNotSent,
   resultName,
   resultPath,
+  listedStream,
   unusedRemap,
+  remapLoop,
+  remapToFolder,
+  preservedPath,
+  finalSlash,
+  unsetVariable,
+  remoteGetenv,
+  machineValue,
   linuxSpelling,
   missingProgram,
   missingFolder,

@@ -1,7 +1,7 @@
 // Faults in how transfer_input_files and transfer_output_files are written.
 import { isUrl } from '../../submit/paths.ts';
 import type { Rule, Subject } from '../rule.ts';
-import { isTrue, lineOf, listed, rewrite, setting } from '../job/commands.ts';
+import { isTrue, leavingOut, lineOf, rewrite, setting } from '../job/commands.ts';
 import { nameOf } from '../job/places.ts';
 
 interface Entry {
@@ -89,12 +89,8 @@ export const optionalOutput: Rule = {
     const name = files.outputs?.find((each) => occasional.test(nameOf(each)) && !streams.includes(each));
     if (name === undefined) return;
     const command = 'transfer_output_files';
-    const without = (value: string): string => {
-      const names = listed(value);
-      return names.includes(name) ? names.filter((each) => each !== name).join(', ') : value;
-    };
     const message = `Is ${name} always written? If a listed file is missing at the end, the job is held, even after a success.`;
-    yield { at: lineOf(job, command), message, fixes: rewrite(subject, job, command, `Leave out ${name}`, without) };
+    yield { at: lineOf(job, command), message, fixes: leavingOut(subject, job, name) };
   },
 };
 

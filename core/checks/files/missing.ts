@@ -114,25 +114,28 @@ export const missingInput: Rule = {
   check: (subject) => [...missing(subject, 'input'), ...missing(subject, 'transfer_input_files')],
 };
 
+/** HTCondor makes the folders of other results itself. */
 export const newFolder: Rule = {
   id: 'new-folder',
-  severity: 'info',
+  severity: 'warning',
   step: 'files',
-  description: 'A folder for `log` or `output` that is absent, so that Perch creates it',
+  description:
+    'An absent folder that Perch creates, and `condor_submit` would not: of a full path or a streamed `output`. Info for that of `log`',
   *check(subject) {
-    const { world, expansion, first } = subject;
-    if (!world.fileChecks || !first) return;
+    const { world, expansion } = subject;
+    if (!world.fileChecks) return;
     const isAbsent = absenceIn(subject);
-    const log = first.files.log?.path;
-    const folders: [string, { index: number; command: string }][] = [];
-    if (log) folders.push([folderOf(placeOf(world, '', log)).slice(0, -1), { index: 0, command: 'log' }]);
+    const logs = usedBy(subject)('log')
+      .entries()
+      .map(([place, { index }]) => [folderOf(place).slice(0, -1), { index, command: 'log' }] as const);
     const reported = new Set<string>();
-    for (const [folder, { index, command }] of [...folders, ...writtenBy(subject).folders]) {
+    for (const [folder, { index, command }] of [...logs, ...writtenBy(subject).folders]) {
       if (reported.has(command) || isUrl(folder) || !isOnThisComputer(world, folder) || !isAbsent(folder)) continue;
       reported.add(command);
       if (subject.disk.stat(pathOf(world, folder)) !== null) continue;
-      const message = `There is no folder ${folder} yet. Perch creates it, but condor_submit would not.`;
-      yield { at: lineOf(expansion.job(index), command), message };
+      const isLog = command === 'log';
+      const message = `There is no folder ${folder} yet. Perch creates it, but with condor_submit ${isLog ? 'no log would be written' : 'the job would be held'}.`;
+      yield { at: lineOf(expansion.job(index), command), message, severity: isLog ? 'info' : 'warning' };
     }
   },
 };

@@ -2,7 +2,8 @@ import type { Finding, Rule } from '../rule.ts';
 import { lineOf } from '../job/commands.ts';
 import { placeOf } from '../job/places.ts';
 import { usedBy } from './used.ts';
-import { mayBeFolder, writtenBy } from './written.ts';
+import { mayBeFolder } from './returns.ts';
+import { writtenBy } from './written.ts';
 
 export const overwritesInput: Rule = {
   id: 'overwrites-input',

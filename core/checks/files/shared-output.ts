@@ -6,10 +6,14 @@ import { plural } from '../../words.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
 import { outputWords } from './arguments.ts';
 import { lineOf, listed, rewrite, setting } from '../job/commands.ts';
-import { nameOf } from '../job/places.ts';
-import { mayBeFolder, writtenBy, type Clash } from './written.ts';
+import { differIn, nameOf } from '../job/places.ts';
+import { returners } from './returns.ts';
+import { writtenBy, type Clash } from './written.ts';
 
 const label = 'Give each job its own file';
+
+const whatIsKept = (files: string): string =>
+  `Perch keeps ${files} apart in a Results folder, where condor_submit keeps only one. Use $(Process) in the name.`;
 
 const numbered = (name: string): string =>
   name.includes('$(Process)') ? name : name.replace(/(?:\.tar)?\.\w+$|$/, '.$(Process)$&');
@@ -35,7 +39,7 @@ function* sharedByArgument(subject: Subject): Iterable<Finding> {
   if (['initialdir', 'output_destination'].some((command) => subject.expansion.varies(command))) return;
   const name = outputWords(first).find((word) => /\.[a-z]\w*$/i.test(word) && outputWords(second).includes(word));
   if (name === undefined || name.includes('$$(')) return;
-  const message = `The jobs seem to write the same ${name}, so only one copy would survive. Give each job a name of its own, with $(Process).`;
+  const message = `The jobs seem to write the same ${name}. ${whatIsKept('them')}`;
   const fixes = rewrite(subject, second.job, 'arguments', label, (value) => value.replace(name, numbered));
   yield { at: lineOf(second.job, 'arguments'), message, fixes, severity: 'info' };
 }
@@ -49,21 +53,23 @@ export const sharedOutput: Rule = {
   *check(subject) {
     const { expansion } = subject;
     for (const [command, clash] of writtenBy(subject).clashes) {
-      const { place, name, earlier, later } = clash;
+      const { place, isUnsure, earlier, later } = clash;
       const job = expansion.job(later.index);
       const at = lineOf(job, command);
-      const isUnsure = command.startsWith('transfer') && mayBeFolder(name);
       const severity = isUnsure ? 'info' : 'warning';
       if (earlier.index === later.index) {
-        const message = `Two of the job's results come back as ${place}, so one replaces the other. Rename one, or bring back their folders.`;
+        const advice =
+          command === 'error'
+            ? 'To merge them, write both alike and stream neither.'
+            : 'Rename one, or bring back their folders.';
+        const message = `Two of the job's results come back as ${place}, so one replaces the other. ${advice}`;
         yield { at, severity, message };
         continue;
       }
-      const who = ['initialdir', command].some((each) => expansion.varies(each))
+      const who = differIn(subject, command === 'transfer_output_remaps' ? returners : [command])
         ? `Jobs ${earlier.index} and ${later.index} both`
         : `${expansion.known === 2 ? 'Both jobs' : `All ${plural(expansion.known, 'job')}`}`;
-      const outcome = isUnsure ? 'files of the same name replace each other' : 'only one copy will survive';
-      const message = `${who} write to ${place}, so ${outcome}. Give each job a name of its own, with $(Process).`;
+      const message = `${who} write to ${place}. ${whatIsKept(isUnsure ? 'same-named files' : 'them')}`;
       yield { at, severity, message, fixes: fixesFor(subject, job, clash) };
     }
     yield* sharedByArgument(subject);

@@ -1,7 +1,8 @@
+import { isNullDevice } from '../../submit/job-files.ts';
 import { isUrl } from '../../submit/paths.ts';
 import { isOnThisComputer } from '../../submit/job-ad/disk.ts';
-import { isFalse, listed } from '../job/commands.ts';
-import { isDiscarded, oncePerSubject, placeOf, visitJobs } from '../job/places.ts';
+import { fileValue, isFalse, listed } from '../job/commands.ts';
+import { oncePerSubject, placeOf, visitJobs } from '../job/places.ts';
 
 export type Reader = 'initialdir' | 'executable' | 'input' | 'transfer_input_files' | 'log';
 
@@ -27,11 +28,11 @@ export const usedBy = oncePerSubject((subject) => {
     const seen = new Map<string, string>();
     visitJobs(subject, [command], (job, initialDir) => {
       const start = startsBesideFile ? '' : initialDir;
-      const value = job.value(command);
+      const value = fileValue(job, command);
       if (!value || seen.get(value) === start || (canBeOff && isFalse(job, switchedBy))) return;
       if (seen.size < LISTS_KEPT) seen.set(value, start);
       for (const name of command === 'transfer_input_files' ? listed(value) : [value]) {
-        if (isUrl(name) || isDiscarded(name) || !isOnThisComputer(world, name)) continue;
+        if (isUrl(name) || isNullDevice(name) || !isOnThisComputer(world, name)) continue;
         const place = placeOf(world, start, name);
         if (!places.has(place)) places.set(place, { index: job.index, start });
       }

@@ -5,9 +5,20 @@ import { setCommand } from '../../submit/edit.ts';
 import type { ExpandedJob } from '../../submit/expand.ts';
 import { universeOf } from '../../submit/job-ad/universe-names.ts';
 import { splitList, unquoted } from '../../submit/job-ad/values.ts';
+import { overruledValue, overrulingAttributes } from '../../submit/job-files.ts';
+import { settledName } from '../../submit/job-numbers.ts';
 import type { CheckedJob, Subject } from '../rule.ts';
 
-export const lineOf = (job: ExpandedJob, command: string): Statement => job.source(command) ?? job.queue;
+export const lineOf = (job: ExpandedJob, command: string): Statement =>
+  (overrulingAttributes[command] && job.source(`MY.${overrulingAttributes[command]}`)) ||
+  job.source(command) ||
+  job.queue;
+
+/** The value of a command that names files, as the job will have it. */
+export function fileValue(job: ExpandedJob, command: string): string | undefined {
+  const value = overruledValue(job, command) ?? job.value(command);
+  return value && settledName(job, value);
+}
 
 export const listed = (value: string): string[] => splitList(unquoted(value), /,/);
 
@@ -45,4 +56,12 @@ export function rewrite(
 export function setting({ doc }: Subject, label: string, command: string, value: string | undefined): Fix[] {
   const edits = setCommand(doc, command, value);
   return edits.length ? [{ label, edits }] : [];
+}
+
+/** Takes a name out of the list of results. An empty list is kept, since no list would bring back every new file. */
+export function leavingOut(subject: Subject, job: ExpandedJob, name: string): Fix[] {
+  return rewrite(subject, job, 'transfer_output_files', `Leave out ${name}`, (value) => {
+    const others = listed(value).filter((each) => job.expand(each) !== name);
+    return others.length === listed(value).length ? value : others.join(', ') || '""';
+  });
 }

@@ -1,5 +1,6 @@
 // Where the files of every job lie. `jobFiles` says far more about one job, and is too slow to ask of 100,000.
 import type { ExpandedJob } from '../../submit/expand.ts';
+import { overrulingAttributes } from '../../submit/job-files.ts';
 import { isUrl, relative, resolve } from '../../submit/paths.ts';
 import type { World } from '../../submit/world.ts';
 import type { Subject } from '../rule.ts';
@@ -21,11 +22,17 @@ export const pathOf = ({ folder, platform }: World, place: string): string => re
 
 export const nameOf = (path: string): string => path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
 
-export const isDiscarded = (written: string): boolean => /^(?:\/dev\/(?:null|stdout|stderr)|nul:?)$/i.test(written);
-
 /** The analysis runs again once the disk has answered, so a long sweep is read through only on the last run. */
 const awaitsDisk = ({ jobs, disk }: Subject): boolean =>
   disk.needs.length > 0 || jobs.some(({ jobAd }) => jobAd.needs.length > 0);
+
+/** Whether any two jobs can differ in their folder, or in the files that one of these commands names. */
+export function differIn({ expansion, first }: Subject, commands: readonly string[]): boolean {
+  const attributes = commands.flatMap((command) => overrulingAttributes[command] ?? []).map((name) => `MY.${name}`);
+  const differs = (name: string): boolean =>
+    expansion.varies(name) || Boolean(first?.job.value(name)?.includes('$$(['));
+  return ['initialdir', ...commands, ...attributes].some(differs);
+}
 
 /** Visits every job, with the place of its initialdir. Where they are all alike in `commands`, two stand for all. */
 export function visitJobs(
@@ -34,8 +41,7 @@ export function visitJobs(
   visit: (job: ExpandedJob, start: string) => void,
 ): void {
   const { expansion, world, jobs } = subject;
-  const differ = ['initialdir', ...commands].some((command) => expansion.varies(command));
-  const count = Math.min(expansion.known, differ ? MOST_JOBS : 2);
+  const count = Math.min(expansion.known, differIn(subject, commands) ? MOST_JOBS : 2);
   for (let index = 0; index < count; index++) {
     if (index === jobs.length && awaitsDisk(subject)) return;
     const job = expansion.job(index);

@@ -1,6 +1,7 @@
 import type { Fix } from '../../diagnostic.ts';
 import { formatArguments, isNewSyntax, parseArguments } from '../../submit/arguments.ts';
 import { formatEnvironment, parseEnvironment, type Variable } from '../../submit/environment.ts';
+import { hasFeature } from '../../submit/job-ad/features.ts';
 import { listInWords, plural } from '../../words.ts';
 import type { Rule } from '../rule.ts';
 import { runsShell } from './macros.ts';
@@ -16,12 +17,13 @@ export const quotedPath: Rule = {
   description: 'Quotes, which become part of a path: `executable = "my solver.exe"`',
   fix: 'Remove the quotes',
   replaces: ['missing-program', 'missing-input', 'missing-file', 'missing-folder'],
-  *check({ doc, first }) {
+  *check({ doc, first, world }) {
     for (const at of commandsOf(doc, ...singlePaths, ...fileLists)) {
       const isList = fileLists.includes(at.key);
       const quotes = isList ? /(?<=^|,[\s\\]*)(["'])([^"\n]*?)\1(?=\s*(?:,|$))/g : /^(["'])([^"]*)\1$/g;
-      // HTCondor takes the quotes off a whole list, and "" is how to ask for no files.
-      if (isList && /^"[^"]*"$/.test(at.value) && at.key !== 'transfer_input_files') continue;
+      // Newer versions take the quotes off a whole list, and "" is how to ask for no files.
+      const isHeld = /^transfer_(?:in|out)put_files$/.test(at.key) && !hasFeature(world.submitter, 'quotedFileLists');
+      if (isList && /^"[^"]*"$/.test(at.value) && !isHeld) continue;
       if (at.value === '""') continue;
       // The quotes may be in a macro that the value uses.
       const macro = /^\$\((\w+)\)/.exec(at.value)?.[1];
@@ -33,7 +35,8 @@ export const quotedPath: Rule = {
       yield {
         at,
         range: at.valueRange,
-        message: `HTCondor takes the quotes as part of the name. ${advice}`,
+        severity: isHeld && at.key === 'transfer_output_files' ? 'error' : undefined,
+        message: `HTCondor takes the quotes as part of the name${isHeld ? ', and holds the job' : ''}. ${advice}`,
         fixes: [replacing('Remove the quotes', holder.valueRange, bare)],
       };
     }

@@ -68,6 +68,7 @@ export async function startSession(connection: Connection, transport: Transport)
     if (dump.status === NOT_STARTED) continue;
     const submitter = submitterFrom(dump.stdout);
     if (!submitter) throw explain('condor_config_val', dump);
+    if (connection.kind === 'ssh') submitter.isRemote = true;
     const configTool = toolPath('condor_config_val');
     let asksNegotiator = true;
     const rereadRules = async (): Promise<void> => {

@@ -32,7 +32,7 @@ export function readCases(path) {
     const note = (key) => notes.filter((line) => line.startsWith(`${key}: `)).map((line) => line.slice(key.length + 2));
     const { '': submit, ...files } = Object.fromEntries(parts.map((part) => /^(.*)\n([^]*)/.exec(part).slice(1)));
     const env = Object.fromEntries(note('env').map((line) => line.split('=')));
-    const [says, differs, ways] = ['says', 'differs', 'ways'].map(note);
-    return { name, ...jobOf(submit, files), env, says, differs, ways: ways[0]?.split(' ') ?? ['ssh'] };
+    const [says, differs, holds, ways] = ['says', 'differs', 'holds', 'ways'].map(note);
+    return { name, ...jobOf(submit, files), env, says, differs, holds, ways: ways[0]?.split(' ') ?? ['ssh'] };
   });
 }

@@ -3,6 +3,7 @@ import { Fingerprints } from '../../../core/checks/files/fingerprints.ts';
 import { diagnose, testRule } from '../../support/checks.ts';
 
 const cases = (count) => Array.from({ length: count }, (_, index) => `cases/${index}.inp`);
+const remap = (text) => `transfer_output_remaps = "${text}"`;
 const rows = (count) => Array.from({ length: count }, (_, index) => `r${index}`).join('\n');
 
 testRule('shared-output', {
@@ -12,6 +13,8 @@ testRule('shared-output', {
     'output = /dev/null\nerror = NUL\nqueue 5',
     'output = a.out\ntransfer_output_files = r.csv\ninitialdir = run$(Process)\nqueue 5',
     'output = a.$$([ProcId])\nqueue 5',
+    `${remap('b.csv = c.csv; a.csv = b.csv; junk = /dev/null; more = NUL')}`,
+    `output = a.out\n${remap('_condor_stdout = $(Process).out')}\nqueue 2`,
     'output = $(n).out\nqueue n in (a, A)',
     'transfer_output_files = results/\nqueue 5',
     'arguments = a.inp --out r$(Process).csv\nqueue 5',
@@ -37,6 +40,16 @@ testRule('shared-output', {
     { text: 'arguments = $(Process) --out=r.csv\nqueue 3', severity: 'info', fixed: '--out=r.$(Process).csv' },
     { text: 'transfer_output_remaps = "r.csv = out/r.csv"\nqueue 3', fixed: 'out/r.$(Process).csv"' },
     { text: 'transfer_output_files = a/r.csv, b/r.csv', says: 'Two of' },
+    { text: 'output = a.out\nerror = ./a.out', says: 'write both alike' },
+    { text: 'output = a.out\nerror = a.out\nstream_output = true', says: 'stream neither' },
+    { text: 'output = r.csv\ntransfer_output_files = out/r.csv', says: 'Two of' },
+    {
+      text: `transfer_output_files = $(s)/h.dat\n${remap('$(s)/h.dat = $(s).dat')}\nqueue s in (a, b)`,
+      says: 'to h.dat',
+    },
+    { text: `output = $(Process).out\n${remap('$(Process).out = via; via = all.out')}\nqueue 2`, says: 'to all.out' },
+    { text: 'output = a$$([ProcId / 2]).out\nqueue 3', says: 'Jobs 0 and 1 both write to a0.out' },
+    { text: '+TransferOutput = "r.csv"\nqueue 2', line: 1 },
   ],
 });
 
@@ -66,6 +79,8 @@ testRule('missing-input', {
       says: 'Did you mean mesh.dat?',
       fixed: 'Loads.csv, mesh.dat',
     },
+    { text: 'transfer_input_files = cases/$$([ProcId + 1]).inp\nqueue 300', says: /300.inp, which job 299 needs/ },
+    { text: '+TransferInput = "mseh.dat"', says: 'Did you mean mesh.dat?', line: 1 },
     { text: 'input = mesh', fixed: 'mesh.dat' },
   ],
 });
@@ -90,10 +105,14 @@ testRule('missing-program', {
 
 testRule('new-folder', {
   files: ['solve', 'logs/a'],
-  valid: ['log = logs/a.log\noutput = logs/a.out\nerror = a.err'],
+  valid: [
+    'log = logs/a.log\noutput = /runs/wing/logs/a.out\nerror = a.err',
+    `output = new/a.out\n${remap('r.csv = ../new/deep/r.csv')}`,
+  ],
   invalid: [
     { text: 'log = log/a.log', severity: 'info' },
-    { text: 'output = logs/$(Process)/a\nqueue 2', says: 'logs/0' },
+    { text: 'output = logs/$(Process)/a\nstream_output = true\nqueue 2', says: /logs.0.*held/, severity: 'warning' },
+    { text: remap('r.csv = /runs/wing/new/r.csv'), says: 'no folder new' },
   ],
 });
 
@@ -175,7 +194,11 @@ testRule('linux-spelling', {
 testRule('result-name', {
   valid: ['output = 12:00.out', { text: 'output = C:\\runs\\a.out\nerror = NUL:', platform: 'win32' }],
   invalid: [
-    { text: 'output = logs/', says: 'is a folder' },
+    { text: 'output = logs/', says: 'is a folder', severity: 'error' },
+    { text: 'error = logs', files: ['solve', 'logs/a'], says: 'is a folder', severity: 'error' },
+    { text: 'log = logs', files: ['solve', 'logs/a'], says: 'no log', severity: 'warning' },
+    { text: remap('r.csv = solve/r.csv'), files: ['solve'], says: 'solve is a file' },
+    { text: 'log = $$([ProcId]).log', says: 'two files' },
     { text: 'log = ~/a.log', says: 'your home' },
     { text: 'output = $(t).out\nqueue t in (noon, 12:00)', platform: 'win32', says: 'no : in' },
   ],
@@ -188,13 +211,106 @@ testRule('result-path', {
 
 testRule('unused-remap', {
   valid: [
-    'transfer_output_remaps = "r.csv = a.csv"',
-    'transfer_output_files = "r.csv"\ntransfer_output_remaps = "r.csv = a.csv"',
-    'transfer_output_files = out/\ntransfer_output_remaps = "r.csv = a.csv"',
-    'transfer_output_files = .\ntransfer_output_remaps = "r.csv = a.csv"',
-    'output = a.out\ntransfer_output_files = out/r.csv\ntransfer_output_remaps = "r.csv = a.csv; a.out = b.out"',
+    remap('r.csv = a.csv;'),
+    `transfer_output_files = out/\n${remap('r.csv = a.csv; sub/r.csv = b.csv')}`,
+    `transfer_output_files = out\n${remap('out/r.csv = a.csv')}`,
+    `output = a.out\ntransfer_output_files = out/r.csv\n${remap('r.csv = via; via = a.csv; a.out = b.out')}`,
+    `preserve_relative_paths = true\ntransfer_output_files = out/r.csv\n${remap('out = kept')}`,
+    `transfer_output_files = $(n).csv\n${remap('a.csv = 1.csv; b.csv = 2.csv')}\nqueue n in (a, b)`,
+    `output = logs/a.out\ntransfer_output_files = r.csv\n${remap('a.out = logs/a.out')}`,
+    remap('r.csv = x=1,y=2/r.csv'),
   ],
-  invalid: [{ text: 'transfer_output_files = a.csv\ntransfer_output_remaps = "r.csv = b.csv"', fixed: 'a.csv, r.csv' }],
+  invalid: [
+    { text: `transfer_output_files = a.csv\n${remap('r.csv = b.csv')}`, fixed: 'a.csv, r.csv' },
+    { text: `transfer_output_files = out\n${remap('out/ = kept/')}`, fixed: '"out = kept/"' },
+    { text: `transfer_output_files = out/\n${remap('out/ = kept')}`, fixed: `= out\n${remap('out = kept')}` },
+    {
+      text: `transfer_output_files = $(s)/h.dat\n${remap('$(s)/h.dat = $(s).dat')}\nqueue s in (a)`,
+      fixed: '"h.dat = $(s).dat"',
+    },
+    { text: `transfer_output_files = r.csv\n${remap('R.csv = b.csv')}`, fixed: '"r.csv = b.csv"' },
+    { text: `transfer_output_files = out\n${remap('r.csv = b.csv')}`, says: 'write out/r.csv' },
+    { text: remap('./r.csv = b.csv'), fixed: '"r.csv = b.csv"' },
+    { text: remap('out/r.csv = b.csv'), says: 'only if transfer_output_files lists it' },
+    { text: remap('*.csv = out/'), says: 'wildcards' },
+    { text: remap('r.csv = a.csv; r.csv = b.csv'), says: 'twice' },
+    { text: `log = a.log\n${remap('a.log = b.log')}`, says: 'in log' },
+    { text: remap('r.csv = a.csv, s.csv = b.csv'), fixed: 'a.csv; s.csv' },
+    { text: remap('r.csv = a.csv;; s.csv = b.csv'), fixed: 'a.csv; s.csv' },
+  ],
+});
+
+testRule('remap-loop', {
+  valid: [`transfer_output_files = out\n${remap('out = runs/out')}`],
+  invalid: [
+    { text: remap('a = b; r.csv = r.csv'), fixed: '"a = b"' },
+    { text: remap('a.csv = b.csv; b.csv = a.csv') },
+    { text: `transfer_output_files = out\n${remap('out = out/run1')}` },
+  ],
+});
+
+testRule('remap-to-folder', {
+  files: ['solve', 'results/a'],
+  valid: [`transfer_output_files = out\n${remap('out = results/')}`, remap('r.csv = results/r.csv; s.csv = summary')],
+  invalid: [
+    { text: remap('a.csv = results/; b.csv = results'), fixed: '"a.csv = results/a.csv; b.csv = results/b.csv"' },
+    { text: `output = a.out\n${remap('a.out = .')}`, severity: 'error' },
+    { text: `transfer_output_files = wing.sim\n${remap('wing.sim = results')}`, severity: 'warning' },
+  ],
+});
+
+testRule('listed-stream', {
+  valid: ['output = logs/a.out\ntransfer_output_files = a.out'],
+  invalid: [
+    { text: 'output = $(n).out\ntransfer_output_files = $(n).out, r.csv\nqueue n in (a)', fixed: '= r.csv\n' },
+    { text: 'log = a.log\ntransfer_output_files = a.log', fixed: '= ""\n', severity: 'error' },
+    { text: 'error = logs/a.err\ntransfer_output_files = logs/a.err', severity: 'warning' },
+  ],
+});
+
+const preserving = (text) => `preserve_relative_paths = true\n${text}`;
+testRule('preserved-path', {
+  valid: [
+    'input = ../d/a',
+    preserving('executable = ../bin/solve\ninput = ./a\ntransfer_input_files = /data/../a, d/b'),
+  ],
+  invalid: [
+    { text: preserving('transfer_input_files = $(n)\nqueue n in (a, ../b)'), says: '../b would lie outside' },
+    { text: preserving('transfer_output_files = out/../r.csv') },
+    { text: preserving('input = d/a'), fixed: 'stream_input = true' },
+  ],
+});
+
+testRule('final-slash', {
+  files: ['solve', 'mesh', 'data.csv/a'],
+  valid: ['transfer_input_files = data.csv/, ../\ntransfer_output_files = out/'],
+  invalid: [
+    { text: 'transfer_input_files = data.csv/, mesh/', fixed: 'data.csv/, mesh\n', severity: 'error' },
+    { text: 'transfer_output_files = r.csv/', severity: 'warning' },
+    { text: 'transfer_input_files = ..', fixed: '../' },
+  ],
+});
+
+testRule('unset-variable', {
+  valid: ['arguments = $ENV(DATA:none)', 'if false\narguments = $ENV(DATA)\nendif', 'getenv = true'],
+  invalid: [
+    { text: 'data = $ENV(DATA)/in\narguments = $(data)', says: 'DATA is not set', line: 1 },
+    { text: 'include : common.inc', files: { solve: '', 'common.inc': 'arguments = $ENV(DATA)' }, line: 1 },
+    { text: 'getenv = LICENCE', severity: 'info' },
+  ],
+});
+
+testRule('remote-getenv', {
+  valid: ['getenv = true', { text: 'getenv = LICENCE', submitter: { isRemote: true } }],
+  invalid: [{ text: 'getenv = True', submitter: { isRemote: true } }],
+});
+
+testRule('machine-value', {
+  valid: ['arguments = $$(OpSys) $$(SiteThing) $$(Process:0) $$(DOLLARDOLLAR)'],
+  invalid: [
+    { text: 'output = $$(Process).out', fixed: '= $(Process).out' },
+    { text: '+Wing = 3\narguments = $$(Wing)', fixed: '$$([Wing])' },
+  ],
 });
 
 test('fingerprints tell many like names apart, and keep the first value of each', () => {

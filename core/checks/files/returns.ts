@@ -1,0 +1,116 @@
+// Where HTCondor puts what a job brings back, as far as the submit file shows. The two-way test holds this to the pool.
+import { rememberingLast } from '../../remember.ts';
+import type { ExpandedJob } from '../../submit/expand.ts';
+import { parseRemaps, isNullDevice } from '../../submit/job-files.ts';
+import { isAbsolute } from '../../submit/paths.ts';
+import { fileValue, isFalse, isTrue, listed } from '../job/commands.ts';
+import { nameOf } from '../job/places.ts';
+
+export interface Remap {
+  name: string;
+  to: string;
+}
+
+export const returners = ['output', 'error', 'transfer_output_files', 'transfer_output_remaps'] as const;
+
+export interface Return {
+  /** The command that names it. */
+  command: (typeof returners)[number];
+  /** As that command has it. */
+  name: string;
+  /** The name under which it leaves the machine, which is the one that remaps see. */
+  sent: string;
+  /** From the job's initialdir. Undefined where its remaps never end. */
+  to: string | undefined;
+  /** The remaps that move it, in turn. */
+  by: Remap[];
+}
+
+/** Folders merge when they come back, and only its extension shows that a name is no folder. */
+export const mayBeFolder = (name: string): boolean => !nameOf(name).includes('.') || /\d\.\d+$/.test(name);
+
+/** `out/` and `.` bring back what a folder holds, under names that only the job knows. */
+export const isContents = (name: string): boolean => /(?:^|[\\/])\.*$/.test(name);
+
+export const isStream = ({ command }: Return): boolean => command === 'output' || command === 'error';
+
+/** Written as the job runs, straight into its place. */
+export const isStreamed = (job: ExpandedJob, command: string): boolean => isTrue(job, `stream_${command}`);
+
+/** HTCondor's MAX_REMAP_RECURSIONS. */
+const LONGEST_CHAIN = 128;
+
+/** The first remap of a name wins, and what it gives is remapped again. A name with none follows its folder. */
+function follow(remaps: readonly Remap[], name: string, by: Remap[]): string | undefined {
+  const remap = remaps.find((each) => each.name === name);
+  if (remap) return by.push(remap) > LONGEST_CHAIN ? undefined : follow(remaps, remap.to, by);
+  const slash = remaps.length ? name.lastIndexOf('/') : -1;
+  if (slash < 0) return name;
+  const folder = follow(remaps, name.slice(0, slash), by);
+  return folder === undefined ? undefined : folder + name.slice(slash);
+}
+
+const slashed = (name: string): string => name.replaceAll('\\', '/');
+const readList = rememberingLast((value) => [...new Set(listed(value))]);
+const readRemaps = rememberingLast((value) =>
+  parseRemaps(value).map(({ name, to }) => ({ name: slashed(name), to: slashed(to) })),
+);
+
+export const remapsOf = (job: ExpandedJob): Remap[] => readRemaps(fileValue(job, 'transfer_output_remaps') ?? '');
+
+/** Undefined means every new file at the top of the job's folder. */
+export function outputsOf(job: ExpandedJob): string[] | undefined {
+  const value = fileValue(job, 'transfer_output_files');
+  return value ? readList(value) : undefined;
+}
+
+function sentName(job: ExpandedJob, name: string): string {
+  if (!isTrue(job, 'preserve_relative_paths') || isAbsolute(name)) return isContents(name) ? '' : nameOf(name);
+  return slashed(name).replace(/(?:^|\/)\.?$/, '');
+}
+
+/** Whether the job could send a file of this name, besides those that the submit file lists. */
+function maySend(job: ExpandedJob, name: string): boolean {
+  const outputs = outputsOf(job);
+  if (name.includes('$$(') || outputs?.some((each) => each.includes('$$('))) return true;
+  if (/[*?;'"]|^\.?\/|\/$|^$/.test(name) && !(name.startsWith('./') && outputs?.includes('.'))) return false;
+  const isWrittenHere = (command: string): boolean =>
+    fileValue(job, command) === name && (command === 'log' || isStreamed(job, command));
+  if (!outputs) return !name.includes('/') && !['log', 'output', 'error'].some(isWrittenHere);
+  return outputs.some((each) => {
+    const sent = sentName(job, each);
+    return sent ? name.startsWith(`${sent}/`) : !`${name}/`.startsWith(slashed(each) === './' ? '/' : slashed(each));
+  });
+}
+
+/** The job's streams, its listed results, and the other files that its remaps expect. */
+export function returnsOf(job: ExpandedJob, travels: boolean): Return[] {
+  const remaps = travels && !job.value('output_destination') ? remapsOf(job) : [];
+  const returns: Return[] = [];
+  function add(command: Return['command'], name: string, sent: string, applying: Remap[] = remaps): void {
+    const by: Remap[] = [];
+    returns.push({ command, name, sent, to: follow(applying, sent, by), by });
+  }
+
+  const isMerged = fileValue(job, 'output') === fileValue(job, 'error');
+  for (const command of ['output', 'error'] as const) {
+    const name = fileValue(job, command);
+    if (!name || isNullDevice(name) || isFalse(job, `transfer_${command}`)) continue;
+    if (command === 'error' && isMerged && !isStreamed(job, 'output') && !isStreamed(job, 'error')) continue;
+    // On the machine a stream has a name of HTCondor's, which it remaps to the user's after the user's own remaps.
+    const working = command === 'output' ? '_condor_stdout' : '_condor_stderr';
+    if (isStreamed(job, command)) add(command, name, name, []);
+    else add(command, name, remaps.some((remap) => remap.name === working) ? working : slashed(name));
+  }
+  for (const name of (travels && outputsOf(job)) || []) {
+    const sent = sentName(job, name);
+    if (sent && !/[*?]/.test(name)) add('transfer_output_files', name, sent);
+  }
+  // One that carries on from another remap is no sign of a further file.
+  const carriesOn = ({ name }: Remap): number => Number(remaps.some(({ to }) => `${to}/`.startsWith(`${name}/`)));
+  for (const { name } of remaps.toSorted((a, b) => carriesOn(a) - carriesOn(b))) {
+    const isUsed = returns.some(({ by }) => by.some((remap) => remap.name === name));
+    if (!isUsed && maySend(job, name)) add('transfer_output_remaps', name, name);
+  }
+  return returns;
+}
