@@ -11,9 +11,13 @@ export interface LogClock {
 const DAY = 86_400_000;
 const QUARTER_HOUR = 900_000;
 const HALF_HOUR = 2 * QUARTER_HOUR;
-const LARGEST_CHANGE = 4 * HALF_HOUR;
 /** How far the clocks of the access point, its file server and a machine are taken to differ at most. */
 const CLOCKS_AGREE = 240_000;
+/** A greater change than summer time's is more likely a log that was copied, so it must fit more closely. */
+const CHANGES = [
+  { most: 4 * HALF_HOUR, within: CLOCKS_AGREE },
+  { most: 48 * HALF_HOUR, within: 10_000 },
+];
 const STOPS: number[] = [EVENT.terminated, EVENT.held, EVENT.removed];
 const STAMP = /^(?:(\d{4})-)?(\d\d)[/-](\d\d)[ T](\d\d):(\d\d):(\d\d(?:\.\d+)?)/;
 
@@ -36,6 +40,13 @@ export function zoneOf(stamp: string, instant: number): number {
   return Math.round((logged - instant) / QUARTER_HOUR) * QUARTER_HOUR || 0;
 }
 
+/** The change of zone that explains a logged time being so far ahead of the real one. */
+function changeFor(ahead: number): number | undefined {
+  const change = Math.round(ahead / HALF_HOUR) * HALF_HOUR;
+  const fits = CHANGES.some(({ most, within }) => Math.abs(change) <= most && Math.abs(ahead - change) < within);
+  return fits ? change : undefined;
+}
+
 /** The real time of a job's end and start, where its last event gives them. HTCondor writes this one time in UTC. */
 function instantsIn(event: LogEvent): JobInstants {
   const end = Date.parse(textIn(event, /^Job terminated .* at (\S+Z)/) ?? '');
@@ -48,16 +59,12 @@ function instantsIn(event: LogEvent): JobInstants {
  * the file was touched since, the last job to end still tells.
  */
 export function lastZoneOf(events: readonly LogEvent[], modifiedMs: number, clock: LogClock): number {
+  const changeAt = (event: LogEvent | undefined, instant: number = NaN): number | undefined =>
+    event && changeFor((eventTime(event.stamp, clock) ?? NaN) - instant);
   const lastEnd = events.findLast((event) => instantsIn(event).end);
-  for (const [event, instant] of [
-    [events.at(-1), modifiedMs],
-    [lastEnd, lastEnd && instantsIn(lastEnd).end],
-  ] as const) {
-    const ahead = ((event && eventTime(event.stamp, clock)) ?? NaN) - (instant ?? NaN);
-    const change = Math.round(ahead / HALF_HOUR) * HALF_HOUR;
-    if (Math.abs(change) <= LARGEST_CHANGE && Math.abs(ahead - change) < CLOCKS_AGREE) return clock.zone + change;
-  }
-  return clock.zone;
+  return (
+    clock.zone + (changeAt(events.at(-1), modifiedMs) ?? changeAt(lastEnd, lastEnd && instantsIn(lastEnd).end) ?? 0)
+  );
 }
 
 /** The real times of a job's latest start and of its latest hold, removal or end. */
@@ -66,7 +73,7 @@ export interface JobInstants {
   end?: number;
 }
 
-/** Finds the event at which the access point's clock was put forward or back, in a log that is fed to it in parts. */
+/** Finds each event's zone, in a log during which the access point's clock was changed. It is fed the log in parts. */
 export class ClockChange {
   readonly #clock: LogClock;
   /** Each event's time as if the clock had not changed, and its real time where that is known. */
@@ -97,12 +104,21 @@ export class ClockChange {
     }
   }
 
+  /** The clock ends up `ahead` of where it was. No event is older than `notBefore`. */
+  zones(ahead: number, notBefore: number): number[] {
+    const before = this.#eventsBefore(ahead, notBefore);
+    // An event's own real time comes first, since a scheduler that was not restarted goes on in its old zone.
+    return this.#marks.map(
+      ({ time, instant = NaN }, place) =>
+        this.#clock.zone + (changeFor(time - instant) ?? (place < before ? 0 : ahead)),
+    );
+  }
+
   /**
-   * How many events came before a change by `ahead`. None is older than `notBefore`, and the last came after it.
-   * Time that runs backwards shows the place. Otherwise it is the one that agrees with the most real times, and
-   * between two of those, the longest silence.
+   * Time that runs backwards shows the place of the change. Otherwise it is the one that agrees with the most real
+   * times, and between two of those, the longest silence.
    */
-  eventsBefore(ahead: number, notBefore: number): number {
+  #eventsBefore(ahead: number, notBefore: number): number {
     const agrees = (time: number, instant: number = NaN): number => Number(Math.abs(time - instant) < CLOCKS_AGREE);
     let best = { place: 0, votes: -Infinity, silence: 0 };
     let votes = 0;
@@ -110,8 +126,8 @@ export class ClockChange {
       const silence = time - (this.#marks[place - 1]?.time ?? notBefore);
       if (ahead < 0 && silence < -CLOCKS_AGREE) return place;
       const isPossible = place === 0 || silence > ahead - CLOCKS_AGREE;
-      const isBetter = votes > best.votes || (votes === best.votes && silence > best.silence);
-      if (isPossible && isBetter) best = { place, votes, silence };
+      const isBetter = votes > best.votes || (votes === best.votes && Math.abs(silence) > best.silence);
+      if (isPossible && isBetter) best = { place, votes, silence: Math.abs(silence) };
       votes += agrees(time, instant) - agrees(time - ahead, instant);
     }
     return best.place;

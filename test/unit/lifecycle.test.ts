@@ -22,7 +22,12 @@ describe('the table of transitions', () => {
         .exec(page.replaceAll('\r', ''))[1]
         .trim()
         .split('\n')
-        .map((line) => line.replaceAll('`', '').split(/ *\| */).slice(1, -1));
+        .map((line) =>
+          line
+            .replaceAll('`', '')
+            .split(/ *\| */)
+            .slice(1, -1),
+        );
     expect(tableAfter('From')).toEqual(rows);
     expect(tableAfter('State').map(([state]) => state)).toEqual(states);
   });
@@ -56,7 +61,11 @@ describe('the table of transitions', () => {
 test('jobs of several clusters keep their own numbers', () => {
   const clusters = condorSubmit.clustersIn('Warning: 2 queues\n12.0 - 12.1\r\n15.0 - 15.0\n15.1 - 15.2\n');
   expect([0, 1, 2, 4, 5].map((proc) => jobIdOf(clusters, proc))).toEqual(['12.0', '12.1', '15.0', '15.2', null]);
-  expect([procOf(clusters, 15, 1), procOf(clusters, 13, 0), procOf(clusters, 15, -1)]).toEqual([3, undefined, undefined]);
+  expect([procOf(clusters, 15, 1), procOf(clusters, 13, 0), procOf(clusters, 15, -1)]).toEqual([
+    3,
+    undefined,
+    undefined,
+  ]);
   expect(clustersInWords(clusters)).toBe('clusters 12 and 15');
   expect(constraintsFor({ clusters, token: 't' }, [1, 2, 3])).toEqual([
     'ClusterId == 12 && PerchToken == "t" && (ProcId == 1)',
@@ -104,13 +113,21 @@ describe('a change of summer time', () => {
     const clock = { since, zone: Date.parse(`${format.format(since)}Z`) - since };
     fc.assert(
       fc.property(runs, (jobs) => {
-        const event = (code, proc, time, ...lines) => ({ code, cluster: 1, proc, time, stamp: format.format(time), lines });
+        const event = (code, proc, time, ...lines) => ({
+          code,
+          cluster: 1,
+          proc,
+          time,
+          stamp: format.format(time),
+          lines,
+        });
         const events = jobs
           .flatMap(([minute, minutes, hasEnded], proc) => {
             const [start, end] = [change + minute * MINUTE, change + (minute + minutes) * MINUTE];
             const ending = `Job terminated of its own accord at ${new Date(end).toISOString()} with exit-code 0.`;
             const last = hasEnded ? [event(5, proc, end, `TimeExecute (s) : ${60 * minutes}`, ending)] : [];
-            return [event(1, proc, start), ...last];
+            // The first has no real time of its own, so it must take its zone from its neighbours.
+            return [event(40, proc, start), event(1, proc, start), ...last];
           })
           .sort((a, b) => a.time - b.time);
 
@@ -120,8 +137,8 @@ describe('a change of summer time', () => {
         for (const [proc, [minute, , hasEnded]] of jobs.entries()) {
           if (!hasEnded) finder.learn(`1.${proc}`, { start: change + minute * MINUTE });
         }
-        const before = finder.eventsBefore(later - clock.zone, since);
-        const read = events.map(({ stamp }, place) => eventTime(stamp, place < before ? clock : { since, zone: later }));
+        const zones = finder.zones(later - clock.zone, since);
+        const read = events.map(({ stamp }, place) => eventTime(stamp, { since, zone: zones[place] }));
         expect(read).toEqual(events.map(({ time }) => time));
       }),
       { seed: 12, numRuns: 300 },
@@ -132,6 +149,6 @@ describe('a change of summer time', () => {
     const clock = { since: Date.UTC(2026, 5, 1), zone: 0 };
     const events = [{ code: 1, cluster: 1, proc: 0, stamp: '2026-06-01 10:00:00', lines: [] }];
     expect(lastZoneOf(events, Date.UTC(2026, 5, 1, 10, 47), clock)).toBe(0);
-    expect(lastZoneOf(events, Date.UTC(2026, 5, 2, 10, 0), clock)).toBe(0);
+    expect(lastZoneOf(events, Date.UTC(2026, 5, 1, 19, 1), clock)).toBe(0);
   });
 });

@@ -43,7 +43,7 @@ describe.skipIf(noPool).concurrent('every wait ends', () => {
     const sample = job('sleep 4; echo $1; exit $1', 'arguments = $(Process)\noutput = $(Process).txt\nqueue 2');
     const { engine, sent, log, wait } = await start(context, sample);
     const waiting = wait();
-    await expect
+    await context.expect
       .poll(() => jobsOf(engine, sent), { timeout: 120_000 })
       .toMatchObject([{ attempts: 1 }, { attempts: 1 }]);
     rmSync(log);
@@ -56,7 +56,7 @@ describe.skipIf(noPool).concurrent('every wait ends', () => {
     await engine.calls.catchUp(sent.id);
     rmSync(log);
     go();
-    await expect.poll(() => queued('ProcId'), { timeout: 120_000, interval: 1000 }).toEqual([]);
+    await context.expect.poll(() => queued('ProcId'), { timeout: 120_000, interval: 1000 }).toEqual([]);
     expect(await wait()).toMatchObject({ state: 'finished', counts: { succeeded: 2 } });
     expect(await jobsOf(engine, sent)).toMatchObject([{ attempts: 1 }, { attempts: 1 }]);
   });
@@ -104,7 +104,7 @@ describe.skipIf(noPool).concurrent('every wait ends', () => {
     const { engine, sent, log, wait, queued } = await start(context, job('true', `${WAITS}\nqueue`));
     const { size } = statSync(log);
     ssh(`condor_rm ${sent.cluster}`);
-    await expect.poll(() => queued('ProcId'), { timeout: 30_000 }).toEqual([]);
+    await context.expect.poll(() => queued('ProcId'), { timeout: 30_000 }).toEqual([]);
     truncateSync(log, size);
     engine.submissions.tracker.database.exec('UPDATE submissions SET created_at = created_at - 120000');
     expect(await wait()).toMatchObject({ state: 'finished', counts: { removed: 1 } });
@@ -150,6 +150,50 @@ describe.skipIf(noPool).concurrent('every wait ends', () => {
   });
 });
 
+describe.skipIf(noPool).concurrent('two programs make two clusters', () => {
+  const sample = () =>
+    job(
+      'echo first $1',
+      `arguments = $(Process)\noutput = $(Cluster).$(Process).txt\n${WAITS}\nqueue 2\nexecutable = other.sh\nqueue 3`,
+      {
+        'other.sh': '#!/bin/sh\necho other $1\n',
+      },
+    );
+
+  test('each job is held, released, removed, followed and fetched under its own number', async (context) => {
+    const folder = sample();
+    const { engine, sent, wait, act, go, queued } = await start(context, folder);
+    const [first, second] = sent.clusters.map(({ number }) => number);
+    const ids = [`${first}.0`, `${first}.1`, `${second}.0`, `${second}.1`, `${second}.2`];
+    expect([sent.cluster, (await jobsOf(engine, sent)).map(({ id }) => id)]).toEqual([first, ids]);
+    expect([await act('hold', [1, 2]), await act('remove', [3])]).toEqual([2, 1]);
+    await context.expect.poll(() => queued('JobStatus')).toEqual(['1', '5', '5', '1']);
+    expect((await engine.calls.queuedJobAd({ submission: sent.id, proc: 4 })).ad).toMatch(/^ProcId = 2$/m);
+    expect(await engine.calls.raiseAndRelease({ submission: sent.id, procs: [2], limit: 'memory', amount: 200 })).toBe(
+      1,
+    );
+    expect(queued('RequestMemory')).toEqual(['32', '32', '200', '32']);
+    go();
+    await wait();
+    const states = (await jobsOf(engine, sent)).map(({ state }) => state);
+    expect(states).toEqual(['succeeded', 'held', 'succeeded', 'removed', 'succeeded']);
+    expect([0, 2, 4].map((proc) => folder.read(`${ids[proc]}.txt`))).toEqual(['first 0\n', 'other 0\n', 'other 2\n']);
+    expect((await engine.calls.searchSubmissions({ search: String(second), limit: 1 })).total).toBe(1);
+  });
+
+  test.for([[['guard/outcome']], [['guard/outcome', 'events.log']]])(
+    'both are found without %s',
+    async ([lost], context) => {
+      const { engine, sent, root, act } = await start(context, sample());
+      for (const name of lost) rmSync(`${root}/${name}`);
+      engine.submissions.tracker.database.exec("UPDATE submissions SET state = 'unknown', clusters_json = '[]'");
+      await engine.submissions.settleAll();
+      expect(engine.submissions.tracker.history.record(sent.id).clusters).toEqual(sent.clusters);
+      expect(await act('remove')).toBe(5);
+    },
+  );
+});
+
 describe.skipIf(noPool).concurrent('a change of summer time', () => {
   const HOUR = 3_600_000;
 
@@ -158,7 +202,7 @@ describe.skipIf(noPool).concurrent('a change of summer time', () => {
     ['forward, by the scheduler alone', HOUR, 'scheduler'],
   ])('%s, read afterwards', async ([, ahead, source], context) => {
     const { engine, sent, log, wait, queued } = await start(context, job('sleep 4', 'queue'));
-    await expect.poll(() => queued('ProcId'), { timeout: 120_000, interval: 1000 }).toEqual([]);
+    await context.expect.poll(() => queued('ProcId'), { timeout: 120_000, interval: 1000 }).toEqual([]);
     const { mtime } = statSync(log);
     const real = readFileSync(log, 'utf8');
     const timeOf = (code) => Date.parse(`${new RegExp(`^${code} \\S+ (\\S+ \\S+)`, 'm').exec(real)[1]}Z`);

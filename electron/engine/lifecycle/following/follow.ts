@@ -61,13 +61,13 @@ function withHoldsAtSubmit({ record, submissions, jobs }: Context, events: JobEv
   });
 }
 
-/** How many of the unread events were logged before the access point's clock changed by `ahead`. */
-async function eventsBeforeChange(
+/** The zone of each unread event, where the access point's clock has changed by `ahead` since the last read. */
+async function zonesAcrossChange(
   context: Context,
   parts: AsyncIterable<Part> | Part[],
   clock: LogClock,
   ahead: number,
-): Promise<number> {
+): Promise<number[]> {
   const change = new ClockChange(clock);
   for await (const { events } of parts) change.add(events);
   const inMs = (seconds: number | undefined): number | undefined => seconds && 1000 * seconds;
@@ -87,7 +87,7 @@ async function eventsBeforeChange(
       change.learn(`${ClusterId}.${ProcId}`, { start: inMs(start), end: JobStatus > 2 ? inMs(end) : undefined });
     }
   }
-  return change.eventsBefore(ahead, context.record.seenAt ?? clock.since);
+  return change.zones(ahead, context.record.seenAt ?? clock.since);
 }
 
 /** Jobs and offset are saved together, so no event counts twice. It gives the most comebacks of any job in it. */
@@ -142,8 +142,8 @@ async function readOn(context: Context, log: RemoteEntry, news: News): Promise<b
       const first = isHeadless ? zoneOf((last.at(-1) ?? events[0]).stamp, log.modifiedMs) : zoneOf(stamp, since);
       const clock = { since, zone: record.logZone ?? first };
       const later = lastZoneOf(last, log.modifiedMs, clock);
-      const before = later === clock.zone ? 0 : await eventsBeforeChange(context, parts(), clock, later - clock.zone);
-      zoneAt = (each) => (each < before ? clock.zone : later);
+      const zones = later === clock.zone ? [] : await zonesAcrossChange(context, parts(), clock, later - clock.zone);
+      zoneAt = (each) => zones[each] ?? later;
     }
     const timed = events.map((event) => ({ ...event, zone: zoneAt!(place++) }));
     if ((await apply(context, timed, end, since)) >= MANY_COMEBACKS) news.hasComebacks = true;
