@@ -6,7 +6,7 @@ export const errorCodes = [
   'bad-rule', 'bad-wait',
   'cancelled', 'cannot-export', 'cannot-save', 'comma-in-folder', 'comma-in-name', 'command-failed',
   'command-refused', 'command-too-long', 'conditional', 'condor-denied', 'condor-failed', 'condor-missing',
-  'condor-unconfigured', 'connection-lost', 'connection-refused', 'credential-refused',
+  'condor-unconfigured', 'connection-lost', 'connection-moved', 'connection-refused', 'credential-refused',
   'database-newer', 'database-unreadable', 'disk-full',
   'engine-stopped', 'error-directive',
   'file-busy', 'file-changed', 'file-encoding', 'file-exists', 'file-failed', 'file-missing', 'file-too-large',

@@ -1,9 +1,14 @@
+import * as v from 'valibot';
+
 /** A starting point for a job. */
-export interface Template {
-  name: string;
-  description: string;
-  text: string;
-}
+const templateSchema = v.object({ name: v.string(), description: v.string(), text: v.string() });
+export type Template = v.InferOutput<typeof templateSchema>;
+
+/** As they are stored. One that is damaged does not cost the others. */
+export const ownTemplatesSchema = v.pipe(
+  v.array(v.unknown()),
+  v.transform((all) => all.filter((each) => v.is(templateSchema, each))),
+);
 
 /** A template file is a submit file whose first two lines are comments: its name, then what it is for. */
 export function parseTemplate(file: string): Template {

@@ -33,6 +33,8 @@ export const connectionSchema = v.variant('kind', [
 
 /** How to reach an access point. It never holds a secret. `condorFolder` is for tools that aren't found unaided. */
 export type Connection = v.InferOutput<typeof connectionSchema>;
+/** One that came from the site file says what it is called there. */
+export type SavedConnection = Connection & { siteName?: string };
 export type SshConnection = Extract<Connection, { kind: 'ssh' }>;
 
 /** A host of `~/.ssh/config`, with what the file says of it. */
@@ -111,7 +113,7 @@ export interface PoolSnapshot {
 }
 
 export interface ConnectionCalls {
-  listConnections(): Promise<Connection[]>;
+  listConnections(): Promise<SavedConnection[]>;
   saveConnection(request: { connection: Connection; replaces?: string }): Promise<void>;
   removeConnection(name: string): Promise<void>;
   /** Logs in with settings that need not be saved, and asks the scheduler and the pool for a sign of life. */

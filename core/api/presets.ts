@@ -48,7 +48,7 @@ export type ExportRequest = v.InferOutput<typeof exportSchema>;
 export interface PresetCalls {
   /** As it was when Perch started. */
   siteFile(): Promise<SiteFile>;
-  /** Brings back the site's connections that the user has removed or renamed. */
+  /** Brings back the site's connections that the user has removed. */
   restoreSiteConnections(): Promise<void>;
   /** Gives what the administrator should know of the file that was written. */
   exportSiteFile(request: ExportRequest): Promise<string[]>;

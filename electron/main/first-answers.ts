@@ -22,9 +22,13 @@ export async function firstAnswers(home: string): Promise<Map<string, unknown>> 
     const store = new ConnectionStore(database);
     const snapshots = new PoolSnapshots(database, store, home);
     const connections = store.list();
+    const siteFile = await readSiteFile(siteFilePath(process.platform, process.env));
+    const adopted = new Set(store.siteEntries().map(({ preset }) => preset.name));
+    // The engine is about to add or rename one.
+    if (siteFile.presets.connections.some(({ name }) => !adopted.has(name))) return new Map();
     return new Map<string, unknown>([
       [question('recall'), await rememberedCalls(database).recall()],
-      [question('siteFile'), await readSiteFile(siteFilePath(process.platform, process.env))],
+      [question('siteFile'), siteFile],
       [question('listConnections'), connections],
       ...connections.map(({ name }) => [question('lastPool', name), snapshots.last(name)] as const),
     ]);

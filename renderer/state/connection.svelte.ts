@@ -1,6 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity';
 import * as v from 'valibot';
-import type { Connection, ConnectionState, PoolSnapshot } from '../../core/api/connections.ts';
+import type { Connection, ConnectionState, PoolSnapshot, SavedConnection } from '../../core/api/connections.ts';
 import { on, perch } from './bridge.ts';
 import { recall, remember } from './memory.svelte.ts';
 import { attempt } from './notices.svelte.ts';
@@ -13,7 +13,7 @@ const DISCONNECTED: ConnectionState = { status: 'disconnected' };
 
 /** The saved connections, and the one in use. With none in use, Perch works on the sample pool. */
 class Connections {
-  all: Connection[] = $state.raw([]);
+  all: SavedConnection[] = $state.raw([]);
   snapshot: PoolSnapshot | undefined = $state.raw();
   #name: string | undefined = $state(recall('connection', v.optional(v.string()), undefined));
   /** Open while the user is asked where to submit. */

@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import type { Connection } from '../../core/api/connections.ts';
 import { defaultConnectionOf } from '../../core/presets/presets.ts';
-import { sameName } from '../../core/text.ts';
 import { connection } from './connection.svelte.ts';
 import { history } from './history.svelte.ts';
 import { Kept } from './memory.svelte.ts';
@@ -22,7 +21,7 @@ class Guide {
   /** The saved connections that came from the site file, its default first. */
   readonly siteConnections: Connection[] = $derived(
     [...new Set([usual ?? '', ...presets.connections.map(({ name }) => name)])].flatMap(
-      (name) => connection.all.find((saved) => sameName(saved.name, name)) ?? [],
+      (name) => connection.all.find((saved) => saved.siteName === name) ?? [],
     ),
   );
 

@@ -1,6 +1,5 @@
-import * as v from 'valibot';
 import { withJobDefaults } from '../../core/presets/presets.ts';
-import { parseTemplate, type Template } from '../../core/templates.ts';
+import { ownTemplatesSchema, parseTemplate, type Template } from '../../core/templates.ts';
 import { Kept } from './memory.svelte.ts';
 import { presets } from './site-file.ts';
 
@@ -9,13 +8,6 @@ const files = import.meta.glob<string>('../../resources/templates/*.sub', {
   query: '?raw',
   import: 'default',
 });
-
-const templateSchema = v.object({ name: v.string(), description: v.string(), text: v.string() });
-/** One that is damaged does not cost the others. */
-const ownSchema = v.pipe(
-  v.array(v.unknown()),
-  v.transform((all) => all.filter((each) => v.is(templateSchema, each))),
-);
 
 function withDefaults(template: Template): Template {
   return { ...template, text: withJobDefaults(template.text, presets.jobDefaults, 'job') };
@@ -26,7 +18,7 @@ class Templates {
   readonly provided: Template[] = $derived(
     [...presets.templates, ...Object.values(files).map(parseTemplate)].map(withDefaults),
   );
-  readonly own = new Kept('templates', ownSchema, []);
+  readonly own = new Kept('templates', ownTemplatesSchema, []);
 
   /** It takes the place of one with the same name. */
   add(template: Template): void {

@@ -1,9 +1,9 @@
-import { PerchError } from '../../../core/errors.ts';
+import { PerchError, type ErrorCode } from '../../../core/errors.ts';
 import { NOT_STARTED } from '../transport/failures.ts';
 import type { RunResult } from '../transport/transport.ts';
 
 interface KnownFailure {
-  code: string;
+  code: ErrorCode;
   /** The one tool that it applies to, if not all. */
   tool?: string;
   pattern: RegExp;

@@ -8,7 +8,6 @@ import {
 import { addressInWords } from '../../../core/ssh-address.ts';
 import type { ConnectionStore } from '../store/connection-store.ts';
 import type { Hop } from '../transport/ssh/route.ts';
-import { passphraseName, passwordName } from '../transport/ssh/secrets.ts';
 import type { Logins } from './logins.ts';
 import type { PoolSnapshots } from './pool-snapshots.ts';
 import type { Session, Sessions } from './sessions.ts';
@@ -22,22 +21,9 @@ interface Parts {
 
 export function connectionCalls(parts: Parts): Omit<ConnectionCalls, 'answerPrompt'> {
   const { connections, logins, sessions, snapshots } = parts;
-  const { hostKeys, secrets } = logins;
+  const { hostKeys } = logins;
 
-  /** A faulty SSH config must not keep a connection from being changed or removed. */
-  function hopsOf(connection: Connection): Hop[] {
-    try {
-      return connection.kind === 'ssh' && !connection.systemSsh ? logins.route(connection) : [];
-    } catch {
-      return [];
-    }
-  }
-
-  /** Forgets the secrets of a connection that is gone, unless another still uses them. */
-  async function forgetSecrets(gone: Connection): Promise<void> {
-    const inUse = new Set(connections.list().flatMap(hopsOf).flatMap(secretNamesOf));
-    for (const name of hopsOf(gone).flatMap(secretNamesOf)) if (!inUse.has(name)) await secrets.forget(name);
-  }
+  const hopsOf = (connection: Connection): Hop[] => logins.hopsOf(connection);
 
   return {
     listConnections: async () => connections.list(),
@@ -50,7 +36,7 @@ export function connectionCalls(parts: Parts): Omit<ConnectionCalls, 'answerProm
       if (!old || isDeepStrictEqual(login(old), login(connections.get(connection.name)))) return;
       sessions.disconnect(old);
       if (accessPointKey(old) !== accessPointKey(connection)) await snapshots.discard(connection.name);
-      await forgetSecrets(old);
+      await logins.forgetSecrets(old);
     },
 
     async removeConnection(name) {
@@ -59,7 +45,7 @@ export function connectionCalls(parts: Parts): Omit<ConnectionCalls, 'answerProm
       sessions.disconnect(gone);
       await snapshots.discard(name);
       connections.remove(name);
-      await forgetSecrets(gone);
+      await logins.forgetSecrets(gone);
       const nameOf = (hop: Hop): string => addressInWords(hop).toLowerCase();
       const inUse = new Set(connections.list().flatMap(hopsOf).map(nameOf));
       for (const hop of hopsOf(gone)) if (!inUse.has(nameOf(hop))) hostKeys.forget(hop);
@@ -75,10 +61,6 @@ export function connectionCalls(parts: Parts): Omit<ConnectionCalls, 'answerProm
     trustedHostKey: async (address) => hostKeys.find(address),
     forgetHostKey: async (address) => hostKeys.forget(address),
   };
-}
-
-function secretNamesOf(hop: Hop): string[] {
-  return [passwordName(hop), ...(hop.keyFile ? [hop.keyFile] : hop.identityFiles).map(passphraseName)];
 }
 
 async function signsOfLife({ condor, submitter }: Session): Promise<TestResult> {

@@ -1,7 +1,8 @@
-import type { ConfiguredHost, SshConnection } from '../../../core/api/connections.ts';
+import type { ConfiguredHost, Connection, SshConnection } from '../../../core/api/connections.ts';
 import type { Presets } from '../../../core/api/presets.ts';
 import { PerchError } from '../../../core/errors.ts';
 import type { Host } from '../host.ts';
+import { ConnectionStore } from '../store/connection-store.ts';
 import type { Database } from '../store/database.ts';
 import { HostKeyStore } from '../store/host-key-store.ts';
 import { LoginStore } from '../store/login-store.ts';
@@ -13,7 +14,7 @@ import { identitiesFor } from '../transport/ssh/identities.ts';
 import type { Line } from '../transport/ssh/line.ts';
 import { logIn, USUAL_PATIENCE, type Patience } from '../transport/ssh/log-in.ts';
 import { describeHost, routeTo, type Hop } from '../transport/ssh/route.ts';
-import { passwordName, Secrets, type Ask } from '../transport/ssh/secrets.ts';
+import { passphraseName, passwordName, Secrets, type Ask } from '../transport/ssh/secrets.ts';
 import { systemSshSetup, type SshSetup } from '../transport/ssh/setup.ts';
 import { logInWithSystemSsh } from '../transport/system-ssh/log-in.ts';
 
@@ -24,6 +25,10 @@ export function needsUser({ host }: SshConnection): PerchError {
 }
 
 const accountOf = ({ user, host, port }: Hop): string => `${user}@${host.toLowerCase()}:${port}`;
+
+function secretNamesOf(hop: Hop): string[] {
+  return [passwordName(hop), ...(hop.keyFile ? [hop.keyFile] : hop.identityFiles).map(passphraseName)];
+}
 
 interface LoggedIn {
   line: Line;
@@ -50,6 +55,7 @@ export class Logins {
   readonly #setup: SshSetup;
   readonly #siteKeys: Presets['hostKeys'];
   readonly #past: LoginStore;
+  readonly #connections: ConnectionStore;
 
   constructor(host: Host, database: Database, siteKeys: Presets['hostKeys'], patience: Patience = USUAL_PATIENCE) {
     this.secrets = new Secrets(host.keychain);
@@ -58,6 +64,7 @@ export class Logins {
     this.#setup = host.ssh ?? systemSshSetup();
     this.#siteKeys = siteKeys;
     this.#past = new LoginStore(database);
+    this.#connections = new ConnectionStore(database);
   }
 
   get ownName(): string {
@@ -69,6 +76,22 @@ export class Logins {
     return routeTo(connection, new SshConfig(this.#setup));
   }
 
+  /** None where Perch does not log in itself, or where the SSH config is faulty. */
+  hopsOf(connection: Connection): Hop[] {
+    try {
+      return connection.kind === 'ssh' && !connection.systemSsh ? this.route(connection) : [];
+    } catch {
+      return [];
+    }
+  }
+
+  /** For settings that are gone. What another connection still uses is kept. */
+  async forgetSecrets(gone: Connection): Promise<void> {
+    const namesOf = (connection: Connection): string[] => this.hopsOf(connection).flatMap(secretNamesOf);
+    const inUse = new Set(this.#connections.list().flatMap(namesOf));
+    for (const name of namesOf(gone)) if (!inUse.has(name)) await this.secrets.forget(name);
+  }
+
   configuredHosts(): ConfiguredHost[] {
     const config = new SshConfig(this.#setup);
     return config.aliases().map((alias) => describeHost(alias, config));
@@ -78,10 +101,14 @@ export class Logins {
   async open(connection: SshConnection, ask: Ask, quiet: boolean): Promise<LoggedIn> {
     if (connection.systemSsh) return viaSystemSsh(connection, ask, quiet);
     const steps = [];
-    for (const hop of this.route(connection)) {
-      const hostKey = new HostKeyCheck(hop, this.hostKeys, this.#siteKeys);
+    const hops = this.route(connection);
+    const leftBehind = this.#connections.earlierAddresses(connection).flatMap((each) => this.hopsOf(each).slice(-1));
+    for (const hop of hops) {
+      const earlier = hop === hops.at(-1) ? leftBehind : [];
+      const earlierKeys = earlier.flatMap((each) => new HostKeyCheck(each, this.hostKeys, this.#siteKeys).trusted);
+      const hostKey = new HostKeyCheck(hop, this.hostKeys, this.#siteKeys, earlierKeys);
       const identities = await identitiesFor(hop, this.#setup, this.secrets, ask);
-      if (quiet && !(hostKey.isKnown && (await this.#needsNobody(hop, identities.length > 0))))
+      if (quiet && !(hostKey.expectsKey && (await this.#needsNobody(hop, earlier, identities.length > 0))))
         throw needsUser(connection);
       steps.push({ hop, hostKey, identities });
     }
@@ -105,8 +132,8 @@ export class Logins {
     return { line: line!, secondFactor };
   }
 
-  async #needsNobody(hop: Hop, hasKeys: boolean): Promise<boolean> {
-    const needs = this.#past.find(accountOf(hop));
+  async #needsNobody(hop: Hop, earlier: Hop[], hasKeys: boolean): Promise<boolean> {
+    const needs = [hop, ...earlier].map((each) => this.#past.find(accountOf(each))).find(Boolean);
     if (needs?.secondFactor) return false;
     const names = [...(needs?.secrets ?? []), ...(hasKeys ? [] : [passwordName(hop)])];
     return !(await Promise.all(names.map((name) => this.secrets.known(name)))).includes(undefined);

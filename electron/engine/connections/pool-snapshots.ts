@@ -2,11 +2,26 @@ import { randomUUID } from 'node:crypto';
 import { createWriteStream, existsSync, mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import * as v from 'valibot';
 import { accessPointKey, type PoolSnapshot } from '../../../core/api/connections.ts';
 import type { Session } from '../condor/session.ts';
 import type { ConnectionStore } from '../store/connection-store.ts';
 import type { Database } from '../store/database.ts';
+import { readStored, unlessUnreadable } from '../store/stored.ts';
 import { cancelled, explainFor } from '../transport/failures.ts';
+
+const texts = v.record(v.string(), v.string());
+const snapshotSchema: v.GenericSchema<PoolSnapshot> = v.object({
+  file: v.pipe(v.string(), v.regex(/^[\w-]+\.ads$/)),
+  takenAt: v.number(),
+  submitter: v.looseObject({
+    ...v.entriesFromList(['opSys', 'arch', 'owner', 'version'], v.string()),
+    config: texts,
+    siteRules: v.optional(v.string()),
+    ruleFiles: v.optional(texts),
+    concurrencyLimits: v.optional(v.record(v.string(), v.number())),
+  }),
+});
 
 /** Each connection's last `condor_status` reply, as a file. The database names one only once it is whole. */
 export class PoolSnapshots {
@@ -24,7 +39,7 @@ export class PoolSnapshots {
   last(name: string): PoolSnapshot | undefined {
     const select = 'SELECT snapshot_json FROM pool_snapshots WHERE connection = ?';
     const json = this.#database.prepare<[string], string>(select).pluck().get(name);
-    const snapshot: PoolSnapshot | undefined = json === undefined ? undefined : JSON.parse(json);
+    const snapshot = json ? unlessUnreadable(() => readStored(snapshotSchema, json, 'a pool')) : undefined;
     return snapshot && existsSync(join(this.#folder, snapshot.file)) ? snapshot : undefined;
   }
 

@@ -6,13 +6,16 @@ const MOST_WORDS = 20;
 /** What the window calls a state, where the database calls it something else. */
 const storedStates = new Map([['waiting', 'idle']]);
 
+/** One unreadable row must not end the search. */
+const field = (column: string, name: string): string => `iif(json_valid(${column}), ${column} ->> '${name}', NULL)`;
+
 const holdsWord = (place: number): string => `(
   instr(clusters_json, '"number":' || @word${place} || ',')
-  OR instr(folded(file || ' ' || (connection_json ->> 'name') || ' ' || text), @word${place})
+  OR instr(folded(concat_ws(' ', file, ${field('connection_json', 'name')}, text)), @word${place})
   OR EXISTS (SELECT 1 FROM jobs WHERE jobs.submission = id AND jobs.state = @state${place})
   OR EXISTS (
     SELECT 1 FROM jobs WHERE jobs.submission = id
-    AND instr(folded(concat_ws(' ', jobs.plan_json ->> 'label', progress_json ->> 'machine', progress_json ->> 'holdReason')), @word${place})
+    AND instr(folded(concat_ws(' ', ${field('jobs.plan_json', 'label')}, ${field('progress_json', 'machine')}, ${field('progress_json', 'holdReason')})), @word${place})
   ))`;
 
 /** Gives a search for the numbers of the submissions that hold every word, newest first. */

@@ -61,8 +61,9 @@ export class Loop {
       let session: Session | undefined;
       let hasRun = false;
       try {
-        const connection = this.#tracker.connectionOf(history.record(id));
-        session = await (inBackground ? this.#openQuietly(connection) : this.#sessions.open(connection));
+        session = await this.#tracker.whereabouts.open(history.record(id), (connection) =>
+          inBackground ? this.#openQuietly(connection) : this.#sessions.open(connection),
+        );
         if (session) await this.round(id, session);
         [hasRun, failures] = [true, 0];
       } catch (error) {

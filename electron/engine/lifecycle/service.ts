@@ -188,7 +188,7 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
   }
 
   async resumeFetching(id: number): Promise<void> {
-    await this.#parts.sessions.open(this.tracker.connectionOf(this.#history.record(id)));
+    await this.tracker.open(id);
     this.#history.submissions.pauseFetching(id, false);
     this.#history.announce(id);
     await this.#round(id).catch((error: unknown) => {
@@ -260,6 +260,7 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
       if (rival && rival.token !== retried?.token) return { id: rival.id };
       if (retried) move(database, retried.id, 'retry');
       const id = submissions.add(intent, text, plan, retried?.id);
+      this.#parts.connections.attach(id, intent.connection);
       jobs.add(id, plan);
       runs.store(id);
       return { id, lease: this.tracker.lease(id) };

@@ -1,11 +1,13 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { accessPointKey, type Connection } from '../../../core/api/connections.ts';
 import { mappingProblem } from '../../../core/plan/mappings.ts';
 import { followSite } from '../../../core/presets/follow.ts';
 import { OWN_NAME } from '../../../core/presets/presets.ts';
 import type { Platform } from '../../../core/submit/world.ts';
-import type { ConnectionStore } from '../store/connection-store.ts';
+import { sameName } from '../../../core/text.ts';
+import type { ConnectionStore, SiteEntry } from '../store/connection-store.ts';
 import type { Database } from '../store/database.ts';
-import { Remembered } from '../store/remembered.ts';
 
 /** A connection of the site's for one user and computer. Windows ignores the case of a name, and access points don't. */
 export function personal(preset: Connection, ownName: string, platform: Platform): Connection {
@@ -21,28 +23,66 @@ export function personal(preset: Connection, ownName: string, platform: Platform
   };
 }
 
+function freeName(store: ConnectionStore, wanted: string): string {
+  let name = wanted;
+  for (let number = 2; store.find(name); number++) name = `${wanted} (${number})`;
+  return name;
+}
+
+/** Gives back to the user the site's connections that they have removed. */
+export function restoreConnections(store: ConnectionStore, presets: Connection[]): void {
+  for (const { id, preset } of store.siteEntries()) {
+    if (store.withId(id) || !presets.some(({ name }) => name === preset.name)) continue;
+    store.save({ ...preset, name: freeName(store, preset.name) }, undefined, id);
+  }
+}
+
+/** A connection whose name has left the file, and whose address has come under a new one, was renamed. */
+function entryOf(preset: Connection, presets: Connection[], entries: SiteEntry[]): SiteEntry | undefined {
+  const isStillListed = ({ name }: Connection): boolean => presets.some((each) => sameName(each.name, name));
+  return (
+    entries.find((entry) => sameName(entry.preset.name, preset.name)) ??
+    entries.find((entry) => !isStillListed(entry.preset) && accessPointKey(entry.preset) === accessPointKey(preset))
+  );
+}
+
+/** A connection of the user's own with that name is taken for it. */
+function add(store: ConnectionStore, preset: Connection, entries: SiteEntry[]): void {
+  let id = store.idOf(preset.name);
+  if (!id || entries.some((entry) => entry.id === id)) {
+    id = randomUUID();
+    store.save({ ...preset, name: freeName(store, preset.name) }, undefined, id);
+  }
+  store.saveSiteEntry({ id, preset, formerNames: [] });
+}
+
 /**
- * Saves the site's new connections among the user's, and passes on its changes to the others. One that the user has
- * removed stays away. Gives the names of those that now lead somewhere else.
+ * Saves the site's new connections among the user's, and passes on its changes to the others, whatever the user calls
+ * them. One that the user has removed stays away. Gives those that now lead somewhere else, at their old addresses.
  */
-export function adoptConnections(database: Database, store: ConnectionStore, presets: Connection[]): string[] {
-  const remembered = new Remembered(database);
-  const keyOf = ({ name }: Connection): string => `siteConnection ${name.toLowerCase()}`;
-  const isNews = (preset: Connection): boolean => remembered.get(keyOf(preset)) !== JSON.stringify(preset);
+export function adoptConnections(database: Database, store: ConnectionStore, presets: Connection[]): Connection[] {
+  // JSON drops the settings that are undefined.
+  const isNews = (preset: Connection): boolean =>
+    !store.siteEntries().some((entry) => isDeepStrictEqual(entry.preset, JSON.parse(JSON.stringify(preset))));
   // The usual start writes nothing, and so waits for no other process.
   if (!presets.some(isNews)) return [];
 
-  const adopt = database.transaction(() =>
-    presets.filter(isNews).flatMap((preset) => {
-      const before = remembered.get(keyOf(preset));
-      const saved = store.find(preset.name);
-      remembered.set(keyOf(preset), JSON.stringify(preset));
-      if (!saved && !before) store.save(preset);
-      if (!saved || !before) return [];
-      const next = followSite(saved, JSON.parse(before), preset);
-      store.save(next, saved.name);
-      return accessPointKey(next) === accessPointKey(saved) ? [] : [saved.name];
-    }),
-  );
-  return adopt.immediate();
+  const adopt = (preset: Connection): Connection[] => {
+    const entries = store.siteEntries();
+    const entry = entryOf(preset, presets, entries);
+    if (!entry) {
+      add(store, preset, entries);
+      return [];
+    }
+    const { id, preset: before, formerNames } = entry;
+    const isRenamed = before.name !== preset.name;
+    store.saveSiteEntry({ id, preset, formerNames: isRenamed ? [...formerNames, before.name] : formerNames });
+    const saved = store.withId(id);
+    if (!saved) return [];
+    const takesName = saved.name === before.name && (store.idOf(preset.name) ?? id) === id;
+    const next = { ...followSite(saved, before, preset), name: takesName ? preset.name : saved.name };
+    store.save(next, saved.name);
+    return accessPointKey(next) === accessPointKey(saved) ? [] : [{ ...saved, name: next.name }];
+  };
+  return database.transaction(() => presets.filter(isNews).flatMap(adopt)).immediate();
 }

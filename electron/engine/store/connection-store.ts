@@ -1,9 +1,35 @@
-import type { Connection } from '../../../core/api/connections.ts';
+import { randomUUID } from 'node:crypto';
+import * as v from 'valibot';
+import {
+  accessPointKey,
+  connectionSchema,
+  type Connection,
+  type SavedConnection,
+} from '../../../core/api/connections.ts';
 import { PerchError } from '../../../core/errors.ts';
+import { sameName } from '../../../core/text.ts';
 import { listInWords } from '../../../core/words.ts';
 import type { Database } from './database.ts';
+import { readStored, unlessUnreadable } from './stored.ts';
 
-/** The saved connections. Their names ignore letter case. */
+/** One of the site file's connections, as it was last read. The user's copy has the same `id`, unless it was removed. */
+export interface SiteEntry {
+  id: string;
+  preset: Connection;
+  formerNames: string[];
+}
+
+const read = (json: string, name?: string): Connection =>
+  readStored(connectionSchema, json, name ? `the connection “${name}”` : 'a connection');
+const readIfSound = (json: string): Connection | undefined => unlessUnreadable(() => read(json));
+
+const isSameAccessPoint = (a: Connection, b: Connection): boolean => accessPointKey(a) === accessPointKey(b);
+
+/**
+ * The saved connections. Each has an id that outlasts its name, which ignores letter case, and its address.
+ * A submission holds the settings that lead to its jobs. They are kept equal to its connection's, but for a new
+ * address, which it takes only once its jobs have been found there.
+ */
 export class ConnectionStore {
   readonly #database: Database;
 
@@ -11,48 +37,164 @@ export class ConnectionStore {
     this.#database = database;
   }
 
-  list(): Connection[] {
-    const select = this.#database.prepare<[], string>('SELECT connection_json FROM connections ORDER BY name');
-    return select
-      .pluck()
-      .all()
-      .map((json) => JSON.parse(json));
+  list(): SavedConnection[] {
+    const siteNames = new Map(this.siteEntries().map(({ id, preset }) => [id, preset.name]));
+    return this.#rows('ORDER BY name').flatMap(({ id, json }) => {
+      const connection = readIfSound(json);
+      return connection ? { ...connection, ...(siteNames.has(id) && { siteName: siteNames.get(id) }) } : [];
+    });
   }
 
   find(name: string): Connection | undefined {
-    const select = this.#database.prepare<[string], string>('SELECT connection_json FROM connections WHERE name = ?');
-    const json = select.pluck().get(name);
-    return json === undefined ? undefined : JSON.parse(json);
+    return this.#first('WHERE name = ?', name);
   }
 
-  /** Like `find`, but a missing one is an error. */
+  withId(id: string): Connection | undefined {
+    return this.#first('WHERE id = ?', id);
+  }
+
+  idOf(name: string): string | undefined {
+    return this.#rows('WHERE name = ?', name)[0]?.id;
+  }
+
+  /** Like `find`, but it also takes any name that the site file has given it, and a missing one is an error. */
   get(name: string): Connection {
-    const connection = this.find(name);
-    if (connection) return connection;
+    const [row] = this.#rows('WHERE name = ?', name);
+    if (row) return read(row.json, name);
+    for (const { id, preset, formerNames } of this.siteEntries()) {
+      const renamed = [preset.name, ...formerNames].some((each) => sameName(each, name)) && this.withId(id);
+      if (renamed) return renamed;
+    }
     const names = this.list().map((saved) => `“${saved.name}”`);
     const advice = names.length ? `Use ${listInWords(names, 'or')}, or add it` : 'Add it';
     throw new PerchError('unknown-connection', `There is no connection called “${name}”. ${advice} in Settings.`);
   }
 
-  save(connection: Connection, replaces?: string): void {
+  /** `newId` is for one that replaces none. */
+  save(connection: Connection, replaces?: string, newId: string = randomUUID()): void {
     const { name } = connection;
-    const json = JSON.stringify(connection);
     const save = this.#database.transaction(() => {
-      const old = replaces === undefined ? undefined : this.find(replaces);
+      const replaced = replaces === undefined ? undefined : this.idOf(replaces);
       const namesake = this.find(name);
-      if (namesake && namesake.name !== old?.name) {
+      if (namesake && this.idOf(name) !== replaced) {
         throw new PerchError('name-taken', `A connection is already called “${namesake.name}”. Choose another name.`);
       }
-      if (old) {
-        this.#database
-          .prepare('UPDATE connections SET name = ?, connection_json = ? WHERE name = ?')
-          .run(name, json, old.name);
-      } else this.#database.prepare('INSERT INTO connections (name, connection_json) VALUES (?, ?)').run(name, json);
+      // An unreadable one gives up its name, and hands on its submissions.
+      const id = replaced ?? this.idOf(name) ?? newId;
+      const old = this.withId(id);
+      this.#run('DELETE FROM connections WHERE name = ? AND id != ?', name, id);
+      this.#run(
+        `INSERT INTO connections (id, name, connection_json) VALUES (?, ?, ?)
+         ON CONFLICT (id) DO UPDATE SET name = excluded.name, connection_json = excluded.connection_json`,
+        id,
+        name,
+        JSON.stringify(connection),
+      );
+      if (old) this.#carryOver(old, connection);
+      else this.#takeBackSubmissions(id, connection);
+      for (const [json, used] of this.#usedBy('connection_id = ?', id)) {
+        const settings = JSON.stringify(isSameAccessPoint(used, connection) ? connection : { ...used, name });
+        const update = 'UPDATE submissions SET connection_json = ? WHERE connection_id = ? AND connection_json = ?';
+        if (settings !== json) this.#run(update, settings, id, json);
+      }
     });
     save.immediate();
   }
 
+  /** Its submissions keep its last settings. */
   remove(name: string): void {
-    this.#database.prepare('DELETE FROM connections WHERE name = ?').run(name);
+    this.#run('DELETE FROM connections WHERE name = ?', name);
+  }
+
+  /** The saved connection that a submission belongs to, as it is today. */
+  ofSubmission(submission: number): Connection | undefined {
+    return this.#first('WHERE id = (SELECT connection_id FROM submissions WHERE id = ?)', submission);
+  }
+
+  /** Notes that a submission's jobs are where `connection` leads, if that is a saved one. */
+  attach(submission: number, connection: Connection): void {
+    const saved = this.find(connection.name);
+    if (!saved || !isSameAccessPoint(saved, connection)) return;
+    const update = 'UPDATE submissions SET connection_id = ?, connection_json = ? WHERE id = ?';
+    this.#run(update, this.idOf(saved.name)!, JSON.stringify(saved), submission);
+  }
+
+  /** Where else a connection led when it sent its submissions. */
+  earlierAddresses(connection: Connection): Connection[] {
+    const used = this.#usedBy('connection_id = (SELECT id FROM connections WHERE name = ?)', connection.name);
+    return [...used.values()].filter((each) => !isSameAccessPoint(each, connection));
+  }
+
+  siteEntries(): SiteEntry[] {
+    const select = 'SELECT id, preset_json AS preset, former_names_json AS names FROM site_connections';
+    const rows = this.#database.prepare<[], Record<'id' | 'preset' | 'names', string>>(select).all();
+    return rows.flatMap(({ id, preset, names }) =>
+      unlessUnreadable(
+        () => [{ id, preset: read(preset), formerNames: readStored(v.array(v.string()), names, 'a connection') }],
+        () => [],
+      ),
+    );
+  }
+
+  saveSiteEntry({ id, preset, formerNames }: SiteEntry): void {
+    this.#run(
+      'REPLACE INTO site_connections VALUES (?, ?, ?)',
+      id,
+      JSON.stringify(preset),
+      JSON.stringify(formerNames),
+    );
+  }
+
+  /** What else is filed under its name or address. Each kept input is checked on the access point before it is used. */
+  #carryOver(old: Connection, now: Connection): void {
+    const chosen = "UPDATE remembered SET json = ? WHERE name = 'connection' AND json = ?";
+    this.#run(chosen, JSON.stringify(now.name), JSON.stringify(old.name));
+    this.#run(
+      `INSERT OR IGNORE INTO kept_inputs SELECT ?, source, mode, version, name, bytes, stored, stored_at, used_at
+       FROM kept_inputs WHERE account = ?`,
+      accessPointKey(now),
+      accessPointKey(old),
+    );
+  }
+
+  /** Those of a removed connection of the same name. */
+  #takeBackSubmissions(id: string, connection: Connection): void {
+    const isOrphan = 'NOT EXISTS (SELECT 1 FROM connections WHERE connections.id = connection_id)';
+    for (const [json, used] of this.#usedBy(isOrphan)) {
+      if (!sameName(used.name, connection.name)) continue;
+      this.#run(
+        `UPDATE submissions SET connection_id = ? WHERE connection_json = ? AND ${isOrphan} AND (connection_id NOT NULL OR ?)`,
+        id,
+        json,
+        Number(isSameAccessPoint(used, connection)),
+      );
+    }
+  }
+
+  /** The different settings of some submissions, by their stored text. */
+  #usedBy(condition: string, ...values: string[]): Map<string, Connection> {
+    const select = `SELECT DISTINCT connection_json FROM submissions WHERE ${condition}`;
+    const used = new Map<string, Connection>();
+    for (const json of this.#database
+      .prepare<string[], string>(select)
+      .pluck()
+      .all(...values)) {
+      unlessUnreadable(() => used.set(json, read(json)));
+    }
+    return used;
+  }
+
+  #first(clauses: string, value: string | number): Connection | undefined {
+    const [row] = this.#rows(clauses, value);
+    return row && readIfSound(row.json);
+  }
+
+  #rows(clauses: string, ...values: (string | number)[]): { id: string; json: string }[] {
+    const select = `SELECT id, connection_json AS json FROM connections ${clauses}`;
+    return this.#database.prepare<unknown[], { id: string; json: string }>(select).all(...values);
+  }
+
+  #run(statement: string, ...values: (string | number)[]): void {
+    this.#database.prepare(statement).run(...values);
   }
 }

@@ -1,10 +1,10 @@
+import * as v from 'valibot';
 import type { Database } from './database.ts';
+import { readStored, unlessUnreadable } from './stored.ts';
 
 /** What a login took. It names secrets, and never holds one. */
-export interface Needs {
-  secrets: string[];
-  secondFactor: boolean;
-}
+const needsSchema = v.object({ secrets: v.array(v.string()), secondFactor: v.boolean() });
+type Needs = v.InferOutput<typeof needsSchema>;
 
 /** What the last login to each account took, so that none is begun in the background that only a person could finish. */
 export class LoginStore {
@@ -17,7 +17,10 @@ export class LoginStore {
   find(account: string): Needs | undefined {
     const select = this.#database.prepare<[string], string>('SELECT needs_json FROM logins WHERE account = ?');
     const json = select.pluck().get(account);
-    return json === undefined ? undefined : JSON.parse(json);
+    if (json === undefined) return undefined;
+    // When in doubt, the login waits for the user.
+    const doubtful = (): Needs => ({ secrets: [], secondFactor: true });
+    return unlessUnreadable(() => readStored(needsSchema, json, account), doubtful);
   }
 
   note(account: string, needs: Needs): void {

@@ -15,17 +15,18 @@ export const MIGRATIONS: readonly Migration[] = [format1, format2, format3, form
 
 export const formatOf = (database: Database): number => database.pragma('user_version', { simple: true }) as number;
 
+export function refuseNewer(file: string, format: number): void {
+  if (format <= MIGRATIONS.length) return;
+  const message = `A newer Perch has used ${file}, and this one can’t read it. Install the newer version; your history is untouched.`;
+  throw new PerchError('database-newer', message);
+}
+
 /**
  * Applies the steps that the database lacks: all of them, or none.
  * Foreign keys are off meanwhile, so that a step can rebuild a table without its dependants being deleted.
  */
 export function migrate(database: Database, steps: readonly Migration[] = MIGRATIONS): void {
-  if (formatOf(database) > steps.length) {
-    throw new PerchError(
-      'database-newer',
-      `A newer Perch has used ${database.name}, and this one can’t read it. Install the newer version; your history is untouched.`,
-    );
-  }
+  refuseNewer(database.name, formatOf(database));
   if (formatOf(database) === steps.length) return;
   const applyMissing = database.transaction(() => {
     for (const step of steps.slice(formatOf(database))) step(database);

@@ -1,5 +1,7 @@
+import type * as v from 'valibot';
 import type { WorkspaceCalls } from '../../../core/api/workspace.ts';
 import type { Database } from './database.ts';
+import { readStored, unlessUnreadable } from './stored.ts';
 
 /** Settings and the draft, as JSON text by name. */
 export class Remembered {
@@ -14,12 +16,19 @@ export class Remembered {
     return Object.fromEntries(select.raw().all());
   }
 
-  get(name: string): string | undefined {
-    return this.#database.prepare<[string], string>('SELECT json FROM remembered WHERE name = ?').pluck().get(name);
+  /** Undefined too for a value that does not fit. */
+  get<Schema extends v.GenericSchema>(name: string, schema: Schema): v.InferOutput<Schema> | undefined {
+    const json = this.#database
+      .prepare<[string], string>('SELECT json FROM remembered WHERE name = ?')
+      .pluck()
+      .get(name);
+    return json === undefined ? undefined : unlessUnreadable(() => readStored(schema, json, name));
   }
 
+  /** `null` forgets it. */
   set(name: string, json: string): void {
-    this.#database.prepare('INSERT OR REPLACE INTO remembered (name, json) VALUES (?, ?)').run(name, json);
+    if (json === 'null') this.#database.prepare('DELETE FROM remembered WHERE name = ?').run(name);
+    else this.#database.prepare('INSERT OR REPLACE INTO remembered (name, json) VALUES (?, ?)').run(name, json);
   }
 }
 

@@ -3,6 +3,11 @@ import { PerchError } from '../../../core/errors.ts';
 
 const UNREADABLE = 'record-unreadable';
 
+export function unreadable(what: string, detail: string): PerchError {
+  const message = `Perch’s record of ${what} is damaged and can’t be read. The rest of your history is unaffected.`;
+  return new PerchError(UNREADABLE, message, detail);
+}
+
 /** Stored JSON, checked against its schema. `what` names it in the error: `submission 12`. */
 export function readStored<Schema extends v.GenericSchema>(
   schema: Schema,
@@ -12,11 +17,7 @@ export function readStored<Schema extends v.GenericSchema>(
   const read = v.safeParse(v.pipe(v.string(), v.parseJson(), schema), json, { abortEarly: true });
   if (read.success) return read.output;
   const [issue] = read.issues;
-  throw new PerchError(
-    UNREADABLE,
-    `Perch’s record of ${what} is damaged and can’t be read. The rest of your history is unaffected.`,
-    `${v.getDotPath(issue) ?? 'The value'}: ${issue.message}`,
-  );
+  throw unreadable(what, `${v.getDotPath(issue) ?? 'The value'}: ${issue.message}`);
 }
 
 /** What `read` gives, or what `instead` makes of the error if a stored value was unreadable. For lists and loops. */

@@ -34,7 +34,7 @@ export function watchedJob(tracker: Tracker, parts: WatchParts, { submission, pr
     id: jobIdOf(record.clusters, proc)!,
     record,
     ledger: new ResultLedger(parts.database, record.file),
-    session: parts.sessions.peek(tracker.connectionOf(record)),
+    session: tracker.whereabouts.peek(record),
     command: (name) => commands.findLast(([each]) => each.toLowerCase() === name)?.[1] ?? '',
   };
 }

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import type { Database } from 'better-sqlite3';
+import * as v from 'valibot';
 import type { AnsiFile, TextFile } from '../../../core/api/workspace.ts';
 import { codePageNames, codePageNumbered, isCodePage, type CodePage } from '../../../core/code-pages.ts';
 import { Remembered } from '../store/remembered.ts';
@@ -62,7 +63,7 @@ export class UserFiles {
   }
 
   #recall(name: string): CodePage | undefined {
-    return JSON.parse(this.#remembered.get(name) ?? 'null') ?? undefined;
+    return this.#remembered.get(name, v.picklist(codePageNames));
   }
 
   #note({ path, encoding }: TextFile, known: CodePage | undefined): void {

@@ -2,7 +2,6 @@
   import FileOutput from '@lucide/svelte/icons/file-output';
   import type { SiteFile } from '../../../core/api/presets.ts';
   import { presetsInWords } from '../../../core/presets/presets.ts';
-  import { sameName } from '../../../core/text.ts';
   import { listInWords } from '../../../core/words.ts';
   import { perch } from '../../state/bridge.ts';
   import { connection } from '../../state/connection.svelte.ts';
@@ -16,7 +15,7 @@
 
   let isExporting = $state(false);
   const removed = $derived(
-    file.presets.connections.filter(({ name }) => !connection.all.some((saved) => sameName(saved.name, name))),
+    file.presets.connections.filter(({ name }) => !connection.all.some((saved) => saved.siteName === name)),
   );
 
   async function restore(): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { accessPointKey, type Connection } from '../../../../core/api/connections.ts';
+import type { Connection } from '../../../../core/api/connections.ts';
 import type { Session, Sessions } from '../../connections/sessions.ts';
 import type { Host } from '../../host.ts';
 import type { ConnectionStore } from '../../store/connection-store.ts';
@@ -10,6 +10,7 @@ import type { UserFiles } from '../../workspace/user-files.ts';
 import type { Context } from './context.ts';
 import { History } from './history.ts';
 import { takeLease, type Lease } from './lease.ts';
+import { Whereabouts } from './whereabouts.ts';
 
 export interface Parts {
   database: Database;
@@ -25,6 +26,7 @@ const LEASE_WAIT_MS = 50;
 export class Tracker {
   readonly history: History;
   readonly database: Database;
+  readonly whereabouts: Whereabouts;
   readonly #parts: Parts;
   readonly #closing = new AbortController();
   readonly #steps = new Set<Promise<unknown>>();
@@ -36,21 +38,26 @@ export class Tracker {
     this.#parts = parts;
     this.database = parts.database;
     this.history = new History(parts.database, parts.host, (record) => this.#asOf(record));
+    this.whereabouts = new Whereabouts(parts.connections, parts.sessions, this.history.jobs);
   }
 
   get closing(): AbortSignal {
     return this.#closing.signal;
   }
 
-  /** The connection first used, with its saved settings of today as long as they lead to the same account. */
-  connectionOf({ connection, damage }: SubmissionRecord): Connection {
+  /** The connection that it was sent over, as that is today: where a rerun goes. */
+  connectionOf({ id, connection, damage }: SubmissionRecord): Connection {
     if (damage) throw damage;
-    const saved = this.#parts.connections.find(connection.name);
-    return saved && accessPointKey(saved) === accessPointKey(connection) ? saved : connection;
+    return this.#parts.connections.ofSubmission(id) ?? connection;
+  }
+
+  /** The session that leads to its jobs, logging in if need be. */
+  open(id: number): Promise<Session> {
+    return this.whereabouts.open(this.history.record(id), (connection) => this.#parts.sessions.open(connection));
   }
 
   isConnected(id: number): boolean {
-    return this.#sessionOf(this.history.record(id)) !== undefined;
+    return this.whereabouts.peek(this.history.record(id)) !== undefined;
   }
 
   /** It is live for as long as that session lasts. */
@@ -58,14 +65,10 @@ export class Tracker {
     this.#looks.set(id, { at: session ? Date.now() : (this.#looks.get(id)?.at ?? 0), session });
   }
 
-  #sessionOf(record: SubmissionRecord): Session | undefined {
-    return record.damage ? undefined : this.#parts.sessions.peek(this.connectionOf(record));
-  }
-
   #asOf(record: SubmissionRecord): number | null {
     if (record.state !== 'submitted' && record.state !== 'unknown') return null;
     const look = this.#looks.get(record.id);
-    if (look?.session && look.session === this.#sessionOf(record)) return null;
+    if (look?.session && look.session === this.whereabouts.peek(record)) return null;
     return Math.max(look?.at ?? 0, record.seenAt ?? 0, record.sentAt ?? record.createdAt);
   }
 
@@ -116,7 +119,7 @@ export class Tracker {
 
   /** Does something that the user asked for, logging in if need be, once no other step has the submission. */
   async act<Result>(id: number, step: (context: Context) => Promise<Result>): Promise<Result> {
-    const session = await this.#parts.sessions.open(this.connectionOf(this.history.record(id)));
+    const session = await this.open(id);
     return this.run(id, session, await this.awaitLease(id), step);
   }
 

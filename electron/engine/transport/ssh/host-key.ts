@@ -1,27 +1,35 @@
 import type { ServerHostKeyAlgorithm } from 'ssh2';
 import type { HostKey } from '../../../../core/api/connections.ts';
-import { PerchError } from '../../../../core/errors.ts';
+import { PerchError, type ErrorCode } from '../../../../core/errors.ts';
 import { addressInWords, type Address } from '../../../../core/ssh-address.ts';
 import { sameName } from '../../../../core/text.ts';
-import type { HostKeyStore } from '../../store/host-key-store.ts';
 import { cancelled } from '../failures.ts';
 import { ALGORITHMS, fingerprintOf, hostKeyOf } from './host-key-types.ts';
 import { knownKeysOf, knownName, type KnownKey } from './known-hosts.ts';
 import type { Hop } from './route.ts';
 import type { Ask } from './secrets.ts';
 
+/** The keys that the user has confirmed. */
+export interface ConfirmedKeys {
+  find(address: Address): HostKey | undefined;
+  trust(address: Address, key: HostKey): void;
+}
+
 /** What is on record about one server's key, in Perch and in `known_hosts`. Where the site file has keys for it, those alone count. */
 export class HostKeyCheck {
   readonly #hop: Hop;
-  readonly #store: HostKeyStore;
+  readonly #store: ConfirmedKeys;
+  readonly #earlier: HostKey[];
   readonly #preset: HostKey[];
   readonly #listed: KnownKey[];
   readonly #revoked: KnownKey[];
 
-  constructor(hop: Hop, store: HostKeyStore, siteKeys: (Address & HostKey)[]) {
+  /** `earlier` are the keys that this connection's server had at its earlier addresses. One of them proves it the same. */
+  constructor(hop: Hop, store: ConfirmedKeys, siteKeys: (Address & HostKey)[], earlier: HostKey[] = []) {
     const keys = knownKeysOf(hop);
     this.#hop = hop;
     this.#store = store;
+    this.#earlier = earlier;
     this.#preset = siteKeys.filter(({ host, port }) => port === hop.port && sameName(host, hop.host));
     this.#revoked = keys.filter(({ isRevoked }) => isRevoked);
     this.#listed = keys.filter(
@@ -38,12 +46,16 @@ export class HostKeyCheck {
 
   /** Asked for first, so that a server that has gained another kind of key still shows a trusted one. */
   get algorithms(): ServerHostKeyAlgorithm[] {
-    const trusted = this.trusted.map(({ algorithm }) => algorithm);
+    const trusted = this.#expected.map(({ algorithm }) => algorithm);
     return Object.entries(ALGORITHMS).flatMap(([type, algorithms]) => (trusted.includes(type) ? algorithms : []));
   }
 
-  get isKnown(): boolean {
-    return this.trusted.length > 0;
+  get expectsKey(): boolean {
+    return this.#expected.length > 0;
+  }
+
+  get #expected(): HostKey[] {
+    return this.trusted.length ? this.trusted : this.#earlier;
   }
 
   /** Throws unless the key is on record, or none is and the user accepts it. */
@@ -62,8 +74,9 @@ export class HostKeyCheck {
     if (this.#preset.some(({ fingerprint }) => fingerprint === offered.fingerprint)) return;
     if (this.#preset.length) throw this.#changed(offered);
     if (this.#listed.some((known) => known.key.equals(key))) return;
-    if (!this.isKnown) {
-      if (!(await ask({ kind: 'host-key', host, ...offered }))) {
+    if (!this.trusted.length) {
+      const hasMoved = this.#earlier.some(({ fingerprint }) => fingerprint === offered.fingerprint);
+      if (!hasMoved && !(await ask({ kind: 'host-key', host, ...offered }))) {
         throw cancelled(`The host key of ${host} (${offered.fingerprint}) was not accepted, so Perch did not connect.`);
       }
       this.#store.trust(this.#hop, offered);
@@ -73,7 +86,7 @@ export class HostKeyCheck {
 
   #changed(offered: HostKey): PerchError {
     const host = addressInWords(this.#hop);
-    const failure = (code: string, advice: string, trusted: HostKey): PerchError =>
+    const failure = (code: ErrorCode, advice: string, trusted: HostKey): PerchError =>
       new PerchError(
         code,
         `The host key of ${host} has changed, so Perch did not log in: another computer may be posing as it. If its administrator confirms the change, ${advice}.`,

@@ -1,9 +1,9 @@
-import { PerchError } from '../../../../core/errors.ts';
+import { PerchError, type ErrorCode } from '../../../../core/errors.ts';
 import type { Address } from '../../../../core/ssh-address.ts';
 
 /** Why a server could not be reached, or hung up before the login was over. */
 export function networkFailure({ host, port }: Address, error: Error & { code?: string; level?: string }): PerchError {
-  const failure = (code: string, message: string): PerchError => new PerchError(code, message, error.message);
+  const failure = (code: ErrorCode, message: string): PerchError => new PerchError(code, message, error.message);
   switch (error.code) {
     case 'ENOTFOUND':
     case 'EAI_AGAIN':

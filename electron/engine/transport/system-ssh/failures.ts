@@ -1,5 +1,5 @@
 import type { SshConnection } from '../../../../core/api/connections.ts';
-import { PerchError } from '../../../../core/errors.ts';
+import { PerchError, type ErrorCode } from '../../../../core/errors.ts';
 import { networkFailure } from '../ssh/network-failure.ts';
 import { noSftp } from '../ssh/shell-failures.ts';
 
@@ -18,7 +18,7 @@ export function sshMissing(detail: string): PerchError {
 /** Why the system's ssh did not log in, from its standard error. */
 export function sshFailure(target: SshConnection, said: string, mayAsk: boolean): PerchError {
   const { host, user } = target;
-  const failure = (code: string, message: string): PerchError => new PerchError(code, message, said.trim());
+  const failure = (code: ErrorCode, message: string): PerchError => new PerchError(code, message, said.trim());
   const inTerminal = `“ssh ${user}@${host}” in a terminal`;
   if (said.includes('HOST IDENTIFICATION HAS CHANGED')) {
     const message = `${host} shows another host key than your known_hosts file holds. If its administrator says that it was replaced, remove the old one with “ssh-keygen -R”.`;
