@@ -1,0 +1,107 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { raiseInFile } from '../../../core/holds/raise.ts';
+import { parseDocument } from '../../../core/submit/document.ts';
+import { applyEdits } from '../../../core/text.ts';
+import { sshConnection } from '../../support/engine.ts';
+import { withSiteConfig } from '../../support/site.ts';
+import { FREE_SLOT_AT_ONCE, noPool, poolCommand } from '../../support/testbed.ts';
+import { job, jobsOf, openEngine, run, waitFor } from './support.ts';
+
+// Each job does the same work in every run, for longer than the pool takes to notice, so a fix that doesn't work shows.
+const work = `case $1 in
+  memory) head -c 150000000 /dev/zero | tail | sleep 22 ;;
+  disk) head -c 30000000 /dev/zero >big; sleep 22; rm big ;;
+  time) sleep 22 ;;
+  fail) exit 3 ;;
+esac`;
+
+const RUNNING_FOR = 'JobStatus == 2 && time() - JobCurrentStartDate >';
+const site = `SYSTEM_PERIODIC_HOLD_NAMES = Time Asked Memory Request Cap Cores
+SYSTEM_PERIODIC_HOLD_Time = Probe =?= "time" && ${RUNNING_FOR} 3
+SYSTEM_PERIODIC_HOLD_Time_REASON = "Runs are limited."
+SYSTEM_PERIODIC_HOLD_Asked = ${RUNNING_FOR} MaxRuntime
+SYSTEM_PERIODIC_HOLD_Memory = Probe =?= "memory" && MemoryUsage > 100
+SYSTEM_PERIODIC_HOLD_Request = Probe =?= "request" && MemoryUsage > MemoryProvisioned
+SYSTEM_PERIODIC_HOLD_Cap = Probe =?= "cap" && ${RUNNING_FOR} 45
+SYSTEM_PERIODIC_HOLD_Cores = Probe =?= "cores" && RequestCpus > 1
+JOB_TRANSFORM_NAMES = Short
+JOB_TRANSFORM_Short @=end
+  REQUIREMENTS Probe =?= "transform"
+  SET AllowedExecuteDuration 3
+@end`;
+
+const mended = {
+  'a fixed memory rule': ['memory', 'periodic_hold = MemoryUsage > 128', 'Ran out of memory'],
+  'rules in other units': [
+    'memory',
+    'periodic_hold = 100 * 1024 < ResidentSetSize\nperiodic_remove = JobStatus == 2 && MemoryUsage > 140 && NumJobStarts > 1',
+    'Ran out of memory',
+  ],
+  'a fixed disk rule': ['disk', 'periodic_hold = DiskUsage > 20000', 'Ran out of disk space'],
+  'a rule on all runs’ time': ['time', 'periodic_hold = RemoteWallClockTime > 3', 'Ran out of time'],
+  'a time rule with no status': ['time', 'periodic_hold = time() - JobCurrentStartDate > 3', 'Ran out of time'],
+  'the site’s rule on the request': ['memory', '+Probe = "request"', 'Ran out of memory'],
+  'the site’s rule on what the job asks for': ['time', '+MaxRuntime = 3', 'Ran out of time'],
+  'a limit below the site’s': ['time', '+Probe = "cap"\nallowed_execute_duration = 3', 'Ran out of time', 45],
+};
+
+const hopeless = {
+  'the site’s time limit': ['time', '+Probe = "time"', /allowed 3 s.*administrator/, 'time'],
+  'the site’s memory limit': ['memory', '+Probe = "memory"', /allowed 100 MB.*administrator/, 'memory'],
+  'a limit that the site added': ['time', '+Probe = "transform"', /allowed 3 s.*administrator/, 'time'],
+  'the site’s rule on cores': ['none', '+Probe = "cores"\nrequest_cpus = 2', /RequestCpus > 1.*administrator/],
+  'a rule on starts': ['time', 'periodic_hold = NumJobStarts > 0', /NumJobStarts > 0.*Edit and resubmit/, 'memory'],
+  'a rule that holds every exit': ['fail', 'on_exit_hold = true', /on_exit_hold = true.*Edit and resubmit/],
+  'a result with no folder': [
+    'none',
+    'transfer_output_files = run.sh\ntransfer_output_remaps = "run.sh = file:///no/such/folder/x"',
+    undefined,
+  ],
+  'an address that is wrong': ['none', 'transfer_input_files = file:///no/such/file', undefined],
+};
+
+async function hold(engine, kind, lines) {
+  const each = job(work, `arguments = ${kind}\n${lines}\n${FREE_SLOT_AT_ONCE}\nqueue`);
+  const held = await run(engine, each.request(sshConnection, { force: true }));
+  onTestFinished(() => void poolCommand('ssh', `condor_rm ${held.cluster} 2>&1; true`));
+  const [group] = await engine.calls.heldGroups(held.id);
+  return { each, submission: held.id, group };
+}
+
+describe.skipIf(noPool)('a hold’s advice', () => {
+  test('works where it offers a fix, and offers none that the rules would undo', { timeout: 400_000 }, async () => {
+    const engine = await openEngine();
+    const fixes = async ([name, [kind, lines, title, amount]]) => {
+      const { submission, group } = await hold(engine, kind, lines);
+      console.log(name, JSON.stringify(group));
+      expect(group, name).toMatchObject({ title, fix: { kind: 'raise', ...(amount && { amount }) } });
+      await engine.calls.raiseAndRelease({ submission, ...group.fix });
+      expect((await engine.submissions.wait(submission)).counts, name).toMatchObject({ succeeded: 1 });
+    };
+    const refuses = async ([name, [kind, lines, advice, limit]]) => {
+      const { submission, group } = await hold(engine, kind, lines);
+      console.log(name, JSON.stringify(group));
+      if (limit) {
+        const raising = engine.calls.raiseAndRelease({ submission, limit, amount: 1024 });
+        await expect(raising, name).rejects.toMatchObject({ code: 'would-be-held' });
+      }
+      // Perch is right that a release is no use.
+      await engine.calls.actOnJobs({ submission, action: 'release' });
+      expect((await engine.submissions.wait(submission)).counts, name).toMatchObject({ held: 1 });
+      const [again] = await engine.calls.heldGroups(submission);
+      console.log(name, 'AGAIN', JSON.stringify(again));
+      for (const each of [group, again]) {
+        expect([each.fix, each.holdsAgain], name).toEqual([undefined, true]);
+        expect(each.advice, name).toMatch(advice ?? /resubmit/);
+      }
+    };
+    await withSiteConfig(site, async () => {
+      const outcomes = await Promise.allSettled([
+        ...Object.entries(mended).map(fixes),
+        ...Object.entries(hopeless).map(refuses),
+      ]);
+      expect(outcomes.flatMap(({ reason }) => reason?.message ?? [])).toEqual([]);
+    });
+  });
+});
