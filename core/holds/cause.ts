@@ -19,12 +19,17 @@ const QUOTED_RULE = /expression '.*' evaluated to/;
 const limitWords: Record<Limit, { name: string; less: string }> = {
   memory: { name: 'memory', less: 'Make the job smaller' },
   disk: { name: 'disk space', less: 'Make the job write less' },
-  time: { name: 'time', less: 'Split the job or have it save restart files' },
+  time: { name: 'time', less: 'Make its runs shorter' },
 };
 
 const CHANGE_THE_RULE = 'Change the rule with “Edit and resubmit”.';
 
-export function exceededLimit({ holdCode: code, holdSubcode: subcode, holdReason, holdFacts }: Hold): Limit | undefined {
+export function exceededLimit({
+  holdCode: code,
+  holdSubcode: subcode,
+  holdReason,
+  holdFacts,
+}: Hold): Limit | undefined {
   const reason = holdReason ?? '';
   if (holdFacts?.again?.limit) return holdFacts.again.limit;
   if (code === 46 || code === 47 || (code === 3 && subcode === 1002)) return 'time';
@@ -90,9 +95,9 @@ function outputCause({ holdSubcode, holdFacts }: Hold, reason: string): Cause {
     return failedProgram(holdFacts, `${consequence} Correct its inputs or the program first.`);
   }
   const title = 'The results could not be sent back';
-  const unwritten = /writing to file (.+?): \(errno (?:2|13|20|21|30)\)/.exec(reason)?.[1];
+  const unwritten = /writing to file (.+?): \(errno (?:2|13|20|21|30)\)|cannot open (.+?) for writing/.exec(reason);
   if (unwritten) {
-    const advice = `The access point can’t write ${unwritten}. Make its folder there and release, or correct the submit file and resubmit.`;
+    const advice = `${unwritten[1] ?? unwritten[2]} can’t be written. Make its folder there first, or correct the submit file and resubmit.`;
     return { title, advice, holdsAgain: true };
   }
   if (!missing) return passing(title, 'The transfer failed.');
@@ -174,7 +179,7 @@ function asFarAsItWorks(cause: Cause, { again, isRepeat }: Partial<HoldFacts>): 
 
 /** Why a job is held, in plain words. */
 export function causeOf(hold: Hold): Cause {
-  const reason = hold.holdReason ?? '';
+  const reason = hold.holdReason === 'Reason unspecified' ? '' : (hold.holdReason ?? '');
   const limit = exceededLimit(hold);
   if (limit) return limitCause(limit, hold);
   const cause = asFarAsItWorks(causeByCode(hold, reason), hold.holdFacts ?? {});

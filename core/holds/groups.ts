@@ -1,6 +1,7 @@
 import type { HeldGroup, Limit } from '../api/holds.ts';
 import type { Job } from '../api/submissions.ts';
-import { amountInWords, raisedAmount } from './amounts.ts';
+import { plural } from '../words.ts';
+import { amountInWords, fixInWords, raisedAmount } from './amounts.ts';
 import { causeOf, type Hold } from './cause.ts';
 
 export type HeldJob = Hold & Pick<Job, 'proc' | 'label' | 'memoryMb' | 'diskKb'>;
@@ -56,4 +57,16 @@ export function groupByCause(held: readonly HeldJob[]): HeldGroup[] {
     };
   });
   return groups.sort((a, b) => b.procs.length - a.procs.length);
+}
+
+/** A warning before a plain release of these jobs, or of all, where some would only be held again. */
+export function heldAgainInWords(groups: readonly HeldGroup[], procs?: readonly number[]): string | undefined {
+  const chosen = procs && new Set(procs);
+  const countIn = (group: HeldGroup): number =>
+    group.holdsAgain ? group.procs.filter((proc) => !chosen || chosen.has(proc)).length : 0;
+  const first = groups.find(countIn);
+  if (!first) return undefined;
+  const jobs = groups.reduce((sum, group) => sum + countIn(group), 0);
+  const instead = first.fix ? `Instead: ${fixInWords(first.fix)}.` : first.advice;
+  return `${plural(jobs, 'job')} will be held again, unless the cause has gone. ${instead}`;
 }

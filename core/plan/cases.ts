@@ -1,7 +1,7 @@
 // A case is known by its folder, or else its row, or else its number. A place in the file is only where it stands today.
 import { commandKey } from '../submit/commands.ts';
 import { parseDocument, type Queue } from '../submit/document.ts';
-import { expandSubmit, type ExpandedJob } from '../submit/expand.ts';
+import { expandSubmit, type ExpandedJob, type JobNumbers } from '../submit/expand.ts';
 import { commandValue } from '../submit/job-ad/values.ts';
 import { relative, resolve } from '../submit/paths.ts';
 import type { Need, World } from '../submit/world.ts';
@@ -13,8 +13,7 @@ export interface Case {
   row: string;
   /** Its row's values, then what sets its queue statement apart from the file's others. */
   cells: string[];
-  /** Its `$(Process)` and its `$(ItemIndex)`. */
-  numbers: [process: number, item: number];
+  numbers: JobNumbers;
 }
 
 /** A submit file's text, and the outside lists that it made its jobs from. */

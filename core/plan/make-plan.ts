@@ -83,7 +83,7 @@ function planFirst(limit: number, text: string, world: World, options: PlanOptio
     if (index >= expansion.known || (jobs.length === SCOUTING_JOBS && planner.disk.needs.length)) break;
     const inFile = expansion.job(index);
     const job = options.numbers ? expansion.job(index, options.numbers[place]) : inFile;
-    const real = (): ExpandedJob => (inRealCluster ??= expandSubmit(doc, world)).job(index, job.process);
+    const real = (): ExpandedJob => (inRealCluster ??= expandSubmit(doc, world)).job(index, options.numbers?.[place]);
     const misuse = job.queue !== previous?.job.queue && misusesCluster(job, real);
     if (misuse) {
       const message = `Perch cannot send a file that uses the cluster number as ${misuse} does, in a macro's name or with a random number.`;

@@ -13,6 +13,7 @@ import * as v from 'valibot';
 import type { Mapping } from '../api/connections.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import { lateText, type LateText } from '../submit/late.ts';
+import type { JobNumbers } from '../submit/expand.ts';
 import type { Need } from '../submit/world.ts';
 import type { SuccessRules } from '../success/rules.ts';
 import type { FetchRules } from './fetch-rules.ts';
@@ -102,8 +103,8 @@ export interface PlanOptions {
   localRoot?: string;
   /** Plans only the jobs at these places in the file. */
   jobs?: readonly number[];
-  /** For each of `jobs`, its `$(Process)`. Without them, each keeps the one that the file gives it. */
-  numbers?: readonly number[];
+  /** For each of `jobs`. Without them, each keeps those that the file gives it. */
+  numbers?: readonly JobNumbers[];
   /** The staged folder for the inputs, where `in` is taken. */
   inputFolder?: string;
 }

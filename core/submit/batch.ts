@@ -2,7 +2,7 @@ import { commandTable } from './command-table.ts';
 import { commandKey, spellingsOf } from './commands.ts';
 import { readsAs25 } from './dialect.ts';
 import type { Command, Queue } from './document.ts';
-import type { ExpandedJob } from './expand.ts';
+import type { ExpandedJob, JobNumbers } from './expand.ts';
 import { hasLatePart } from './late.ts';
 import { limits } from './limits.ts';
 import type { Lookup } from './lookup.ts';
@@ -115,13 +115,15 @@ export class Job implements ExpandedJob, Scope {
   readonly process: number;
   readonly #batch: Batch;
   readonly #rowIndex: number;
+  readonly #item: number | undefined;
 
-  constructor(batch: Batch, index: number, process?: number) {
+  constructor(batch: Batch, index: number, numbers?: JobNumbers) {
     const offset = index - batch.numbering.firstIndex;
     this.#batch = batch;
     this.index = index;
-    this.process = process ?? batch.numbering.firstProcess + offset;
+    this.process = numbers?.[0] ?? batch.numbering.firstProcess + offset;
     this.#rowIndex = Math.floor(offset / batch.queued.repeats);
+    this.#item = numbers?.[1];
   }
 
   get world(): World {
@@ -224,7 +226,7 @@ export class Job implements ExpandedJob, Scope {
   #counter(macro: string): number | undefined {
     const { queued, numbering } = this.#batch;
     if (macro === 'process' || macro === 'procid') return this.process;
-    if (macro === 'row' || macro === 'itemindex') return queued.positions[this.#rowIndex];
+    if (macro === 'row' || macro === 'itemindex') return this.#item ?? queued.positions[this.#rowIndex];
     return macro === 'step' ? (this.index - numbering.firstIndex) % queued.repeats : undefined;
   }
 

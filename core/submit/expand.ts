@@ -9,6 +9,9 @@ import { parseQueueHeader } from './queue-header.ts';
 import { Reading } from './reading.ts';
 import type { Need, World } from './world.ts';
 
+/** A job's `$(Process)` and its `$(ItemIndex)`. */
+export type JobNumbers = [process: number, item: number];
+
 export interface ExpandedJob {
   /** From 0, over the whole file. */
   readonly index: number;
@@ -33,8 +36,8 @@ export interface Expansion {
   count: number | null;
   /** How many jobs, from the first, `job` can give. */
   known: number;
-  /** Given `process`, the job has that number in place of its own. */
-  job(index: number, process?: number): ExpandedJob;
+  /** Given `numbers`, the job has those in place of its own. */
+  job(index: number, numbers?: JobNumbers): ExpandedJob;
   /** Whether the value can differ between any two jobs. */
   varies(name: string): boolean;
   /** These and `needs` grow as jobs are read. */
@@ -75,9 +78,9 @@ export function expandSubmit(
   if (!reader.queueStatements) supplyQueue(doc, reader, reading);
 
   const { batches, jobs } = reader;
-  function job(index: number, process?: number): Job {
+  function job(index: number, numbers?: JobNumbers): Job {
     if (!(index >= 0 && index < jobs)) throw new RangeError(`There is no job ${index} among ${jobs}.`);
-    return new Job(batches[lastAtMost(batches, index, (batch) => batch.numbering.firstIndex)]!, index, process);
+    return new Job(batches[lastAtMost(batches, index, (batch) => batch.numbering.firstIndex)]!, index, numbers);
   }
   return {
     count: reader.hasGap || reading.isUnsure ? null : jobs,

@@ -24,14 +24,14 @@
 
   let { fileName, changes, isUnsaved, onanswer }: Props = $props();
 
-  const { differences, isPart, keepsPlaces, whole } = $derived(changes);
+  const { differences, isPart, jobsLeft, casesGone, whole } = $derived(changes);
   const labels: Record<Answer, string> = {
     now: 'Resubmit as it is now',
     'all now': 'Resubmit all as it is now',
     'as it was': 'Resubmit as it was',
   };
   const answers: Answer[] = $derived([
-    ...(!isPart || keepsPlaces ? (['now'] as const) : []),
+    ...(!isPart || jobsLeft ? (['now'] as const) : []),
     ...(isPart && whole !== undefined ? (['all now'] as const) : []),
     'as it was',
   ]);
@@ -56,13 +56,10 @@
     {#if differences.length > 1}<h2>{difference.name}</h2>{/if}
     <Difference model={modelOf(difference)} />
   {/each}
-  {#if isPart && keepsPlaces}
-    <Notice>Jobs that are not run again keep their results from before this change.</Notice>
+  {#if casesGone}
+    <Notice tone="warning">With this change, {casesGone}</Notice>
   {:else if isPart}
-    <Notice tone="warning">
-      Rows were added, removed or moved, so Perch can’t tell which jobs are the same ones.
-      {whole === undefined ? 'To run the new rows, submit the file from Build.' : 'With the new rows, all must run.'}
-    </Notice>
+    <Notice>Jobs that are not run again keep their results from before this change.</Notice>
   {/if}
   {#snippet actions()}
     <Button look="primary" type="submit" autofocus>{labels[answers[0]!]}</Button>

@@ -1,12 +1,36 @@
 <!-- @component A submission's jobs, with the pane of the selected one beside them. -->
 <script lang="ts">
+  import type { Rerun } from '../../core/api/reruns.ts';
   import type { Submission } from '../../core/api/submissions.ts';
+  import { perch } from '../state/bridge.ts';
+  import { history } from '../state/history.svelte.ts';
+  import { attempt } from '../state/notices.svelte.ts';
   import UsageChart from './chart/UsageChart.svelte';
   import JobPane from './job/JobPane.svelte';
   import JobTable from './JobTable.svelte';
   import { jobView } from './shared/view.svelte.ts';
 
   let { submission }: { submission: Submission } = $props();
+
+  let found: { proc: number; rerun: Rerun | undefined } | undefined = $state.raw();
+  $effect(() => {
+    let isWanted = true;
+    const proc = jobView.openJob;
+    if (proc === undefined || !submission.reruns) return void (found = undefined);
+    void attempt(() => perch.listJobs({ submission: submission.id, offset: proc, limit: 1 })).then((page) => {
+      if (isWanted) found = { proc, rerun: page?.[0]?.rerun };
+    });
+    return () => (isWanted = false);
+  });
+
+  const rerun = $derived(found?.proc === jobView.openJob ? found?.rerun : undefined);
+  const later = $derived(history.rows.find(({ id }) => id === rerun?.submission));
+  const shown = $derived(
+    later && jobView.openRun === 'latest'
+      ? { submission: later, proc: rerun!.proc }
+      : { submission, proc: jobView.openJob },
+  );
+  $effect(() => void (jobView.hasRerun = later !== undefined));
 </script>
 
 <div class="area">
@@ -17,7 +41,9 @@
       {#key jobView.onlyState}<JobTable {submission} isNarrow={jobView.openJob !== undefined} />{/key}
     {/if}
   </div>
-  {#if jobView.openJob !== undefined}<JobPane {submission} proc={jobView.openJob} />{/if}
+  {#if shown.proc !== undefined}
+    {#key shown.submission.id}<JobPane submission={shown.submission} proc={shown.proc} />{/key}
+  {/if}
 </div>
 
 <style>

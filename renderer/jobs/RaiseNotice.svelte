@@ -1,6 +1,7 @@
 <!-- @component Offers the submit file a limit that was raised for held jobs, once they have succeeded with it. -->
 <script lang="ts">
   import type { Raise } from '../../core/api/holds.ts';
+  import { latestCounts } from '../../core/api/reruns.ts';
   import type { Submission } from '../../core/api/submissions.ts';
   import { amountInWords, limitNames } from '../../core/holds/amounts.ts';
   import { raiseInFile } from '../../core/holds/raise.ts';
@@ -16,7 +17,7 @@
   let { submission }: { submission: Submission } = $props();
 
   const { id, file } = $derived(submission);
-  const succeeded = $derived(submission.counts.succeeded);
+  const succeeded = $derived(latestCounts(submission).succeeded);
   const name = $derived(basename(file, computer.platform));
   let offers: Raise[] = $state.raw([]);
 

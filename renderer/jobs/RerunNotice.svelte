@@ -1,5 +1,6 @@
 <!-- @component Leads from a submission to the rerun of some of its jobs, and back. -->
 <script lang="ts">
+  import { clustersInWords } from '../../core/api/clusters.ts';
   import type { Submission } from '../../core/api/submissions.ts';
   import { plural } from '../../core/words.ts';
   import { history } from '../state/history.svelte.ts';
@@ -12,9 +13,25 @@
   const find = (id: number | null | undefined): Submission | undefined => history.rows.find((row) => row.id === id);
   const newest = $derived(find(reruns?.newest));
   const whole = $derived(find(submission.resubmits));
+  const last = $derived(history.rows.find((row) => row.resubmits === submission.id) ?? submission);
+  const { casesGone } = $derived(last.casesGone ? last : submission);
+  /** The screen that you are on must not hide why its rerun is getting nowhere. */
+  const trouble = $derived(newest?.failure);
 </script>
 
-{#if reruns}
+{#if trouble || casesGone}
+  {const other = $derived(trouble ? newest! : last === submission ? whole : last)}
+  <Notice tone={trouble ? 'error' : 'warning'}>
+    {trouble?.message ?? casesGone}
+    {#snippet actions()}
+      {#if other}
+        <Button small onclick={() => history.show(other)}>
+          {other === whole ? 'Show them all' : 'Show the rerun'}
+        </Button>
+      {/if}
+    {/snippet}
+  </Notice>
+{:else if reruns}
   {const isAllWell = $derived(reruns.counts.succeeded === jobs && !reruns.unfetched)}
   <Notice tone={isAllWell ? 'good' : 'info'}>
     {plural(reruns.jobs, 'job was', 'jobs were')} run again{isAllWell
@@ -26,7 +43,7 @@
   </Notice>
 {:else if whole && whole.jobs > jobs && whole.reruns}
   <Notice>
-    This reruns {jobs.toLocaleString('en')} of the {plural(whole.jobs, 'job')} of cluster {whole.cluster}.
+    This reruns {jobs.toLocaleString('en')} of the {plural(whole.jobs, 'job')} of {clustersInWords(whole.clusters)}.
     {#snippet actions()}<Button small onclick={() => history.show(whole)}>Show them all</Button>{/snippet}
   </Notice>
 {/if}

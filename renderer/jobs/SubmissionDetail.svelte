@@ -1,6 +1,7 @@
 <script lang="ts">
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import { latestCounts } from '../../core/api/reruns.ts';
   import type { Submission } from '../../core/api/submissions.ts';
   import { basename, dirname } from '../../core/submit/paths.ts';
   import { openAsSubmitted } from '../documents/files.ts';
@@ -31,6 +32,8 @@
 
   const { id, file, state: sent, failure, setAside } = $derived(submission);
   const isInPool = $derived(sent === 'submitted' || sent === 'finished');
+  const counts = $derived(latestCounts(submission));
+  const isActive = $derived(counts.idle + counts.running + counts.held > 0);
   const reveal = (path: string): unknown => attempt(() => perch.reveal(path));
 
   const openInBuilder = async (): Promise<void> => openAsSubmitted(file, await perch.submissionText(id));
@@ -63,7 +66,7 @@
 {#if isInPool}<StateBar {submission} height={8} />{/if}
 <div class="counts row wrap" role="status" aria-label="Progress">
   {#if isInPool}<StateCounts {submission} />{:else}<Status {...submissionLook(submission)} />{/if}
-  {#if sent === 'finished'}<span class="muted">Results are beside the submit file</span>{/if}
+  {#if sent === 'finished' && !isActive}<span class="muted">Results are beside the submit file</span>{/if}
 </div>
 
 <Transfer {submission} />
@@ -72,7 +75,7 @@
     <FailureText message={failure.message} detail={failure.detail} />
   </Notice>
 {/if}
-{#if submission.counts.held}{#key id}<HeldJobs {submission} />{/key}{/if}
+{#if counts.held}{#key id}<HeldJobs {submission} />{/key}{/if}
 {#key id}<RaiseNotice {submission} />{/key}
 <RerunNotice {submission} />
 {#key id}<LeftResults {submission} />{/key}
@@ -86,7 +89,7 @@
   <!-- A row of their own, so that selecting a job does not move the table under the pointer. -->
   <div class="tools row">
     <ViewSwitch />
-    {#if sent === 'submitted'}<QueueActions {submission} />{/if}
+    {#if isActive}<QueueActions {submission} />{/if}
   </div>
   {#key id}<JobsArea {submission} />{/key}
 {/if}

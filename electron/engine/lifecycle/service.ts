@@ -17,15 +17,13 @@ import { ResultLedger } from '../store/submission-results.ts';
 import type { Intent, SubmissionRecord } from '../store/submission-store.ts';
 import type { History } from './step/history.ts';
 import { InputView } from './sending/input-view.ts';
-import { prepare } from './sending/prepare.ts';
+import { check, prepare } from './sending/prepare.ts';
 import { editedFrom } from './reruns/file-changes.ts';
 import { caseReader, lineUp } from './reruns/line-up.ts';
 import { planRerun } from './reruns/resubmit.ts';
 import { removeRoot, rootFor } from './step/root.ts';
 import { send } from './sending/send.ts';
 import { Tracker, type Parts } from './step/tracker.ts';
-import { findFacts } from '../workspace/facts.ts';
-import { worldFor } from '../workspace/world.ts';
 import { Loop } from './loop.ts';
 import { commit } from './step/context.ts';
 import { move } from './step/states.ts';
@@ -238,19 +236,11 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
     const asked = { ...wish, root: rootFor(session.transport, { ...wish, spare: this.#parts.host.home }) };
     const inputs = new InputView(new ResultLedger(database, asked.file), asked.choices.results);
     const lists = rowsOf === undefined ? [] : submissions.queue(rowsOf).lists;
-    const world = worldFor(asked.file, session.submitter, { allowCommands: asked.choices.allowCommands });
-    const read = caseReader(world, async (needs) =>
-      inputs.filter(await findFacts(needs, { ...asked.choices, read: files.read })),
-    );
-    const today = await read({ text, lists });
-    const runs = await lineUp(this.#history, asked, today, read);
+    const tools = { session, inputs, files };
+    const checked = await check(text, asked, tools, lists);
+    const runs = await lineUp(this.#history, asked, { text, lists }, caseReader(checked));
     const intent = { ...asked, choices: runs.choices };
-    const plan = await prepare(
-      text,
-      intent,
-      { session, inputs, files },
-      { jobs: today.cases.length, lists: today.lists },
-    );
+    const plan = await prepare(text, intent, tools, checked);
     const submitText = renderSubmitFile(plan, intent);
     if (retried) await removeRoot(session.transport, retried.root);
 

@@ -27,7 +27,7 @@
   const others = $derived([
     ...(fix?.kind === 'raise' ? [{ label: 'Raise to another amount…', run: () => (isChoosingAmount = true) }] : []),
     ...([{ kind: 'send-files' }, { kind: 'release' }] as const)
-      .filter(({ kind }) => kind !== fix?.kind)
+      .filter(({ kind }) => kind !== fix?.kind && !(kind === 'release' && group.holdsAgain))
       .map((other) => ({ label: fixInWords(other), run: () => jobActions.fix(other, choice) })),
     { label: 'Select in the table', run: () => (history.chosenJobs = procs) },
     { label: 'Remove', run: () => jobActions.run('remove', choice) },

@@ -18,18 +18,20 @@
   });
 
   /** Null once the user has closed them all. */
-  let chosen: string | null | undefined = $state();
-  const open = $derived(chosen === null ? undefined : (groups.find(({ title }) => title === chosen) ?? groups[0]));
+  let chosen: number | null | undefined = $state();
+  const open = $derived(
+    chosen === null ? undefined : (groups.find(({ procs }) => procs.includes(chosen!)) ?? groups[0]),
+  );
 </script>
 
 {#if groups.length}
   <section aria-label="Held jobs">
-    {#each groups as group (group.title)}
+    {#each groups as group (group.procs[0])}
       <HeldGroup
         submission={submission.id}
         {group}
         isOpen={group === open}
-        ontoggle={() => (chosen = group === open ? null : group.title)}
+        ontoggle={() => (chosen = group === open ? null : group.procs[0])}
       />
     {/each}
   </section>

@@ -1,6 +1,7 @@
 import type { HoldFix, JobAction, JobChoice } from '../../../core/api/holds.ts';
 import { amountInWords, limitNames } from '../../../core/holds/amounts.ts';
 import { actionsDone } from '../../../core/holds/done.ts';
+import { heldAgainInWords } from '../../../core/holds/groups.ts';
 import { listInWords, plural } from '../../../core/words.ts';
 import { perch } from '../../state/bridge.ts';
 import { attempt, notices } from '../../state/notices.svelte.ts';
@@ -8,7 +9,7 @@ import { questions } from '../../state/question.svelte.ts';
 
 const FILES_NAMED = 3;
 
-/** Asks only where work would be lost. */
+/** Asks only where work would be lost, or done in vain. */
 async function isAgreed(action: JobAction, choice: JobChoice): Promise<boolean> {
   const { idle, running, held } = await perch.countInQueue(choice);
   const lost = `${plural(running, 'running job')} will be stopped, and lose the work that is not in a restart file.`;
@@ -16,10 +17,12 @@ async function isAgreed(action: JobAction, choice: JobChoice): Promise<boolean> 
     const title = `Hold ${plural(idle + running, 'job')}?`;
     return (await questions.ask({ title, text: lost, answers: ['Hold'] })) !== undefined;
   }
+  const text = action === 'release' && heldAgainInWords(await perch.heldGroups(choice.submission), choice.procs);
+  if (text) return (await questions.ask({ title: 'Release anyway?', text, answers: ['Release'] })) !== undefined;
   if (action !== 'remove') return true;
   const title = `Remove ${plural(idle + running + held, 'job')} from the pool?`;
-  const text = `${running ? `${plural(running, 'running job')} will be stopped. ` : ''}Results that have come back are kept, and you can resubmit later.`;
-  return (await questions.ask({ title, text, answers: ['Remove'] })) !== undefined;
+  const kept = `${running ? `${plural(running, 'running job')} will be stopped. ` : ''}Results that have come back are kept, and you can resubmit later.`;
+  return (await questions.ask({ title, text: kept, answers: ['Remove'] })) !== undefined;
 }
 
 function filesInWords(changed: string[]): string {

@@ -15,6 +15,9 @@ class JobView {
     if (history.selected?.jobs === 1) return 0;
     return history.chosenJobs.length === 1 ? history.chosenJobs[0] : undefined;
   });
+  /** For a job that was run again: which of its runs the pane shows. Opening another job goes back to the latest. */
+  openRun: 'latest' | 'own' = $derived.by(() => (void [this.#shownId, this.openJob], 'latest'));
+  hasRerun: boolean = $state(false);
 }
 
 export const jobView = new JobView();

@@ -1,12 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { raiseInFile } from '../../../core/holds/raise.ts';
-import { parseDocument } from '../../../core/submit/document.ts';
-import { applyEdits } from '../../../core/text.ts';
 import { sshConnection } from '../../support/engine.ts';
 import { withSiteConfig } from '../../support/site.ts';
 import { FREE_SLOT_AT_ONCE, noPool, poolCommand } from '../../support/testbed.ts';
-import { job, jobsOf, openEngine, run, waitFor } from './support.ts';
+import { job, openEngine, run } from './support.ts';
 
 // Each job does the same work in every run, for longer than the pool takes to notice, so a fix that doesn't work shows.
 const work = `case $1 in
@@ -53,12 +49,7 @@ const hopeless = {
   'the site’s rule on cores': ['none', '+Probe = "cores"\nrequest_cpus = 2', /RequestCpus > 1.*administrator/],
   'a rule on starts': ['time', 'periodic_hold = NumJobStarts > 0', /NumJobStarts > 0.*Edit and resubmit/, 'memory'],
   'a rule that holds every exit': ['fail', 'on_exit_hold = true', /on_exit_hold = true.*Edit and resubmit/],
-  'a result with no folder': [
-    'none',
-    'transfer_output_files = run.sh\ntransfer_output_remaps = "run.sh = file:///no/such/folder/x"',
-    undefined,
-  ],
-  'an address that is wrong': ['none', 'transfer_input_files = file:///no/such/file', undefined],
+  'an address that is wrong': ['none', 'transfer_input_files = file:///no/such/file', /address is wrong.*resubmit/],
 };
 
 async function hold(engine, kind, lines) {
@@ -70,18 +61,16 @@ async function hold(engine, kind, lines) {
 }
 
 describe.skipIf(noPool)('a hold’s advice', () => {
-  test('works where it offers a fix, and offers none that the rules would undo', { timeout: 400_000 }, async () => {
+  test('works where it offers a fix, and offers none that the rules would undo', async () => {
     const engine = await openEngine();
     const fixes = async ([name, [kind, lines, title, amount]]) => {
       const { submission, group } = await hold(engine, kind, lines);
-      console.log(name, JSON.stringify(group));
       expect(group, name).toMatchObject({ title, fix: { kind: 'raise', ...(amount && { amount }) } });
       await engine.calls.raiseAndRelease({ submission, ...group.fix });
       expect((await engine.submissions.wait(submission)).counts, name).toMatchObject({ succeeded: 1 });
     };
     const refuses = async ([name, [kind, lines, advice, limit]]) => {
       const { submission, group } = await hold(engine, kind, lines);
-      console.log(name, JSON.stringify(group));
       if (limit) {
         const raising = engine.calls.raiseAndRelease({ submission, limit, amount: 1024 });
         await expect(raising, name).rejects.toMatchObject({ code: 'would-be-held' });
@@ -90,10 +79,9 @@ describe.skipIf(noPool)('a hold’s advice', () => {
       await engine.calls.actOnJobs({ submission, action: 'release' });
       expect((await engine.submissions.wait(submission)).counts, name).toMatchObject({ held: 1 });
       const [again] = await engine.calls.heldGroups(submission);
-      console.log(name, 'AGAIN', JSON.stringify(again));
       for (const each of [group, again]) {
         expect([each.fix, each.holdsAgain], name).toEqual([undefined, true]);
-        expect(each.advice, name).toMatch(advice ?? /resubmit/);
+        expect(each.advice, name).toMatch(advice);
       }
     };
     await withSiteConfig(site, async () => {

@@ -107,6 +107,45 @@ describe.skipIf(noPool)('resubmitting some jobs', () => {
     expect((await restarted.submissions.wait(unsent.id)).counts.succeeded).toBe(1);
   });
 
+  test('a rerun is matched by case, keeps its number, and is managed from the first submission', async () => {
+    const sweep = job(
+      'echo "$*"; exit $2',
+      'arguments = $(name) $(code) $(ItemIndex)\noutput = $(Process).out\non_exit_hold = ExitCode =?= 9\nqueue name,code from rows.txt',
+      { 'rows.txt': 'a,0\nb,9\nc,3\n' },
+    );
+    const engine = await openEngine();
+    const first = await run(engine, sweep.request(sshConnection));
+    const submission = first.id;
+    const states = async () => (await jobsOf(engine, first)).map(({ rerun, state }) => rerun?.state ?? state);
+    const withRows = (rows, request) => {
+      writeFileSync(sweep.path('rows.txt'), rows);
+      return again(engine, first, { freshRows: true, ...request });
+    };
+
+    const second = await withRows('a,0\nc,9\nd,0\n', { only: 'failed' });
+    expect(second).toMatchObject({ jobs: 1, casesGone: '“b, 9” is no longer in the file, so it stays held.' });
+    await engine.submissions.wait(submission);
+    expect([await states(), queued(first)]).toEqual([['succeeded', 'held', 'held'], '1']);
+    expect([sweep.read('1.out'), sweep.read('2.out')]).toEqual(['b 9 1\n', 'c 9 2\n']);
+    expect(await engine.calls.heldGroups(submission)).toMatchObject([{ procs: [1, 2], fix: { kind: 'send-files' } }]);
+    expect(await engine.calls.countInQueue({ submission, procs: [2] })).toMatchObject({ held: 1 });
+    await expect(withRows('c,9\na,0\n', { only: [1] })).rejects.toMatchObject({ code: 'rows-changed' });
+
+    writeFileSync(sweep.path('run.sh'), '#!/bin/sh\necho "mended $*"\n');
+    expect((await engine.calls.sendFilesAndRelease({ submission, procs: [2] })).released).toBe(1);
+    await engine.submissions.wait(submission);
+    expect([await states(), sweep.read('2.out')]).toEqual([['succeeded', 'held', 'succeeded'], 'mended c 9 2\n']);
+
+    // Neither another row in its place, nor the whole file, stands for it.
+    const standIn = await waitFor(engine, withRows('a,0\nx,0\nc,9\n', { only: 'failed' }));
+    expect(standIn.casesGone).toContain('In its place, “x, 0” runs as a new case.');
+    await expect(withRows('a,0\nx,0\nc,9\n', { only: 'failed' })).rejects.toMatchObject({ code: 'rows-changed' });
+    const whole = await waitFor(engine, withRows('a,0\nc,9\nd,0\n'));
+    expect([whole.counts.succeeded, whole.casesGone]).toEqual([3, second.casesGone]);
+    expect([await states(), queued(first)]).toEqual([['succeeded', 'held', 'succeeded'], '1']);
+    expect(await engine.calls.actOnJobs({ submission, action: 'remove' })).toBe(1);
+  });
+
   test('resubmitting all removes the held originals too', async () => {
     const sweep = job('true', 'on_exit_hold = $(Process) == 1\nqueue 2');
     const engine = await openEngine();

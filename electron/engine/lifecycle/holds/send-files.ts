@@ -9,25 +9,23 @@ import type { JobRecord } from '../../store/submission-jobs.ts';
 import { ResultLedger } from '../../store/submission-results.ts';
 import { commit, type Context } from '../step/context.ts';
 import { InputView } from '../sending/input-view.ts';
-import { prepare } from '../sending/prepare.ts';
+import { check, prepare } from '../sending/prepare.ts';
 import { makeFolders } from '../step/root.ts';
 import { upload } from '../sending/upload.ts';
 import { act, editJobs, jobsFor } from './actions.ts';
 import { adsOf } from '../step/queue.ts';
 
 /** The submitted text and its rows, with the user's files as they are now. */
-function planAgain({ database, submissions, session, files, record }: Context, jobs: JobRecord[]): Promise<Plan> {
+async function planAgain({ database, submissions, session, files, record }: Context, jobs: JobRecord[]): Promise<Plan> {
   const results = record.choices.results === 'sent' ? 'sent' : 'undone';
   const part = { procs: jobs.map(({ proc }) => proc), isEdited: false, freshRows: false, rowsOf: record.id };
-  const choices = { ...record.choices, jobs: jobs.map(({ plan }) => plan.index), part };
+  const kept = record.choices.numbers;
+  const numbers = kept && jobs.map(({ proc }) => kept[proc]!);
+  const intent = { ...record, choices: { ...record.choices, jobs: jobs.map(({ plan }) => plan.index), numbers, part } };
   const inputs = new InputView(new ResultLedger(database, record.file), results);
-  return prepare(
-    submissions.text(record.id),
-    { ...record, choices },
-    { session, inputs, files },
-    submissions.queue(record.id),
-    `in/r${randomUUID().slice(0, 6)}`,
-  );
+  const [text, tools] = [submissions.text(record.id), { session, inputs, files }];
+  const checked = await check(text, intent, tools, submissions.queue(record.id).lists);
+  return prepare(text, intent, tools, checked, `in/r${randomUUID().slice(0, 6)}`);
 }
 
 /** A copied file keeps its old time of writing, but not that of its last change. */

@@ -67,7 +67,7 @@ export async function fileChanges(
   if (!differences.length) return undefined;
 
   const isPart = only !== undefined || record.choices.jobs !== undefined;
-  const read = caseReader(world, find);
+  const read = caseReader({ world, find });
   const standings = history.reruns.standings(submission);
   const jobs = isPart ? chooseJobs(standings, submission, only) : standings.filter(hasFailed);
   const found = await findToday(history, record.file, jobs, await read(today), read);

@@ -4,10 +4,10 @@ import { failedStates } from '../../../../core/api/reruns.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import { casesOf, matchCases, type Case, type Version } from '../../../../core/plan/cases.ts';
 import { withFacts } from '../../../../core/submit/facts-loop.ts';
-import type { Facts, Need, World } from '../../../../core/submit/world.ts';
 import { listInWords, plural } from '../../../../core/words.ts';
 import type { NewRun, Standing } from '../../store/rerun-store.ts';
 import type { Choices, Intent } from '../../store/submission-store.ts';
+import type { Checked } from '../sending/prepare.ts';
 import type { History } from '../step/history.ts';
 import { chooseJobs, refuseActive } from './resubmit.ts';
 
@@ -44,7 +44,7 @@ export const versionOf = ({ submissions }: History, id: number): Version => ({
   lists: submissions.queue(id).lists,
 });
 
-export function caseReader(world: World, find: (needs: Need[]) => Promise<Facts>): ReadCases {
+export function caseReader({ world, find }: Checked): ReadCases {
   return ({ text, lists }) => withFacts({ ...world, lists: new Map(lists) }, (known) => casesOf(text, known), find);
 }
 
@@ -125,7 +125,8 @@ function refuseOvertaken(history: History, { file, resubmits }: Intent, places: 
 }
 
 /** Chooses the jobs of a rerun, and tells which case each job of any submission is a run of. */
-export async function lineUp(history: History, intent: Intent, today: Cases, read: ReadCases): Promise<LineUp> {
+export async function lineUp(history: History, intent: Intent, version: Version, read: ReadCases): Promise<LineUp> {
+  const today = await read(version);
   const { file, resubmits, choices } = intent;
   const { reruns } = history;
   const keyAt = (place: number): string => today.cases[place]!.key;
@@ -137,7 +138,8 @@ export async function lineUp(history: History, intent: Intent, today: Cases, rea
   if (choices.part) {
     const { places } = found;
     const casesGone = goneInWords(found, true);
-    if (!places.length) {
+    // A text that makes no jobs at all is for the plan to explain.
+    if (!places.length && today.cases.length) {
       throw new PerchError('rows-changed', `${casesGone} Resubmit all to run today’s rows, or resubmit as it was.`);
     }
     const haveMoved = places.some(({ place, numbers }) => !isDeepStrictEqual(numbers, today.cases[place]!.numbers));

@@ -40,15 +40,6 @@ export function requireJobs({ jobs }: Plan, chosen: readonly number[] | undefine
   throw new PerchError('no-jobs', `This file ${fault}. Check its queue line, and the files or rows that it lists.`);
 }
 
-/** Jobs are told by their places, which mean something else once rows have come or gone. */
-function requireSamePlaces({ queue }: Plan, earlier: Plan['queue']): void {
-  if (queue.jobs === earlier.jobs) return;
-  throw new PerchError(
-    'rows-changed',
-    `This now makes ${plural(queue.jobs, 'job')} instead of ${earlier.jobs}, so Perch can't tell which are the same ones. Keep the number of runs, or resubmit them all.`,
-  );
-}
-
 /** A retry that asks for more memory than any machine of this pool has would wait for ever. */
 async function withRetriesThatFit(text: string, world: World, session: Session): Promise<string> {
   const doc = parseDocument(text);
@@ -59,22 +50,33 @@ async function withRetriesThatFit(text: string, world: World, session: Session):
   return largestMb ? applyEdits(text, fittedMemoryRule(doc, largestMb)) : text;
 }
 
-/** Checks the text against the user's files as they are now, and plans it. Nothing is written or sent. */
-export async function prepare(
+interface Tools {
+  session: Session;
+  inputs: InputView;
+  files: UserFiles;
+}
+
+/** The user's files as the checks saw them, and the way to look up more. */
+export interface Checked {
+  world: World;
+  find(needs: Need[]): Promise<Facts>;
+}
+
+/** Checks the text against the user's files as they are now. `lists` are rows to take instead of reading them again. */
+export async function check(
   text: string,
-  { file, choices, connection, root }: Intent,
-  { session, inputs, files }: { session: Session; inputs: InputView; files: UserFiles },
-  earlier?: Plan['queue'],
-  inputFolder?: string,
-): Promise<Plan> {
+  { file, choices }: Intent,
+  { session, inputs, files }: Tools,
+  lists: Plan['queue']['lists'],
+): Promise<Checked> {
   const world = worldFor(file, session.submitter, { allowCommands: choices.allowCommands });
-  if (earlier && !choices.part?.freshRows) world.lists = new Map(earlier.lists);
+  world.lists = new Map(lists);
   const find = async (needs: Need[]): Promise<Facts> =>
     inputs.filter(await findFacts(needs, { ...choices, read: files.read }));
 
   // The plan starts from what the checks saw, so that a command runs only once.
-  const check = (known: World): Analysis & { checked: World } => ({ ...analyze(text, known), checked: known });
-  const { diagnostics, runsCommands, checked } = await withFacts(world, check, find);
+  const look = (known: World): Analysis & { checked: World } => ({ ...analyze(text, known), checked: known });
+  const { diagnostics, runsCommands, checked } = await withFacts(world, look, find);
   if (runsCommands.length && !choices.allowCommands) {
     const commands = listInWords(runsCommands.map(({ command, line }) => `"${command}" (line ${line})`));
     throw new PerchError(
@@ -86,10 +88,21 @@ export async function prepare(
   const concernsRerun = ({ rule }: Diagnostic): boolean =>
     !choices.part || (choices.part.isEdited && !rule.startsWith('missing-'));
   if (!choices.force) refuseErrors(diagnostics.filter(concernsRerun));
+  return { world: checked, find };
+}
 
+/** Plans a text that has been checked. Nothing is written or sent. */
+export async function prepare(
+  text: string,
+  { choices, connection, root }: Intent,
+  { session, inputs }: Tools,
+  { world: checked, find }: Checked,
+  inputFolder?: string,
+): Promise<Plan> {
   const options = {
     sourceOf: (path: string) => inputs.fileToSend(path),
     jobs: choices.jobs,
+    numbers: choices.numbers,
     inputFolder,
     ...(connection.kind === 'ssh'
       ? { remote: { mappings: connection.mappings ?? [], environment: process.env } }
@@ -99,7 +112,6 @@ export async function prepare(
   const planning = await withFacts(checked, (known) => makePlan(fitted, known, options), find);
   refuseErrors(planning.diagnostics.filter((diagnostic) => !(choices.force && canBeLeftOut(diagnostic))));
   const { plan } = planning;
-  if (earlier) requireSamePlaces(plan, earlier);
   requireJobs(plan, choices.jobs);
   const { maxIdle, refusal } = pacing(plan, session.submitter);
   if (refusal) throw new PerchError('job-limit', refusal);
