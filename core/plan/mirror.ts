@@ -4,6 +4,8 @@ import { dependsOnMachine, isNullDevice, type JobFile } from '../submit/job-file
 import { settledName } from '../submit/job-numbers.ts';
 import { hasLatePart } from '../submit/late.ts';
 import { basename, dirname, isAbsolute, isUrl, normalize, resolve } from '../submit/paths.ts';
+import { makesResultFolders } from '../submit/job-ad/features.ts';
+import { universeOf } from '../submit/job-ad/universe-names.ts';
 import { readBoolean } from '../submit/job-ad/values.ts';
 import { wayTo, type Draft, type Planner } from './planner.ts';
 import { stagedFor } from './results.ts';
@@ -50,8 +52,14 @@ export function makeMirror(planner: Planner, { planned }: Draft, paths: readonly
   }
 }
 
-/** Not every version of HTCondor makes the folders on the way to a file, and none makes those that `..` leaves. */
-function scaffold(planner: Planner, { planned }: Draft, way: string): void {
+/** Makes the folders on the way to a file, unless HTCondor will, and give them its own mode. */
+function scaffold(planner: Planner, { planned, job }: Draft, { command, written }: JobFile): void {
+  const { submitter } = planner.world;
+  const isTransferred =
+    !['local', 'scheduler', 'grid'].includes(universeOf(job, submitter)) &&
+    !readBoolean(planned.values[`stream_${command}`] ?? 'false');
+  if (isTransferred && makesResultFolders(submitter)) return;
+  const way = settledName(job, written);
   let folder = planned.mirror!;
   for (const name of namesIn(way).slice(0, -1)) {
     if (dependsOnMachine(name) || hasLatePart(name)) return;
@@ -63,11 +71,12 @@ function scaffold(planner: Planner, { planned }: Draft, way: string): void {
 }
 
 /** What to write for a file that the job makes: a relative path as it stands, and an absolute one mapped into the mirror. */
-function mirrored(planner: Planner, draft: Draft, { written, path }: JobFile): string {
-  const { planned, job } = draft;
+function mirrored(planner: Planner, draft: Draft, file: JobFile): string {
+  const { planned } = draft;
+  const { written, path } = file;
   if (path === undefined) return withSlashes(written);
   if (!isAbsolute(written)) {
-    scaffold(planner, draft, settledName(job, written));
+    scaffold(planner, draft, file);
     return withSlashes(written);
   }
   const [here, rest] = splitKnown(planner, path);
@@ -101,7 +110,9 @@ function planLog(planner: Planner, { planned, files }: Draft): void {
   planned.values.log = wayTo(written, planned);
 }
 
-const escapeRemap = (text: string): string => text.replace(/[=;]/g, '\\$&');
+/** On each side, HTCondor takes a backslash off only the sign that ends that side. */
+const remapText = ([name, to]: [string, string]): string =>
+  `${name.replaceAll('=', '\\=')}=${to.replaceAll(';', '\\;')}`;
 
 function planRemaps(planner: Planner, draft: Draft): void {
   const { planned, files, job } = draft;
@@ -120,7 +131,7 @@ function planRemaps(planner: Planner, draft: Draft): void {
     return [left, isNullDevice(to.written) ? nullDevice : mirrored(planner, draft, to)];
   });
   if (!remaps.length) return;
-  planned.values.transfer_output_remaps = `"${remaps.map((pair) => pair.map(escapeRemap).join('=')).join(';')}"`;
+  planned.values.transfer_output_remaps = `"${remaps.map(remapText).join(';')}"`;
   planned.remaps = remaps.map(([name, to]) => [settledName(job, name), settledName(job, to)]);
 }
 

@@ -1,6 +1,7 @@
 // What the files in a job's mirror stand for.
 import { dependsOnMachine } from '../submit/job-files.ts';
 import { isAbsolute, isUrl, join, normalize } from '../submit/paths.ts';
+import { followRemaps } from '../submit/remaps.ts';
 import type { Platform } from '../submit/world.ts';
 import { folded } from '../text.ts';
 import type { Place, PlannedJob } from './plan.ts';
@@ -12,24 +13,16 @@ export function below(folder: string, name: string): string | undefined {
   return name.startsWith(`${folder}/`) ? name.slice(folder.length + 1) : undefined;
 }
 
-/** HTCondor gives up on a longer chain of remaps. */
-const LONGEST_CHAIN = 128;
-
-/** HTCondor remaps a whole name, and then its result; or else the name's folder. */
-function remapped(remaps: readonly [string, string][], name: string, depth: number = 0): string {
-  const to = remaps.find(([from]) => from === name)?.[1];
-  if (to !== undefined) return depth < LONGEST_CHAIN ? remapped(remaps, to, depth + 1) : to;
-  const slash = name.lastIndexOf('/');
-  return slash > 0 ? remapped(remaps, name.slice(0, slash), depth) + name.slice(slash) : name;
-}
-
 /** Where HTCondor puts what the job returns as `name`. Undefined where that is outside the mirror. */
 export function stagedFor(
   { mirror, remaps = [] }: Pick<PlannedJob, 'mirror' | 'remaps'>,
   name: string,
 ): string | undefined {
-  const way = remapped(remaps, name);
-  if (!mirror || isAbsolute(way) || isUrl(way) || way === 'NUL') return undefined;
+  const way = followRemaps(
+    remaps.map(([from, to]) => ({ name: from, to })),
+    name,
+  );
+  if (!mirror || way === undefined || isAbsolute(way) || isUrl(way) || way === 'NUL') return undefined;
   return normalize(`${mirror}/${way}`, 'linux');
 }
 

@@ -187,7 +187,7 @@ function readFiles(job: ExpandedJob, world: World, asQueued: boolean): JobFiles 
     return { ...locate(command, written), sent: readBoolean(choice ?? 'true') !== false };
   };
   const input = (command: string, written: string): InputFile => ({
-    ...locate(command, written),
+    ...(asQueued && written === '/dev/null' ? { command, written, path: undefined } : locate(command, written)),
     contentsOnly: /[\\/]$/.test(written),
   });
   const inputs = (command: string, names: string[] = []): InputFile[] => names.map((name) => input(command, name));

@@ -36,6 +36,9 @@ export interface FileStat {
   path: string;
   /** Why it can't be sent: it is a pipe, say, or a link that leads nowhere or in a circle. */
   fault?: string;
+  /** The rest then describes what it leads to. */
+  isLink?: boolean;
+  isReadOnly?: boolean;
 }
 
 /** The answers so far. Null means that the thing does not exist; an absent key, that nobody has looked. */

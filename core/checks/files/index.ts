@@ -2,6 +2,7 @@ import type { Rule } from '../rule.ts';
 import { nameOnMachine, unsentFile } from './arguments.ts';
 import { csvRows } from './csv-rows.ts';
 import { folderNotSent, linuxSpelling, lostSubfolder } from './folders.ts';
+import { linkedFolder, protectedResult } from './links.ts';
 import { flattenedInputs, listSeparator, optionalOutput, wildcard } from './lists.ts';
 import { missingFolder, missingInput, missingProgram, newFolder } from './missing.ts';
 import { overwritesInput } from './overwrites-input.ts';
@@ -30,6 +31,8 @@ export const fileRules: Rule[] = [
   remapToFolder,
   preservedPath,
   finalSlash,
+  linkedFolder,
+  protectedResult,
   unsetVariable,
   remoteGetenv,
   machineValue,

@@ -1,12 +1,12 @@
 // Reading looks for the files of the first jobs. These rules look for those of every job, and suggest a name.
 import { closest, distance } from 'fastest-levenshtein';
 import { isOnThisComputer } from '../../submit/job-ad/disk.ts';
-import { jobFiles } from '../../submit/job-files.ts';
+import { credentialCommands, dependsOnMachine, jobFiles } from '../../submit/job-files.ts';
 import { isUrl } from '../../submit/paths.ts';
 import { plural } from '../../words.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
 import { pathFix } from '../job/starts.ts';
-import { lineOf, rewrite } from '../job/commands.ts';
+import { fileValue, lineOf, rewrite } from '../job/commands.ts';
 import { nameOf, oncePerSubject, pathOf, placeOf } from '../job/places.ts';
 import { usedBy, type Reader } from './used.ts';
 import { writtenBy } from './written.ts';
@@ -63,7 +63,8 @@ function* missing(subject: Subject, command: Reader): Iterable<Finding> {
     .map(({ place }) => ({ place, likely: likelyName(subject, place) }));
   const later = absent.length - own.length;
   const otherStarts = command === 'executable' && job.index === 0 && found.length > 0 ? pathFix(subject) : [];
-  const readingSaysAll = job.index === 0 && !later && !otherStarts.length && !found.some(({ likely }) => likely);
+  const isAsRead = job.index === 0 && fileValue(job, command) === job.value(command);
+  const readingSaysAll = isAsRead && !later && !otherStarts.length && !found.some(({ likely }) => likely);
   for (const { place, likely } of readingSaysAll ? [] : found) {
     const whose = job.index ? `, which job ${job.index} needs,` : '';
     const rest = later ? `, nor ${later === 1 ? 'was' : 'were'} ${plural(later, 'other')} that later jobs need` : '';
@@ -84,6 +85,20 @@ function* missing(subject: Subject, command: Reader): Iterable<Finding> {
   }
 }
 
+/** Those of the first job that condor_submit does not measure, and a folder where a file is needed. */
+function* unsendable({ first, world, disk }: Subject): Iterable<Finding> {
+  if (!first || !world.fileChecks) return;
+  const { stdin, inputs } = first.files;
+  const others = inputs.filter(({ command }) => ['transfer_plugins', ...credentialCommands].includes(command));
+  for (const { command, path } of [...(stdin?.sent ? [stdin] : []), ...others]) {
+    const found = path && !dependsOnMachine(path) ? disk.stat(path) : undefined;
+    const at = lineOf(first.job, command);
+    if (found?.kind === 'folder') yield { at, message: `${path} is a folder. Name a file here.` };
+    else if (found === null && command !== 'input')
+      yield { at, message: `${path} was not found. Correct the name, or put it there.` };
+  }
+}
+
 export const missingProgram: Rule = {
   id: 'missing-program',
   severity: 'error',
@@ -101,7 +116,13 @@ export const missingFolder: Rule = {
   description: 'An `initialdir` that is not found',
   fix: 'The nearest name in the folder',
   replaces: ['missing-folder'],
-  check: (subject) => missing(subject, 'initialdir'),
+  *check(subject) {
+    const { first } = subject;
+    if (!first || !dependsOnMachine(first.job.value('initialdir') ?? '')) return yield* missing(subject, 'initialdir');
+    const message =
+      'condor_submit looks for this folder before $$() is filled in, and refuses the job. Use $() or $INT().';
+    yield { at: lineOf(first.job, 'initialdir'), message };
+  },
 };
 
 export const missingInput: Rule = {
@@ -111,7 +132,11 @@ export const missingInput: Rule = {
   description: 'An input that is not found: `mseh.dat`, or a file that only job 301 needs',
   fix: 'The nearest name in the folder',
   replaces: ['missing-input'],
-  check: (subject) => [...missing(subject, 'input'), ...missing(subject, 'transfer_input_files')],
+  check: (subject) => [
+    ...missing(subject, 'input'),
+    ...missing(subject, 'transfer_input_files'),
+    ...unsendable(subject),
+  ],
 };
 
 /** HTCondor makes the folders of other results itself. */

@@ -3,12 +3,13 @@ import type { Fix } from '../../diagnostic.ts';
 import type { ExpandedJob } from '../../submit/expand.ts';
 import { unquoted } from '../../submit/job-ad/values.ts';
 import { parseRemaps } from '../../submit/job-files.ts';
+import type { NamedRemap as Remap } from '../../submit/remaps.ts';
 import { sameName } from '../../text.ts';
 import { fileValue, lineOf, listed, rewrite, setting, travels } from '../job/commands.ts';
 import { nameOf } from '../job/places.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
 import { isSurelyFile, namesFolder } from './results.ts';
-import { isStreamed, mayBeFolder, outputsOf, remapsOf, type Remap, type Return } from './returns.ts';
+import { isStreamed, mayBeFolder, outputsOf, remapsOf, type Return } from './returns.ts';
 import { checkedReturns } from './written.ts';
 
 const command = 'transfer_output_remaps';
@@ -56,6 +57,7 @@ export const remapToFolder: Rule = {
   step: 'files',
   description: 'A file remapped to a folder, which holds the job: `r.csv = results/`. A warning if it may be a folder',
   fix: '`r.csv = results/r.csv`',
+  replaces: ['shared-output'],
   *check(subject) {
     const faulty = checkedReturns(subject).filter(
       (each) => each.by.length && (isSurelyFile(each) || !mayBeFolder(each.sent)) && namesFolder(subject, each),
@@ -180,6 +182,9 @@ export const unusedRemap: Rule = {
       yield* faults;
       for (const remap of faults.length ? [] : remapsOf(job)) {
         if (used.has(`${remap.name}=${remap.to}`) || remap.name.startsWith('_condor_')) continue;
+        // It carries on from one that is reported.
+        if (remapsOf(job).some(({ name, to }) => to === remap.name && !used.has(`${name}=${to}`) && name !== to))
+          continue;
         const why = whyUnused(subject, job, remap, byJob.get(job) ?? []);
         if (why) yield { at, ...why };
       }

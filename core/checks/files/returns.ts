@@ -3,13 +3,9 @@ import { rememberingLast } from '../../remember.ts';
 import type { ExpandedJob } from '../../submit/expand.ts';
 import { parseRemaps, isNullDevice } from '../../submit/job-files.ts';
 import { isAbsolute } from '../../submit/paths.ts';
+import { followRemaps, type NamedRemap as Remap } from '../../submit/remaps.ts';
 import { fileValue, isFalse, isTrue, listed } from '../job/commands.ts';
 import { nameOf } from '../job/places.ts';
-
-export interface Remap {
-  name: string;
-  to: string;
-}
 
 export const returners = ['output', 'error', 'transfer_output_files', 'transfer_output_remaps'] as const;
 
@@ -37,19 +33,6 @@ export const isStream = ({ command }: Return): boolean => command === 'output' |
 /** Written as the job runs, straight into its place. */
 export const isStreamed = (job: ExpandedJob, command: string): boolean => isTrue(job, `stream_${command}`);
 
-/** HTCondor's MAX_REMAP_RECURSIONS. */
-const LONGEST_CHAIN = 128;
-
-/** The first remap of a name wins, and what it gives is remapped again. A name with none follows its folder. */
-function follow(remaps: readonly Remap[], name: string, by: Remap[]): string | undefined {
-  const remap = remaps.find((each) => each.name === name);
-  if (remap) return by.push(remap) > LONGEST_CHAIN ? undefined : follow(remaps, remap.to, by);
-  const slash = remaps.length ? name.lastIndexOf('/') : -1;
-  if (slash < 0) return name;
-  const folder = follow(remaps, name.slice(0, slash), by);
-  return folder === undefined ? undefined : folder + name.slice(slash);
-}
-
 const slashed = (name: string): string => name.replaceAll('\\', '/');
 const readList = rememberingLast((value) => [...new Set(listed(value))]);
 const readRemaps = rememberingLast((value) =>
@@ -66,20 +49,22 @@ export function outputsOf(job: ExpandedJob): string[] | undefined {
 
 function sentName(job: ExpandedJob, name: string): string {
   if (!isTrue(job, 'preserve_relative_paths') || isAbsolute(name)) return isContents(name) ? '' : nameOf(name);
-  return slashed(name).replace(/(?:^|\/)\.?$/, '');
+  return slashed(name).replace(/(?:^|\/)\.?$|^\.\/(?=[^/]+$)/, '');
 }
 
 /** Whether the job could send a file of this name, besides those that the submit file lists. */
 function maySend(job: ExpandedJob, name: string): boolean {
   const outputs = outputsOf(job);
   if (name.includes('$$(') || outputs?.some((each) => each.includes('$$('))) return true;
-  if (/[*?;'"]|^\.?\/|\/$|^$/.test(name) && !(name.startsWith('./') && outputs?.includes('.'))) return false;
+  if (/[*?;'"]|^\/|\/$|^$/.test(name)) return false;
   const isWrittenHere = (command: string): boolean =>
     fileValue(job, command) === name && (command === 'log' || isStreamed(job, command));
   if (!outputs) return !name.includes('/') && !['log', 'output', 'error'].some(isWrittenHere);
   return outputs.some((each) => {
     const sent = sentName(job, each);
-    return sent ? name.startsWith(`${sent}/`) : !`${name}/`.startsWith(slashed(each) === './' ? '/' : slashed(each));
+    if (sent) return name.startsWith(`${sent}/`);
+    // What is in `.` is sent as ./NAME, and what is in `out/` without that folder.
+    return each === '.' ? name.startsWith('./') : !name.startsWith('./') && !`${name}/`.startsWith(slashed(each));
   });
 }
 
@@ -89,7 +74,7 @@ export function returnsOf(job: ExpandedJob, travels: boolean): Return[] {
   const returns: Return[] = [];
   function add(command: Return['command'], name: string, sent: string, applying: Remap[] = remaps): void {
     const by: Remap[] = [];
-    returns.push({ command, name, sent, to: follow(applying, sent, by), by });
+    returns.push({ command, name, sent, to: followRemaps(applying, sent, by), by });
   }
 
   const isMerged = fileValue(job, 'output') === fileValue(job, 'error');

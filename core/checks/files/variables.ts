@@ -1,4 +1,6 @@
 // Values that come from outside the file: this computer's variables, the access point's, and the machine's attributes.
+import { parseExpression } from '../../classad/parse.ts';
+import { references } from '../../classad/references.ts';
 import type { Command, Statement } from '../../submit/document.ts';
 import { readBoolean } from '../../submit/job-ad/values.ts';
 import { lineOf } from '../job/commands.ts';
@@ -54,21 +56,37 @@ export const remoteGetenv: Rule = {
 /** HTCondor fills these in itself. */
 const builtIn = ['dollardollar', 'condorscratchdir'];
 
+/** The names without which an expression has no value. One that tests or chooses may do without any. */
+function neededNames(text: string): string[] {
+  const parsed = /[?|&]|\b(?:is\w*|ifThenElse)\b/i.test(text) ? undefined : parseExpression(text);
+  return parsed?.ok ? references(parsed.expr).map(({ name }) => name) : [];
+}
+
 export const machineValue: Rule = {
   id: 'machine-value',
   severity: 'warning',
   step: 'text',
-  description: '`$$(Process)`, or another name in `$$()` that no machine has, which holds the job',
-  fix: '`$(Process)`, `$$([ProcId])`',
-  *check(subject) {
+  description: '`$$(ProcId)`, or another name in `$$()` that no machine has, which holds the job',
+  fix: '`$$([ProcId])`',
+  *check(subject, earlier) {
     const { doc, first, queued } = subject;
     const columns = realPool(subject)?.snapshot.columns;
+    const isOfMachine = (key: string): boolean => machineNames.has(key) || Boolean(columns?.has(key));
+    const isOfJob = (key: string): boolean => jobNames.has(key) || Boolean(queued?.ad.has(key));
     for (const { at, text } of first ? textsOf(subject, '$$(') : []) {
+      if (earlier.some(({ rule, line }) => rule === 'broken-macro' && line === at.line)) continue;
+      for (const [, expression] of text.matchAll(/\$\$\(\[(.*?)\]\)/g)) {
+        const name = neededNames(first!.job.expand(expression!)).find((each) => !isOfJob(each) && !isOfMachine(each));
+        const meant = name && { process: 'ProcId', cluster: 'ClusterId' }[name];
+        if (!name || !(meant || columns)) continue;
+        const message = `Neither the job nor a machine has ${name}, so $$([${expression}]) holds the job. ${meant ? `Write ${meant}.` : 'Correct the name.'}`;
+        yield { at, message };
+      }
       for (const [reference, name = ''] of text.matchAll(/\$\$\((\w+)\)/g)) {
         const key = name.toLowerCase();
-        if (builtIn.includes(key) || machineNames.has(key) || columns?.has(key)) continue;
+        if (builtIn.includes(key) || isOfMachine(key)) continue;
         const isMacro = first!.job.expand(`$(${name})`) !== '';
-        const meant = isMacro ? `$(${name})` : jobNames.has(key) || queued?.ad.has(name) ? `$$([${name}])` : undefined;
+        const meant = isMacro ? `$(${name})` : isOfJob(key) ? `$$([${name}])` : undefined;
         if (!meant && !columns) continue;
         const advice = meant
           ? `For the job’s own, write ${meant}.`

@@ -1,5 +1,6 @@
 import { readsAs25 } from '../../submit/dialect.ts';
 import type { ExpandedJob } from '../../submit/expand.ts';
+import { makesResultFolders } from '../../submit/job-ad/features.ts';
 import { dependsOnMachine, isNullDevice } from '../../submit/job-files.ts';
 import { isAbsolute } from '../../submit/paths.ts';
 import { fileValue, travels } from '../job/commands.ts';
@@ -62,19 +63,22 @@ export const writtenBy = oncePerSubject((subject): Written => {
   const clashes = new Map<Writer, Clash>();
   const folders = new Map<string, Write>();
   const isTravelling = first !== undefined && travels(subject, first);
+  const makesFolders = isTravelling && makesResultFolders(world.submitter);
 
   function add(job: ExpandedJob, start: string, result: Return): void {
     const { index } = job;
     const { to, name, by } = result;
-    if (!to || dependsOnMachine(to) || isNullDevice(to)) return;
+    if (!to || isNullDevice(to)) return;
     // A listed stream has a rule of its own.
     if (!isStream(result) && (name === fileValue(job, 'output') || name === fileValue(job, 'error'))) return;
     const place = placeOf(world, start, to);
     const command = by.length ? 'transfer_output_remaps' : result.command;
-    if (!isTravelling || isAbsolute(to) || (isStream(result) && isStreamed(job, result.command))) {
+    if (!makesFolders || isAbsolute(to) || (isStream(result) && isStreamed(job, result.command))) {
       const folder = place.slice(0, Math.max(0, place.lastIndexOf('/')));
       if (folder && folder !== start && !folders.has(folder)) folders.set(folder, { index, command });
     }
+    // Jobs on machines of one kind still meet.
+    if (dependsOnMachine(to) && dependsOnMachine(to.replace(/\$\$\((?:OpSys|Arch)\)/gi, ''))) return;
     const code = places.claim(keyOf(place), index * 4 + returners.indexOf(command));
     if (code === undefined) return;
     const isUnsure = result.command === 'transfer_output_files' && mayBeFolder(name);

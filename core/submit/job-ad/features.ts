@@ -6,6 +6,7 @@ import type { Submitter } from '../world.ts';
  * the release notes don't say when.
  */
 const firstVersions = {
+  makesResultFolders: '10.1',
   unquotedRemaps: '24.5',
   shell: '24.7',
   notifyOnStart: '24.11',
@@ -50,3 +51,7 @@ export function setting(submitter: Submitter, name: string): string | undefined 
   const newer = hasFeature(submitter, 'fixedDefaultRequests') ? fixedDefaultRequests[name] : undefined;
   return (submitter.config[name] ?? newer ?? stockSettings[name]) || undefined;
 }
+
+/** Whether HTCondor makes the missing folders of a result's relative path when the job ends. */
+export const makesResultFolders = (submitter: Submitter): boolean =>
+  hasFeature(submitter, 'makesResultFolders') && !/^[f0]/i.test(submitter.config.ALLOW_TRANSFER_REMAP_TO_MKDIR ?? '');

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { createReadStream, type Dirent } from 'node:fs';
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { lstat, readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
@@ -17,10 +17,13 @@ const NEEDS_AT_ONCE = 32;
 const HEAD_BYTES = 4096;
 
 async function statOf(path: string): Promise<FileStat | null> {
-  const found = await stat(path).catch(() => null);
+  const own = await lstat(path).catch(() => null);
+  const link = own?.isSymbolicLink() ? { isLink: true } : undefined;
+  const found = link ? await stat(path).catch(() => null) : own;
   if (!found) return null;
-  if (found.isDirectory()) return { kind: 'folder', bytes: 0, path };
-  const file = { kind: 'file' as const, bytes: found.size, path };
+  if (found.isDirectory()) return { kind: 'folder', bytes: 0, path, ...link };
+  const file: FileStat = { kind: 'file', bytes: found.size, path, ...link };
+  if (!(found.mode & 0o200)) file.isReadOnly = true;
   return found.isFile()
     ? file
     : { ...file, fault: `${path} is a pipe or a device, which can’t be sent. Move it away, or name a file.` };

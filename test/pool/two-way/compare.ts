@@ -1,7 +1,11 @@
-const isEventLog = (text) => /^000 \(\d+\.\d+\.\d+\) .* Job submitted from host/.test(text ?? '');
+const EVENT = /^(\d{3}) \((\d+\.\d+)\.000\) \d{4}-.*\n(?:.*\n)*?\.\.\.\n/gm;
+const isEventLog = (text) => (text ?? '').search(EVENT) >= 0;
 
-/** Of a log, only which jobs it saw submitted and ended: its times, addresses and sizes differ by right. */
-const eventsIn = (log) => (log.match(/^00[05] \(\d+\.\d+/gm) ?? []).map((event) => event.replace('(', '')).sort();
+/** Of a log's events, only which jobs were submitted and ended: their times, addresses and order differ by right. */
+function withoutDetails(text) {
+  const events = [...text.matchAll(EVENT)].filter(([, code]) => code === '000' || code === '005');
+  return text.replace(EVENT, '') + events.map(([, code, job]) => `${job.replace(/^0+/, '')} ${code}`).sort();
+}
 
 /** Whether two texts differ only where each has its own cluster's number, or that plus a job's. */
 function sameButForCluster(plain, perch) {
@@ -19,7 +23,7 @@ const inOctal = (mode) => mode?.toString(8);
 const shown = ({ text, link }) => JSON.stringify(link ?? text?.slice(0, 200)) ?? '';
 
 /** How Perch's outcome differs from plain condor_submit's, a line for each difference. */
-export function differences(plain, perch) {
+export function differences({ files }, plain, perch) {
   if (plain.refused || perch.refused) {
     if (plain.refused && perch.refused) return [];
     return [plain.refused ? `only condor_submit refused: ${plain.refused}` : `only Perch refused: ${perch.refused}`];
@@ -29,7 +33,10 @@ export function differences(plain, perch) {
   if (ends(plain) !== ends(perch)) found.push(`jobs: ${ends(plain)}, but with Perch ${ends(perch)}`);
 
   const same = sameButForCluster(plain, perch);
-  const extra = new Set(Object.keys(perch.tree));
+  // What a result replaces is kept, by design. Only a file that was there before may be in such a folder.
+  const wasThere = (name) => Object.values(files).some(({ text }) => text === perch.tree[name].text);
+  const isSetAside = (name) => /^job\/Replaced [^/]+\//.test(name) && (name.endsWith('/') || wasThere(name));
+  const extra = new Set(Object.keys(perch.tree).filter((name) => !isSetAside(name)));
   for (const [name, file] of Object.entries(plain.tree)) {
     const twin = extra.has(name) ? name : [...extra].find((other) => same(name, other));
     const other = perch.tree[twin];
@@ -38,7 +45,7 @@ export function differences(plain, perch) {
       found.push(`missing: ${name} ${shown(file)}`);
       continue;
     }
-    const [a, b] = [file, other].map(({ text = '', link }) => link ?? (isEventLog(text) ? `${eventsIn(text)}` : text));
+    const [a, b] = [file, other].map(({ text = '', link }) => link ?? withoutDetails(text));
     if (!same(a, b) || !file.link !== !other.link) found.push(`bytes: ${name} ${shown(file)}, not ${shown(other)}`);
     if (file.mode !== other.mode) found.push(`mode: ${name} ${inOctal(file.mode)}, not ${inOctal(other.mode)}`);
   }

@@ -36,7 +36,7 @@ export function faultsOfCheck(job, said, plain) {
 export function unexplained(job, said, plain, perch) {
   const says = (rule, severity?) =>
     said.some((each) => each.rule === rule && (!severity || each.severity === severity));
-  const found = differences(plain, perch);
+  const found = differences(job, plain, perch);
   if (said.some(({ severity }) => severity === 'error')) return perch.refused?.startsWith('has-errors') ? [] : found;
   // Perch makes the folder, so that its job goes on where the other is held.
   if (says('new-folder', 'warning') && isHeld(plain) && !isHeld(perch)) return [];

@@ -15,7 +15,7 @@ const jobs = path.endsWith('.txt')
 async function work() {
   for (let job = jobs.shift(); job; job = jobs.shift()) {
     const [said, plain, perch] = await Promise.all([check(job, way), runPlain(job), runPerch(job, way)]);
-    const found = differences(plain, perch);
+    const found = differences(job, plain, perch);
     const lines = [
       ...said.map(({ severity, rule, message }) => `check: ${severity} ${rule}: ${message}`),
       ...inWords(job, plain).map((line) => `plain: ${line}`),

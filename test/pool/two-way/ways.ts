@@ -26,7 +26,7 @@ function call(program, args, { cwd = '/', env = {} } = {}) {
 }
 
 /** A copy of `files` that belongs to the pool's user. Their names start from the job's folder. */
-function copyOf({ files }) {
+export function copyOf({ files }) {
   const root = jobFolder();
   const folder = join(root, 'job');
   for (const [name, { text = '', mode, link }] of Object.entries(files)) {

@@ -81,6 +81,10 @@ testRule('missing-input', {
     },
     { text: 'transfer_input_files = cases/$$([ProcId + 1]).inp\nqueue 300', says: /300.inp, which job 299 needs/ },
     { text: '+TransferInput = "mseh.dat"', says: 'Did you mean mesh.dat?', line: 1 },
+    { text: '+TransferInput = "absent"', line: 1 },
+    { text: 'transfer_input_files = $$([ProcId]).absent', says: '0.absent' },
+    { text: 'transfer_plugins = vault=fetch', line: 1 },
+    { text: 'input = cases', says: 'is a folder' },
     { text: 'input = mesh', fixed: 'mesh.dat' },
   ],
 });
@@ -94,7 +98,10 @@ test('each missing input is reported once', async () => {
 testRule('missing-folder', {
   files: ['solve', ...cases(250).map((name) => `${name}/a`)],
   valid: ['initialdir = cases/$(Process).inp\nqueue 250'],
-  invalid: [{ text: 'initialdir = cases/$(Process).inp\nqueue 251', says: 'job 250' }],
+  invalid: [
+    { text: 'initialdir = cases/$(Process).inp\nqueue 251', says: 'job 250' },
+    { text: 'initialdir = cases/$$([ProcId]).inp', says: 'refuses' },
+  ],
 });
 
 testRule('missing-program', {
@@ -113,6 +120,7 @@ testRule('new-folder', {
     { text: 'log = log/a.log', severity: 'info' },
     { text: 'output = logs/$(Process)/a\nstream_output = true\nqueue 2', says: /logs.0.*held/, severity: 'warning' },
     { text: remap('r.csv = /runs/wing/new/r.csv'), says: 'no folder new' },
+    { text: 'output = new/a.out', submitter: { config: { ALLOW_TRANSFER_REMAP_TO_MKDIR: 'false' } } },
   ],
 });
 
@@ -306,9 +314,12 @@ testRule('remote-getenv', {
 });
 
 testRule('machine-value', {
-  valid: ['arguments = $$(OpSys) $$(SiteThing) $$(Process:0) $$(DOLLARDOLLAR)'],
+  valid: [
+    'arguments = $$(OpSys) $$(SiteThing) $$(Process:0) $$(DOLLARDOLLAR) $$([$(Process) + ProcId]) $$([Process ?: 0])',
+  ],
   invalid: [
-    { text: 'output = $$(Process).out', fixed: '= $(Process).out' },
+    { text: 'wing = 3\noutput = $$(wing).out', fixed: '= $(wing).out' },
+    { text: 'arguments = $$([Process + 1])', says: 'Write ProcId' },
     { text: '+Wing = 3\narguments = $$(Wing)', fixed: '$$([Wing])' },
   ],
 });

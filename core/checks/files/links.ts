@@ -1,0 +1,63 @@
+// Links and read-only files, with which Perch and condor_submit part ways.
+import { isOnThisComputer } from '../../submit/job-ad/disk.ts';
+import { isNullDevice } from '../../submit/job-files.ts';
+import { isUrl } from '../../submit/paths.ts';
+import type { FileStat } from '../../submit/world.ts';
+import { lineOf, travels } from '../job/commands.ts';
+import { pathOf, placeOf } from '../job/places.ts';
+import type { Rule, Subject } from '../rule.ts';
+import { checkedReturns } from './written.ts';
+
+/** As many as are listed anyway to measure the inputs. */
+const FOLDERS_SEARCHED = 500;
+
+function linkedFolderIn({ disk }: Subject, top: FileStat, isNamed: boolean): FileStat | undefined {
+  if (isNamed && top.isLink) return top;
+  const folders = [top];
+  for (const folder of folders) {
+    const inner = disk.listing(folder.path)?.filter(({ kind }) => kind === 'folder') ?? [];
+    const link = inner.find(({ isLink }) => isLink);
+    if (link) return link;
+    if (folders.length < FOLDERS_SEARCHED) folders.push(...inner.slice(0, FOLDERS_SEARCHED));
+  }
+  return undefined;
+}
+
+export const linkedFolder: Rule = {
+  id: 'linked-folder',
+  severity: 'warning',
+  step: 'files',
+  description: 'A link to a folder among the inputs, which Perch follows and for which `condor_submit` holds the job',
+  *check(subject) {
+    const { first, world, disk } = subject;
+    if (!first || !world.fileChecks || !travels(subject, first)) return;
+    for (const { command, written, path, contentsOnly } of first.files.inputs) {
+      const found = path && isOnThisComputer(world, written) ? disk.stat(path) : undefined;
+      const link = found?.kind === 'folder' && linkedFolderIn(subject, found, !contentsOnly);
+      if (!link) continue;
+      const message = `${placeOf(world, '', link.path)} is a link to a folder. Perch sends what it leads to, but with condor_submit the job would be held.`;
+      return yield { at: lineOf(first.job, command), message };
+    }
+  },
+};
+
+export const protectedResult: Rule = {
+  id: 'protected-result',
+  severity: 'warning',
+  step: 'files',
+  description: 'A link or a read-only file where a result of the first job goes',
+  *check(subject) {
+    const { world, disk } = subject;
+    for (const { job, start, to, command, by } of world.fileChecks ? checkedReturns(subject) : []) {
+      if (job.index > 0) return;
+      if (!to || isUrl(to) || isNullDevice(to) || to.startsWith('/dev/') || !isOnThisComputer(world, to)) continue;
+      const place = placeOf(world, start, to);
+      const found = disk.stat(pathOf(world, place));
+      if (found?.kind !== 'file' || !(found.isLink || found.isReadOnly)) continue;
+      const message = found.isLink
+        ? `${place} is a link. condor_submit would write over what it leads to, but Perch saves the result in a Results folder.`
+        : `${place} is read-only. Perch sets it aside for the result, but with condor_submit the job would be held.`;
+      return yield { at: lineOf(job, by.length ? 'transfer_output_remaps' : command), message };
+    }
+  },
+};
