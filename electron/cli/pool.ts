@@ -3,7 +3,7 @@ import type { Connection } from '../../core/api/connections.ts';
 import { noMachinesIn } from '../../core/match/pool-file.ts';
 import { readSnapshot, type Snapshot } from '../../core/match/snapshot.ts';
 import type { Submitter } from '../../core/submit/world.ts';
-import { readMachines } from '../engine/condor/machines.ts';
+import { readMachines } from '../engine/condor/session.ts';
 import { fileError } from '../engine/workspace/file-errors.ts';
 import { decoded } from '../engine/workspace/encodings.ts';
 import { connectionFor, withEngine } from './with-engine.ts';

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import { PerchError } from '../../core/errors.ts';
 import { presetsInWords } from '../../core/presets/presets.ts';
-import { siteFilePath } from '../engine/presets/place.ts';
-import { readSiteFile } from '../engine/presets/read.ts';
+import { readSiteFile, siteFilePath } from '../engine/presets/read.ts';
 import { readCall, type Result } from './subcommand.ts';
 import { withEngine } from './with-engine.ts';
 

@@ -7,8 +7,9 @@ import { PerchError } from '../../core/errors.ts';
 import { transferInWords } from '../../core/transfer-words.ts';
 import type { Engine } from '../engine/engine.ts';
 import { dataFolder } from '../engine/home.ts';
-import type { Host, Keychain } from '../engine/host.ts';
+import type { Host } from '../engine/connections/host.ts';
 import { databaseError } from '../engine/store/database-errors.ts';
+import type { Keychain } from '../engine/transport/ssh/secrets.ts';
 import { askLine, confirm, isInteractive, showProgress, tell } from './terminal.ts';
 
 interface EngineOptions {

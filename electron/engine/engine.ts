@@ -1,18 +1,16 @@
 import { join } from 'node:path';
+import type { Connection } from '../../core/api/connections.ts';
 import type { EngineCalls } from '../../core/api/engine.ts';
-import { accessPointCalls } from './connections/access-points.ts';
 import { connectionCalls } from './connections/calls.ts';
 import { Logins } from './connections/logins.ts';
-import { poolCopyCalls } from './connections/pool-copies.ts';
-import { PoolSnapshots } from './connections/pool-snapshots.ts';
+import { poolCopyCalls, PoolSnapshots } from './connections/pool-snapshots.ts';
 import { Sessions } from './connections/sessions.ts';
 import { historyCalls } from './history/calls.ts';
 import { sentJobCalls } from './history/sent-jobs.ts';
 import { holdCalls } from './lifecycle/holds/calls.ts';
-import type { Host } from './host.ts';
+import type { Host } from './connections/host.ts';
 import { usePresets } from './presets/calls.ts';
-import { siteFilePath } from './presets/place.ts';
-import { readSiteFile } from './presets/read.ts';
+import { readSiteFile, siteFilePath } from './presets/read.ts';
 import { storageCalls } from './storage/calls.ts';
 import { ConnectionStore } from './store/connection-store.ts';
 import { openDatabase } from './store/database.ts';
@@ -47,12 +45,13 @@ export async function createEngine(host: Host): Promise<Engine> {
   const files = new UserFiles(database, host.codePage);
   const submissions = new SubmissionService({ database, sessions, connections, files, host });
   const trials = trialCalls(database, host, files.read);
+  const connectionOf = (id: number): Connection =>
+    submissions.tracker.connectionOf(submissions.tracker.history.record(id));
 
   return {
     calls: {
-      ...connectionCalls({ connections, logins, sessions, snapshots }),
+      ...connectionCalls({ connections, logins, sessions, snapshots, host, connectionOf }),
       ...historyCalls(submissions.tracker, { database, sessions, connections }),
-      ...accessPointCalls({ connections, sessions, submissions, host }),
       ...sentJobCalls(submissions.tracker.history),
       ...holdCalls(submissions.tracker, database),
       ...rememberedCalls(database),

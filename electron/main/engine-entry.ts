@@ -4,7 +4,7 @@ import type { PromptAnswer } from '../../core/api/connections.ts';
 import type { EngineCalls } from '../../core/api/engine.ts';
 import { toOutcome } from '../../core/api/outcome.ts';
 import { createEngine } from '../engine/engine.ts';
-import type { Host } from '../engine/host.ts';
+import type { Host } from '../engine/connections/host.ts';
 import { databaseError } from '../engine/store/database-errors.ts';
 import type { EngineSide, MainSide } from './engine-process.ts';
 

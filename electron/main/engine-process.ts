@@ -6,7 +6,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { PromptAnswer } from '../../core/api/connections.ts';
 import { fromOutcome, type Outcome } from '../../core/api/outcome.ts';
 import { PerchError } from '../../core/errors.ts';
-import type { Keychain } from '../engine/host.ts';
+import type { Keychain } from '../engine/transport/ssh/secrets.ts';
 import { firstAnswers, question } from './first-answers.ts';
 import type { Log } from './log.ts';
 

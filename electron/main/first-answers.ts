@@ -1,8 +1,7 @@
 import type Sqlite from 'better-sqlite3';
 import { createRequire } from 'node:module';
 import { PoolSnapshots } from '../engine/connections/pool-snapshots.ts';
-import { siteFilePath } from '../engine/presets/place.ts';
-import { readSiteFile } from '../engine/presets/read.ts';
+import { readSiteFile, siteFilePath } from '../engine/presets/read.ts';
 import { ConnectionStore } from '../engine/store/connection-store.ts';
 import { databaseFile } from '../engine/store/database-errors.ts';
 import { formatOf, MIGRATIONS } from '../engine/store/migrate.ts';

@@ -2,7 +2,7 @@ import { safeStorage } from 'electron';
 import { createHash } from 'node:crypto';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Keychain } from '../engine/host.ts';
+import type { Keychain } from '../engine/transport/ssh/secrets.ts';
 
 /** Secrets encrypted by the system for this user, a file each. */
 export function systemKeychain(home: string): Keychain {

@@ -5,11 +5,10 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { defaultConnectionOf, withJobDefaults } from '../../core/presets/presets.ts';
 import { createEngine } from '../../electron/engine/engine.ts';
-import { personal } from '../../electron/engine/presets/adopt.ts';
+import { personal } from '../../electron/engine/presets/calls.ts';
 import { parseSiteFile } from '../../electron/engine/presets/parse.ts';
-import { siteFilePath } from '../../electron/engine/presets/place.ts';
-import { readSiteFile } from '../../electron/engine/presets/read.ts';
-import { siteFileText } from '../../electron/engine/presets/write.ts';
+import { readSiteFile, siteFilePath } from '../../electron/engine/presets/read.ts';
+import { siteFileText } from '../../electron/engine/presets/export.ts';
 import { testHost } from '../support/host.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'perch-site-'));

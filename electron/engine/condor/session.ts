@@ -1,11 +1,12 @@
+import { PassThrough } from 'node:stream';
 import type { Connection } from '../../../core/api/connections.ts';
 import type { PerchError } from '../../../core/errors.ts';
+import { readSnapshot, type Snapshot } from '../../../core/match/snapshot.ts';
 import type { Submitter } from '../../../core/submit/world.ts';
 import { NOT_STARTED } from '../transport/failures.ts';
 import type { RunOptions, RunResult, Transport } from '../transport/transport.ts';
 import { foldersToTry, toolIn } from './discovery.ts';
 import { condorFailure, condorMissing } from './failures.ts';
-import { schedulerArguments } from './scheduler.ts';
 import { readRules } from './site-rules.ts';
 import {
   CONFIG_ARGUMENTS,
@@ -91,4 +92,33 @@ export async function startSession(connection: Connection, transport: Transport)
     return { connection, transport, submitter, condor, explain, toolPath, rereadRules };
   }
   throw condorMissing(place, `Looked in:\n${folders.map((folder) => folder || 'the PATH').join('\n')}`);
+}
+
+/** The tools that talk to a scheduler, and the option that names it. */
+const NAMING_OPTIONS: Readonly<Record<string, string>> = {
+  condor_submit: '-name',
+  condor_q: '-name',
+  condor_history: '-name',
+  condor_hold: '-name',
+  condor_release: '-name',
+  condor_rm: '-name',
+  condor_qedit: '-name',
+  condor_tail: '-name',
+  condor_vacate_job: '-name',
+  condor_transfer_data: '-name',
+  condor_store_cred: '-n',
+};
+
+/** What goes before a tool's other arguments, so that it reaches the connection's scheduler. */
+export function schedulerArguments({ scheduler }: Connection, tool: string): string[] {
+  const option = NAMING_OPTIONS[tool];
+  return scheduler && option ? [option, scheduler] : [];
+}
+
+/** The pool as it is now. */
+export async function readMachines({ condor }: Session): Promise<Snapshot> {
+  const stdout = new PassThrough({ encoding: 'utf8' });
+  const asking = condor('condor_status', ['-long'], { stdout }).finally(() => stdout.end());
+  const [snapshot] = await Promise.all([readSnapshot(stdout), asking]);
+  return snapshot;
 }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { AccessPointCalls, Scheduler } from '../../../core/api/access-points.ts';
 import {
   accessPointKey,
   type Connection,
@@ -6,8 +7,10 @@ import {
   type TestResult,
 } from '../../../core/api/connections.ts';
 import { addressInWords } from '../../../core/ssh-address.ts';
+import { storeCredential } from '../condor/credential.ts';
 import type { ConnectionStore } from '../store/connection-store.ts';
 import type { Hop } from '../transport/ssh/route.ts';
+import type { Host } from './host.ts';
 import type { Logins } from './logins.ts';
 import type { PoolSnapshots } from './pool-snapshots.ts';
 import type { Session, Sessions } from './sessions.ts';
@@ -17,10 +20,12 @@ interface Parts {
   logins: Logins;
   sessions: Sessions;
   snapshots: PoolSnapshots;
+  host: Host;
+  connectionOf(submission: number): Connection;
 }
 
-export function connectionCalls(parts: Parts): Omit<ConnectionCalls, 'answerPrompt'> {
-  const { connections, logins, sessions, snapshots } = parts;
+export function connectionCalls(parts: Parts): Omit<ConnectionCalls, 'answerPrompt'> & AccessPointCalls {
+  const { connections, logins, sessions, snapshots, host, connectionOf } = parts;
   const { hostKeys } = logins;
 
   const hopsOf = (connection: Connection): Hop[] => logins.hopsOf(connection);
@@ -51,6 +56,17 @@ export function connectionCalls(parts: Parts): Omit<ConnectionCalls, 'answerProm
       for (const hop of hopsOf(gone)) if (!inUse.has(nameOf(hop))) hostKeys.forget(hop);
     },
 
+    async listSchedulers(connection) {
+      // Any scheduler's session will do, and saves a login.
+      const live = sessions.peek({ ...connection, scheduler: connections.find(connection.name)?.scheduler });
+      return live ? schedulersOf(live) : sessions.borrow(connection, schedulersOf);
+    },
+
+    async storeCredential(submission) {
+      const session = await sessions.open(connectionOf(submission));
+      await storeCredential(session, (prompt) => host.ask(prompt));
+    },
+
     testConnection: (connection) => sessions.borrow(connection, signsOfLife),
     connect: async (name) => (await sessions.open(connections.get(name))).submitter,
     refreshPool: async (name) => snapshots.take(await sessions.open(connections.get(name))),
@@ -61,6 +77,11 @@ export function connectionCalls(parts: Parts): Omit<ConnectionCalls, 'answerProm
     trustedHostKey: async (address) => hostKeys.find(address),
     forgetHostKey: async (address) => hostKeys.forget(address),
   };
+}
+
+async function schedulersOf({ condor }: Session): Promise<Scheduler[]> {
+  const { stdout } = await condor('condor_status', ['-schedd', '-af:t', 'Name', 'Machine']);
+  return [...stdout.matchAll(/^(.+)\t(\S+)/gm)].map(([, name, machine]) => ({ name: name!, machine: machine! }));
 }
 
 async function signsOfLife({ condor, submitter }: Session): Promise<TestResult> {

@@ -1,11 +1,10 @@
 import type { SshConnection } from '../../../core/api/connections.ts';
 import { toFailure, type PerchError } from '../../../core/errors.ts';
-import type { Host } from '../host.ts';
+import type { Host } from './host.ts';
 import type { Line } from '../transport/ssh/line.ts';
 import type { Ask } from '../transport/ssh/secrets.ts';
 import { SshTransport } from '../transport/ssh/ssh-transport.ts';
 import { NEEDS_USER, needsUser, type Logins } from './logins.ts';
-import { onWaking } from './waking.ts';
 
 /** One session's hold on an SSH login. */
 export interface Link {
@@ -101,4 +100,18 @@ export class Links {
 /** The same for two connections that log in alike. */
 export function loginKeyOf({ user, host, port, keyFile, passwordOnly, jump, systemSsh }: SshConnection): string {
   return JSON.stringify([user, host.toLowerCase(), port, keyFile, passwordOnly, jump, systemSsh]);
+}
+
+const TICK_MS = 2000;
+const SHORTEST_SLEEP_MS = 15_000;
+
+/** Tells when the computer has slept, which shows as a leap of the clock. Returns a function that stops it. */
+export function onWaking(listener: () => void): () => void {
+  let last = Date.now();
+  const timer = setInterval(() => {
+    const hasSlept = Date.now() - last > SHORTEST_SLEEP_MS;
+    last = Date.now();
+    if (hasSlept) listener();
+  }, TICK_MS).unref();
+  return () => clearInterval(timer);
 }

@@ -1,7 +1,7 @@
 import type { ConfiguredHost, Connection, SshConnection } from '../../../core/api/connections.ts';
 import type { Presets } from '../../../core/api/presets.ts';
 import { PerchError } from '../../../core/errors.ts';
-import type { Host } from '../host.ts';
+import type { Host } from './host.ts';
 import { ConnectionStore } from '../store/connection-store.ts';
 import type { Database } from '../store/database.ts';
 import { HostKeyStore } from '../store/host-key-store.ts';

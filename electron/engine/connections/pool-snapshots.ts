@@ -1,14 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream, existsSync, mkdirSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { createReadStream, createWriteStream, existsSync, mkdirSync } from 'node:fs';
+import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import * as v from 'valibot';
 import { accessPointKey, type PoolSnapshot } from '../../../core/api/connections.ts';
+import type { WorkspaceCalls } from '../../../core/api/workspace.ts';
 import type { Session } from '../condor/session.ts';
 import type { ConnectionStore } from '../store/connection-store.ts';
 import type { Database } from '../store/database.ts';
 import { readStored, unlessUnreadable } from '../store/stored.ts';
 import { cancelled, explainFor } from '../transport/failures.ts';
+import { decoded } from '../workspace/encodings.ts';
+import { fileError } from '../workspace/file-errors.ts';
 
 const texts = v.record(v.string(), v.string());
 const snapshotSchema: v.GenericSchema<PoolSnapshot> = v.object({
@@ -85,4 +89,31 @@ export class PoolSnapshots {
   async #removeFile(file: string | undefined): Promise<void> {
     if (file) await rm(join(this.#folder, file), { force: true }).catch(() => {});
   }
+}
+
+const PREFIX = 'opened-';
+
+/** The window can read only the pools folder, so a file that the user opens is copied there, as UTF-8. */
+export function poolCopyCalls(home: string): Pick<WorkspaceCalls, 'copyPoolFile' | 'discardPoolCopies'> {
+  const folder = join(home, 'pools');
+  return {
+    async copyPoolFile(path) {
+      const file = `${PREFIX}${randomUUID()}.ads`;
+      const copy = join(folder, file);
+      try {
+        const { mtimeMs } = await stat(path);
+        await mkdir(folder, { recursive: true });
+        await pipeline(decoded(createReadStream(path)), createWriteStream(copy));
+        return { path, file, savedAt: mtimeMs };
+      } catch (error) {
+        await rm(copy, { force: true });
+        throw fileError(error, path, 'read');
+      }
+    },
+    async discardPoolCopies({ except }) {
+      for (const file of await readdir(folder).catch(() => [])) {
+        if (file.startsWith(PREFIX) && file !== except) await rm(join(folder, file)).catch(() => {});
+      }
+    },
+  };
 }

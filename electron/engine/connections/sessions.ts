@@ -1,7 +1,7 @@
 import { accessPointKey, type Connection, type ConnectionState } from '../../../core/api/connections.ts';
 import { toFailure } from '../../../core/errors.ts';
 import { startSession, type Session } from '../condor/session.ts';
-import type { Host } from '../host.ts';
+import type { Host } from './host.ts';
 import { cancelled } from '../transport/failures.ts';
 import { LocalTransport } from '../transport/local.ts';
 import { Links, loginKeyOf, type Link } from './links.ts';

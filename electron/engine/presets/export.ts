@@ -1,17 +1,18 @@
-import type { Connection, SshConnection } from '../../../core/api/connections.ts';
+import { stringify } from 'yaml';
+import type { Connection, SavedConnection, SshConnection } from '../../../core/api/connections.ts';
 import type { ExportRequest, Presets } from '../../../core/api/presets.ts';
 import { PerchError } from '../../../core/errors.ts';
 import { OWN_NAME } from '../../../core/presets/presets.ts';
 import { seemsToHoldSecret } from '../../../core/presets/secrets.ts';
-import { addressInWords } from '../../../core/ssh-address.ts';
+import { addressInWords, SSH_PORT } from '../../../core/ssh-address.ts';
 import type { Template } from '../../../core/templates.ts';
 import { sameName } from '../../../core/text.ts';
 import type { Logins } from '../connections/logins.ts';
 import { HostKeyCheck } from '../transport/ssh/host-key.ts';
 import { writeTextFile } from '../workspace/text-file.ts';
+import { VERSION } from './format.ts';
 import { parseSiteFile } from './parse.ts';
 import { MOST_BYTES } from './read.ts';
-import { siteFileText } from './write.ts';
 
 export interface SetUp {
   site: Presets;
@@ -28,8 +29,8 @@ function chosen<Item extends { name: string }>(all: Item[], names: string[] | un
 }
 
 /** Without what is this user's alone: the account, the key file, and the names that only their SSH config knows. */
-function forEveryone(connection: SshConnection, { logins, site }: SetUp): SshConnection {
-  const preset = site.connections.find(({ name }) => sameName(name, connection.name));
+function forEveryone(connection: SshConnection & SavedConnection, { logins, site }: SetUp): SshConnection {
+  const preset = site.connections.find(({ name }) => sameName(name, connection.siteName ?? connection.name));
   const user = preset?.kind === 'ssh' ? preset.user : OWN_NAME;
   // The system's ssh may have a config that Perch can't follow.
   if (connection.systemSsh) return { ...connection, user };
@@ -83,4 +84,55 @@ export async function exportSiteFile(request: ExportRequest, setUp: SetUp): Prom
       ),
     ...problems.map(({ line, message }) => `Line ${line}: ${message}`),
   ];
+}
+
+const HEADING = `# Perch's site file. Every user can read it, so keep secrets out.
+# Windows: %ProgramData%\\Perch\\site.yaml. Elsewhere: /etc/perch/site.yaml. Check it with: perch site FILE
+`;
+
+const unlessUsual = (port: number): number | undefined => (port === SSH_PORT ? undefined : port);
+const unlessEmpty = <Item>(list: Item[] | undefined): Item[] | undefined => (list?.length ? list : undefined);
+const asLines = (text: string): string => `${text.replace(/\r\n?/g, '\n').trim()}\n`;
+
+function connectionEntry(connection: Connection): object {
+  const { name, scheduler, condorFolder } = connection;
+  if (connection.kind === 'local') return { name, kind: 'local', scheduler, condorFolder };
+  const { host, port, user, jump, systemSsh, passwordOnly, mappings } = connection;
+  return {
+    name,
+    host,
+    port: unlessUsual(port),
+    user: user === OWN_NAME ? undefined : user,
+    login: systemSsh ? 'system' : passwordOnly ? 'password' : undefined,
+    jump,
+    scheduler,
+    condorFolder,
+    mappings: unlessEmpty(mappings),
+  };
+}
+
+export function siteFileText(presets: Presets): string {
+  const { defaultConnection: connection, jobDefaults } = presets;
+  const file = {
+    version: VERSION,
+    name: presets.name,
+    helpLink: presets.helpLink,
+    connections: unlessEmpty(presets.connections.map(connectionEntry)),
+    hostKeys: unlessEmpty(
+      presets.hostKeys.map(({ host, port, algorithm, fingerprint }) => ({
+        host,
+        port: unlessUsual(port),
+        key: `${algorithm} ${fingerprint}`,
+      })),
+    ),
+    templates: unlessEmpty(
+      presets.templates.map(({ name, description, text }) => ({
+        name,
+        description: description || undefined,
+        text: asLines(text),
+      })),
+    ),
+    defaults: connection || jobDefaults ? { connection, job: jobDefaults && asLines(jobDefaults) } : undefined,
+  };
+  return HEADING + stringify(file, { lineWidth: 0, singleQuote: true, aliasDuplicateObjects: false });
 }

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { mappingProblem, tidyFolder } from '../../../core/plan/mappings.ts';
 import { parseSshAddress, SSH_PORT } from '../../../core/ssh-address.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
-import { ALGORITHMS, hostKeyOf } from '../transport/ssh/host-key-types.ts';
+import { ALGORITHMS, hostKeyOf } from '../transport/ssh/host-key.ts';
 
 export const VERSION = 1;
 

@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import { posix, win32 } from 'node:path';
 import type { SiteFile } from '../../../core/api/presets.ts';
 import { toFailure } from '../../../core/errors.ts';
 import { noPresets } from '../../../core/presets/presets.ts';
@@ -29,4 +30,10 @@ export async function readSiteFile(path: string): Promise<SiteFile> {
     if (code === 'file-encoding') return unused('It is saved as “ANSI”. Save it as UTF-8.');
     return code === 'file-missing' ? { path, exists: false, presets: noPresets, problems: [] } : unused(message);
   }
+}
+
+export function siteFilePath(platform: NodeJS.Platform, env: NodeJS.ProcessEnv): string {
+  if (env.PERCH_SITE_FILE) return (platform === 'win32' ? win32 : posix).resolve(env.PERCH_SITE_FILE);
+  if (platform !== 'win32') return '/etc/perch/site.yaml';
+  return win32.join(env.ProgramData ?? 'C:\\ProgramData', 'Perch', 'site.yaml');
 }

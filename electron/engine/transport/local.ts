@@ -4,10 +4,16 @@ import * as fs from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, join, sep } from 'node:path';
 import { Readable } from 'node:stream';
-import { entryOf } from './entry.ts';
+import {
+  entryOf,
+  takeOutput,
+  type RemoteEntry,
+  type RunOptions,
+  type RunResult,
+  type TransferOptions,
+  type Transport,
+} from './transport.ts';
 import { cancelled, explainFor, NOT_STARTED, stopIfCancelled, undefinedIfMissing } from './failures.ts';
-import { takeOutput } from './output.ts';
-import type { RemoteEntry, RunOptions, RunResult, TransferOptions, Transport } from './transport.ts';
 
 /** This computer as the access point. */
 export class LocalTransport implements Transport {
@@ -45,6 +51,12 @@ export class LocalTransport implements Transport {
 
   async put(localPath: string, path: string, options: TransferOptions & { mode?: number } = {}): Promise<void> {
     await copy(localPath, path, options);
+    // A private input must stay readable to its owner, whose job it is.
+    if (process.getuid?.() === 0)
+      await fs
+        .stat(localPath)
+        .then(({ uid, gid }) => fs.chown(path, uid, gid))
+        .catch(() => {});
     if (options.mode !== undefined) await fs.chmod(path, options.mode).catch(explainFor(path));
   }
 

@@ -1,4 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
 
 export interface RunOptions {
   cwd?: string;
@@ -64,4 +66,25 @@ export interface Transport {
   /** Removes a file, or a folder with all that is in it. */
   remove(path: string): Promise<void>;
   close(): void;
+}
+
+interface Described {
+  size: number;
+  mode: number;
+  isFile(): boolean;
+  isDirectory(): boolean;
+  isSymbolicLink(): boolean;
+}
+
+/** From Node's `Stats` or ssh2's. */
+export function entryOf(name: string, stats: Described, modifiedMs: number): RemoteEntry {
+  const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : stats.isSymbolicLink() ? 'link' : 'other';
+  return { name, kind, bytes: stats.size, modifiedMs, mode: stats.mode & 0o777 };
+}
+
+/** A program's output as text, or sent on to `sink` as it comes. */
+export async function takeOutput(source: AsyncIterable<Buffer>, sink?: Writable): Promise<string> {
+  if (!sink) return text(source);
+  await pipeline(source, sink);
+  return '';
 }

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import type { TrialCalls } from '../../../core/api/trial.ts';
-import type { Host } from '../host.ts';
+import type { Host } from '../connections/host.ts';
 import type { TextReader } from '../workspace/text-file.ts';
 import { planChosenJob } from './chosen-job.ts';
 import { poolTrialResult } from './pool-result.ts';

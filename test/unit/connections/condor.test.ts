@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { localFolders, releaseFolderIn, toolIn } from '../../../electron/engine/condor/discovery.ts';
 import { condorFailure } from '../../../electron/engine/condor/failures.ts';
 import { negotiatorFrom, submitterFrom, templatesFrom } from '../../../electron/engine/condor/submitter.ts';
-import { networkFailure } from '../../../electron/engine/transport/ssh/network-failure.ts';
+import { networkFailure } from '../../../electron/engine/transport/ssh/failures.ts';
 
 test('on Windows, looks on the PATH, by the configuration, in the registry and in C:\\Condor', () => {
   const release = releaseFolderIn(

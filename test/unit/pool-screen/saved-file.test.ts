@@ -5,7 +5,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { machineRows } from '../../../core/match/machine-list-rows.ts';
 import { readSnapshot } from '../../../core/match/snapshot.ts';
 import { readPoolFile } from '../../../electron/cli/pool.ts';
-import { poolCopyCalls } from '../../../electron/engine/connections/pool-copies.ts';
+import { poolCopyCalls } from '../../../electron/engine/connections/pool-snapshots.ts';
 import { growPool } from '../../testbed/grow-pool.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'perch-'));

@@ -7,7 +7,7 @@ import type { JobProgress } from '../../../../core/log/progress.ts';
 import type { Snapshot } from '../../../../core/match/snapshot.ts';
 import { leavesHoldByItself } from '../../../../core/policy/own-release.ts';
 import { siteOf } from '../../../../core/site/site.ts';
-import { readMachines } from '../../condor/machines.ts';
+import { readMachines } from '../../condor/session.ts';
 import type { Session } from '../../connections/sessions.ts';
 import type { Context } from '../step/context.ts';
 import { adsOf } from '../step/queue.ts';

@@ -1,4 +1,4 @@
-import { schedulerArguments } from '../../condor/scheduler.ts';
+import { schedulerArguments } from '../../condor/session.ts';
 import type { Session } from '../../connections/sessions.ts';
 import { readRemoteText } from '../../transport/remote-files.ts';
 import type { Launcher } from './launcher.ts';

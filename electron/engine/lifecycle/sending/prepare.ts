@@ -12,7 +12,7 @@ import { withFacts } from '../../../../core/submit/facts-loop.ts';
 import type { Facts, Need, World } from '../../../../core/submit/world.ts';
 import { applyEdits } from '../../../../core/text.ts';
 import { listInWords, plural } from '../../../../core/words.ts';
-import { readMachines } from '../../condor/machines.ts';
+import { readMachines } from '../../condor/session.ts';
 import type { Session } from '../../connections/sessions.ts';
 import type { Intent } from '../../store/submission-store.ts';
 import { findFacts } from '../../workspace/facts.ts';

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import type { Session } from '../../connections/sessions.ts';
-import type { Host } from '../../host.ts';
+import type { Host } from '../../connections/host.ts';
 import type { JobStore } from '../../store/submission-jobs.ts';
 import type { SubmissionRecord, SubmissionStore } from '../../store/submission-store.ts';
 import type { UserFiles } from '../../workspace/user-files.ts';

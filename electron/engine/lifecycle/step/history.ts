@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { jobIdOf } from '../../../../core/api/clusters.ts';
 import { isOpen, type Job, type JobState, type Submission } from '../../../../core/api/submissions.ts';
 import { PerchError } from '../../../../core/errors.ts';
-import type { Host } from '../../host.ts';
+import type { Host } from '../../connections/host.ts';
 import { RerunStore } from '../../store/rerun-store.ts';
 import { JobStore } from '../../store/submission-jobs.ts';
 import { SubmissionStore, type SubmissionRecord } from '../../store/submission-store.ts';

@@ -1,6 +1,6 @@
 import type { SubmissionEvents } from '../../../../core/api/submissions.ts';
 import { toFailure } from '../../../../core/errors.ts';
-import type { Host } from '../../host.ts';
+import type { Host } from '../../connections/host.ts';
 
 const QUIET_MS = 100;
 /** A speed taken over less time says little. */

@@ -3,7 +3,6 @@ import { dirname, join, resolve } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { LineType, parse, type Line } from 'ssh-config';
 import { PerchError } from '../../../../core/errors.ts';
-import { matchesPatterns } from './patterns.ts';
 import { expandHome, type SshSetup } from './setup.ts';
 
 interface Entry {
@@ -106,4 +105,13 @@ export function readIfThere(file: string): string {
     if (['ENOENT', 'ENOTDIR', 'EISDIR'].includes(code)) return '';
     throw new PerchError('ssh-config-unreadable', `Perch can’t read ${file}. Check that you may open it.`, message);
   }
+}
+
+/** OpenSSH's pattern lists: `*` and `?` are wild, and one that starts with `!` vetoes the rest. */
+export function matchesPatterns(patterns: readonly string[], name: string): boolean {
+  const matching = patterns.filter((pattern) => {
+    const literal = pattern.replace(/^!/, '').replace(/[\\^$.+()[\]{}|]/g, '\\$&');
+    return new RegExp(`^${literal.replace(/\*+/g, '.*').replaceAll('?', '.')}$`, 'i').test(name);
+  });
+  return matching.length > 0 && !matching.some((pattern) => pattern.startsWith('!'));
 }

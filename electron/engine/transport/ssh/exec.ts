@@ -2,8 +2,7 @@ import { addAbortListener } from 'node:events';
 import type { ClientCallback, ClientChannel } from 'ssh2';
 import { PerchError } from '../../../../core/errors.ts';
 import { cancelled, stopIfCancelled } from '../failures.ts';
-import { takeOutput } from '../output.ts';
-import type { RunOptions, RunResult } from '../transport.ts';
+import { takeOutput, type RunOptions, type RunResult } from '../transport.ts';
 import type { Line } from './line.ts';
 import { afterMark } from './remote-command.ts';
 

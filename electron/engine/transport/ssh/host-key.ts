@@ -1,13 +1,66 @@
+import { createHash, createHmac } from 'node:crypto';
 import type { ServerHostKeyAlgorithm } from 'ssh2';
 import type { HostKey } from '../../../../core/api/connections.ts';
 import { PerchError, type ErrorCode } from '../../../../core/errors.ts';
-import { addressInWords, type Address } from '../../../../core/ssh-address.ts';
+import { addressInWords, SSH_PORT, type Address } from '../../../../core/ssh-address.ts';
 import { sameName } from '../../../../core/text.ts';
 import { cancelled } from '../failures.ts';
-import { ALGORITHMS, fingerprintOf, hostKeyOf } from './host-key-types.ts';
-import { knownKeysOf, knownName, type KnownKey } from './known-hosts.ts';
+import { matchesPatterns, readIfThere } from './config.ts';
 import type { Hop } from './route.ts';
 import type { Ask } from './secrets.ts';
+
+/** The algorithms that ssh2 has for each type of key, best first. */
+export const ALGORITHMS: Record<string, ServerHostKeyAlgorithm[]> = {
+  'ssh-ed25519': ['ssh-ed25519'],
+  'ecdsa-sha2-nistp256': ['ecdsa-sha2-nistp256'],
+  'ecdsa-sha2-nistp384': ['ecdsa-sha2-nistp384'],
+  'ecdsa-sha2-nistp521': ['ecdsa-sha2-nistp521'],
+  'ssh-rsa': ['rsa-sha2-512', 'rsa-sha2-256', 'ssh-rsa'],
+};
+
+/** The one that `ssh` shows. */
+export function fingerprintOf(key: Buffer): string {
+  return `SHA256:${createHash('sha256').update(key).digest('base64').replace(/=+$/, '')}`;
+}
+
+/** A key starts with its algorithm's name. */
+export function hostKeyOf(key: Buffer): HostKey {
+  return { algorithm: key.toString('latin1', 4, 4 + key.readUInt32BE(0)), fingerprint: fingerprintOf(key) };
+}
+
+export interface KnownKey {
+  algorithm: string;
+  /** As the server sends it. */
+  key: Buffer;
+  isRevoked: boolean;
+  file: string;
+  line: number;
+}
+
+/** What OpenSSH files a server's keys under. */
+export function knownName({ host, port, hostKeyAlias }: Hop): string {
+  return (hostKeyAlias ?? (port === SSH_PORT ? host : `[${host}]:${port}`)).toLowerCase();
+}
+
+/** The lines of `known_hosts` about a server. Certificate authorities are left out, since ssh2 takes no certificates. */
+export function knownKeysOf(hop: Hop): KnownKey[] {
+  const name = knownName(hop);
+  return hop.knownHostsFiles.flatMap((file) =>
+    readIfThere(file)
+      .split('\n')
+      .flatMap((text, index) => {
+        const [, revoked, names, algorithm, key] = /^\s*(@revoked\s+)?([^\s#@]\S*)\s+(\S+)\s+(\S+)/.exec(text) ?? [];
+        if (!names || !algorithm || !key || !isAbout(names, name)) return [];
+        return [{ algorithm, key: Buffer.from(key, 'base64'), isRevoked: Boolean(revoked), file, line: index + 1 }];
+      }),
+  );
+}
+
+function isAbout(names: string, name: string): boolean {
+  if (!names.startsWith('|1|')) return matchesPatterns(names.split(','), name);
+  const [salt = '', hash] = names.slice('|1|'.length).split('|');
+  return createHmac('sha1', Buffer.from(salt, 'base64')).update(name).digest('base64') === hash;
+}
 
 /** The keys that the user has confirmed. */
 export interface ConfirmedKeys {

@@ -2,13 +2,12 @@ import type { AuthHandlerMiddleware, ClientChannel, VerifyCallback } from 'ssh2'
 import { PerchError } from '../../../../core/errors.ts';
 import { addressInWords } from '../../../../core/ssh-address.ts';
 import type { Authentication, Continue } from './authentication.ts';
-import { batchWrites } from './batch-writes.ts';
+import { batchWrites, loadSsh2 } from './ssh2.ts';
 import type { HostKeyCheck } from './host-key.ts';
 import { Line } from './line.ts';
-import { networkFailure } from './network-failure.ts';
+import { networkFailure } from './failures.ts';
 import type { Hop } from './route.ts';
 import type { Ask } from './secrets.ts';
-import { loadSsh2 } from './ssh2.ts';
 
 export interface Patience {
   /** For each reply during the login. The time that the user takes does not count. */

@@ -1,6 +1,13 @@
 import type { Prompt, PromptAnswer } from '../../../../core/api/connections.ts';
-import type { Keychain } from '../../host.ts';
 import { cancelled } from '../failures.ts';
+
+export interface Keychain {
+  /** False where the system has none; secrets then last as long as the process. */
+  available(): Promise<boolean>;
+  get(name: string): Promise<string | undefined>;
+  /** Undefined forgets it. */
+  set(name: string, secret: string | undefined): Promise<void>;
+}
 
 export type Ask = (prompt: Prompt) => Promise<PromptAnswer>;
 

@@ -3,13 +3,20 @@ import { Readable } from 'node:stream';
 import pLimit from 'p-limit';
 import type { FileEntryWithStats, SFTPWrapper, Stats } from 'ssh2';
 import { PerchError } from '../../../../core/errors.ts';
-import { entryOf } from '../entry.ts';
+import {
+  entryOf,
+  type PutOptions,
+  type RemoteEntry,
+  type RunOptions,
+  type RunResult,
+  type TransferOptions,
+  type Transport,
+} from '../transport.ts';
 import { undefinedIfMissing } from '../failures.ts';
-import type { PutOptions, RemoteEntry, RunOptions, RunResult, TransferOptions, Transport } from '../transport.ts';
 import { execute } from './exec.ts';
 import type { Line } from './line.ts';
 import { remoteCommand, SHELL_PROBE, shellFrom, type RemoteShell } from './remote-command.ts';
-import { commandsIgnored, noSftp, stuckProfile } from './shell-failures.ts';
+import { commandsIgnored, noSftp, stuckProfile } from './failures.ts';
 import { SftpTransfer } from './sftp-transfer.ts';
 
 /** With the SFTP channel that makes eight, under sshd's usual limit of ten. */

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
+import type { Writable } from 'node:stream';
 import type * as Ssh2 from 'ssh2';
-import { reusePackets } from './reuse-memory.ts';
 
 interface SftpChannel {
   push(data: Buffer | null): void;
@@ -17,7 +17,6 @@ export function loadSsh2(): typeof Ssh2 {
   if (loaded) return loaded;
   const require = createRequire(import.meta.url);
   skipProfileOutput(require('ssh2/lib/protocol/SFTP.js').SFTP.prototype);
-  reusePackets(require('ssh2/lib/protocol/crypto.js'));
   return (loaded = require('ssh2') as typeof Ssh2);
 }
 
@@ -36,4 +35,17 @@ function skipProfileOutput(prototype: SftpChannel): void {
     this.push = push;
     this.push(all.subarray(at - LENGTH_BYTES));
   };
+}
+
+/** ssh2 writes each packet in three pieces, and each would cost a system call. Call it after `connect`. */
+export function batchWrites(client: Ssh2.Client): void {
+  const socket = (client as Ssh2.Client & { _sock: Writable })._sock;
+  const { write } = socket;
+  socket.write = function (this: Writable, ...args: Parameters<Writable['write']>): boolean {
+    if (!this.writableCorked) {
+      this.cork();
+      process.nextTick(() => this.uncork());
+    }
+    return write.apply(this, args);
+  } as Writable['write'];
 }

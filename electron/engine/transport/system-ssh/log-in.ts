@@ -4,15 +4,14 @@ import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { SshConnection } from '../../../../core/api/connections.ts';
-import { PerchError, toFailure } from '../../../../core/errors.ts';
+import { PerchError, toFailure, type ErrorCode } from '../../../../core/errors.ts';
+import { SSH_PORT } from '../../../../core/ssh-address.ts';
 import { cancelled } from '../failures.ts';
+import { networkFailure, noSftp } from '../ssh/failures.ts';
 import { Line } from '../ssh/line.ts';
 import type { Ask } from '../ssh/secrets.ts';
-import { noSftp } from '../ssh/shell-failures.ts';
-import { sshArguments, type Role } from './arguments.ts';
 import { promptFor, startAskpass, type Askpass } from './askpass.ts';
 import { bridgeTo, SSH_FAILED } from './bridge.ts';
-import { sshFailure, sshMissing } from './failures.ts';
 
 /** SFTP's greeting. It is the one thing that every access point answers and then waits, whatever its shell. */
 const SFTP_HELLO = Buffer.from([0, 0, 0, 5, 1, 0, 0, 0, 3]);
@@ -116,4 +115,75 @@ function converse(
     clearTimeout(timer);
     ssh.stderr.off('data', hear);
   });
+}
+
+/** `first` logs in and stays. `further` does one piece of work, through the first where ssh can share a connection. */
+export type Role = 'first' | 'further';
+
+export interface Setting {
+  /** Undefined on Windows, whose ssh can't share a connection. */
+  controlPath: string | undefined;
+  mayAsk: boolean;
+}
+
+/** Whatever the user's configuration says, ssh must be a plain pipe that ends with its work. */
+const PLAIN_PIPE = ['RequestTTY=no', 'RemoteCommand=none', 'ClearAllForwardings=yes', 'ControlPersist=no'];
+
+/** The arguments that run `command` there, or SFTP without one. */
+export function sshArguments(target: SshConnection, role: Role, setting: Setting, command?: string): string[] {
+  const { controlPath, mayAsk } = setting;
+  const options = [
+    ...PLAIN_PIPE,
+    'GSSAPIAuthentication=yes',
+    'ServerAliveInterval=15',
+    'ServerAliveCountMax=3',
+    `BatchMode=${role === 'first' && mayAsk ? 'no' : 'yes'}`,
+    `ControlMaster=${role === 'first' && controlPath ? 'yes' : 'no'}`,
+    // Without the shared connection, ssh would quietly log in anew.
+    ...(role === 'further' && controlPath ? ['ProxyCommand=false'] : []),
+  ];
+  return [
+    '-x',
+    ...options.flatMap((option) => ['-o', option]),
+    ...['-S', controlPath?.replaceAll('%', '%%') ?? 'none'],
+    ...['-l', target.user],
+    // The usual port is left to the user's configuration.
+    ...(target.port === SSH_PORT ? [] : ['-p', String(target.port)]),
+    ...(command === undefined ? ['-s', '--', target.host, 'sftp'] : ['--', target.host, command]),
+  ];
+}
+
+const NETWORK_CODES: readonly [RegExp, string][] = [
+  [/Could not resolve hostname/, 'ENOTFOUND'],
+  [/Connection refused/, 'ECONNREFUSED'],
+  [/timed out|No route to host|unreachable/i, 'ETIMEDOUT'],
+];
+
+export function sshMissing(detail: string): PerchError {
+  const message =
+    'This computer has no ssh program. On Windows, add “OpenSSH Client” under Settings, Optional features; or choose another way to log in.';
+  return new PerchError('ssh-missing', message, detail);
+}
+
+/** Why the system's ssh did not log in, from its standard error. */
+export function sshFailure(target: SshConnection, said: string, mayAsk: boolean): PerchError {
+  const { host, user } = target;
+  const failure = (code: ErrorCode, message: string): PerchError => new PerchError(code, message, said.trim());
+  const inTerminal = `“ssh ${user}@${host}” in a terminal`;
+  if (said.includes('HOST IDENTIFICATION HAS CHANGED')) {
+    const message = `${host} shows another host key than your known_hosts file holds. If its administrator says that it was replaced, remove the old one with “ssh-keygen -R”.`;
+    return failure('known-host-changed', message);
+  }
+  if (said.includes('Host key verification failed')) {
+    return failure('host-key-unknown', `Your ssh does not know ${host} yet. Run ${inTerminal} once, to trust its key.`);
+  }
+  if (/Permission denied|Too many authentication failures/.test(said)) {
+    const limit = mayAsk ? '' : ' without asking you anything';
+    const message = `${host} did not accept the login of ${user}. For Kerberos, renew your ticket (kinit, or sign in to Windows again) and give the host’s full name. Check that ${inTerminal} works${limit}.`;
+    return failure('login-refused', message);
+  }
+  const code = NETWORK_CODES.find(([pattern]) => pattern.test(said))?.[1];
+  if (code) return networkFailure(target, Object.assign(new Error(said.trim()), { code }));
+  if (said.includes('subsystem request failed')) return noSftp(host, said.trim());
+  return failure('ssh-failed', `Your ssh did not reach ${host}. Check that ${inTerminal} works, and see the details.`);
 }
