@@ -7,7 +7,7 @@
   import FailureText from '../ui/FailureText.svelte';
   import Notice from '../ui/Notice.svelte';
   import { jobActions } from './held/actions.svelte.ts';
-  import { checkWithScheduler, forget } from './ways-out.ts';
+  import { checkWithScheduler, forget, removeForgotten } from './ways-out.ts';
 
   let { submission }: { submission: Submission } = $props();
 
@@ -26,6 +26,14 @@
       {#if isLost && canForget(submission)}
         <Button small onclick={() => attempt(() => forget(submission))}>Forget it</Button>
       {/if}
+    {/snippet}
+  </Notice>
+{/if}
+{#if sent === 'forgotten'}
+  <Notice>
+    Perch no longer follows this submission. The pool may still have jobs of it.
+    {#snippet actions()}
+      <Button small onclick={() => attempt(() => removeForgotten(id))}>Remove its jobs from the pool</Button>
     {/snippet}
   </Notice>
 {/if}

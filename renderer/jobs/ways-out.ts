@@ -1,5 +1,6 @@
 // What the user can do about a submission that will not move on by itself.
 import type { Submission } from '../../core/api/submissions.ts';
+import { actionsDone } from '../../core/holds/done.ts';
 import { plural } from '../../core/words.ts';
 import { perch } from '../state/bridge.ts';
 import { notices } from '../state/notices.svelte.ts';
@@ -22,8 +23,13 @@ export async function forget({ id, state }: Submission): Promise<void> {
   const jobs = state === 'unknown' ? 'If the pool did take its jobs, they' : 'Jobs that are still in the pool';
   const isAgreed = await questions.ask({
     title: 'Forget this submission?',
-    text: `Perch stops following it, and fetches no more of its results. ${jobs} stay there, under “Submitted elsewhere”. It stays in the history, and you can resubmit it.`,
+    text: `Perch stops following it, and fetches no more of its results. ${jobs} stay there until you remove them. You can still resubmit it.`,
     answers: ['Forget it'],
   });
   if (isAgreed) await perch.forget(id);
+}
+
+export async function removeForgotten(submission: number): Promise<void> {
+  const removed = await perch.actOnJobs({ submission, action: 'remove' });
+  notices.show(actionsDone('remove', removed), removed ? 'good' : 'info');
 }
