@@ -22,7 +22,6 @@ test('a job that is not live says so and stops its clock, until the user logs in
   await first.button('Trust and connect').click();
   const givePassword = async ({ page }) => {
     await page.locator('input[type=password]').fill('alice-password');
-    await page.getByRole('dialog').getByRole('checkbox').and(page.locator(':checked')).uncheck({ timeout: 200 }).catch(() => {});
     await page.keyboard.press('Enter');
   };
   await givePassword(first);
