@@ -2,18 +2,18 @@
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { latestCounts } from '../../core/api/reruns.ts';
-  import type { Submission } from '../../core/api/submissions.ts';
+  import { clustersInWords } from '../../core/api/clusters.ts';
+  import { canForget, type Submission } from '../../core/api/submissions.ts';
   import { basename, dirname } from '../../core/submit/paths.ts';
   import { openAsSubmitted } from '../documents/files.ts';
   import { perch } from '../state/bridge.ts';
   import { computer } from '../state/computer.ts';
   import { attempt, notices } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';
-  import FailureText from '../ui/FailureText.svelte';
   import MenuButton from '../ui/MenuButton.svelte';
   import Notice from '../ui/Notice.svelte';
   import Status from '../ui/Status.svelte';
-  import { checkWithScheduler } from './ways-out.ts';
+  import AsOf from './AsOf.svelte';
   import HeldJobs from './held/HeldJobs.svelte';
   import QueueActions from './held/QueueActions.svelte';
   import JobsArea from './JobsArea.svelte';
@@ -26,11 +26,13 @@
   import StateCounts from './StateCounts.svelte';
   import { submissionLook, timeInWords } from './shared/states.ts';
   import Transfer from './Transfer.svelte';
+  import Troubles from './Troubles.svelte';
   import ViewSwitch from './ViewSwitch.svelte';
+  import { checkWithScheduler, forget } from './ways-out.ts';
 
   let { submission }: { submission: Submission } = $props();
 
-  const { id, file, state: sent, failure, setAside } = $derived(submission);
+  const { id, file, state: sent, setAside } = $derived(submission);
   const isInPool = $derived(sent === 'submitted' || sent === 'finished');
   const counts = $derived(latestCounts(submission));
   const isActive = $derived(counts.idle + counts.running + counts.held > 0);
@@ -38,14 +40,20 @@
 
   const openInBuilder = async (): Promise<void> => openAsSubmitted(file, await perch.submissionText(id));
 
-  const more = [
+  const forgetting = {
+    label: 'Forget it',
+    hint: 'If it is gone for good',
+    run: () => attempt(() => forget(submission)),
+  };
+  const more = $derived([
     {
       label: 'Check with the scheduler',
       hint: 'If a job seems stuck in the wrong state',
       run: () => attempt(() => checkWithScheduler(id)),
     },
     { label: 'Open in the builder', hint: 'The text as it was submitted', run: () => attempt(openInBuilder) },
-  ];
+    ...(canForget(submission) ? [forgetting] : []),
+  ]);
 </script>
 
 <header class="row wrap">
@@ -53,7 +61,7 @@
     <h1 class="truncate" title={file}>{basename(file, computer.platform)}</h1>
     <p class="small muted truncate" title="HTCondor numbers each submission, and calls it a cluster">
       {timeInWords(submission.createdAt)} · {submission.connection}
-      {submission.cluster === null ? '' : `· cluster ${submission.cluster}`}
+      {submission.cluster === null ? '' : `· ${clustersInWords(submission.clusters)}`}
     </p>
   </div>
   <div class="row wrap">
@@ -67,14 +75,11 @@
 <div class="counts row wrap" role="status" aria-label="Progress">
   {#if isInPool}<StateCounts {submission} />{:else}<Status {...submissionLook(submission)} />{/if}
   {#if sent === 'finished' && !isActive}<span class="muted">Results are beside the submit file</span>{/if}
+  <AsOf {submission} />
 </div>
 
 <Transfer {submission} />
-{#if failure}
-  <Notice tone={failure.code === 'cancelled' ? 'info' : 'error'}>
-    <FailureText message={failure.message} detail={failure.detail} />
-  </Notice>
-{/if}
+<Troubles {submission} />
 {#if counts.held}{#key id}<HeldJobs {submission} />{/key}{/if}
 {#key id}<RaiseNotice {submission} />{/key}
 <RerunNotice {submission} />
@@ -85,7 +90,7 @@
     {#snippet actions()}<Button small onclick={() => reveal(setAside)}>Show</Button>{/snippet}
   </Notice>
 {/if}
-{#if isInPool}
+{#if isInPool || sent === 'forgotten'}
   <!-- A row of their own, so that selecting a job does not move the table under the pointer. -->
   <div class="tools row">
     <ViewSwitch />
