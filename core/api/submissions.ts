@@ -131,6 +131,8 @@ export interface SubmitRequest {
   allowCommands?: boolean;
   /** Sends only the jobs at these places in the file, from 0. Each keeps its own `$(Process)`. */
   jobs?: number[];
+  /** Send earlier runs' outputs along with the inputs. */
+  continueFromResults?: boolean;
 }
 
 export interface ResubmitRequest {
@@ -167,6 +169,8 @@ export interface SubmissionCalls {
 
 export interface SubmissionEvents {
   submissionChanged: Submission;
+  /** Before anything is sent: the results of earlier runs that are left out of the folders that `file` sends. */
+  resultsLeftOut: { file: string; paths: string[] };
   transferProgress: {
     submission: number;
     direction: 'up' | 'down';
@@ -187,6 +191,7 @@ export const submissionPayloads: Payloads<SubmissionCalls> = {
     connection: v.string(),
     force: flag,
     allowCommands: flag,
+    continueFromResults: flag,
     jobs: v.optional(v.pipe(v.array(count), v.minLength(1))),
   }),
   resubmit: v.object({

@@ -13,11 +13,11 @@ export type OutputSource = 'stdout' | 'stderr' | { file: string };
 export type JobOutput =
   /** The end of it. `path` is set once it is on the user's computer. */
   | { text: string; isCut: boolean; isLive: boolean; path?: string }
-  /** Why there is nothing to show. */
-  | { absent: string; detail?: string };
+  /** Why there is nothing to show. `path` is set for a file that is there, but is not text or no longer the job's. */
+  | { absent: string; detail?: string; path?: string };
 
 export interface JobSetup {
-  /** Named results, and those that have come back. */
+  /** The results that it names. */
   files: string[];
   /** Its files are saved when it is evicted, so that it can go on where it was. */
   resumes: boolean;

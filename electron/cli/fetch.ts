@@ -1,20 +1,21 @@
 import { matcherOf, patternsIn } from '../../core/plan/fetch-rules.ts';
 import { leftInWords, reasonsInWords } from '../../core/plan/left-words.ts';
 import { plural, sizeInWords } from '../../core/words.ts';
-import { readCall, wrongCall, type Result } from './subcommand.ts';
+import { homecomingOf } from './files.ts';
+import { readCall, submissionNumber, type Result } from './subcommand.ts';
 import { withEngine } from './with-engine.ts';
 
 export async function run(args: string[]): Promise<Result> {
   const { values, positionals } = readCall(args, ['SUBMISSION'], {
     only: { type: 'string' },
     list: { type: 'boolean' },
+    folder: { type: 'string' },
   });
-  if (!/^\d{1,15}$/.test(positionals[0]!)) {
-    throw wrongCall(`"${positionals[0]}" is not a submission's number. "perch history" lists them.`);
-  }
-  const submission = Number(positionals[0]);
+  const submission = submissionNumber(positionals[0]!);
   const isMatched = matcherOf(patternsIn(values.only ?? ''));
-  return withEngine({}, async ({ calls }) => {
+  return withEngine({}, async (engine) => {
+    const { calls } = engine;
+    if (values.folder !== undefined) await calls.relocateFolder({ submission, to: values.folder });
     await calls.catchUp(submission);
     const left = await calls.listLeftResults({ submission, offset: 0, limit: Number.MAX_SAFE_INTEGER });
     const chosen = left.filter(({ name }) => isMatched(name));
@@ -28,6 +29,7 @@ export async function run(args: string[]): Promise<Result> {
     if (ids.length) await calls.fetchLeftResults({ submission, ids });
     const rest = await calls.countLeftResults(submission);
     const text = `Fetched ${plural(ids.length, 'result')} that had been left. ${leftInWords(rest)}`.trim();
-    return { json: { fetched: ids.length, left: rest.files }, text };
+    const { json, lines, failed } = await homecomingOf(engine, submission);
+    return { json: { fetched: ids.length, left: rest.files, ...json }, text: [text, ...lines].join('\n'), failed };
   });
 }

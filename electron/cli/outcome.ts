@@ -1,16 +1,18 @@
-import { dirname } from 'node:path';
+import { dirname, relative } from 'node:path';
 import { clustersInWords } from '../../core/api/clusters.ts';
 import { failedStates } from '../../core/api/reruns.ts';
 import { canForget, type Job, type Submission } from '../../core/api/submissions.ts';
 import { PerchError } from '../../core/errors.ts';
 import { stuckInWords } from '../../core/history/stuck.ts';
 import { causeOf } from '../../core/holds/cause.ts';
-import { leftInWords } from '../../core/plan/left-words.ts';
+import { leftInWords, leftOutInWords } from '../../core/plan/left-words.ts';
 import { plural } from '../../core/words.ts';
 import type { Engine } from '../engine/engine.ts';
+import { earlierInWords, homecomingOf } from './files.ts';
 import { heldInWords } from './held-words.ts';
 import type { Result } from './subcommand.ts';
 import { showProgress, tell } from './terminal.ts';
+import { withEngine, type EngineOptions } from './with-engine.ts';
 
 const FAILURES_LISTED = 10;
 const JOBS_PER_PAGE = 1000;
@@ -77,11 +79,26 @@ async function waitOrSayWayOut({ submissions }: Engine, id: number): Promise<Sub
   }
 }
 
+/** Runs the engine for `submit` or `resubmit`, which name the results that they leave out before they send anything. */
+export async function withSending(options: EngineOptions, send: (engine: Engine) => Promise<Result>): Promise<Result> {
+  let leftOut: string[] | undefined;
+  const onLeftOut: EngineOptions['onLeftOut'] = ({ file, paths }) => {
+    leftOut = paths;
+    const names = paths.map((path) => relative(dirname(file), path));
+    tell(`${leftOutInWords(names)} To send earlier results, add --continue-from-results.`);
+  };
+  const result = await withEngine({ ...options, onLeftOut, onChange: showCounts }, send);
+  return { ...result, json: { ...(result.json as object), ...(leftOut && { leftOut }) } };
+}
+
 /** What `submit` and `resubmit` report, at once or after waiting for the jobs. */
 export async function outcomeOf(engine: Engine, sent: Submission, wait: boolean | undefined): Promise<Result> {
   throwFailure(sent);
   const news = `Submission ${sent.id}: ${plural(sent.jobs, 'job')} in ${clustersInWords(sent.clusters)} on ${sent.connection}.`;
-  if (!wait) return { json: identityOf(sent), text: news };
+  if (!wait) {
+    const { earlier } = await engine.calls.whereabouts(sent.id);
+    return { json: identityOf(sent), text: [news, ...earlier.map(earlierInWords)].join('\n') };
+  }
   tell(`${news}\nWaiting. Ctrl+C stops the wait, not the jobs, and "perch wait ${sent.id}" takes it up again.`);
   return outcomeOfWait(engine, sent.id);
 }
@@ -90,17 +107,18 @@ export async function outcomeOfWait(engine: Engine, id: number): Promise<Result>
   const ended = await waitOrSayWayOut(engine, id);
   throwFailure(ended);
   const left = await engine.calls.countLeftResults(id);
+  const home = await homecomingOf(engine, id);
   const lines = [
-    `${countsInWords(ended)}. The results are in ${dirname(ended.file)}.`,
+    `${countsInWords(ended)}.${home.failed ? '' : ` The results are in ${home.folder}.`}`,
     ...(await failuresInWords(engine, ended)),
     ...heldInWords(ended.id, await engine.calls.heldGroups(ended.id)),
     ...stuckInWords(ended.stuck).map(({ cause, text }) =>
       cause === 'unmade' ? text : `${text} "perch remove ${id}" ends what is left.`,
     ),
     ...(left.files + left.links ? [`${leftInWords(left)} See "perch fetch ${id} --list".`] : []),
-    ...(ended.setAside ? [`The files that they replaced are in ${ended.setAside}.`] : []),
+    ...home.lines,
   ];
   const tally = tallyOf(ended);
-  const json = { ...identityOf(ended), ...tally, ...(ended.stuck && { stuck: ended.stuck }) };
-  return { json, text: lines.join('\n'), failed: tally.failed > 0 || ended.stuck !== null };
+  const json = { ...identityOf(ended), ...tally, ...(ended.stuck && { stuck: ended.stuck }), ...home.json };
+  return { json, text: lines.join('\n'), failed: tally.failed > 0 || ended.stuck !== null || home.failed };
 }

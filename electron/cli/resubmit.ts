@@ -6,10 +6,10 @@ import type { Engine } from '../engine/engine.ts';
 import { chosenConnection, connectionOptions } from './connection-options.ts';
 import { encodingOption, namedCodePage } from './encoding-option.ts';
 import { readJobs } from './job-numbers.ts';
-import { outcomeOf, showCounts } from './outcome.ts';
+import { outcomeOf, withSending } from './outcome.ts';
 import { readCall, submissionNumber, wrongCall, type Result } from './subcommand.ts';
 import { tell } from './terminal.ts';
-import { connectionFor, withEngine } from './with-engine.ts';
+import { connectionFor } from './with-engine.ts';
 
 /** What the user has changed, and the resubmit did not take. */
 async function passedOver({ calls }: Engine, { id, file, failure }: Submission): Promise<string[]> {
@@ -47,8 +47,8 @@ export async function run(args: string[]): Promise<Result> {
     freshRows: values['fresh-rows'],
     continueFromResults: values['continue-from-results'],
   };
-  const options = { acceptHostKey: values['accept-host-key'], codePage: namedCodePage(values), onChange: showCounts };
-  return withEngine(options, async (engine) => {
+  const options = { acceptHostKey: values['accept-host-key'], codePage: namedCodePage(values) };
+  return withSending(options, async (engine) => {
     const { file } = engine.submissions.tracker.history.record(request.submission);
     const text = values.edited ? (await engine.calls.readTextFile(file)).text : undefined;
     const elsewhere = chosen === undefined ? undefined : connectionFor(engine, chosen);

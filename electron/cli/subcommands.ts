@@ -30,6 +30,7 @@ export const subcommands: Map<string, Subcommand> = new Map(
       help: `${waitHelp}
   --force                   submit in spite of errors from the checks
   --allow-commands          run the file's own commands without asking
+  --continue-from-results   send the results of earlier runs along with the inputs
 ${encodingHelp}
 
 Without a connection, it takes the site file's default.
@@ -90,10 +91,17 @@ A FIX is one of:
     },
     fetch: {
       summary: 'Fetch the results of ended jobs, also those that were left on the access point',
-      usage: 'SUBMISSION [--only PATTERNS] [--list]',
+      usage: 'SUBMISSION [--only PATTERNS] [--list] [--folder NEW]',
       help: `  --only PATTERNS           of those that were left, only these, such as "*.csv, plots"
-  --list                    list those that were left, and leave them there`,
+  --list                    list those that were left, and leave them there
+  --folder NEW              where its folder is now, if that has been renamed or moved`,
       load: () => import('./fetch.ts'),
+    },
+    files: {
+      summary: "List a submission's own results, and where each is now",
+      usage: 'SUBMISSION [--jobs LIST]',
+      help: jobsHelp,
+      load: () => import('./files.ts'),
     },
     history: {
       summary: 'List submissions, newest first',

@@ -11,10 +11,10 @@ import type { TextReader } from '../engine/workspace/text-file.ts';
 import { worldFor } from '../engine/workspace/world.ts';
 import { chosenConnection, connectionOptions } from './connection-options.ts';
 import { encodingOption, namedCodePage } from './encoding-option.ts';
-import { outcomeOf, showCounts } from './outcome.ts';
+import { outcomeOf, withSending } from './outcome.ts';
 import { readCall, wrongCall, type Result } from './subcommand.ts';
 import { confirm, isInteractive } from './terminal.ts';
-import { connectionFor, withEngine } from './with-engine.ts';
+import { connectionFor } from './with-engine.ts';
 
 /** Whether the file runs commands, which the user has then agreed to. Without that agreement it throws. */
 async function agreesToCommands(text: string, world: World, read: TextReader): Promise<boolean> {
@@ -46,16 +46,18 @@ export async function run(args: string[]): Promise<Result> {
     wait: { type: 'boolean' },
     force: { type: 'boolean' },
     'allow-commands': { type: 'boolean' },
+    'continue-from-results': { type: 'boolean' },
   });
   const chosen = chosenConnection(values) ?? (await siteConnection());
-  const options = { acceptHostKey: values['accept-host-key'], codePage: namedCodePage(values), onChange: showCounts };
-  return withEngine(options, async (engine) => {
+  const options = { acceptHostKey: values['accept-host-key'], codePage: namedCodePage(values) };
+  return withSending(options, async (engine) => {
     const read = engine.calls.readTextFile;
     const { path: file, text } = await read(positionals[0]!);
     const connection = connectionFor(engine, chosen);
     const { submitter } = await engine.sessions.open(connection);
     const allowCommands = values['allow-commands'] ?? (await agreesToCommands(text, worldFor(file, submitter), read));
-    const request = { token: randomUUID(), file, text, force: values.force, allowCommands };
+    const { force, 'continue-from-results': continueFromResults } = values;
+    const request = { token: randomUUID(), file, text, force, allowCommands, continueFromResults };
     return outcomeOf(engine, await engine.submissions.submitTo(connection, request), values.wait);
   });
 }

@@ -12,10 +12,11 @@ import { databaseError } from '../engine/store/database-errors.ts';
 import type { Keychain } from '../engine/transport/ssh/secrets.ts';
 import { askLine, confirm, isInteractive, showProgress, tell } from './terminal.ts';
 
-interface EngineOptions {
+export interface EngineOptions {
   acceptHostKey?: boolean;
   codePage?: CodePage;
   onChange?(submission: SubmissionEvents['submissionChanged']): void;
+  onLeftOut?(news: SubmissionEvents['resultsLeftOut']): void;
 }
 
 /** Only the window can reach the system's keychain. */
@@ -49,6 +50,7 @@ export async function withEngine<T>(options: EngineOptions, work: (engine: Engin
     onDamagedHistory: (news) => tell(damageInWords(news)),
     emit(name, payload) {
       if (name === 'transferProgress') showProgress(transferInWords(payload as SubmissionEvents['transferProgress']));
+      if (name === 'resultsLeftOut') options.onLeftOut?.(payload as SubmissionEvents['resultsLeftOut']);
       if (name === 'submissionChanged') options.onChange?.(payload as SubmissionEvents['submissionChanged']);
     },
   };

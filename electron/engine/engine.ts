@@ -16,7 +16,7 @@ import { ConnectionStore } from './store/connection-store.ts';
 import { openDatabase } from './store/database.ts';
 import { rememberedCalls } from './store/remembered.ts';
 import { rerunCalls } from './lifecycle/reruns/calls.ts';
-import { leftResultCalls } from './lifecycle/results/left-on-pool.ts';
+import { resultCalls } from './lifecycle/results/calls.ts';
 import { SubmissionService } from './lifecycle/service.ts';
 import { trialCalls } from './trial/trials.ts';
 import { watchCalls } from './watch/calls.ts';
@@ -60,7 +60,7 @@ export async function createEngine(host: Host): Promise<Engine> {
       ...presets,
       ...trials,
       ...watchCalls(submissions.tracker, { database, sessions }),
-      ...leftResultCalls(database, submissions.tracker),
+      ...resultCalls(database, submissions.tracker),
       ...storageCalls(database, connections, sessions),
       readTextFile: files.read,
       describeAnsiFile: (path) => files.describeAnsi(path),

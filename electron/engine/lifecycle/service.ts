@@ -13,15 +13,15 @@ import type { TransferCalls } from '../../../core/api/transfers.ts';
 import { PerchError, toFailure } from '../../../core/errors.ts';
 import { stuckJobs } from '../../../core/history/stuck.ts';
 import { renderSubmitFile } from '../../../core/plan/render.ts';
-import { ResultLedger } from '../store/submission-results.ts';
-import type { Intent, SubmissionRecord } from '../store/submission-store.ts';
+import type { Choices, Intent, SubmissionRecord } from '../store/submission-store.ts';
 import type { History } from './step/history.ts';
 import { InputView } from './sending/input-view.ts';
 import { check, prepare } from './sending/prepare.ts';
 import { editedFrom } from './reruns/file-changes.ts';
 import { caseReader, lineUp } from './reruns/line-up.ts';
 import { planRerun } from './reruns/resubmit.ts';
-import { removeRoot, rootFor } from './step/root.ts';
+import { folderMoved, removeRoot, rootFor } from './step/root.ts';
+import { missingFolderOf } from './results/relocate.ts';
 import { send } from './sending/send.ts';
 import { Tracker, type Parts } from './step/tracker.ts';
 import { Loop } from './loop.ts';
@@ -72,7 +72,8 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
   submitTo(connection: Connection, request: Omit<SubmitRequest, 'connection'>): Promise<Submission> {
     const { token, file, text, force = false, allowCommands = false } = request;
     const jobs = request.jobs && [...new Set(request.jobs)].sort((a, b) => a - b);
-    const choices = { force, allowCommands, results: 'left-out' as const, jobs };
+    const results: Choices['results'] = request.continueFromResults ? 'sent' : 'left-out';
+    const choices = { force, allowCommands, results, jobs };
     return this.#once(token, () =>
       this.#start({ token, file: resolve(file), connection, choices, resubmits: null }, text),
     );
@@ -94,6 +95,8 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
         await this.#catchUp([id, ...this.#history.reruns.laterThan(id)]);
       }
       const earlier = this.#history.record(id);
+      const missing = missingFolderOf(earlier, []);
+      if (missing) throw folderMoved(earlier, missing);
       if (isUnsettled(earlier)) {
         throw new PerchError(
           'unsettled',
@@ -234,7 +237,7 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
     const { submissions, jobs } = this.#history;
     const session = await sessions.open(wish.connection);
     const asked = { ...wish, root: rootFor(session.transport, { ...wish, spare: this.#parts.host.home }) };
-    const inputs = new InputView(new ResultLedger(database, asked.file), asked.choices.results);
+    const inputs = new InputView({ database, ...asked }, asked.choices.results);
     const lists = rowsOf === undefined ? [] : submissions.queue(rowsOf).lists;
     const tools = { session, inputs, files };
     const checked = await check(text, asked, tools, lists);
@@ -242,6 +245,8 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
     const intent = { ...asked, choices: runs.choices };
     const plan = await prepare(text, intent, tools, checked);
     const submitText = renderSubmitFile(plan, intent);
+    const paths = inputs.leftOut(plan.uploads);
+    if (paths.length) this.#parts.host.emit('resultsLeftOut', { file: intent.file, paths });
     if (retried) await removeRoot(session.transport, retried.root);
 
     const store = database.transaction(() => {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Database } from 'better-sqlite3';
 import { accessPointKey, type Connection } from '../../../core/api/connections.ts';
+import { isOpen } from '../../../core/api/submissions.ts';
 import { KeptInputs } from '../store/kept-inputs.ts';
 import { LeftStore } from '../store/left-results.ts';
 import { SubmissionStore, type SubmissionRecord } from '../store/submission-store.ts';
@@ -44,7 +45,7 @@ export async function takeInventory(
   const submissions = new SubmissionStore(database);
   const inventory: Inventory = { active: [], waiting: [], unknown: [], spent: [], kept: [] };
   const sort = (record: SubmissionRecord): void => {
-    if (record.state !== 'finished' && record.state !== 'not-sent') inventory.active.push(record.root);
+    if (isOpen(record.state)) inventory.active.push(record.root);
     else if (new LeftStore(database, record.id).tally().files) inventory.waiting.push(record);
     else inventory.spent.push(record.root);
   };

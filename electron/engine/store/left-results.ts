@@ -1,7 +1,26 @@
 import type { Database } from 'better-sqlite3';
+import * as v from 'valibot';
 import type { LeftReason, LeftResult, LeftTally } from '../../../core/api/results.ts';
-import type { FetchRules } from '../../../core/plan/fetch-rules.ts';
-import type { Result } from '../lifecycle/results/courier.ts';
+import { readStored } from './stored.ts';
+
+/** A file or folder on the access point, and where it belongs on the user's computer. */
+const resultSchema = v.object({
+  kind: v.picklist(['file', 'folder']),
+  origin: v.string(),
+  /** Changes when the file does. */
+  version: v.string(),
+  modifiedMs: v.number(),
+  bytes: v.number(),
+  /** Absent where the access point has no modes. */
+  mode: v.optional(v.number()),
+  to: v.string(),
+  /** The part of `to` that the submit file gives, where the job chose the rest. */
+  within: v.optional(v.string()),
+  /** Several jobs write to it, as to a log. */
+  isShared: v.optional(v.boolean()),
+});
+
+export type Result = v.InferOutput<typeof resultSchema>;
 
 export interface Left {
   name: string;
@@ -17,12 +36,6 @@ export class LeftStore {
   constructor(database: Database, submission: number) {
     this.#database = database;
     this.#submission = submission;
-  }
-
-  rules(): FetchRules {
-    const query = "SELECT plan_json -> 'fetching' FROM plans WHERE submission = ?";
-    const json = this.#database.prepare<[number], string | null>(query).pluck().get(this.#submission);
-    return json ? JSON.parse(json) : { patterns: [] };
   }
 
   /** A job that has run again replaces what it left before. */
@@ -55,15 +68,18 @@ export class LeftStore {
   }
 
   /** The files among `ids`, or all files. */
-  files(ids?: readonly number[]): { id: number; proc: number; name: string; result: Result }[] {
+  files(ids?: readonly number[]): { id: number; result: Result & { proc: number } }[] {
     const chosen = ids && new Set(ids);
     return this.#database
-      .prepare<[number], { id: number; proc: number; name: string; json: string }>(
-        "SELECT id, proc, name, result_json AS json FROM left_results WHERE submission = ? AND reason != 'link'",
+      .prepare<[number], { id: number; proc: number; json: string }>(
+        "SELECT id, proc, result_json AS json FROM left_results WHERE submission = ? AND reason != 'link'",
       )
       .all(this.#submission)
       .filter(({ id }) => chosen?.has(id) ?? true)
-      .map(({ json, ...row }) => ({ ...row, result: JSON.parse(json) }));
+      .map(({ id, proc, json }) => ({
+        id,
+        result: { ...readStored(resultSchema, json, `submission ${this.#submission}`), proc },
+      }));
   }
 
   forget(id: number): void {

@@ -193,16 +193,6 @@ export class RerunStore {
     return this.#numbers(query, submission);
   }
 
-  /** What a failed job left behind must not arrive on top of its rerun's results. */
-  forgoStaleResults(submission: number): void {
-    this.#database
-      .prepare(
-        `UPDATE jobs SET unfetched = 0
-         WHERE submission = @submission AND unfetched AND state != 'succeeded' AND proc IN (${REPLACED})`,
-      )
-      .run({ submission });
-  }
-
   #numbers(query: string, submission: number): number[] {
     return this.#database
       .prepare<[object], number>(query)

@@ -203,7 +203,7 @@ export class SubmissionStore {
     this.#update(id, 'fetch_paused = ?', Number(isPaused));
   }
 
-  setDatedFolder(id: number, folder: string): void {
+  setDatedFolder(id: number, folder: string | null): void {
     this.#update(id, 'set_aside = ?', folder);
   }
 

@@ -4,10 +4,10 @@ import { text } from 'node:stream/consumers';
 import type { Database } from 'better-sqlite3';
 import type { TrialResult } from '../../../core/api/trial.ts';
 import { PerchError } from '../../../core/errors.ts';
-import { homeOf } from '../../../core/plan/results.ts';
-import type { Platform, Submitter } from '../../../core/submit/world.ts';
+import { below } from '../../../core/plan/results.ts';
+import type { Submitter } from '../../../core/submit/world.ts';
 import { JobStore } from '../store/submission-jobs.ts';
-import { ResultLedger } from '../store/submission-results.ts';
+import { Ledger } from '../store/ledger.ts';
 import { SubmissionStore } from '../store/submission-store.ts';
 import type { TextReader } from '../workspace/text-file.ts';
 import { planChosenJob } from './chosen-job.ts';
@@ -29,16 +29,19 @@ export async function poolTrialResult(
     throw new PerchError('not-ended', `Submission ${id} has not ended. Wait for it on the Jobs screen.`);
   }
   const { plan, progress } = job;
-  const ledger = new ResultLedger(database, record.file);
+  const ledger = new Ledger(database);
 
-  // A file of that name may be left from an earlier run.
   const tailOf = async (stream: string | undefined): Promise<string> => {
-    const path = stream && homeOf(plan, stream, process.platform as Platform)?.to;
-    if (!path || !ledger.at(path).some(({ origin }) => origin.startsWith(record.root))) return '';
+    const path = ledger.streamOf(id, job.proc, stream);
+    if (!path) return '';
     return text(createReadStream(path, { start: Math.max(0, (await stat(path)).size - TAIL_BYTES) }));
   };
   const [stdout, stderr] = await Promise.all([tailOf(plan.stdout), tailOf(plan.stderr)]);
-  const made = ledger.filesFrom(`${record.root}/${plan.mirror}/`).map((file) => ({ ...file, kind: 'file' as const }));
+  const made = ledger.filesOf(id, job.proc).flatMap(({ origin, stamp, fate }) => {
+    const path =
+      plan.mirror && fate !== 'lost' && ![plan.stdout, plan.stderr].includes(origin) && below(plan.mirror, origin);
+    return path ? { path, bytes: parseInt(stamp), kind: 'file' as const } : [];
+  });
   const trial = await planChosenJob(
     { file: record.file, text: submissions.text(id), index: plan.index, submitter },
     read,

@@ -1,7 +1,8 @@
 import { basename, resolve } from 'node:path';
 import type { JobOutput, OutputSource } from '../../../core/api/watch.ts';
-import { homeOf, stagedFor } from '../../../core/plan/results.ts';
+import { homeOf, isNamed, stagedFor } from '../../../core/plan/results.ts';
 import type { Platform } from '../../../core/submit/world.ts';
+import { stateOf, type Delivered } from '../store/ledger.ts';
 import { liveOutput } from './live-output.ts';
 import { localTail, remoteTail } from './tail.ts';
 import type { WatchedJob } from './watched-job.ts';
@@ -20,27 +21,44 @@ function placeOf({ plan, command }: WatchedJob, source: OutputSource): { from?: 
   return written && !plan.mirror ? { to: resolve(plan.folder, written) } : {};
 }
 
-/** A file of the same name may be another run's, so only one that is known to be this job's is shown. */
-async function returnedOutput(job: WatchedJob, { from, to }: { from?: string; to: string }): Promise<JobOutput> {
+/** A file is asked for by its name in the job's list of results, or by the one that the job gave it. */
+function ownFile({ ledger, record, proc, plan }: WatchedJob, source: OutputSource): Delivered | undefined {
+  const files = ledger.filesOf(record.id, proc);
+  if (typeof source === 'string') return files.find(({ origin }) => isNamed(plan[source], origin));
+  const [home, staged] = [resolve(plan.folder, source.file), stagedFor(plan, source.file)];
+  return files.find((file) => file.home === home) ?? files.find(({ origin }) => origin === staged);
+}
+
+/** The file in its usual place may be another run's, so this job's own is shown, wherever that is now. */
+async function deliveredOutput(file: Delivered): Promise<JobOutput> {
+  const { path, home, fate } = file;
+  const name = basename(home);
+  if (fate === 'lost') return { absent: `${name} vanished from the access point before it was fetched.` };
+  if (stateOf(file) === 'edited')
+    return {
+      absent: `${name} has been changed since it came back, so it is no longer what this job wrote.`,
+      path: path!,
+    };
+  return (path && (await localTail(path))) || { absent: `${path ?? home} has been moved or deleted.` };
+}
+
+async function awaitedOutput(job: WatchedJob, { from, to }: { from?: string; to: string }): Promise<JobOutput> {
   const { record, ledger, session, progress } = job;
-  const origin = `${record.root}/${from}`;
-  const deliveries = ledger.at(to);
-  const isOwn = !from || deliveries.some((each) => each.origin === origin);
-  const output =
-    (isOwn ? await localTail(to) : undefined) ??
-    (from && session ? await remoteTail(session.transport, origin, false) : undefined);
+  const output = await (from
+    ? session && remoteTail(session.transport, `${record.root}/${from}`, false)
+    : localTail(to));
   if (output) return output;
-  if (from && isOwn) return { absent: `${to} has been moved or deleted.` };
   if (progress.state === 'idle') return { absent: 'Output shows here once the job runs again.' };
-  if (from && deliveries.length) {
-    const kept = 'Perch keeps what is replaced in a “Replaced” folder beside the submit file.';
-    return { absent: `${basename(to)} is from another run. ${kept}` };
-  }
-  return { absent: `${basename(to)} has not come back from this job.` };
+  return {
+    absent: `${basename(to)} ${from && ledger.at(to) ? 'is from another run' : 'has not come back from this job'}.`,
+  };
 }
 
 export async function jobOutput(job: WatchedJob, wanted: OutputSource): Promise<JobOutput> {
   const source = typeof wanted === 'string' ? wanted : { file: wanted.file.trim().replaceAll('\\', '/') };
+  const isRunning = job.progress.state === 'running';
+  const own = isRunning || (typeof source !== 'string' && !source.file) ? undefined : ownFile(job, source);
+  if (own && own.fate !== 'unsaved') return deliveredOutput(own);
   if (typeof source !== 'string' && /^$|^\/|^\w:|(^|\/)\.\.(\/|$)|\p{Cc}/u.test(source.file)) {
     return { absent: 'Type the name that the file has in the job’s own folder, such as residuals.txt.' };
   }
@@ -51,7 +69,7 @@ export async function jobOutput(job: WatchedJob, wanted: OutputSource): Promise<
       absent: `It is not kept. For the next run, name a file under “${streams[source].field}” in the Files step.`,
     };
   }
-  if (job.progress.state !== 'running') return returnedOutput(job, { from, to });
+  if (!isRunning) return awaitedOutput(job, { from, to });
   if (!job.session) return { absent: `Connect to ${job.record.connection.name} to see it as it is written.` };
   return liveOutput(job, job.session, source);
 }

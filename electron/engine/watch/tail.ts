@@ -36,8 +36,7 @@ async function readTail(read: (start: number) => Readable, size: number, isLive:
 export async function localTail(path: string): Promise<JobOutput | undefined> {
   const stats = await stat(path).catch(() => undefined);
   if (!stats?.isFile()) return undefined;
-  const output = await readTail((start) => createReadStream(path, { start }), stats.size, false);
-  return 'text' in output ? { ...output, path } : output;
+  return { ...(await readTail((start) => createReadStream(path, { start }), stats.size, false)), path };
 }
 
 export async function remoteTail(transport: Transport, path: string, isLive: boolean): Promise<JobOutput | undefined> {

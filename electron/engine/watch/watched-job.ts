@@ -3,7 +3,7 @@ import type { JobName, JobSetup } from '../../../core/api/watch.ts';
 import { PerchError } from '../../../core/errors.ts';
 import type { Session } from '../connections/sessions.ts';
 import type { JobRecord } from '../store/submission-jobs.ts';
-import { ResultLedger } from '../store/submission-results.ts';
+import { Ledger } from '../store/ledger.ts';
 import type { SubmissionRecord } from '../store/submission-store.ts';
 import type { Parts, Tracker } from '../lifecycle/step/tracker.ts';
 
@@ -12,7 +12,7 @@ export interface WatchedJob extends JobRecord {
   /** Such as "12.10". */
   id: string;
   record: SubmissionRecord;
-  ledger: ResultLedger;
+  ledger: Ledger;
   /** Undefined while there is no connection. */
   session: Session | undefined;
   /** A submit command as it was sent for this job, or empty. */
@@ -33,22 +33,15 @@ export function watchedJob(tracker: Tracker, parts: WatchParts, { submission, pr
     ...job,
     id: jobIdOf(record.clusters, proc)!,
     record,
-    ledger: new ResultLedger(parts.database, record.file),
+    ledger: new Ledger(parts.database),
     session: tracker.whereabouts.peek(record),
     command: (name) => commands.findLast(([each]) => each.toLowerCase() === name)?.[1] ?? '',
   };
 }
 
-const FILES_OFFERED = 100;
-
-export function setupOf({ command, ledger, record, plan }: WatchedJob): JobSetup {
-  const named = command('transfer_output_files')
-    .split(',')
-    .map((name) => name.trim())
-    .filter((name) => !/^(|""|\.|.*\/)$/.test(name));
-  const returned = ledger.filesFrom(`${record.root}/${plan.mirror}/`).map(({ path }) => path);
+export function setupOf({ command, plan }: WatchedJob): JobSetup {
   return {
-    files: (returned.length ? returned : named).slice(0, FILES_OFFERED),
+    files: (plan.listed ?? []).filter((name) => !/^(\.|.*\/)$/.test(name)),
     resumes: /evict/i.test(command('when_to_transfer_output')) || command('checkpoint_exit_code') !== '',
   };
 }

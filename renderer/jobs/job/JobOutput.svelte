@@ -2,6 +2,7 @@
 <script lang="ts">
   import FileText from '@lucide/svelte/icons/file-text';
   import Radio from '@lucide/svelte/icons/radio';
+  import type { ResultFile } from '../../../core/api/results.ts';
   import type { Job, Submission } from '../../../core/api/submissions.ts';
   import type { JobOutput } from '../../../core/api/watch.ts';
   import { perch } from '../../state/bridge.ts';
@@ -13,15 +14,29 @@
   import Status from '../../ui/Status.svelte';
   import { jobView } from '../shared/view.svelte.ts';
   import { followOutput } from './follow-output.ts';
+  import JobFiles from './JobFiles.svelte';
 
-  let { submission, job, files }: { submission: Submission; job: Job; files: string[] } = $props();
+  interface Props {
+    submission: Submission;
+    job: Job;
+    /** The results that it names, and those that have come back. */
+    named: string[];
+    returned: ResultFile[];
+  }
+
+  let { submission, job, named, returned }: Props = $props();
+
+  const NAMES_OFFERED = 100;
 
   const options = [
     { value: 'stdout', label: 'Output' },
     { value: 'stderr', label: 'Errors' },
     { value: 'file', label: 'File' },
+    { value: 'list', label: 'Results' },
   ] as const;
 
+  let isListShown = $state(false);
+  const files = $derived(returned.some(({ name }) => name) ? returned.map(({ name }) => name) : named);
   const { id, unfetched } = $derived(submission);
   const { proc, state: jobState, attempts } = $derived(job);
   /** Changes when there may be something new to read, other than from a running job. */
@@ -34,6 +49,7 @@
 
   $effect(() => {
     void moment;
+    if (isListShown) return;
     const source = kind === 'file' ? { file } : kind;
     return followOutput({ submission: id, proc, source }, jobState === 'running', (latest) => {
       // Many programs print their errors with the rest.
@@ -43,14 +59,27 @@
   });
 
   const suggest = (typed: string): { text: string }[] =>
-    files.filter((name) => name.toLowerCase().includes(typed.toLowerCase())).map((text) => ({ text }));
+    files
+      .filter((name) => name.toLowerCase().includes(typed.toLowerCase()))
+      .slice(0, NAMES_OFFERED)
+      .map((text) => ({ text }));
+
+  function choose(value: (typeof options)[number]['value']): void {
+    isListShown = value === 'list';
+    if (value !== 'list') jobView.outputKind = value;
+  }
+
+  function open({ name }: ResultFile): void {
+    jobView.outputFile = name;
+    choose('file');
+  }
 </script>
 
 <div class="output stack">
   <div class="row">
-    <Choice label="What to show" segmented value={kind} {options} onvalue={(value) => (jobView.outputKind = value)} />
+    <Choice label="What to show" segmented value={isListShown ? 'list' : kind} {options} onvalue={choose} />
     <div class="grow">
-      {#if kind === 'file'}
+      {#if kind === 'file' && !isListShown}
         <Combobox
           aria-label="File name"
           placeholder="residuals.txt"
@@ -61,33 +90,40 @@
         />
       {/if}
     </div>
-    {#if output && 'text' in output}
-      {const { path, isLive } = $derived(output)}
-      {#if isLive}<Status icon={Radio} word="Live" tone="accent" />{/if}
+    {#if output && !isListShown}
+      {const { path } = $derived(output)}
+      {#if 'text' in output && output.isLive}<Status icon={Radio} word="Live" tone="accent" />{/if}
       {#if path}
-        <Button look="link" small icon={FileText} title={path} onclick={() => attempt(() => perch.reveal(path))}>
-          Show in folder
-        </Button>
+        <Button
+          look="subtle"
+          small
+          icon={FileText}
+          label="Show in folder"
+          onclick={() => attempt(() => perch.reveal(path))}
+        />
       {/if}
     {/if}
   </div>
-  {#key subject}
-    <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
-    <div class="scroller" role="region" aria-label="Job output" tabindex="0">
-      <div class="content">
-        {#if !output}
-          <p class="muted">{jobState === 'running' ? 'Asking the machine…' : ''}</p>
-        {:else if 'absent' in output}
-          <div class="muted"><FailureText message={output.absent} detail={output.detail} /></div>
-        {:else if output.text}
-          {#if output.isCut}<p class="small muted">Only the end is shown.</p>{/if}
-          <pre>{output.text}</pre>
-        {:else}
-          <p class="muted">{output.isLive ? 'Nothing yet. Programs often save up what they print.' : 'It is empty.'}</p>
-        {/if}
+  {#if isListShown}<JobFiles files={returned} onopen={open} />{:else}
+    {#key subject}
+      <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
+      <div class="scroller" role="region" aria-label="Job output" tabindex="0">
+        <div class="content">
+          {#if !output}
+            <p class="muted">{jobState === 'running' ? 'Asking the machine…' : ''}</p>
+          {:else if 'absent' in output}
+            <div class="muted"><FailureText message={output.absent} detail={output.detail} /></div>
+          {:else if output.text}
+            {#if output.isCut}<p class="small muted">Only the end is shown.</p>{/if}
+            <pre>{output.text}</pre>
+          {:else}
+            <p class="muted">
+              {output.isLive ? 'Nothing yet. Programs often save up what they print.' : 'It is empty.'}
+            </p>
+          {/if}
+        </div>
       </div>
-    </div>
-  {/key}
+    {/key}{/if}
 </div>
 
 <style>

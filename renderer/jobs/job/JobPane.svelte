@@ -2,11 +2,14 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import X from '@lucide/svelte/icons/x';
+  import type { ResultFile } from '../../../core/api/results.ts';
   import type { Job, Submission } from '../../../core/api/submissions.ts';
   import type { JobSetup } from '../../../core/api/watch.ts';
   import { causeOf } from '../../../core/holds/cause.ts';
   import { exitInWords } from '../../../core/log/exit-words.ts';
+  import { dirname } from '../../../core/submit/paths.ts';
   import { perch } from '../../state/bridge.ts';
+  import { computer } from '../../state/computer.ts';
   import { history } from '../../state/history.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
@@ -24,21 +27,29 @@
 
   let job: Job | undefined = $state.raw();
   let setup: JobSetup = $state.raw({ files: [], resumes: false });
+  let returned: ResultFile[] = $state.raw([]);
   $effect(() => {
     let isWanted = true;
     const name = { submission: submission.id, proc };
     void attempt(async () => {
       const page = perch.listJobs({ submission: name.submission, offset: proc, limit: 1 });
-      const [[found], itsSetup] = await Promise.all([page, perch.jobSetup(name)]);
-      if (isWanted) [job, setup] = [found, itsSetup];
+      const [[found], itsSetup, files] = await Promise.all([page, perch.jobSetup(name), perch.listResultFiles(name)]);
+      if (isWanted) [job, setup, returned] = [found, itsSetup, files];
     });
     return () => (isWanted = false);
   });
+
+  /** Once none of its files is in its usual folder, that holds another run's. */
+  function folderOf({ resultsFolder }: Job): string {
+    const here = returned.filter(({ state }) => state !== 'gone');
+    const [nearest] = here.map(({ path }) => dirname(path!, computer.platform)).sort((a, b) => a.length - b.length);
+    return nearest && here.every(({ fate }) => fate !== 'home') ? nearest : resultsFolder;
+  }
 </script>
 
 <section class="card stack" aria-label="Job">
   {#if job}
-    {const { resultsFolder } = $derived(job)}
+    {const resultsFolder = $derived(folderOf(job))}
     {const exit = $derived(exitInWords(job))}
     <header class="row">
       <h2>Job {job.id}</h2>
@@ -51,7 +62,7 @@
         label="Open its folder"
         onclick={() => attempt(() => perch.reveal(resultsFolder))}
       />
-      {#if submission.jobs > 1}
+      {#if history.selected?.jobs !== 1}
         <Button look="subtle" small icon={X} label="Close the job" onclick={() => (history.chosenJobs = [])} />
       {/if}
     </header>
@@ -71,7 +82,12 @@
       {#if job.attempts}<JobFacts {job} resumes={setup.resumes} />{/if}
       {#if job.state === 'running'}<Limits {submission} proc={job.proc} />{/if}
     {/key}
-    {#if job.attempts && (job.state !== 'idle' || exit)}<JobOutput {submission} {job} files={setup.files} />{/if}
+    {#if job.attempts && (job.state !== 'idle' || exit)}<JobOutput
+        {submission}
+        {job}
+        named={setup.files}
+        {returned}
+      />{/if}
   {/if}
 </section>
 

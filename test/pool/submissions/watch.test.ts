@@ -44,6 +44,6 @@ test.skipIf(noPool).for([
 
   if (more) {
     await waitFor(engine, again(engine, submission));
-    expect((await look('stdout')).absent).toContain('out.txt is from another run');
+    expect(await look('stdout')).toMatchObject({ text: 'out\nend\n', path: expect.stringContaining('/Results ') });
   }
 });

@@ -1,4 +1,3 @@
-import { RerunStore } from '../../store/rerun-store.ts';
 import { commit, type Context } from '../step/context.ts';
 import { move } from '../step/states.ts';
 import { fetchResults } from '../results/fetch.ts';
@@ -24,7 +23,6 @@ export async function advance(context: Context): Promise<void> {
     // A scheduler that won't answer is no reason to stop following the log.
     else if (takeTurnToReconcile(context, await follow(context))) await reconcile(context).catch(() => {});
     await judgeJobs(context);
-    new RerunStore(context.database).forgoStaleResults(record.id);
     context.announce();
     // Neither may hold up the other.
     await (record.fetchPaused ? Promise.resolve() : fetchResults(context)).finally(() => removeReplaced(context));

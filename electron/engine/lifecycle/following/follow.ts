@@ -1,12 +1,13 @@
 import { procOf } from '../../../../core/api/clusters.ts';
 import { successCodesIn } from '../../../../core/builders/policy/exit-write.ts';
-import { PerchError, toFailure } from '../../../../core/errors.ts';
+import { toFailure } from '../../../../core/errors.ts';
 import { ClockChange, lastZoneOf, zoneOf, type LogClock } from '../../../../core/log/event-time.ts';
 import { completeLength, EVENT, parseEvents, type LogEvent } from '../../../../core/log/events.ts';
 import { applyEvent } from '../../../../core/log/progress.ts';
 import { EVENT_LOG } from '../../../../core/plan/plan.ts';
 import { readBoolean } from '../../../../core/submit/job-ad/values.ts';
 import type { RemoteEntry } from '../../transport/transport.ts';
+import { stagingGone } from '../step/root.ts';
 import { commit, type Context } from '../step/context.ts';
 import { jobsIn } from '../step/queue.ts';
 import { inspectHolds } from './inspect.ts';
@@ -164,11 +165,7 @@ export async function follow(context: Context): Promise<News> {
   const log = await session.transport.stat(`${record.root}/${EVENT_LOG}`);
   if (!log && !(await session.transport.stat(record.root))) {
     context.setLive(false);
-    throw new PerchError(
-      'folder-missing',
-      'The jobs’ folder on the access point is gone, so Perch can’t follow them or fetch their results.',
-      `If it was moved, put it back at ${record.root}`,
-    );
+    throw stagingGone(record);
   }
   const news = { hasGrown: false, hasComebacks: false };
   const bytes = log?.bytes ?? 0;

@@ -50,8 +50,8 @@ export function holdCalls(tracker: Tracker, database: Database): HoldCalls {
       for (const { procs, example } of groups) {
         const run = runs.get(procs[0]!)!;
         if (run.holdFacts?.failed === undefined) continue;
-        const { plan } = history.jobs.page(run.submission, run.proc, 1)[0]!;
-        example.lastWords = await lastWordsOf(database, history.record(run.submission), plan);
+        const job = history.jobs.page(run.submission, run.proc, 1)[0]!;
+        example.lastWords = await lastWordsOf(database, history.record(run.submission), job);
       }
       return groups;
     },
@@ -81,7 +81,9 @@ export function holdCalls(tracker: Tracker, database: Database): HoldCalls {
       const isForgotten = action === 'remove' && !chosen && history.record(submission).state === 'forgotten';
       return sum([
         isForgotten ? await tracker.act(submission, removeForgotten) : 0,
-        ...(await actOnEach(choice, async (context, procs) => act(context, action, await jobsFor(context, action, procs)))),
+        ...(await actOnEach(choice, async (context, procs) =>
+          act(context, action, await jobsFor(context, action, procs)),
+        )),
       ]);
     },
     raiseAndRelease: async ({ limit, amount, ...choice }) =>

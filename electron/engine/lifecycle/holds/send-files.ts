@@ -6,7 +6,6 @@ import { filled, mapValues } from '../../../../core/plan/late-values.ts';
 import type { Plan } from '../../../../core/plan/plan.ts';
 import { inputEdits } from '../../../../core/plan/restage.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
-import { ResultLedger } from '../../store/submission-results.ts';
 import { commit, type Context } from '../step/context.ts';
 import { InputView } from '../sending/input-view.ts';
 import { check, prepare } from '../sending/prepare.ts';
@@ -22,7 +21,7 @@ async function planAgain({ database, submissions, session, files, record }: Cont
   const kept = record.choices.numbers;
   const numbers = kept && jobs.map(({ proc }) => kept[proc]!);
   const intent = { ...record, choices: { ...record.choices, jobs: jobs.map(({ plan }) => plan.index), numbers, part } };
-  const inputs = new InputView(new ResultLedger(database, record.file), results);
+  const inputs = new InputView({ database, file: record.file, resubmits: record.id }, results);
   const [text, tools] = [submissions.text(record.id), { session, inputs, files }];
   const checked = await check(text, intent, tools, submissions.queue(record.id).lists);
   return prepare(text, intent, tools, checked, `in/r${randomUUID().slice(0, 6)}`);

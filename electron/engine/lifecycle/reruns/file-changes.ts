@@ -5,7 +5,6 @@ import { changesSince } from '../../../../core/plan/changes.ts';
 import { withFacts } from '../../../../core/submit/facts-loop.ts';
 import type { Facts, Need } from '../../../../core/submit/world.ts';
 import { InputView } from '../sending/input-view.ts';
-import { ResultLedger } from '../../store/submission-results.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
 import type { History } from '../step/history.ts';
 import type { Parts, Tracker } from '../step/tracker.ts';
@@ -60,7 +59,7 @@ export async function fileChanges(
   if (text === sent.text && !sent.lists.length) return undefined;
 
   const { submitter } = await sessions.open(tracker.connectionOf(latest));
-  const inputs = new InputView(new ResultLedger(database, record.file), 'undone');
+  const inputs = new InputView({ database, file: record.file, resubmits: latest.id }, 'undone');
   const world = worldFor(record.file, submitter);
   const find = async (needs: Need[]): Promise<Facts> => inputs.filter(refuseUnreadable(await findFacts(needs, files)));
   const { differences, today } = await withFacts(world, (known) => changesSince(sent, text, known), find);

@@ -1,75 +1,173 @@
-import { existsSync, lstatSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { hash } from 'node:crypto';
+import { existsSync, lstatSync, readdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { PerchError, toFailure } from '../../../../core/errors.ts';
-import { ResultLedger, stampOf } from '../../store/submission-results.ts';
+import { isInside } from '../../../../core/submit/paths.ts';
+import type { Platform } from '../../../../core/submit/world.ts';
+import { Clearings } from '../../store/clearings.ts';
+import { FOLDER, Ledger, lookAt, stampOf, stateOf, type Delivered } from '../../store/ledger.ts';
+import type { Result } from '../../store/left-results.ts';
 import { cannotSave } from '../../workspace/file-errors.ts';
 import type { Context } from '../step/context.ts';
-import { leadsOutside } from './leads-outside.ts';
-import { partialFor, removeOtherVersions, RESUME_BYTES } from './partial.ts';
-import { datedFolder, placeInFolder, setAside } from './set-aside.ts';
+import { HIDDEN_PREFIX } from '../step/root.ts';
+import { makeFolder, makeFolderLike, moveFile, placeIn, resultsFolder, setMode } from './aside.ts';
+import { Placing } from './placing.ts';
+import type { Vanished } from './vanished.ts';
 
-/** A file or folder on the access point, and where it belongs on the user's computer. */
-export interface Result {
-  kind: 'file' | 'folder';
-  origin: string;
-  /** Changes when the file does. */
-  version: string;
-  modifiedMs: number;
-  bytes: number;
-  to: string;
-  /** The part of `to` that the submit file gives, where the job chose the rest. */
-  within?: string;
+/** A result, and the job that returned it. */
+export type JobResult = Result & { proc: number };
+
+/** A smaller download starts again. */
+const RESUME_BYTES = 1024 * 1024;
+/** Beyond this, a drive has a clock of its own, as a network share has. */
+const CLOCK_SLACK_MS = 2000;
+
+const short = (text: string): string => hash('sha256', text).slice(0, 12);
+
+/** Whether the part of `path` that the job chose passes through a link that leads out of `folder`. */
+export function leadsOutside(path: string, folder: string): boolean {
+  for (let part = path; part.length > folder.length; part = dirname(part)) {
+    try {
+      if (
+        lstatSync(part).isSymbolicLink() &&
+        !isInside(realpathSync(folder), realpathSync(part), process.platform as Platform)
+      )
+        return true;
+    } catch {
+      // Nothing is there yet, or it can't be written to either.
+    }
+  }
+  return false;
 }
 
 /** Puts a submission's results in the user's folders: each appears whole, and nothing that was there is lost. */
 export class Courier {
+  readonly ledger: Ledger;
   readonly #context: Context;
-  readonly #ledger: ResultLedger;
-  #datedFolder: string | null;
+  readonly #placing: Placing;
+  readonly #clearings: Clearings;
 
   constructor(context: Context) {
     this.#context = context;
-    this.#ledger = new ResultLedger(context.database, context.record.file);
-    this.#datedFolder = context.record.setAside;
+    this.ledger = new Ledger(context.database);
+    this.#placing = new Placing(context, this.ledger);
+    this.#clearings = new Clearings(context.database, context.record.id);
   }
 
-  async deliver(result: Result, onProgress: (bytesDone: number) => void): Promise<void> {
+  async deliver(result: JobResult, onProgress: (bytesDone: number) => void): Promise<void> {
     const folder = result.kind === 'folder' ? result.to : dirname(result.to);
     if (result.within && leadsOutside(folder, result.within)) {
       const message = `${result.to} would be saved through a link that leads out of ${result.within}. Rename or remove the link, then fetch again.`;
       throw new PerchError('result-outside', message);
     }
     try {
-      this.#makeFolder(folder);
-      if (result.kind === 'file' && !this.isHome(result)) await this.#download(result, onProgress);
+      if (result.kind === 'file' && this.isHome(result)) return;
+      const landing = this.#landingOf(result, folder);
+      if (landing === folder) this.#makeFolder(folder, result.kind === 'folder' ? result : undefined);
+      else if (result.kind === 'folder') makeFolder(landing, result.mode);
+      else makeFolderLike(landing, folder);
+      if (result.kind === 'file') await this.#download(result, this.#partialFor(result, landing), onProgress);
     } catch (error) {
       throw cannotSave(result.to, error);
     }
   }
 
-  isHome({ to, origin, version }: Result): boolean {
-    if (!existsSync(to)) return false;
-    const there = this.#ledger.current(to, lstatSync(to, { throwIfNoEntry: false }));
-    return there?.origin === origin && there.version === version;
+  /** Whether this very version has arrived. The user may have edited it since. */
+  isHome(result: Result): boolean {
+    const file = this.ledger.find(this.#context.record.id, this.#originOf(result));
+    return file?.version === result.version && stateOf(file) !== 'gone';
   }
 
-  #makeFolder(folder: string): void {
+  noteUnsaved(result: JobResult): void {
+    const file = this.#describe(result, `${result.bytes} 0`);
+    // The next try must still know an earlier version, which it replaces.
+    if (!this.ledger.find(file.submission, file.origin)?.path)
+      this.ledger.record({ ...file, fate: 'unsaved', path: null });
+  }
+
+  /** False if that was known already. */
+  noteLost(proc: number, { origin, home }: Vanished): boolean {
+    const submission = this.#context.record.id;
+    if (this.ledger.find(submission, origin)?.fate === 'lost') return false;
+    const nothing = { version: '', stamp: '0 0', path: null, original: null, movedBy: null };
+    this.ledger.record({ submission, proc, origin, home, fate: 'lost', ...nothing });
+    return true;
+  }
+
+  /** Removes what has arrived of a result that is not wanted after all. */
+  discard(result: JobResult): void {
+    const partial = this.#partialFor(result, this.#landingOf(result, dirname(result.to)));
+    if (lookAt(partial)) rmSync(partial);
+  }
+
+  #originOf({ origin }: Result): string {
+    return origin.slice(this.#context.record.root.length + 1);
+  }
+
+  #describe(result: JobResult, stamp: string): Omit<Delivered, 'path'> {
+    const { version, to: home, isShared, proc } = result;
+    const run = { submission: this.#context.record.id, proc: isShared ? null : proc };
+    return {
+      ...run,
+      origin: this.#originOf(result),
+      version,
+      stamp,
+      home,
+      fate: 'home',
+      original: null,
+      movedBy: null,
+    };
+  }
+
+  #isSuperseded({ proc, isShared }: JobResult): boolean {
+    return this.#clearings.isSuperseded(isShared ? null : proc);
+  }
+
+  /** The folder to download into. Nothing is written beside a device, nor among a later run's results. */
+  #landingOf(result: JobResult, folder: string): string {
+    const there = lookAt(result.to);
+    const isSpecial = result.kind === 'file' && there && !there.isFile() && !there.isDirectory();
+    return isSpecial || this.#isSuperseded(result) ? placeIn(resultsFolder(this.#context.record), folder) : folder;
+  }
+
+  /** Where a result grows until it is whole. The name is the same at each try, unless the file has changed. */
+  #partialFor({ origin, version, modifiedMs, bytes }: Result, folder: string): string {
+    const state = bytes < RESUME_BYTES ? '' : `.${short(`${version} ${modifiedMs}`)}`;
+    return join(folder, `${HIDDEN_PREFIX}${short(origin)}${state}.part`);
+  }
+
+  /** `returned` is given where the job returned the folder itself. A folder that is there keeps its mode. */
+  #makeFolder(folder: string, returned?: JobResult): void {
     if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() || folder === dirname(folder)) return;
     this.#makeFolder(dirname(folder));
-    const made = { stamp: 'folder', origin: this.#context.record.root, version: '', original: null };
     if (existsSync(folder)) throw Object.assign(new Error(`${folder} is a file`), { code: 'ENOTDIR' });
-    this.#ledger.record(folder, made, () => mkdirSync(folder, { recursive: true }));
+    const onTheWay = { submission: this.#context.record.id, proc: null, origin: folder, version: '', stamp: FOLDER };
+    const made = returned ? this.#describe(returned, FOLDER) : onTheWay;
+    // Recorded first, so that a crash never leaves a result that passes for an input.
+    this.ledger.record({ ...made, home: folder, path: folder, fate: 'home', original: null, movedBy: null });
+    makeFolder(folder, returned?.mode);
   }
 
-  async #download(result: Result, onProgress: (bytesDone: number) => void): Promise<void> {
-    const { session, lease } = this.#context;
-    const partial = partialFor(result);
+  async #download(result: JobResult, partial: string, onProgress: (bytesDone: number) => void): Promise<void> {
+    const { session, lease, record } = this.#context;
     const resume = result.bytes >= RESUME_BYTES;
+    const writable = result.mode === undefined ? undefined : result.mode | 0o600;
     try {
       if (resume) removeOtherVersions(partial);
+      // Nobody may read its beginning who may not read the whole.
+      setMode(partial, writable);
+      writeFileSync(partial, '', { flag: 'a', mode: writable });
       await session.transport.get(result.origin, partial, { signal: lease.signal, onProgress, resume });
       lease.confirm();
-      this.#moveIntoPlace(partial, result);
+      setMode(partial, result.mode ?? statSync(partial).mode & 0o777);
+      const stats = statSync(partial);
+      const ahead = stats.ctimeMs - Date.now();
+      const sentAt = record.createdAt + (Math.abs(ahead) > CLOCK_SLACK_MS ? ahead : 0);
+      const arrival = { from: partial, file: this.#describe(result, stampOf(stats)), sentAt };
+      this.ledger.move(
+        () => this.#placing.movesFor({ ...arrival, isSuperseded: this.#isSuperseded(result) }),
+        moveFile,
+      );
     } catch (error) {
       // What has arrived is kept for the next try, unless it is small, doubtful or in the way on a full disk.
       const isSpoilt = ['disk-full', 'file-changed', 'file-missing'].includes(toFailure(error).code);
@@ -77,30 +175,12 @@ export class Courier {
       throw error;
     }
   }
+}
 
-  /** Synchronous, so that two jobs with a result of the same name take turns. */
-  #moveIntoPlace(partial: string, { to, origin, version }: Result): void {
-    const stats = lstatSync(to, { throwIfNoEntry: false });
-    if (stats?.isDirectory()) throw Object.assign(new Error(`${to} is a folder`), { code: 'EISDIR' });
-    // With nothing there, this may be a second try after a crash that had already set the old file aside.
-    const earlier = stats
-      ? this.#ledger.current(to, stats)
-      : this.#ledger.at(to).find((each) => each.origin === origin);
-    // A log that has grown replaces its own beginning.
-    const place = stats && earlier?.origin !== origin ? placeInFolder(this.#openDatedFolder(), to) : null;
-    const original = earlier ? earlier.original : place;
-    this.#ledger.record(to, { stamp: stampOf(statSync(partial)), origin, version, original }, () => {
-      if (place) setAside(to, place);
-      renameSync(partial, to);
-    });
-  }
-
-  #openDatedFolder(): string {
-    const { record, submissions } = this.#context;
-    if (!this.#datedFolder) {
-      this.#datedFolder = datedFolder(record.file, record.id, new Date());
-      submissions.setDatedFolder(record.id, this.#datedFolder);
-    }
-    return this.#datedFolder;
+function removeOtherVersions(partial: string): void {
+  const own = basename(partial);
+  const start = own.slice(0, own.indexOf('.', 1) + 1);
+  for (const name of readdirSync(dirname(partial))) {
+    if (name !== own && name.startsWith(start)) rmSync(join(dirname(partial), name), { force: true });
   }
 }

@@ -1,68 +1,101 @@
+import { basename, sep } from 'node:path';
 import { PerchError } from '../../../../core/errors.ts';
-import { LeftStore, type Left } from '../../store/left-results.ts';
+import { LeftStore } from '../../store/left-results.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
-import { commit, type Context } from '../step/context.ts';
 import { transferAll } from '../../transport/transfer-all.ts';
-import { Courier, type Result } from './courier.ts';
+import { commit, type Context } from '../step/context.ts';
 import { ProgressMeter } from '../step/progress-meter.ts';
-import { sorterFor, type Sorter } from './returned.ts';
+import { folderMoved, stagingGone } from '../step/root.ts';
+import { Courier, type JobResult } from './courier.ts';
+import { moveEarlierAside, noteSetAside } from './earlier.ts';
+import { missingFolderOf } from './relocate.ts';
+import { sorterFor, type Sorted, type Sorter } from './returned.ts';
 
 /** Jobs are fetched in batches, which bounds memory and lets the count of those that are home rise as it goes. */
 const JOBS_AT_ONCE = 100;
 
 /** Gives, by origin, why some results could not be saved. They hold up no other. */
 export async function deliverAll(
-  { record, host, lease }: Context,
+  context: Context,
   courier: Courier,
-  results: Result[],
-  onHome?: (result: Result) => void,
+  results: JobResult[],
+  onHome?: (result: JobResult) => void,
 ): Promise<Map<string, PerchError>> {
+  const { record, host, lease } = context;
   const total = results.reduce((sum, { bytes }) => sum + bytes, 0);
   const meter = new ProgressMeter(host, record.id, 'down', total);
   const failures = new Map<string, PerchError>();
-  await transferAll(results, async (result) => {
-    try {
-      await meter.measure(result.bytes, (onProgress) => courier.deliver(result, onProgress));
-    } catch (error) {
-      lease.signal.throwIfAborted();
-      if (!(error instanceof PerchError) || error.code === 'connection-lost') throw error;
-      return failures.set(result.origin, error);
-    }
-    return onHome?.(result);
-  });
+  // A folder comes before what is in it, or it would be made without its mode.
+  const depthOf = ({ kind, to }: JobResult): number => (kind === 'folder' ? to.length : Number.MAX_SAFE_INTEGER);
+  await transferAll(
+    results.toSorted((a, b) => depthOf(a) - depthOf(b)),
+    async (result) => {
+      try {
+        await meter.measure(result.bytes, (onProgress) => courier.deliver(result, onProgress));
+      } catch (error) {
+        lease.signal.throwIfAborted();
+        if (!(error instanceof PerchError) || error.code === 'connection-lost') throw error;
+        return failures.set(result.origin, error);
+      }
+      return onHome?.(result);
+    },
+  );
+  noteSetAside(context, courier.ledger);
   return failures;
+}
+
+/** A job that has lost a result is no success, and running it again is the cure. */
+function failForLoss({ jobs, record }: Context, proc: number, home: string): void {
+  const failedBecause = `${home.endsWith(sep) ? 'results' : basename(home)} vanished from the access point`;
+  jobs.advance(record.id, new Map([[proc, undefined]]), (job) =>
+    job.state === 'succeeded' ? { ...job, state: 'failed', isJudged: true, failedBecause } : job,
+  );
 }
 
 /** A job with a result that could not be saved stays due. */
 async function fetchBatch(context: Context, courier: Courier, sort: Sorter, batch: JobRecord[]): Promise<PerchError[]> {
-  const { record, jobs } = context;
-  const sorted = new Map<number, { wanted: Result[]; left: Left[] }>();
+  const { record, jobs, session } = context;
+  const sorted = new Map<number, Sorted>();
+  const refusals: PerchError[] = [];
   // By origin, since jobs share logs.
-  const results = new Map<string, Result>();
+  const results = new Map<string, JobResult>();
   await transferAll(batch, async (job) => {
-    const { wanted, left } = await sort(job);
-    for (const result of wanted) results.set(result.origin, result);
-    sorted.set(job.proc, { wanted, left: left.filter(({ result }) => !courier.isHome(result)) });
+    const own = await sort(job);
+    const missing = own.wanted.length ? missingFolderOf(record, [job]) : undefined;
+    if (missing) return refusals.push(folderMoved(record, missing));
+    for (const result of own.wanted) results.set(result.origin, result);
+    return sorted.set(job.proc, own);
   });
+  // The whole folder may only be out of reach, and can be put back.
+  if (sorted.values().some(({ vanished }) => vanished.length) && !(await session.transport.stat(record.root)))
+    throw stagingGone(record);
 
   const failures = await deliverAll(context, courier, [...results.values()]);
   const store = new LeftStore(context.database, record.id);
   commit(context, () => {
-    for (const [proc, { wanted, left }] of sorted) {
-      store.setForJob(proc, left);
-      if (!wanted.some(({ origin }) => failures.has(origin))) jobs.markFetched(record.id, proc);
+    for (const [proc, { wanted, left, vanished }] of sorted) {
+      store.setForJob(
+        proc,
+        left.filter(({ result }) => !courier.isHome(result)),
+      );
+      const unsaved = wanted.filter(({ origin }) => failures.has(origin));
+      for (const result of unsaved) if (result.kind === 'file') courier.noteUnsaved(result);
+      const [news] = vanished.filter((each) => courier.noteLost(proc, each));
+      if (news) failForLoss(context, proc, news.home);
+      if (!unsaved.length) jobs.markFetched(record.id, proc);
     }
   });
-  return [...failures.values()];
+  return [...refusals, ...failures.values()];
 }
 
 /** Brings home the files of each job that has ended or is held. */
 export async function fetchResults(context: Context): Promise<void> {
+  let failure = moveEarlierAside(context);
   const due = context.jobs.unfetched(context.record.id);
   if (!due.length) return;
+  if (failure) throw failure;
   const courier = new Courier(context);
-  const sort = sorterFor(context, new LeftStore(context.database, context.record.id).rules());
-  let failure: PerchError | undefined;
+  const sort = sorterFor(context, courier.ledger);
   for (let start = 0; start < due.length; start += JOBS_AT_ONCE) {
     const failures = await fetchBatch(context, courier, sort, due.slice(start, start + JOBS_AT_ONCE));
     failure ??= failures[0];

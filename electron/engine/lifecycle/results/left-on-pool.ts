@@ -1,15 +1,11 @@
-import { rm } from 'node:fs/promises';
-import type { Database } from 'better-sqlite3';
-import type { ResultCalls } from '../../../../core/api/results.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import { LeftStore } from '../../store/left-results.ts';
 import { commit, type Context } from '../step/context.ts';
 import { transferAll } from '../../transport/transfer-all.ts';
 import { Courier } from './courier.ts';
 import { deliverAll } from './fetch.ts';
-import { partialFor } from './partial.ts';
-import { removeRoot } from '../step/root.ts';
-import type { Tracker } from '../step/tracker.ts';
+import { jobsWith, missingFolderOf } from './relocate.ts';
+import { folderMoved, removeRoot } from '../step/root.ts';
 
 /** For a submission whose jobs have all ended. Results that wait keep its folder, less the inputs and what is home. */
 export async function removeRootIfFetched({ database, session: { transport }, record }: Context): Promise<void> {
@@ -28,9 +24,12 @@ export async function removeRootIfFetched({ database, session: { transport }, re
   await Promise.allSettled([transport.remove(`${record.root}/in`), prune(`${record.root}/out`)]);
 }
 
-async function fetchLeft(context: Context, ids: number[] | undefined): Promise<void> {
-  const store = new LeftStore(context.database, context.record.id);
+export async function fetchLeft(context: Context, ids: number[] | undefined): Promise<void> {
+  const { database, record, jobs } = context;
+  const store = new LeftStore(database, record.id);
   const idOf = new Map(store.files(ids).map(({ id, result }) => [result, id]));
+  const missing = missingFolderOf(record, jobsWith([...idOf.keys()], jobs, record.id));
+  if (missing) throw folderMoved(record, missing);
   const failures = await deliverAll(context, new Courier(context), [...idOf.keys()], (result) =>
     commit(context, () => store.forget(idOf.get(result)!)),
   );
@@ -41,27 +40,12 @@ async function fetchLeft(context: Context, ids: number[] | undefined): Promise<v
   if (failure) throw failure;
 }
 
-async function discardLeft(context: Context, ids: number[] | undefined): Promise<void> {
+export async function discardLeft(context: Context, ids: number[] | undefined): Promise<void> {
   const store = new LeftStore(context.database, context.record.id);
+  const courier = new Courier(context);
   await transferAll(store.files(ids), async ({ id, result }) => {
     await context.session.transport.remove(result.origin);
-    await rm(partialFor(result), { force: true }).catch(() => {});
+    courier.discard(result);
     commit(context, () => store.forget(id));
   });
-}
-
-/** The results that wait on the access point. */
-export function leftResultCalls(database: Database, tracker: Tracker): ResultCalls {
-  const storeOf = (id: number): LeftStore => new LeftStore(database, tracker.history.record(id).id);
-  const andTidy = (id: number, step: (context: Context) => Promise<void>): Promise<void> =>
-    tracker.act(id, async (context) => {
-      await step(context);
-      if (context.record.state === 'finished') await removeRootIfFetched(context);
-    });
-  return {
-    countLeftResults: async (submission) => storeOf(submission).tally(),
-    listLeftResults: async ({ submission, offset, limit }) => storeOf(submission).page(offset, limit),
-    fetchLeftResults: ({ submission, ids }) => andTidy(submission, (context) => fetchLeft(context, ids)),
-    discardLeftResults: ({ submission, ids }) => andTidy(submission, (context) => discardLeft(context, ids)),
-  };
 }

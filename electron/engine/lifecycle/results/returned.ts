@@ -1,16 +1,18 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { LeftReason } from '../../../../core/api/results.ts';
-import { matcherOf, type FetchRules } from '../../../../core/plan/fetch-rules.ts';
+import { matcherOf } from '../../../../core/plan/fetch-rules.ts';
 import type { PlannedJob } from '../../../../core/plan/plan.ts';
 import { below, homeOf, isNamed, keepApart, namesOf, outermost, type Home } from '../../../../core/plan/results.ts';
 import type { Platform } from '../../../../core/submit/world.ts';
-import type { Left } from '../../store/left-results.ts';
+import { keyOf, type Ledger } from '../../store/ledger.ts';
+import type { Left, Result } from '../../store/left-results.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
 import { transferAll } from '../../transport/transfer-all.ts';
-import type { RemoteEntry, Transport } from '../../transport/transport.ts';
+import type { Transport } from '../../transport/transport.ts';
 import type { Context } from '../step/context.ts';
-import type { Result } from './courier.ts';
-import { leadsOutside } from './leads-outside.ts';
+import { leadsOutside, type JobResult } from './courier.ts';
+import { isLog, vanishedOf, type Vanished } from './vanished.ts';
 import { isCopyOf, listTree, type RemoteFile } from '../../transport/remote-files.ts';
 
 const platform = process.platform as Platform;
@@ -36,35 +38,48 @@ interface Returned {
   home: Home;
 }
 
-/** What HTCondor has put in a job's places, less what is never a result. */
-export async function listMirror({ session: { transport }, record }: Context, job: PlannedJob): Promise<Returned[]> {
+/** All that is in a job's places. */
+async function listPlaces({ session: { transport }, record }: Context, job: PlannedJob): Promise<RemoteFile[]> {
   const lists = outermost(job).map(async ({ there }): Promise<RemoteFile[]> => {
     const path = `${record.root}/${there}`;
     // Only a mirror is sure to be a folder, and asking costs a round trip.
-    const entry =
-      below(there, job.mirror ?? '') === undefined ? await transport.stat(path) : { kind: 'folder' as const };
-    if (entry?.kind === 'folder') return listReturned(transport, path);
-    return entry ? [{ ...(entry as RemoteEntry), path, names: [] }] : [];
+    if (below(there, job.mirror ?? '') !== undefined) return listReturned(transport, path);
+    const entry = await transport.stat(path);
+    return entry?.kind === 'folder' ? listReturned(transport, path) : entry ? [{ ...entry, path, names: [] }] : [];
   });
-  return (await Promise.all(lists)).flat().flatMap((file) => {
+  return (await Promise.all(lists)).flat();
+}
+
+function withHomes({ record }: Context, job: PlannedJob, files: RemoteFile[]): Returned[] {
+  return files.flatMap((file) => {
     const staged = file.path.slice(record.root.length + 1);
     const home = homeOf(job, staged, platform, file.kind === 'folder');
     return home ? { file, staged, home } : [];
   });
 }
 
-const isStreamOrLog = ({ stdout, stderr }: PlannedJob, staged: string): boolean =>
-  staged.startsWith('logs/') || isNamed(stdout, staged) || isNamed(stderr, staged);
+/** What HTCondor has put in a job's places, less what is never a result. */
+export const listMirror = async (context: Context, job: PlannedJob): Promise<Returned[]> =>
+  withHomes(context, job, await listPlaces(context, job));
 
-export type Sorter = (job: JobRecord) => Promise<{ wanted: Result[]; left: Left[] }>;
+const isStreamOrLog = ({ stdout, stderr }: PlannedJob, staged: string): boolean =>
+  isLog(staged) || isNamed(stdout, staged) || isNamed(stderr, staged);
+
+export interface Sorted {
+  wanted: JobResult[];
+  left: Left[];
+  vanished: Vanished[];
+}
+
+export type Sorter = (job: JobRecord) => Promise<Sorted>;
 
 /** Sorts what is in a job's mirror, less the unchanged inputs that would land on themselves. */
-export function sorterFor(context: Context, rules: FetchRules): Sorter {
+export function sorterFor(context: Context, ledger: Ledger): Sorter {
   const { session, record, submissions } = context;
+  const rules = submissions.planPart(record.id, 'fetching');
   const isMatched = matcherOf(rules.patterns);
-  const keyOf = (path: string): string => (platform === 'linux' ? path : path.toLowerCase());
   const uploads = submissions.planPart(record.id, 'uploads').filter(({ isWritable }) => !isWritable);
-  const sent = Map.groupBy(uploads, ({ from, standsFor }) => keyOf(standsFor ?? from));
+  const sent = Map.groupBy(uploads, ({ from }) => keyOf(from));
 
   function reasonToLeave({ file, staged, home }: Returned, job: PlannedJob): LeftReason | undefined {
     if (file.kind !== 'file' && file.kind !== 'folder') return 'link';
@@ -74,9 +89,13 @@ export function sorterFor(context: Context, rules: FetchRules): Sorter {
     return file.kind === 'file' && file.bytes > (rules.largestBytes ?? Infinity) ? 'large' : undefined;
   }
 
-  return async ({ plan: job, progress: { attempts } }) => {
-    const sorted: Awaited<ReturnType<Sorter>> = { wanted: [], left: [] };
-    const placed = (await listMirror(context, job)).map((each) => ({
+  return async (run) => {
+    const { proc, plan: job } = run;
+    const { attempts } = run.progress;
+    const files = await listPlaces(context, job);
+    const vanished = await vanishedOf(context, run, files, ledger.filesOf(record.id, proc));
+    const sorted: Sorted = { wanted: [], left: [], vanished };
+    const placed = withHomes(context, job, files).map((each) => ({
       ...each,
       name: each.staged,
       to: each.home.to,
@@ -84,23 +103,24 @@ export function sorterFor(context: Context, rules: FetchRules): Sorter {
     }));
     await transferAll(keepApart(placed, platform), async (returned) => {
       const { file, staged, home, isFolder, to } = returned;
-      const isLog = staged.startsWith('logs/');
       // condor_submit makes the streams' files, so those of a job that never ran exist, empty.
-      if (!attempts && !file.bytes && !isLog) return;
+      if (!attempts && !file.bytes && !isLog(staged)) return;
       for (const upload of sent.get(keyOf(to)) ?? []) {
-        if (await isCopyOf(session.transport, file, `${record.root}/${upload.to}`)) return;
+        if (existsSync(to) && (await isCopyOf(session.transport, file, `${record.root}/${upload.to}`))) return;
       }
       const result: Result = {
         kind: isFolder ? 'folder' : 'file',
         origin: file.path,
-        version: `${isLog ? 0 : attempts} ${file.bytes}`,
+        version: `${isLog(staged) ? 0 : attempts} ${file.bytes}`,
         modifiedMs: file.modifiedMs,
         bytes: file.kind === 'file' ? file.bytes : 0,
+        mode: session.transport.platform === 'posix' ? file.mode : undefined,
         to,
+        isShared: home.isShared,
         within: home.name ? home.within : undefined,
       };
       const reason = reasonToLeave({ file, staged, home: { ...home, to } }, job);
-      if (!reason) sorted.wanted.push(result);
+      if (!reason) sorted.wanted.push({ ...result, proc });
       else if (!isFolder) sorted.left.push({ name: home.name || basename(to), reason, result });
     });
     return sorted;

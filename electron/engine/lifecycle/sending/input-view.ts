@@ -1,44 +1,52 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Database } from 'better-sqlite3';
 import { PerchError } from '../../../../core/errors.ts';
 import type { Facts } from '../../../../core/submit/world.ts';
-import type { ResultLedger, ResultRecord } from '../../store/submission-results.ts';
-import type { Choices } from '../../store/submission-store.ts';
+import { FOLDER, keyOf, Ledger, stampOf, type Delivered } from '../../store/ledger.ts';
+import { SubmissionStore, type Choices } from '../../store/submission-store.ts';
+import { isDatedFolder } from '../results/aside.ts';
 import { HIDDEN_PREFIX } from '../step/root.ts';
-import { isDatedFolder } from '../results/set-aside.ts';
 
 const isPerchs = (path: string): boolean => basename(path).startsWith(HIDDEN_PREFIX) || isDatedFolder(basename(path));
 
-/** The user's folders without what Perch has put there. Given no ledger, results count as the user's own files. */
-export class InputView {
-  readonly #ledger: ResultLedger | undefined;
-  readonly #undoesRuns: boolean;
+interface Runs {
+  database: Database;
+  file: string;
+  resubmits: number | null;
+}
 
-  constructor(ledger?: ResultLedger, results: Choices['results'] = 'undone') {
-    this.#ledger = results === 'sent' ? undefined : ledger;
+/** The user's folders without what the runs of one submit file have put there. Given none, results count as inputs. */
+export class InputView {
+  readonly #runs: (Runs & { ledger: Ledger }) | undefined;
+  /** What the submission that is run again took as inputs. */
+  readonly #taken: Set<string>;
+  readonly #undoesRuns: boolean;
+  /** What a plan has asked for, and the results that were hidden from it. */
+  readonly #asked = new Set<string>();
+  readonly #hidden = new Set<string>();
+
+  constructor(runs?: Runs, results: Choices['results'] = 'undone') {
+    this.#runs = runs && results !== 'sent' ? { ...runs, ledger: new Ledger(runs.database) } : undefined;
+    const uploads = runs?.resubmits ? new SubmissionStore(runs.database).planPart(runs.resubmits, 'uploads') : [];
+    this.#taken = new Set(uploads.map(({ from }) => keyOf(from)));
     this.#undoesRuns = results === 'undone';
   }
 
-  /** The file to send for `path`: itself, the user's original where a run has changed it, or none. */
-  sourceOf(path: string): string | undefined {
-    // A folder of results is only looked into where the file names it, and then its contents are what is wanted.
-    const isAskedFor = !this.#undoesRuns && this.#resultAt(dirname(path)) && !this.#ownFileAt(dirname(path));
-    return isAskedFor && !isPerchs(path) ? path : this.#ownFileAt(path);
-  }
-
-  /** Leaves the same out of listings, so that `queue matching` makes no job of a result. */
+  /** Leaves results out of listings, so that `queue matching` makes no job of one. */
   filter(facts: Facts): Facts {
     const listing: Facts['listing'] = new Map();
-    const isListed = (path: string): boolean => (this.#undoesRuns ? Boolean(this.sourceOf(path)) : !isPerchs(path));
+    const isListed = (path: string): boolean => (this.#undoesRuns ? Boolean(this.#sourceOf(path)) : !isPerchs(path));
     for (const [folder, entries] of facts.listing) {
       listing.set(folder, entries && entries.filter(({ name }) => isListed(join(folder, name))));
     }
     return { ...facts, listing };
   }
 
-  /** Like `sourceOf`, but it refuses where the user has deleted the original. */
+  /** The file to send for `path`: itself, the user's original where a run has changed it, or none. */
   fileToSend(path: string): string | undefined {
-    const source = this.sourceOf(path);
+    const source = this.#sourceOf(path);
+    this.#asked.add(resolve(path));
     if (!source || source === path || existsSync(source)) return source;
     throw new PerchError(
       'original-missing',
@@ -46,19 +54,37 @@ export class InputView {
     );
   }
 
+  /** The results that a plan, which uploads `sent`, has left out of the folders that it sends. */
+  leftOut(sent: readonly { from: string }[]): string[] {
+    const isSent = new Set(sent.flatMap(({ from }) => [from, dirname(from)]));
+    return [...this.#hidden].filter((path) => this.#asked.has(dirname(path)) && !isSent.has(path)).sort();
+  }
+
+  #sourceOf(path: string): string | undefined {
+    if (isPerchs(path)) return undefined;
+    // A folder of results is only looked into where the file names it, and then its contents are what is wanted.
+    const isAskedFor = !this.#undoesRuns && this.#resultAt(dirname(path)) && !this.#ownFileAt(dirname(path));
+    const source = isAskedFor ? path : this.#ownFileAt(path);
+    if (!source) this.#hidden.add(resolve(path));
+    return source;
+  }
+
   #ownFileAt(path: string): string | undefined {
     if (isPerchs(path)) return undefined;
     const result = this.#resultAt(path);
     if (!result) return path;
-    if (result.stamp === 'folder') {
+    if (result.stamp === FOLDER) {
       return readdirSync(path).some((child) => this.#ownFileAt(join(path, child))) ? path : undefined;
     }
     if (result.original === null) return undefined;
     return this.#undoesRuns ? result.original : path;
   }
 
-  #resultAt(path: string): ResultRecord | undefined {
-    if (!this.#ledger?.at(path).length) return undefined;
-    return this.#ledger.current(path, statSync(path, { throwIfNoEntry: false }));
+  #resultAt(path: string): Delivered | undefined {
+    const result = this.#runs?.ledger.at(path);
+    if (result?.fate !== 'home' || !this.#runs!.ledger.isFrom(result.submission, this.#runs!.file)) return undefined;
+    if (result.submission < (this.#runs!.resubmits ?? 0) && this.#taken.has(keyOf(path))) return undefined;
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats && stampOf(stats) === result.stamp ? result : undefined;
   }
 }

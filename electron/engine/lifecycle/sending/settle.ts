@@ -2,6 +2,7 @@ import type { Clusters } from '../../../../core/api/clusters.ts';
 import { toFailure, type Failure, PerchError } from '../../../../core/errors.ts';
 import { condorFailure } from '../../condor/failures.ts';
 import { databaseError } from '../../store/database-errors.ts';
+import { moveEarlierAside } from '../results/earlier.ts';
 import { commit, type Context } from '../step/context.ts';
 import { claimGuard, readOutcome, type SubmitOutcome } from './guard.ts';
 import type { Launcher } from './launcher.ts';
@@ -85,4 +86,9 @@ export async function settle(context: Context, launcher: Launcher, heard?: Submi
     submissions.setClusters(record.id, outcome);
     move(database, record.id, 'accepted');
   });
+  try {
+    moveEarlierAside(context);
+  } catch {
+    // The jobs are sent all the same, and the next round tries again.
+  }
 }

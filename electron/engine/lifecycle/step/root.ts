@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import { chmod, chown, stat } from 'node:fs/promises';
 import { dirname, posix, win32 } from 'node:path';
-import { toFailure } from '../../../../core/errors.ts';
+import { PerchError, toFailure } from '../../../../core/errors.ts';
 import { isInside } from '../../../../core/submit/paths.ts';
 import type { Platform } from '../../../../core/submit/world.ts';
+import type { SubmissionRecord } from '../../store/submission-store.ts';
 import { transferAll } from '../../transport/transfer-all.ts';
 import type { Transport } from '../../transport/transport.ts';
 import type { Context } from './context.ts';
@@ -78,4 +80,23 @@ export async function removeRoot(transport: Transport, root: string): Promise<vo
   } catch (error) {
     if (toFailure(error).code === 'connection-lost') throw error;
   }
+}
+
+export function folderMoved({ id }: SubmissionRecord, folder: string): PerchError {
+  return new PerchError(
+    'folder-moved',
+    `The folder ${folder} is no longer there. Put it back, or say where it is now: "perch fetch ${id} --folder NEW". Results wait on the access point until then.`,
+  );
+}
+
+/** A local submission's folder goes along when the user's is renamed. */
+export function stagingGone(record: SubmissionRecord): PerchError {
+  const folder = dirname(record.file);
+  if (isInside(folder, record.root, process.platform as Platform) && !existsSync(folder))
+    return folderMoved(record, folder);
+  return new PerchError(
+    'folder-missing',
+    'The jobs’ folder on the access point is gone, so Perch can’t follow them or fetch their results.',
+    `If it was moved, put it back at ${record.root}`,
+  );
 }

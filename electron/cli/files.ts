@@ -1,0 +1,74 @@
+import type { ResultFile } from '../../core/api/results.ts';
+import { awayInWords, fileNoteInWords, leftInWords } from '../../core/plan/left-words.ts';
+import { sizeInWords } from '../../core/words.ts';
+import type { Engine } from '../engine/engine.ts';
+import { readJobs } from './job-numbers.ts';
+import { readCall, submissionNumber, type Result } from './subcommand.ts';
+import { withEngine } from './with-engine.ts';
+
+export interface Homecoming {
+  /** The folder that holds the results. */
+  folder: string;
+  lines: string[];
+  json: object;
+  /** Some results have vanished, or can't be saved. */
+  failed: boolean;
+}
+
+/** What `wait` and `fetch` say of the results that are not where HTCondor would have put them. */
+export async function homecomingOf({ calls }: Engine, submission: number): Promise<Homecoming> {
+  const { folder, away, earlier, replaced } = await calls.whereabouts(submission);
+  const files = away.length ? await calls.listResultFiles({ submission }) : [];
+  const keptApart = files.filter(({ fate, path }) => path && fate !== 'home' && fate !== 'rerun');
+  const lost = away.find(({ fate }) => fate === 'lost');
+  const left = await calls.listLeftResults({ submission, offset: 0, limit: Number.MAX_SAFE_INTEGER });
+  const blocked = left.find(({ reason }) => reason === 'outside');
+  const error = lost
+    ? { code: 'result-gone', message: awayInWords(lost, '') }
+    : blocked && {
+        code: 'result-outside',
+        message: `${blocked.name} can't be saved, since its folder here is a link. Rename the link, then run "perch fetch ${submission}".`,
+      };
+  return {
+    folder,
+    lines: [
+      ...(error ? [error.message] : []),
+      ...away.flatMap((each) => (each.folder ? awayInWords(each, each.folder) : [])),
+      ...earlier.map(earlierInWords),
+      ...(replaced ? [`The files that they replaced are in ${replaced}.`] : []),
+    ],
+    json: {
+      ...(keptApart.length > 0 && { keptApart }),
+      ...(lost && { lost: files.filter(({ fate }) => fate === 'lost') }),
+      ...(error && { error }),
+    },
+    failed: Boolean(error),
+  };
+}
+
+export const earlierInWords = (folder: string): string => `Earlier results have moved to ${folder}.`;
+
+function lineOf(file: ResultFile): string {
+  const facts = [file.job ?? 'all jobs', file.path && sizeInWords(file.bytes)].filter(Boolean).join(', ');
+  return `${file.path ?? (file.name || 'Results')} (${facts}) ${fileNoteInWords(file)}`.trimEnd();
+}
+
+export async function run(args: string[]): Promise<Result> {
+  const { values, positionals } = readCall(args, ['SUBMISSION'], { jobs: { type: 'string' } });
+  const submission = submissionNumber(positionals[0]!);
+  const chosen = values.jobs === undefined ? undefined : new Set<number | null>(readJobs(values.jobs));
+  return withEngine({}, async ({ calls }) => {
+    const files = (await calls.listResultFiles({ submission })).filter(({ proc }) => chosen?.has(proc) ?? true);
+    const { earlier, replaced, missingFolder } = await calls.whereabouts(submission);
+    const lines = [
+      files.map(lineOf).join('\n') || 'No result has come back.',
+      leftInWords(await calls.countLeftResults(submission)),
+      missingFolder &&
+        `${missingFolder} is no longer there. Say where it is now: "perch fetch ${submission} --folder NEW".`,
+    ];
+    return {
+      json: { files, earlierResults: earlier, setAside: replaced ?? earlier[0] ?? null, missingFolder },
+      text: lines.filter(Boolean).join('\n'),
+    };
+  });
+}

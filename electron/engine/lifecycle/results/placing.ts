@@ -1,0 +1,113 @@
+import { readFileSync, type Stats } from 'node:fs';
+import type { Fate } from '../../../../core/api/results.ts';
+import { lookAt, stampOf, stateOf, type Delivered, type Ledger, type Move } from '../../store/ledger.ts';
+import type { Context } from '../step/context.ts';
+import { freePlace, placeIn, replacedFolder, resultsFolder } from './aside.ts';
+
+/** A result that has been downloaded to `from`, and has yet to be given a place. */
+export interface Arrival {
+  from: string;
+  file: Omit<Delivered, 'path'>;
+  /** When its run was sent, by the clock of the drive that it lands on. */
+  sentAt: number;
+  /** Its case has been sent again. */
+  isSuperseded: boolean;
+}
+
+/** Larger files of one name are taken to differ, since the history is locked while they are compared. */
+const COMPARED_BYTES = 8 * 2 ** 20;
+const LONGEST_LABEL = 40;
+
+function haveSameBytes(one: string, other: string): boolean {
+  const bytes = lookAt(one)!.size;
+  return bytes === lookAt(other)!.size && bytes <= COMPARED_BYTES && readFileSync(one).equals(readFileSync(other));
+}
+
+/** A copy keeps its old time of writing, but not that of its last change. A time in the future says nothing. */
+export function hasChangedSince(time: number, { ctimeMs, mtimeMs }: Stats): boolean {
+  return ctimeMs > time || (mtimeMs > time && mtimeMs <= Date.now());
+}
+
+/** Decides where results go, and what makes way for them. The outcome does not depend on the order of arrival. */
+export class Placing {
+  readonly #context: Context;
+  readonly #ledger: Ledger;
+
+  constructor(context: Context, ledger: Ledger) {
+    this.#context = context;
+    this.#ledger = ledger;
+  }
+
+  movesFor(arrival: Arrival): Move[] {
+    const { from, file } = arrival;
+    // A log that has grown, or a second attempt's result, replaces its own earlier version wherever that is.
+    const own = this.#ledger.find(file.submission, file.origin);
+    if (own && stateOf(own) === 'intact') {
+      const { path, ...kept } = own;
+      return [{ from, to: path!, file: { ...kept, stamp: file.stamp, version: file.version } }];
+    }
+    const namesake = this.#ledger.namesake(file, ['home', 'rerun', 'newer', 'edited', 'special']);
+    if (namesake && stateOf(namesake) === 'intact') return this.#part(arrival, namesake);
+    if (namesake || this.#ledger.namesake(file, ['shared-name'])) return [this.#toJobFolder(from, file)];
+    return arrival.isSuperseded ? [this.#toRunFolder(from, file, 'rerun')] : this.#toHome(arrival);
+  }
+
+  #toHome({ from, file, sentAt }: Arrival): Move[] {
+    const { record } = this.#context;
+    const { home } = file;
+    if (this.#ledger.hasNewer(file)) return [this.#toRunFolder(from, file, 'newer')];
+    const arrive = (original: string | null): Move => ({ from, to: home, file: { ...file, original } });
+    const replaced = placeIn(replacedFolder(record), home);
+    const stats = lookAt(home);
+    // This may be a second try after a crash that had already set the user's file aside.
+    if (!stats) return [arrive(lookAt(replaced)?.isFile() ? replaced : null)];
+    if (stats.isDirectory()) throw Object.assign(new Error(`${home} is a folder`), { code: 'EISDIR' });
+    if (!stats.isFile()) return [this.#toRunFolder(from, file, 'special')];
+
+    const there = this.#ledger.at(home);
+    if (there?.stamp !== stampOf(stats)) {
+      if (hasChangedSince(sentAt, stats)) return [this.#toRunFolder(from, file, 'edited')];
+      const to = freePlace(replaced);
+      return [{ from: home, to, file: there && { ...there, fate: 'newer' } }, arrive(to)];
+    }
+    const makeWay = this.#toRunFolder(home, { ...there, movedBy: record.id }, 'newer');
+    // To this submit file, the result of another is a file of the user's.
+    return [makeWay, arrive(this.#ledger.isFrom(there.submission, record.file) ? there.original : makeWay.to)];
+  }
+
+  /** Two jobs return one name. Neither gets it, unless their files are the same: then the first job does. */
+  #part({ from, file }: Arrival, namesake: Delivered): Move[] {
+    const { home, original, path, fate, proc } = namesake;
+    const bound = new Set<string>();
+    const [newcomer, other] = [this.#toJobFolder(from, file, bound), this.#toJobFolder(path!, namesake, bound)];
+    if (fate !== 'home') return [other, newcomer];
+    if (haveSameBytes(from, home))
+      return (proc ?? -1) <= (file.proc ?? -1) ? [newcomer] : [other, { from, to: home, file: { ...file, original } }];
+    if (original === null || !lookAt(original)) return [other, newcomer];
+    const restored = this.#ledger.at(original);
+    return [
+      other,
+      newcomer,
+      { from: original, to: home, file: restored && { ...restored, fate: 'home', movedBy: null } },
+    ];
+  }
+
+  #toRunFolder(from: string, file: Arrival['file'], fate: Fate): Move {
+    if (this.#ledger.namesake(file, ['shared-name'])) return this.#toJobFolder(from, file);
+    const folder = resultsFolder(this.#context.submissions.find(file.submission)!);
+    return { from, to: freePlace(placeIn(folder, file.home)), file: { ...file, fate } };
+  }
+
+  #toJobFolder(from: string, file: Arrival['file'], bound?: Set<string>): Move {
+    const { submissions, jobs } = this.#context;
+    const record = submissions.find(file.submission)!;
+    const plan = file.proc === null ? undefined : jobs.page(record.id, file.proc, 1)[0]!.plan;
+    const label = [...(plan?.label ?? '')]
+      .slice(0, LONGEST_LABEL)
+      .join('')
+      .replace(/[\\/<>:"|?*\p{Cc}]/gu, '_');
+    const name = !plan ? 'All jobs' : /^Job \d+$/.test(label) ? label : `Job ${plan.index} (${label})`;
+    const to = freePlace(placeIn(resultsFolder(record), file.home, name), bound);
+    return { from, to, file: { ...file, fate: 'shared-name', original: null } };
+  }
+}

@@ -1,0 +1,188 @@
+import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { readRemoteText } from '../../../electron/engine/transport/remote-files.ts';
+import { command } from '../../support/command.ts';
+import { localConnection, sshConnection, testEngine } from '../../support/engine.ts';
+import { noPool, poolCommand } from '../../support/testbed.ts';
+import { again, job, run, waitFor } from './support.ts';
+
+async function setUp({ expect, onTestFinished }) {
+  const engine = await testEngine();
+  onTestFinished(() => engine.close());
+  const rootOf = ({ id }) => engine.submissions.tracker.history.record(id).root;
+  return {
+    engine,
+    rootOf,
+    perch: command('out/cli.js', { PERCH_HOME: engine.home }),
+    output: ({ id }) => engine.calls.jobOutput({ submission: id, proc: 0, source: 'stdout' }),
+    /** Waits for its jobs without fetching anything. */
+    async ended(submission) {
+      const { transport } = await engine.sessions.open(engine.connections.get(submission.connection));
+      const log = () => readRemoteText(transport, `${rootOf(submission)}/events.log`);
+      await expect
+        .poll(async () => (await log()).match(/^005 /gm)?.length, { timeout: 120_000, interval: 300 })
+        .toBe(submission.jobs);
+    },
+  };
+}
+
+const resultsOf = (made, { id }) =>
+  made.list().find((name) => new RegExp(`^Results .* \\(submission ${id}\\)$`).test(name));
+
+describe.skipIf(noPool).concurrent('every file belongs to one run', { timeout: 400_000 }, () => {
+  test.for(['ssh', 'local'])('over %s, modes are kept, and a listed input is returned', async (kind, context) => {
+    const { engine } = await setUp(context);
+    const solver = job(
+      'mkdir -m 750 out; echo 1 | tee key tool out/x; chmod 600 key; chmod 4755 tool; chmod 444 out/x',
+      'initialdir = case\ntransfer_input_files = ../mesh, deck\ntransfer_output_files = key, tool, out, mesh, deck\nqueue',
+      { mesh: 'shared', 'case/deck': 'own' },
+    );
+    const deck = statSync(solver.path('case/deck')).ino;
+    const done = await run(engine, solver.request(kind === 'ssh' ? sshConnection : localConnection));
+    const modes = ['key', 'tool', 'out', 'out/x'].map((name) => statSync(solver.path(`case/${name}`)).mode & 0o7777);
+    expect(modes).toEqual([0o600, 0o755, 0o750, 0o444]);
+    expect([solver.read('case/mesh'), statSync(solver.path('case/deck')).ino]).toEqual(['shared', deck]);
+    const files = await engine.calls.listResultFiles({ submission: done.id, proc: 0 });
+    expect(files.map(({ name }) => name)).toEqual(['key', 'mesh', 'out/x', 'tool']);
+  });
+
+  test("a rerun moves its case's results aside together, but not an input, an edit or another case's", async (context) => {
+    const { engine, output, perch } = await setUp(context);
+    const solver = job(
+      'echo "load $(cat load)"; grep -q bad load && exit 1; mkdir plots; cat load | tee stress.csv plots/p notes ckpt',
+      'initialdir = $(case)\ntransfer_input_files = load\ntransfer_output_files = ./\noutput = out.txt\nqueue case in (a, b)',
+      { 'a/load': '1', 'b/load': '2' },
+    );
+    const first = await run(engine, solver.request(sshConnection));
+    const before = solver.list('b');
+    writeFileSync(solver.path('a/notes'), 'my remarks');
+    writeFileSync(solver.path('a/load'), 'bad');
+    const { text } = solver.request(sshConnection);
+    const { transport } = await engine.sessions.open(sshConnection);
+    vi.spyOn(transport, 'write').mockRejectedValueOnce(new Error('No room.'));
+    const refused = await again(engine, first, { only: [0] });
+    expect([refused.state, resultsOf(solver, first)]).toEqual(['not-sent', undefined]);
+
+    const second = await again(engine, first, { only: [0], text: text.replace('= load', '= load, ckpt') });
+    const aside = resultsOf(solver, first);
+    expect(solver.list('a')).toEqual(['ckpt', 'load', 'notes']);
+    expect(solver.list(`${aside}/a`)).toEqual(['out.txt', 'plots', 'run.sh', 'stress.csv']);
+    expect(await waitFor(engine, second)).toMatchObject({ counts: { failed: 1 }, setAside: solver.path(aside) });
+    expect([solver.list('a'), solver.list('b')]).toEqual([['ckpt', 'load', 'notes', 'out.txt', 'run.sh'], before]);
+    expect(await output(first)).toMatchObject({ text: 'load 1\n', path: solver.path(`${aside}/a/out.txt`) });
+    expect(await output(second)).toMatchObject({ text: 'load bad\n' });
+    rmSync(solver.path(`${aside}/a/plots/p`));
+    expect(perch(['files', `${first.id}`, '--jobs', '0', '--json']).json.files).toMatchObject([
+      { name: 'ckpt', state: 'intact', fate: 'home' },
+      { name: 'notes', state: 'edited' },
+      { name: 'out.txt', state: 'intact', fate: 'rerun' },
+      { name: 'plots/p', state: 'gone' },
+      { name: 'run.sh' },
+      { name: 'stress.csv', path: solver.path(`${aside}/a/stress.csv`) },
+    ]);
+
+    // A new Submit starts afresh too, since each case has a folder of its own.
+    writeFileSync(solver.path('job.sub'), text.replace('= load', '= ./'));
+    const sent = perch(['submit', solver.path('job.sub'), '--connection', sshConnection.name, '--json']);
+    expect(sent.json.leftOut).toEqual(expect.arrayContaining(['b/plots', 'b/stress.csv'].map(solver.path)));
+    expect(sent.stderr).toMatch(/a\/ckpt, .* are not sent, since an earlier run made them/);
+    expect(solver.list('b')).toEqual(['load']);
+    await engine.submissions.wait(sent.json.submission);
+  });
+
+  test('an older run displaces neither a newer result nor a corrected input', async (context) => {
+    const { engine, output, perch, ended } = await setUp(context);
+    const solver = job(
+      'echo $1; echo $1 >> deck',
+      'arguments = lift\ntransfer_input_files = deck\noutput = out.txt\nqueue',
+      {
+        deck: 'first\n',
+      },
+    );
+    const request = solver.request(sshConnection);
+    const lift = await engine.calls.submit(request);
+    writeFileSync(solver.path('deck'), 'corrected\n');
+    const text = request.text.replace('lift', 'drag').replace('= deck', '= run.sh\ntransfer_output_files = ""');
+    const drag = await run(engine, solver.request(sshConnection, { file: solver.path('drag.sub'), text }));
+    await ended(lift);
+    const { status, stdout } = perch(['wait', `${lift.id}`]);
+    expect([status, stdout]).toEqual([0, expect.stringMatching(/You changed deck after.*\n.*A newer run/)]);
+    const aside = resultsOf(solver, lift);
+    const texts = ['deck', 'out.txt', `${aside}/deck`, `${aside}/out.txt`].map(solver.read);
+    expect(texts).toEqual(['corrected\n', 'drag\n', 'first\nlift\n', 'lift\n']);
+    expect([(await output(lift)).text, (await output(drag)).text]).toEqual(['lift\n', 'drag\n']);
+    writeFileSync(solver.path('out.txt'), 'by hand');
+    expect((await output(drag)).absent).toContain('has been changed since it came back');
+  });
+
+  test('a run that ends after its rerun was sent keeps all its files apart, as do jobs that share a name', async (context) => {
+    const { engine, perch } = await setUp(context);
+    const solver = job('echo $1 > result.txt; touch only-$1', 'arguments = $(load)\nqueue load in (10, 20)');
+    const first = await engine.calls.submit(solver.request(sshConnection));
+    const second = await waitFor(engine, again(engine, first));
+    await engine.submissions.wait(first.id);
+    const [older, newer] = [first, second].map((each) => resultsOf(solver, each));
+    expect(solver.list()).toEqual([older, newer, 'job.sub', 'only-10', 'only-20', 'run.sh']);
+    expect(solver.list(older)).toEqual(['Job 0 (10)', 'Job 1 (20)', 'only-10', 'only-20']);
+    const { keptApart } = perch(['wait', `${second.id}`, '--json']).json;
+    expect(keptApart.map(({ job, fate, path }) => [job, fate, readFileSync(path, 'utf8')])).toEqual([
+      ['10', 'shared-name', '10\n'],
+      ['20', 'shared-name', '20\n'],
+    ]);
+    expect(perch(['wait', `${second.id}`]).stdout).toContain(
+      'Several jobs returned a file of one name, such as result.txt',
+    );
+  });
+
+  test('a result that vanished on the access point fails its job', async (context) => {
+    const { engine, perch, rootOf, ended } = await setUp(context);
+    const lines =
+      'arguments = $(Process)\noutput = $(Process).out\nqueue 4\ntransfer_output_files = r$(Process)\nqueue 2';
+    const solver = job('echo $1 > r$1; echo done', lines);
+    const sent = await engine.calls.submit(solver.request(sshConnection));
+    await ended(sent);
+    const vanish = 'rm -r out/1; find . -name r2 -delete -o -name 3.out -delete -o -name r4 -delete';
+    poolCommand('ssh', `cd ${rootOf(sent)}; ${vanish}`);
+    const { status, json } = perch(['wait', `${sent.id}`, '--json']);
+    expect([status, json]).toMatchObject([1, { succeeded: 2, failed: 4, error: { code: 'result-gone' } }]);
+    expect(json.lost.map(({ proc, name }) => [proc, name])).toEqual([
+      [1, ''],
+      [2, ''],
+      [3, '3.out'],
+      [4, 'r4'],
+    ]);
+    expect(perch(['wait', `${sent.id}`]).stdout).not.toContain('results are in');
+    expect(perch(['fetch', `${sent.id}`]).status).toBe(1);
+    expect(['r0', 'r3', 'r5'].map(solver.read)).toEqual(['0\n', '3\n', '5\n']);
+  });
+
+  test.for(['ssh', 'local'])(
+    'over %s, a renamed folder is asked for, and the history follows it',
+    async (kind, context) => {
+      const { engine, perch, ended, output } = await setUp(context);
+      const solver = job('cat load', 'initialdir = case\ntransfer_input_files = load\noutput = out.txt\nqueue', {
+        'case/load': '1',
+      });
+      const first = await run(engine, solver.request(kind === 'ssh' ? sshConnection : localConnection));
+      writeFileSync(solver.path('case/load'), '2');
+      const second = await again(engine, first);
+      await ended(second);
+      const renamed = `${solver.folder} v2`;
+      renameSync(solver.folder, renamed);
+      context.onTestFinished(() => rmSync(renamed, { recursive: true }));
+      const asked = perch(['wait', `${second.id}`, '--json']);
+      expect([asked.status, asked.json.error.code, existsSync(solver.folder)]).toEqual([1, 'folder-moved', false]);
+      await expect(again(engine, first)).rejects.toMatchObject({ code: 'folder-moved' });
+
+      expect(perch(['fetch', `${second.id}`, '--folder', renamed]).status).toBe(0);
+      expect(await output(second)).toMatchObject({ text: '2', path: join(renamed, 'case/out.txt') });
+      expect(await output(first)).toMatchObject({ text: '1', path: expect.stringContaining(basename(renamed)) });
+      expect(await waitFor(engine, again(engine, second))).toMatchObject({
+        file: join(renamed, 'job.sub'),
+        counts: { succeeded: 1 },
+      });
+      expect([(await output(second)).text, existsSync(solver.folder)]).toEqual(['2', false]);
+    },
+  );
+});
