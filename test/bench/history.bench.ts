@@ -28,8 +28,7 @@ function store({ submissions: { tracker } }, root, jobs) {
     values: {},
     folder: root,
     inputs: [],
-    programNames: [],
-    remaps: [],
+    places: [],
   });
   const plan = { commands: {}, folders: [], uploads: [], jobs: Array.from({ length: jobs }, (_, index) => job(index)) };
   const intent = {
