@@ -14,28 +14,30 @@ export const isLayering = ({ first, second }: Collision): boolean =>
 
 /** Finds inputs that would replace each other in a job's working folder, which on Windows ignores letter case. */
 export class Collisions {
-  readonly #indexes = new Map<Parcel, { byName: ByName; collisions: Collision[] }>();
+  readonly #indexes = new Map<string, { byName: ByName; collisions: Collision[] }>();
 
   among(parcels: readonly Parcel[]): Collision[] {
-    if (!parcels.length) return [];
-    // A large folder that every job of a sweep shares is indexed once, not once per job.
-    const largest = parcels.reduce((a, b) => (b.arrivals.length > a.arrivals.length ? b : a));
-    const { byName, collisions } = remembered(this.#indexes, largest, () => {
+    // The large parcels that every job of a sweep shares are indexed once, not once per job.
+    const { large = [], small = [] } = Object.groupBy(parcels, ({ arrivals }) =>
+      arrivals.length > 50 ? 'large' : 'small',
+    );
+    const { byName, collisions } = remembered(this.#indexes, large.map(({ listed }) => listed).join(), () => {
       const seen: ByName = new Map();
-      return { byName: seen, collisions: this.#add(largest.arrivals, seen) };
+      return { byName: seen, collisions: this.#add(large, seen) };
     });
-    const rest = parcels.filter((parcel) => parcel !== largest).flatMap((parcel) => parcel.arrivals);
-    return [...collisions, ...this.#add(rest, new Map(), byName)];
+    return [...collisions, ...this.#add(small, new Map(), byName)];
   }
 
-  #add(arrivals: readonly Arrival[], seen: ByName, others?: ByName): Collision[] {
-    return arrivals.flatMap((second) => {
-      const key = second.name.toLowerCase();
-      const first = seen.get(key) ?? others?.get(key);
-      seen.set(key, second);
-      const merges = first?.kind === 'folder' && second.kind === 'folder';
-      return first && !merges && first.source !== second.source ? { first, second } : [];
-    });
+  #add(parcels: readonly Parcel[], seen: ByName, others?: ByName): Collision[] {
+    return parcels
+      .flatMap(({ arrivals }) => arrivals)
+      .flatMap((second) => {
+        const key = second.name.toLowerCase();
+        const first = seen.get(key) ?? others?.get(key);
+        seen.set(key, second);
+        const merges = first?.kind === 'folder' && second.kind === 'folder';
+        return first && !merges && first.source !== second.source ? { first, second } : [];
+      });
   }
 }
 

@@ -7,6 +7,7 @@ import { basename, isAbsolute, isInside, normalize, relative } from '../submit/p
 import type { FileStat } from '../submit/world.ts';
 import { listInWords } from '../words.ts';
 import { Collisions, collisionInWords, isLayering } from './collisions.ts';
+import type { PlannedJob } from './plan.ts';
 import { ROOT, wayTo, type Draft, type Planner } from './planner.ts';
 import { allowedPlatforms } from './platforms.ts';
 import { returnsWholeFolder } from './results.ts';
@@ -47,27 +48,29 @@ const keepsFolders = (job: ExpandedJob): boolean =>
 export class Inputs {
   readonly #planner: Planner;
   readonly #collisions = new Collisions();
-  /** By whether folders are kept. Jobs that name a file in the same way have the same InputFile. */
-  readonly #entries = [new Map<InputFile, Entry>(), new Map<InputFile, Entry>()];
-  readonly #lists = [new Map<readonly InputFile[], Entry[]>(), new Map<readonly InputFile[], Entry[]>()];
+  readonly #entries = new Map<string, Entry>();
+  /** By whether folders are kept. */
+  readonly #runs = [0, 1].map(() => new Map<readonly InputFile[], Entry[]>());
   readonly #variants = new Map<string, Parcel | null>();
-  readonly #jobs: { draft: Draft; own: Entry[]; list: Entry[] }[] = [];
+  readonly #jobs: { job: ExpandedJob; planned: PlannedJob; own: Entry[]; runs: Entry[][] }[] = [];
 
   constructor(planner: Planner) {
     this.#planner = planner;
   }
 
-  add(draft: Draft): void {
-    const { job, files } = draft;
+  add({ job, files, planned }: Draft): void {
     const own = [files.executable, files.stdin].flatMap((file) =>
       file?.sent ? this.#find(job, { ...file, contentsOnly: false }, false) : [],
     );
     const keeps = keepsFolders(job);
-    const entries = this.#entries[Number(keeps)]!;
-    const find = (file: InputFile): Entry =>
-      entries.get(file) ?? remembered(entries, file, () => this.#find(job, file, keeps && file.command === LIST));
-    const list = remembered(this.#lists[Number(keeps)]!, files.inputs, () => files.inputs.map(find));
-    this.#jobs.push({ draft, own, list });
+    const entryOf = (file: InputFile): Entry => {
+      const find = (): Entry => this.#find(job, file, keeps && file.command === LIST);
+      const key = [keeps, file.command, file.written, file.path].join('\0');
+      return dependsOnMachine(file.written) ? find() : remembered(this.#entries, key, find);
+    };
+    const runs = files.inputRuns.map((run) => remembered(this.#runs[Number(keeps)]!, run, () => run.map(entryOf)));
+    this.#jobs.push({ job, planned, own, runs });
+    delete planned.values[LIST];
   }
 
   /** A job of the local or scheduler universe is sent no files. It reads them from its folder, so all of that goes. */
@@ -84,24 +87,26 @@ export class Inputs {
       if (parcel?.fault) this.#planner.refuse(job, 'unreadable-folder', 'universe', parcel.fault);
       planned.inputs.push(...(parcel?.inputs ?? []));
     }
-    delete planned.values[LIST];
     const { executable } = files;
     const program = executable?.sent && isInFolder(executable.path) && disk.stat(executable.path!);
     if (program) staging.markAsProgram((planned.values.executable = stagedOf(program.path)));
-    this.add({ ...draft, files: { ...files, executable: program ? undefined : executable, inputs: [] } });
+    this.add({ ...draft, files: { ...files, executable: program ? undefined : executable, inputRuns: [] } });
   }
 
   /** Call it once every job has been added. */
   lay(): void {
-    const lists = new Set(this.#jobs.map(({ list }) => list));
-    this.#bundle(lists);
-    const laid = new Map<Entry[], Entry[]>();
-    for (const { draft, own, list } of this.#jobs) {
-      const listed = remembered(laid, list, () => {
-        const seen = new Set<Bundle>();
-        return list.filter(({ bundle }) => !bundle?.parcel || (!seen.has(bundle) && seen.add(bundle)));
-      });
-      this.#point(draft, [...own, ...listed]);
+    const runs = new Set(this.#jobs.flatMap((each) => each.runs));
+    this.#bundle(runs);
+    const shortened = new Map<Entry[], Entry[]>();
+    for (const run of runs) {
+      const seen = new Set<Bundle>();
+      shortened.set(
+        run,
+        run.filter(({ bundle }) => !bundle?.parcel || (!seen.has(bundle) && seen.add(bundle))),
+      );
+    }
+    for (const { job, planned, own, runs } of this.#jobs) {
+      this.#point(job, planned, [...own, ...runs.flatMap((run) => shortened.get(run)!)]);
     }
   }
 
@@ -147,16 +152,16 @@ export class Inputs {
     );
   }
 
-  /** Each list parts the bundles that it has only some of. So does a folder, since its files may replace others. */
-  #bundle(lists: ReadonlySet<Entry[]>): void {
+  /** Each run parts the bundles that it has only some of. So does a folder, since its files may replace others. */
+  #bundle(runs: ReadonlySet<Entry[]>): void {
     const files = new Set<Entry>();
-    for (const list of lists) {
+    for (const run of runs) {
       let parted = new Map<Bundle | undefined, Bundle>();
-      for (const entry of list) {
+      for (const entry of run) {
         if (entry.named?.found.kind !== 'file' || entry.file.command !== LIST) parted = new Map();
         else {
           if (!entry.bundle) files.add(entry);
-          entry.bundle = parted.get(entry.bundle) ?? remembered(parted, entry.bundle, () => ({ members: [] }));
+          entry.bundle = remembered(parted, entry.bundle, () => ({ members: [] }));
         }
       }
     }
@@ -176,7 +181,7 @@ export class Inputs {
     return { listed: file.written, inputs: [], arrivals };
   }
 
-  #point({ job, planned }: Draft, entries: readonly Entry[]): void {
+  #point(job: ExpandedJob, planned: PlannedJob, entries: readonly Entry[]): void {
     const planner = this.#planner;
     const { values } = planned;
     // preserve_relative_paths would try to keep the folders of a relative path.

@@ -1,6 +1,7 @@
 import { remembered } from '../remember.ts';
 import { parseExpression } from '../classad/parse.ts';
 import type { ExpandedJob } from './expand.ts';
+import { InputLists } from './input-lists.ts';
 import { settledName } from './job-numbers.ts';
 import { isAbsolute, isUrl, resolve } from './paths.ts';
 import { commandValue, readBoolean, splitList, unquoted } from './job-ad/values.ts';
@@ -46,8 +47,10 @@ export interface JobFiles {
   stdout?: MovedFile;
   stderr?: MovedFile;
   log?: JobFile;
-  /** transfer_input_files, then a container image, jar files, plugins and credentials. Jobs may share the list. */
+  /** transfer_input_files, then a container image, jar files, plugins and credentials. */
   inputs: readonly InputFile[];
+  /** The same, in pieces. Jobs that name the same files mostly have the very same piece. */
+  inputRuns: readonly (readonly InputFile[])[];
   /** transfer_output_files as the job names them. Undefined means every new file. */
   outputs: string[] | undefined;
   remaps: Remap[];
@@ -138,29 +141,8 @@ export const credentialCommands = ['x509userproxy', 'scitokens_file'];
 
 type Locator = (command: string, written: string) => JobFile;
 
-/** The inputs that the jobs of a sweep name, so that thousands of shared ones are worked out once, not once a job. */
-class InputCache {
-  readonly #files = new Map<string, { climbs: string; byStart: Map<string, InputFile> }>();
-  #last: { text: string; folder: string; files: InputFile[] } | undefined;
-
-  list(text: string, folder: string, world: World, find: (written: string) => InputFile): InputFile[] {
-    if (this.#last?.text === text && this.#last.folder === folder) return this.#last.files;
-    const starts = new Map<string, string>();
-    const files = (fileList(text, world.submitter) ?? []).map((written) => {
-      if (dependsOnMachine(written)) return find(written);
-      const { climbs, byStart } = remembered(this.#files, written, () => ({
-        climbs: isAbsolute(written) ? '/' : /^(?:\.\.[\\/])*/.exec(written)![0],
-        byStart: new Map(),
-      }));
-      const start = remembered(starts, climbs, () => resolve(folder, climbs, world.platform));
-      return remembered(byStart, start, () => find(written));
-    });
-    if (!dependsOnMachine(text)) this.#last = { text, folder, files };
-    return files;
-  }
-}
-
-const inputCaches = new WeakMap<World, InputCache>();
+/** As condor_submit sees them, and as the job has them. */
+const inputLists = [0, 1].map(() => new WeakMap<World, InputLists<InputFile[]>>());
 
 function readFiles(job: ExpandedJob, world: World, asQueued: boolean): JobFiles {
   const { submitter, platform } = world;
@@ -192,11 +174,13 @@ function readFiles(job: ExpandedJob, world: World, asQueued: boolean): JobFiles 
   });
   const inputs = (command: string, names: string[] = []): InputFile[] => names.map((name) => input(command, name));
 
-  const cache = asQueued && !startsElsewhere ? remembered(inputCaches, world, () => new InputCache()) : undefined;
-  const list = valueOf('transfer_input_files');
-  const listed =
-    cache?.list(list ?? '', folder, world, (written) => input('transfer_input_files', written)) ??
-    inputs('transfer_input_files', fileList(list, submitter));
+  const list = valueOf('transfer_input_files') ?? '';
+  const lists = remembered(inputLists[Number(asQueued)]!, world, () => new InputLists<InputFile[]>(platform));
+  const runs = lists.read(
+    list === '""' || hasFeature(submitter, 'quotedFileLists') ? unquoted(list) : list,
+    startsElsewhere ? start! : folder,
+    (names) => inputs('transfer_input_files', names),
+  );
   const jars = universeOf(job, submitter) === 'java' ? commandValue(job, 'jar_files', 'JarFiles') : undefined;
   const others = [
     ...inputs('container_image', sentImage(job, submitter)),
@@ -217,7 +201,8 @@ function readFiles(job: ExpandedJob, world: World, asQueued: boolean): JobFiles 
     stdout: stream('output', 'stdout'),
     stderr: stream('error', 'stderr'),
     log: log === undefined || (asQueued && isNullDevice(log)) ? undefined : locate('log', log),
-    inputs: others.length ? [...listed, ...others] : listed,
+    inputs: ([] as InputFile[]).concat(...runs, others),
+    inputRuns: others.length ? [...runs, others] : runs,
     outputs: fileList(valueOf('transfer_output_files'), submitter),
     remaps: parseRemaps(valueOf('transfer_output_remaps') ?? '').map(({ name, to }) => {
       const file = locate('transfer_output_remaps', to);

@@ -1,4 +1,6 @@
 import { isNullDevice } from '../../submit/job-files.ts';
+import { InputLists } from '../../submit/input-lists.ts';
+import { unquoted } from '../../submit/job-ad/values.ts';
 import { isUrl } from '../../submit/paths.ts';
 import { isOnThisComputer } from '../../submit/job-ad/disk.ts';
 import { fileValue, isFalse, listed } from '../job/commands.ts';
@@ -13,7 +15,7 @@ export interface Use {
   start: string;
 }
 
-const LISTS_KEPT = 1000;
+const LONG_LIST = 100;
 
 /** For each command, every place on this computer that any job names in it. */
 export const usedBy = oncePerSubject((subject) => {
@@ -24,18 +26,23 @@ export const usedBy = oncePerSubject((subject) => {
     const startsBesideFile = command === 'executable' || command === 'initialdir';
     const switchedBy = `transfer_${command}`;
     const canBeOff = command === 'executable' || command === 'input';
-    /** Values already taken apart, each with the folder that it started from. */
-    const seen = new Map<string, string>();
+    const lists = new InputLists<boolean>(world.platform);
     visitJobs(subject, [command], (job, initialDir) => {
       const start = startsBesideFile ? '' : initialDir;
       const value = fileValue(job, command);
-      if (!value || seen.get(value) === start || (canBeOff && isFalse(job, switchedBy))) return;
-      if (seen.size < LISTS_KEPT) seen.set(value, start);
-      for (const name of command === 'transfer_input_files' ? listed(value) : [value]) {
-        if (isUrl(name) || isNullDevice(name) || !isOnThisComputer(world, name)) continue;
-        const place = placeOf(world, start, name);
-        if (!places.has(place)) places.set(place, { index: job.index, start });
-      }
+      if (!value || (canBeOff && isFalse(job, switchedBy))) return;
+      const note = (names: string[]): boolean => {
+        for (const name of names) {
+          if (isUrl(name) || isNullDevice(name) || !isOnThisComputer(world, name)) continue;
+          const place = placeOf(world, start, name);
+          if (!places.has(place)) places.set(place, { index: job.index, start });
+        }
+        return true;
+      };
+      // A short list is quicker to read again than to remember.
+      if (command !== 'transfer_input_files') note([value]);
+      else if (value.length < LONG_LIST) note(listed(value));
+      else lists.read(unquoted(value), start || '.', note);
     });
     return places;
   }
