@@ -55,3 +55,8 @@ export function shortened(text: string): string {
 }
 
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const codeInHex = (code: number): string => `0x${(code >>> 0).toString(16).toUpperCase()}`;
+
+/** By a unit's first letter. */
+export const secondsPer: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86400 };

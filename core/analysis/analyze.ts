@@ -1,22 +1,38 @@
-import type { System } from '../builders/program-launcher.ts';
-import { runChecks } from '../checks/run.ts';
+import { fileRules } from '../checks/files/index.ts';
 import { systemsOf } from '../checks/job/systems.ts';
+import { matchingRules } from '../checks/matching/index.ts';
+import { policyRules } from '../checks/policy/index.ts';
+import { runChecks } from '../checks/run.ts';
+import { failedTransformRule, submitRequirementRule } from '../checks/site-refusals.ts';
+import { textRules } from '../checks/text/index.ts';
+import { windowsRules } from '../checks/windows/index.ts';
 import type { Diagnostic } from '../diagnostic.ts';
-import { Matcher, type MatchedJob } from '../match/matcher.ts';
-import type { Snapshot } from '../match/snapshot.ts';
-import { judge, type Verdict } from '../match/verdict.ts';
+import type { System } from '../forms/program/launcher.ts';
 import { planDiagnostics } from '../plan/make-plan.ts';
-import { queuedJob } from '../site/queued-job.ts';
+import { Matcher, type MatchedJob } from '../pool/match/matcher.ts';
+import type { Snapshot } from '../pool/match/snapshot.ts';
+import { judge, type Verdict } from '../pool/match/verdict.ts';
+import { queuedJob } from '../pool/site/queued-job.ts';
+import type { WhyNot } from '../pool/why-not/explain.ts';
 import { commandKey } from '../submit/commands.ts';
 import { parseDocument } from '../submit/document.ts';
-import { expandSubmit, type ExpandedJob, type Expansion } from '../submit/expand.ts';
 import { makeJobAd, makeJobAds, type JobAd } from '../submit/job-ad/job-ad.ts';
-import { jobFiles } from '../submit/job-files.ts';
-import { Lookup } from '../submit/lookup.ts';
-import type { Need, World } from '../submit/world.ts';
-import { explainFile } from '../why-not/explain-file.ts';
-import type { WhyNot } from '../why-not/explain.ts';
-import { jobRules } from './job-rules.ts';
+import { jobFiles } from '../submit/job-ad/job-files.ts';
+import { expandSubmit, type ExpandedJob, type Expansion } from '../submit/jobs/expand.ts';
+import { Lookup, type Need, type World } from '../submit/world.ts';
+import { fixedRequirementsRule, jobLimitRule } from './job-limit.ts';
+import { explainFile } from './offers.ts';
+
+/** The checks of a submit file in the order they run, by their section in docs/checks.md. */
+export const jobRules = {
+  text: textRules,
+  matching: matchingRules,
+  files: fileRules,
+  windows: windowsRules,
+  policy: policyRules,
+  sweeps: [jobLimitRule, fixedRequirementsRule],
+  site: [submitRequirementRule, failedTransformRule],
+};
 
 export interface JobValues {
   arguments: string[];

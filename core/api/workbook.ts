@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Cells } from '../sweep/cells.ts';
+import type { Cells } from '../forms/sweep/cells.ts';
 import type { Payloads } from './payloads.ts';
 
 /** One sheet of a workbook, as text. */

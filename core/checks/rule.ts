@@ -1,15 +1,14 @@
 import type { Diagnostic, FileFix, Fix } from '../diagnostic.ts';
+import type { Matcher } from '../pool/match/matcher.ts';
+import type { QueuedJob } from '../pool/site/queued-job.ts';
+import type { WhyNot } from '../pool/why-not/explain.ts';
 import type { About, RuleId, Severity } from '../rules.ts';
-import type { Matcher } from '../match/matcher.ts';
-import type { QueuedJob } from '../site/queued-job.ts';
 import type { Statement, SubmitDocument } from '../submit/document.ts';
-import type { ExpandedJob, Expansion } from '../submit/expand.ts';
 import type { JobAd } from '../submit/job-ad/job-ad.ts';
-import type { JobFiles } from '../submit/job-files.ts';
-import type { Lookup } from '../submit/lookup.ts';
-import type { World } from '../submit/world.ts';
+import type { JobFiles } from '../submit/job-ad/job-files.ts';
+import type { ExpandedJob, Expansion } from '../submit/jobs/expand.ts';
+import type { Lookup, World } from '../submit/world.ts';
 import type { Range } from '../text.ts';
-import type { WhyNot } from '../why-not/explain.ts';
 
 export interface CheckedJob {
   job: ExpandedJob;
@@ -64,4 +63,9 @@ export interface Rule<Of = Subject, Found = Finding> extends About {
   replaces?: readonly RuleId[];
   /** `earlier` is what the rules before this one have found. */
   check(subject: Of, earlier: readonly Diagnostic[]): Iterable<Found>;
+}
+
+/** The sample pool is made up, so it proves nothing. */
+export function realPool({ matcher }: Subject): Matcher | undefined {
+  return matcher?.snapshot.slots.length && !matcher.snapshot.isSample ? matcher : undefined;
 }

@@ -1,9 +1,8 @@
 // What the scheduler would say to the jobs, where the site's rules are known.
-import { transformedAd } from '../site/queued-job.ts';
-import { siteOf } from '../site/site.ts';
-import { judgeRequirements } from '../site/submit-requirements.ts';
+import { transformedAd } from '../pool/site/queued-job.ts';
+import { judgeRequirements, siteOf } from '../pool/site/site.ts';
 import type { Statement } from '../submit/document.ts';
-import type { ExpandedJob } from '../submit/expand.ts';
+import type { ExpandedJob } from '../submit/jobs/expand.ts';
 import type { Rule } from './rule.ts';
 
 // prettier-ignore

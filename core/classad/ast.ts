@@ -28,6 +28,6 @@ export type Expr = Range &
 export type ExprOf<Kind extends Expr['kind']> = Extract<Expr, { kind: Kind }>;
 
 /** A literal that comes from no text. */
-export function literal(value: Scalar): Expr {
+export function literalExpr(value: Scalar): Expr {
   return { kind: 'literal', from: 0, to: 0, value };
 }

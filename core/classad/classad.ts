@@ -1,4 +1,4 @@
-import { type Expr, literal } from './ast.ts';
+import { literalExpr, type Expr } from './ast.ts';
 import { parseExpression } from './parse.ts';
 import { printExpression } from './print.ts';
 import { ERROR, type Scalar } from './value.ts';
@@ -33,7 +33,7 @@ export class ClassAd implements Ad {
     const attribute = this.attributes.get(lowerCaseName);
     if (attribute && !attribute.expr) {
       const parsed = parseExpression(attribute.text!, { version: this.version });
-      attribute.expr = parsed.ok ? parsed.expr : literal(ERROR);
+      attribute.expr = parsed.ok ? parsed.expr : literalExpr(ERROR);
     }
     return attribute?.expr;
   }
@@ -51,7 +51,7 @@ export class ClassAd implements Ad {
   }
 
   setValue(name: string, value: Scalar): void {
-    this.set(name, literal(value));
+    this.set(name, literalExpr(value));
   }
 
   text(name: string): string | undefined {

@@ -1,5 +1,5 @@
 // Reads a comparison, whichever way round it is written, and writes one back.
-import { literal, type Expr, type ExprOf } from './ast.ts';
+import { literalExpr, type Expr, type ExprOf } from './ast.ts';
 import {
   attributeOf,
   conjuncts,
@@ -76,7 +76,7 @@ export function constantComparisonOf(expr: Expr): Comparison | undefined {
   const isNegated = inner.kind === 'unary' && inner.operator === '!';
   const left = isNegated ? inner.operand : inner;
   const { from, to } = inner;
-  const flag: Expr = { kind: 'binary', operator: '==', left, right: literal(!isNegated), from, to };
+  const flag: Expr = { kind: 'binary', operator: '==', left, right: literalExpr(!isNegated), from, to };
   return comparisonsOf(attributeOf(left) ? flag : inner).find(({ other }) => isConstant(other));
 }
 

@@ -56,7 +56,7 @@ export function holdsMacro({ macros }: ExpressionText, { from, to }: Range): boo
   return macros.some((macro) => macro.from < to && macro.to > from);
 }
 
-export function textOf({ text }: ExpressionText, { from, to }: Range): string {
+export function textAt({ text }: ExpressionText, { from, to }: Range): string {
   return text.slice(from, to);
 }
 
@@ -102,7 +102,7 @@ export function replaceParts(
   const changed = [...changes.keys()];
 
   function rewrite(expr: Expr): string {
-    if (!changed.some(({ from, to }) => from >= expr.from && to <= expr.to)) return textOf(source, expr);
+    if (!changed.some(({ from, to }) => from >= expr.from && to <= expr.to)) return textAt(source, expr);
     const inner = withoutParentheses(expr);
     const inBrackets = (text: string): string =>
       text && between(expr.from, inner.from) + text + between(inner.to, expr.to);

@@ -1,9 +1,9 @@
 // A held job's next run, if it goes as the last one went, and the limits in a rule that it then overruns.
 import { raisableLimits, type Limit } from '../api/holds.ts';
-import { literal, type Expr } from '../classad/ast.ts';
-import { amountIn } from '../classad/attributes.ts';
+import { literalExpr, type Expr } from '../classad/ast.ts';
 import type { Ad } from '../classad/classad.ts';
 import { asksOther, asksSame, sidesOf, type Side } from '../classad/comparison.ts';
+import { amountIn } from '../classad/evaluation/attributes.ts';
 import { references, walk } from '../classad/references.ts';
 import { disjuncts } from '../classad/shape.ts';
 import { toNumber } from '../classad/value.ts';
@@ -49,7 +49,7 @@ export class NextRun extends SimulatedJob {
     const expr = super.get(name);
     const isCpuTime = name === 'remoteusercpu' && this.value('JobStatus') === RUNNING && this.#last.time > 0;
     const cores = isCpuTime && (amountIn(this.#ad, name) ?? 0) / this.#last.time;
-    return cores === false ? expr : literal(toNumber(this.evaluate(expr))! * cores);
+    return cores === false ? expr : literalExpr(toNumber(this.evaluate(expr))! * cores);
   }
 
   run({ memory, disk, time }: Usage): this {

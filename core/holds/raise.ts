@@ -1,15 +1,15 @@
 // What must change for a job to get more of something: its request, and its own rules that would stop it short of that.
 import type { Raise } from '../api/holds.ts';
-import { readRequest, setRequest } from '../builders/resources.ts';
-import { megabytesText, timeHold } from '../builders/policy/limits.ts';
-import { REASON_START } from '../builders/policy/terms.ts';
 import type { Expr } from '../classad/ast.ts';
-import { amountIn } from '../classad/attributes.ts';
 import { ClassAd } from '../classad/classad.ts';
 import { editedComparison } from '../classad/comparison.ts';
+import { amountIn } from '../classad/evaluation/attributes.ts';
 import { tryParseExpression } from '../classad/parse.ts';
 import { references } from '../classad/references.ts';
 import { toNumber } from '../classad/value.ts';
+import { megabytesText, timeHold } from '../forms/failure/limits.ts';
+import { REASON_START } from '../forms/failure/terms.ts';
+import { readRequest, setRequest } from '../forms/machines/resources.ts';
 import type { SubmitDocument } from '../submit/document.ts';
 import { commandValue, setCommands } from '../submit/edit.ts';
 import { overrideOf } from '../submit/overrides.ts';

@@ -1,3 +1,5 @@
+import { codeInHex } from '../words.ts';
+
 /** How a program ended, in words. */
 export interface ExitWords {
   /** Such as "Exit code 2" or "A DLL is missing (0xC0000135)". */
@@ -68,8 +70,6 @@ const shellCodes: Record<number, string> = {
 
 /** A shell adds this to the signal that ended its last command. */
 const SIGNAL_BASE = 128;
-
-export const codeInHex = (code: number): string => `0x${(code >>> 0).toString(16).toUpperCase()}`;
 
 function scriptHint(exitCode: number): string | undefined {
   const [title, advice = ''] = signals[exitCode - SIGNAL_BASE] ?? [];

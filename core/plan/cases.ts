@@ -1,8 +1,8 @@
 // A case is known by its folder, or else its row, or else its number. A place in the file is only where it stands today.
 import { commandKey } from '../submit/commands.ts';
 import { parseDocument, type Queue } from '../submit/document.ts';
-import { expandSubmit, type ExpandedJob, type JobNumbers } from '../submit/expand.ts';
-import { commandValue } from '../submit/job-ad/values.ts';
+import { jobValue } from '../submit/job-ad/values.ts';
+import { expandSubmit, type ExpandedJob, type JobNumbers } from '../submit/jobs/expand.ts';
 import { relative, resolve } from '../submit/paths.ts';
 import type { Need, World } from '../submit/world.ts';
 
@@ -68,7 +68,7 @@ export function casesOf(text: string, world: World): Version & { cases: Case[]; 
   );
   const asOnDisk = (path: string): string => (world.platform === 'linux' ? path : path.toLowerCase());
   const folders = jobs.map((job) => {
-    const written = commandValue(job, 'initialdir');
+    const written = jobValue(job, 'initialdir');
     const path = written && relative(world.folder, resolve(world.folder, written, world.platform), world.platform);
     return path && asOnDisk(path.replaceAll('\\', '/'));
   });

@@ -1,7 +1,7 @@
 // How a submit file and its lists of runs differ from what a submission was made from.
 import type { Difference } from '../api/reruns.ts';
 import { parseDocument } from '../submit/document.ts';
-import { expandSubmit, type Expansion } from '../submit/expand.ts';
+import { expandSubmit, type Expansion } from '../submit/jobs/expand.ts';
 import type { QueueSource } from '../submit/queue-header.ts';
 import type { Need, World } from '../submit/world.ts';
 import type { Version } from './cases.ts';

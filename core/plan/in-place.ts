@@ -1,5 +1,5 @@
 // A job that starts in a folder which the access point has itself, so that it needs no mirror.
-import type { JobFile } from '../submit/job-files.ts';
+import type { JobFile } from '../submit/job-ad/job-files.ts';
 import { isAbsolute, relative } from '../submit/paths.ts';
 import { mapped } from './mappings.ts';
 import type { Draft, Planner } from './planner.ts';

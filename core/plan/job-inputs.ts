@@ -1,15 +1,15 @@
+import { allowedPlatforms } from '../pool/platforms.ts';
 import { remembered } from '../remember.ts';
-import type { ExpandedJob } from '../submit/expand.ts';
-import { commandValue, readBoolean } from '../submit/job-ad/values.ts';
-import { credentialCommands, dependsOnMachine, parsePlugins, type InputFile } from '../submit/job-files.ts';
-import { settledName } from '../submit/job-numbers.ts';
+import { credentialCommands, dependsOnMachine, parsePlugins, type InputFile } from '../submit/job-ad/job-files.ts';
+import { jobValue, readBoolean } from '../submit/job-ad/values.ts';
+import type { ExpandedJob } from '../submit/jobs/expand.ts';
+import { settledName } from '../submit/jobs/job-numbers.ts';
 import { basename, isAbsolute, isInside, normalize, relative } from '../submit/paths.ts';
 import type { FileStat } from '../submit/world.ts';
 import { listInWords } from '../words.ts';
 import { Collisions, collisionInWords, isLayering } from './collisions.ts';
 import type { PlannedJob } from './plan.ts';
 import { ROOT, wayTo, type Draft, type Planner } from './planner.ts';
-import { allowedPlatforms } from './platforms.ts';
 import { returnsWholeFolder } from './results.ts';
 import type { Named, Parcel } from './staging.ts';
 import { fillIn, findVariants, unserved } from './variants.ts';
@@ -42,7 +42,7 @@ function nameInJob(written: string, contentsOnly: boolean, keepsFolders: boolean
 }
 
 const keepsFolders = (job: ExpandedJob): boolean =>
-  readBoolean(commandValue(job, 'preserve_relative_paths', 'PreserveRelativePaths') ?? '') === true;
+  readBoolean(jobValue(job, 'preserve_relative_paths', 'PreserveRelativePaths') ?? '') === true;
 
 /** Stages what the jobs read, and points their commands at the copies. The cost is jobs plus inputs. */
 export class Inputs {

@@ -1,12 +1,11 @@
 import { commandTable } from '../submit/command-table.ts';
+import { FEEDING_COMMANDS } from '../submit/commands.ts';
 import type { LateText } from '../submit/late.ts';
 import type { Submitter } from '../submit/world.ts';
 import { plural } from '../words.ts';
 
 /** Asked of the scheduler itself, whose values may differ from those that the tools see. */
 export const SCHEDULER_SETTINGS = ['MAX_JOBS_PER_SUBMISSION', 'MAX_JOBS_PER_OWNER', 'SCHEDD_ALLOW_LATE_MATERIALIZE'];
-
-export const FEEDING_COMMANDS = ['max_materialize', 'max_idle', 'materialize_max_idle'];
 
 /** A larger sweep is fed to the queue gradually. */
 const LARGEST_AT_ONCE = 2000;

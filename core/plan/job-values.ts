@@ -1,8 +1,8 @@
+import { formatEnvironment, isCopied, parseEnvironment } from '../submit/arguments.ts';
 import { commandTable } from '../submit/command-table.ts';
 import { commandKey } from '../submit/commands.ts';
-import type { ExpandedJob } from '../submit/expand.ts';
-import { formatEnvironment, isCopied, parseEnvironment } from '../submit/environment.ts';
-import { overruledValue, overrulingAttributes } from '../submit/job-files.ts';
+import { overruledValue, overrulingAttributes } from '../submit/job-ad/job-files.ts';
+import type { ExpandedJob } from '../submit/jobs/expand.ts';
 import { hasLatePart, partsIn } from '../submit/late.ts';
 import type { World } from '../submit/world.ts';
 import { filled } from './late-values.ts';

@@ -1,11 +1,9 @@
 // A plan's text before and after the scheduler has given its jobs a cluster.
 import { writeCall, type LateText, type Part } from '../submit/late.ts';
 import { literal } from '../submit/literal.ts';
-import { Lookup } from '../submit/lookup.ts';
 import { Expander } from '../submit/macros/expander.ts';
 import { Refusal } from '../submit/refusal.ts';
-import { defaultSubmitter } from '../submit/submitter.ts';
-import { noFacts, type World } from '../submit/world.ts';
+import { defaultSubmitter, Lookup, noFacts, type World } from '../submit/world.ts';
 import type { PlannedJob } from './plan.ts';
 
 /** What condor_submit knew. */

@@ -1,9 +1,9 @@
 import type { Diagnostic } from '../diagnostic.ts';
 import { parseDocument } from '../submit/document.ts';
-import { expandSubmit, type ExpandedJob, type Expansion } from '../submit/expand.ts';
-import { universeOf } from '../submit/job-ad/universe-names.ts';
-import { jobFiles, type JobFiles } from '../submit/job-files.ts';
-import { withOwnNumber } from '../submit/job-numbers.ts';
+import { jobFiles, type JobFiles } from '../submit/job-ad/job-files.ts';
+import { universeOf } from '../submit/job-ad/values.ts';
+import { expandSubmit, type ExpandedJob, type Expansion } from '../submit/jobs/expand.ts';
+import { withOwnNumber } from '../submit/jobs/job-numbers.ts';
 import { embedded, lateInWords, toLateText } from '../submit/late.ts';
 import type { Need, World } from '../submit/world.ts';
 import { readSuccess, type SuccessRules } from '../success/rules.ts';

@@ -1,12 +1,10 @@
 // Gives a job a folder on the access point that stands for the user's, so that HTCondor itself places its files.
 import { remembered } from '../remember.ts';
-import { dependsOnMachine, isNullDevice, type JobFile } from '../submit/job-files.ts';
-import { settledName } from '../submit/job-numbers.ts';
+import { dependsOnMachine, isNullDevice, type JobFile } from '../submit/job-ad/job-files.ts';
+import { makesResultFolders, readBoolean, universeOf } from '../submit/job-ad/values.ts';
+import { settledName } from '../submit/jobs/job-numbers.ts';
 import { hasLatePart } from '../submit/late.ts';
 import { basename, dirname, isAbsolute, isUrl, normalize, resolve } from '../submit/paths.ts';
-import { makesResultFolders } from '../submit/job-ad/features.ts';
-import { universeOf } from '../submit/job-ad/universe-names.ts';
-import { readBoolean } from '../submit/job-ad/values.ts';
 import { wayTo, type Draft, type Planner } from './planner.ts';
 import { stagedFor } from './results.ts';
 

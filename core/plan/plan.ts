@@ -12,8 +12,8 @@
 import * as v from 'valibot';
 import type { Mapping } from '../api/connections.ts';
 import type { Diagnostic } from '../diagnostic.ts';
+import type { JobNumbers } from '../submit/jobs/expand.ts';
 import { lateText, type LateText } from '../submit/late.ts';
-import type { JobNumbers } from '../submit/expand.ts';
 import type { Need } from '../submit/world.ts';
 import type { SuccessRules } from '../success/rules.ts';
 import type { FetchRules } from './fetch-rules.ts';

@@ -1,10 +1,9 @@
 import type { Diagnostic } from '../diagnostic.ts';
-import type { ExpandedJob } from '../submit/expand.ts';
-import type { JobFiles } from '../submit/job-files.ts';
+import type { JobFiles } from '../submit/job-ad/job-files.ts';
+import type { ExpandedJob } from '../submit/jobs/expand.ts';
 import { embedded, lateInWords } from '../submit/late.ts';
-import { Lookup } from '../submit/lookup.ts';
 import { basename, dirname, join } from '../submit/paths.ts';
-import type { World } from '../submit/world.ts';
+import { Lookup, type World } from '../submit/world.ts';
 import type { Place, PlannedJob, PlanOptions } from './plan.ts';
 import { Staging } from './staging.ts';
 

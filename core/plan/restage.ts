@@ -1,10 +1,10 @@
 // Gives held jobs a second set of inputs, beside the first, which other jobs may still be reading.
-import { textOf } from '../classad/attributes.ts';
 import type { Ad } from '../classad/classad.ts';
+import { textOf } from '../classad/evaluation/attributes.ts';
 import { quoteString } from '../classad/print.ts';
 import { basename } from '../submit/paths.ts';
-import { wayTo } from './planner.ts';
 import type { PlannedJob } from './plan.ts';
+import { wayTo } from './planner.ts';
 
 const lastName = (path: string): string => basename(path, 'win32');
 

@@ -1,5 +1,5 @@
 // What the files in a job's mirror stand for.
-import { dependsOnMachine } from '../submit/job-files.ts';
+import { dependsOnMachine } from '../submit/job-ad/job-files.ts';
 import { isAbsolute, isUrl, join, normalize } from '../submit/paths.ts';
 import { followRemaps } from '../submit/remaps.ts';
 import type { Platform } from '../submit/world.ts';

@@ -1,7 +1,6 @@
 import { remembered } from '../remember.ts';
-import type { Lookup } from '../submit/lookup.ts';
 import { dirname } from '../submit/paths.ts';
-import type { FileStat, Platform } from '../submit/world.ts';
+import type { FileStat, Lookup, Platform } from '../submit/world.ts';
 import type { JobInput, PlanOptions, Upload } from './plan.ts';
 import type { Variant } from './variants.ts';
 

@@ -1,6 +1,5 @@
-import type { Lookup } from '../submit/lookup.ts';
 import { basename, dirname } from '../submit/paths.ts';
-import type { FileStat, Platform } from '../submit/world.ts';
+import type { FileStat, Lookup, Platform } from '../submit/world.ts';
 import { sameName } from '../text.ts';
 
 /** One of the files that a name with `$$()` can stand for. */

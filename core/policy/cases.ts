@@ -1,14 +1,14 @@
 // The cases worth playing: those that a job's expressions name, and those that the user types.
-import { SUCCESS_CODES } from '../builders/policy/exit-write.ts';
 import type { Expr } from '../classad/ast.ts';
 import type { Ad } from '../classad/classad.ts';
 import { isComparing, sidesOf } from '../classad/comparison.ts';
-import { evaluate, evaluateAttribute } from '../classad/evaluate.ts';
+import { evaluate, evaluateAttribute } from '../classad/evaluation/evaluate.ts';
 import { references, walk } from '../classad/references.ts';
 import { attributeOf } from '../classad/shape.ts';
 import { isList, toNumber } from '../classad/value.ts';
-import { codeInHex } from '../log/exit-words.ts';
-import type { Case, SiteRule } from './simulate.ts';
+import type { SiteRule } from '../pool/site/site.ts';
+import { codeInHex } from '../words.ts';
+import type { Case } from './simulate.ts';
 
 // prettier-ignore
 export const policyAttributes = [
@@ -115,3 +115,6 @@ export function readCase(typed: string): Case | undefined {
 export function codeInWords(code: number): string {
   return code < -0xffff ? codeInHex(code) : String(code);
 }
+
+/** HTCondor knows one success code, which replaces 0. Perch counts the codes in this list as well. */
+export const SUCCESS_CODES = 'PerchSuccessCodes';

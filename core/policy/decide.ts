@@ -1,21 +1,14 @@
 // What HTCondor decides about a job at one moment, and the first moment at which it decides anything.
 import type { Expr } from '../classad/ast.ts';
+import type { Ad } from '../classad/classad.ts';
 import { printExpression } from '../classad/print.ts';
 import { toNumber } from '../classad/value.ts';
-import { HELD, RUNNING, type Hold, type SimulatedJob } from './simulated-job.ts';
-
-/** One of the site's periodic rules, such as SYSTEM_PERIODIC_HOLD. */
-export interface SiteRule {
-  name: string;
-  action: 'hold' | 'release' | 'remove' | 'vacate';
-  when: Expr;
-  reason?: Expr;
-  subcode?: Expr;
-}
+import type { SiteRule } from '../pool/site/site.ts';
+import { HELD, RUNNING, SimulatedJob, type SimulatedHold } from './simulated-job.ts';
 
 /** `by` is a submit command, a site rule's name, or "machine". Absent where no rule had a say. */
 export type Decision = { by?: string } & (
-  { action: 'hold'; hold: Hold } | { action: 'release' | 'remove' | 'vacate' | 'requeue' | 'leave' }
+  { action: 'hold'; hold: SimulatedHold } | { action: 'release' | 'remove' | 'vacate' | 'requeue' | 'leave' }
 );
 
 // prettier-ignore
@@ -31,7 +24,11 @@ function fires(job: SimulatedJob, expr: Expr | undefined): boolean {
   return Math.trunc(toNumber(job.evaluate(expr)) ?? 0) !== 0;
 }
 
-function holdBy(job: SimulatedJob, code: number, { name, when, reason, subcode }: Omit<SiteRule, 'action'>): Hold {
+function holdBy(
+  job: SimulatedJob,
+  code: number,
+  { name, when, reason, subcode }: Omit<SiteRule, 'action'>,
+): SimulatedHold {
   const given = job.evaluate(reason);
   const source = code === 3 ? 'job attribute' : 'system macro';
   return {
@@ -44,7 +41,7 @@ function holdBy(job: SimulatedJob, code: number, { name, when, reason, subcode }
   };
 }
 
-function ownHold(job: SimulatedJob, name: string): Hold {
+function ownHold(job: SimulatedJob, name: string): SimulatedHold {
   const key = name.toLowerCase();
   return holdBy(job, 3, {
     name,
@@ -132,4 +129,18 @@ export function awaitDecision(job: SimulatedJob, site: readonly SiteRule[], seco
   if (wait !== undefined) return after(wait);
   job.now = start + seconds;
   return undefined;
+}
+
+const YEAR_SECONDS = 365 * 86400;
+/** periodic_release passes over a hold by condor_hold. */
+const HELD_BY_HAND = 1;
+
+/** Whether a job that was put on hold is out of it already, or will be let out by its own periodic_release. */
+export function leavesHoldByItself(ad: Ad): boolean {
+  const job = new SimulatedJob(ad, 0, undefined);
+  const code = job.number('HoldReasonCode');
+  if (code === undefined) return true;
+  job.now = job.number('ServerTime') ?? job.number('EnteredCurrentStatus') ?? 0;
+  job.set({ JobStatus: HELD });
+  return code !== HELD_BY_HAND && awaitDecision(job, [], YEAR_SECONDS)?.action === 'release';
 }

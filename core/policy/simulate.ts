@@ -1,11 +1,10 @@
 // Plays a job's own policy expressions through one case, which repeats at every attempt.
 import type { Ad } from '../classad/classad.ts';
+import { evaluateAttribute } from '../classad/evaluation/evaluate.ts';
 import { toNumber } from '../classad/value.ts';
-import { evaluateAttribute } from '../classad/evaluate.ts';
-import { awaitDecision, exitDecision, leastWhere, type Decision, type SiteRule } from './decide.ts';
-import { HELD, SimulatedJob, type Hold } from './simulated-job.ts';
-
-export type { SiteRule };
+import type { SiteRule } from '../pool/site/site.ts';
+import { awaitDecision, exitDecision, leastWhere, type Decision } from './decide.ts';
+import { HELD, SimulatedJob, type SimulatedHold } from './simulated-job.ts';
 
 /** `seconds` is how long each run lasts. By default that is ten minutes, or well within the job's time limit. */
 export type Case = { seconds?: number } & (
@@ -26,7 +25,7 @@ export const ACCESS_VIOLATION = -1073741819;
 /** The hold code of a job whose input could not be transferred. */
 export const INPUT_FAILED = 13;
 
-export interface Outcome {
+export interface Fate {
   /** Infinity for a job that starts again for ever. */
   runs: number;
   /** "looping" never ends; "running" and "idle" stay as they are, with no rule to stop them. */
@@ -44,7 +43,7 @@ export interface Outcome {
   /** The memory that it asked for at each of the first few runs. */
   memoryMb: number[];
   /** Its last hold, where it ended held or was removed while held. */
-  hold?: Hold;
+  hold?: SimulatedHold;
 }
 
 export interface Options {
@@ -62,10 +61,10 @@ const MOST_SKIPS = 8;
 
 /** From the queue, through a run, and back to the queue or to an end. */
 interface Turn {
-  end?: Outcome['end'];
+  end?: Fate['end'];
   by?: string;
   stoppedBy?: string;
-  hold?: Hold;
+  hold?: SimulatedHold;
   ranFor?: number;
   memoryMb?: number;
   wait: number;
@@ -163,7 +162,7 @@ function usualRunSeconds(job: SimulatedJob, site: readonly SiteRule[]): number {
 }
 
 /** A job submitted on hold is played from its release. */
-export function simulate(ad: Ad, given: Case, { version, siteRules = [] }: Options = {}): Outcome {
+export function simulate(ad: Ad, given: Case, { version, siteRules = [] }: Options = {}): Fate {
   let job = new SimulatedJob(ad, toNumber(evaluateAttribute('QDate', { my: ad })) ?? 0, version);
   if (job.value('JobStatus') === HELD) job.release();
   else job.requeue();

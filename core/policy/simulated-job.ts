@@ -1,14 +1,14 @@
 // A job's ad as the schedd and the shadow keep it up, from one status to the next.
-import { literal, type Expr } from '../classad/ast.ts';
+import { literalExpr, type Expr } from '../classad/ast.ts';
 import type { Ad } from '../classad/classad.ts';
-import { evaluate } from '../classad/evaluate.ts';
+import { evaluate } from '../classad/evaluation/evaluate.ts';
 import { toNumber, type Scalar, type Value } from '../classad/value.ts';
 
 const IDLE = 1n;
 export const RUNNING = 2n;
 export const HELD = 5n;
 
-export interface Hold {
+export interface SimulatedHold {
   code: number;
   subcode: number;
   reason: string;
@@ -40,14 +40,14 @@ export class SimulatedJob implements Ad {
 
   get(name: string): Expr | undefined {
     if (name === 'numholdsbyreason' && this.#heldFor.size > 0) {
-      const fields = Array.from(this.#heldFor, ([reason, count]) => ({ name: reason, value: literal(count) }));
+      const fields = Array.from(this.#heldFor, ([reason, count]) => ({ name: reason, value: literalExpr(count) }));
       return { kind: 'record', from: 0, to: 0, fields };
     }
     const seconds = this.#secondsOfThisRun(name);
-    if (seconds !== undefined) return literal(seconds);
+    if (seconds !== undefined) return literalExpr(seconds);
     if (!this.#values.has(name)) return this.#submitted.get(name);
     const value = this.#values.get(name);
-    return value === undefined ? undefined : literal(value);
+    return value === undefined ? undefined : literalExpr(value);
   }
 
   names(): Iterable<string> {
@@ -107,7 +107,7 @@ export class SimulatedJob implements Ad {
   }
 
   /** `times` is how often the schedd counts it. */
-  hold({ code, subcode, reason }: Hold, times: number): void {
+  hold({ code, subcode, reason }: SimulatedHold, times: number): void {
     const name = holdNames.get(code) ?? 'Unspecified';
     this.#heldFor.set(name, (this.#heldFor.get(name) ?? 0n) + BigInt(times));
     this.count(...Array<string>(times).fill('NumHolds'));

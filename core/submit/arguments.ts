@@ -1,4 +1,6 @@
+import { singleQuoted, splitAdWords } from '../classad/ad-words.ts';
 import { trimSpace } from './lines.ts';
+import type { Platform } from './world.ts';
 
 export type Failed = { ok: false; message: string };
 export type ParsedArguments = { ok: true; args: string[]; syntax: 'old' | 'new' } | Failed;
@@ -7,34 +9,6 @@ const failed = (message: string): Failed => ({ ok: false, message });
 
 export function isNewSyntax(value: string): boolean {
   return trimSpace(value).startsWith('"');
-}
-
-/** Words as the job ad's Arguments and Environment hold them: single quotes group, and doubled they are a quote. */
-export function splitAdWords(text: string): string[] | undefined {
-  const words: string[] = [];
-  let word: string | undefined;
-  let quoted = false;
-  for (let index = 0; index < text.length; index++) {
-    const character = text[index]!;
-    if (character === "'") {
-      word ??= '';
-      if (quoted && text[index + 1] === "'") word += text[index++];
-      else quoted = !quoted;
-    } else if (quoted || !' \t\r\n'.includes(character)) word = (word ?? '') + character;
-    else if (word !== undefined) {
-      words.push(word);
-      word = undefined;
-    }
-  }
-  if (quoted) return undefined;
-  return word === undefined ? words : [...words, word];
-}
-
-const singleQuoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
-
-/** The form that condor_submit stores, which quotes only the characters that need it. */
-export function joinAdWords(words: readonly string[]): string {
-  return words.map((word) => (word ? word.replace(/[ \t\r\n']+/g, singleQuoted) : "''")).join(' ');
 }
 
 /** An escaped opening that HTCondor, which rereads each `$` it makes, would expand again or let hide the next. */
@@ -71,4 +45,55 @@ export function parseArguments(value: string): ParsedArguments {
 /** Always the new syntax, which means the same on every platform. Macros stay live: see `literal`. */
 export function formatArguments(args: readonly string[]): string {
   return `"${args.map(quoteWord).join(' ')}"`;
+}
+
+export interface Variable {
+  name: string;
+  value: string;
+}
+
+/** The old syntax splits on ; for a Linux submitter and | for a Windows one, unless it starts with its own separator. */
+function splitOldSyntax(value: string, platform: Platform): string[] {
+  const separator = /^[!#$%&*+,\-/:;<>?@^`|~]/.exec(value.replace(/^\$\$?\w*\(/, ''))?.[0];
+  return value
+    .split(separator && value.startsWith(separator) ? separator : platform === 'win32' ? '|' : ';')
+    .flatMap((entry) => entry.split('\n'))
+    .map((entry) => entry.replace(/^[ \t\r]+/, ''))
+    .filter(Boolean);
+}
+
+/** Reads a value in either syntax; `platform` is the submitter's. Macros are left as they are. */
+export function parseEnvironment(
+  value: string,
+  platform: Platform = 'linux',
+): { ok: true; variables: Variable[] } | Failed {
+  const parsed = isNewSyntax(value)
+    ? parseArguments(value)
+    : { ok: true as const, args: splitOldSyntax(value, platform) };
+  if (!parsed.ok) return parsed;
+  const variables: Variable[] = [];
+  for (const entry of parsed.args) {
+    const equals = entry.indexOf('=');
+    // The machine fills in a whole NAME=value here.
+    if (equals < 0 && entry.includes('$$')) variables.push({ name: entry, value: '' });
+    else if (equals < 1) return { ok: false, message: `Write "${entry}" as NAME=value, with no space around the =.` };
+    else variables.push({ name: entry.slice(0, equals), value: entry.slice(equals + 1) });
+  }
+  return { ok: true, variables };
+}
+
+export function formatEnvironment(variables: readonly Variable[]): string {
+  const entry = ({ name, value }: Variable): string =>
+    name.includes('$$') && !value ? quoteWord(name) : `${quoteWord(name)}=${value && quoteWord(value)}`;
+  return `"${variables.map(entry).join(' ')}"`;
+}
+
+/** Whether `getenv` takes this variable along. */
+export function isCopied(name: string, getenv: string): boolean {
+  if (/^(?:true|yes)$/i.test(getenv)) return true;
+  const patterns = getenv.match(/[^\s,;]+/g) ?? [];
+  const fits = (pattern: string): boolean =>
+    new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`, 'i').test(name);
+  const refused = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));
+  return !refused.some(fits) && (patterns.some(fits) || (refused.length > 0 && refused.length === patterns.length));
 }

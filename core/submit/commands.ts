@@ -40,3 +40,5 @@ export function spellingsOf(name: string): string[] {
   const key = commandKey(name);
   return [key, ...(aliasesOf.get(key) ?? [])];
 }
+
+export const FEEDING_COMMANDS = ['max_materialize', 'max_idle', 'materialize_max_idle'];

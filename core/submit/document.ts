@@ -1,8 +1,8 @@
 import type { Range } from '../text.ts';
 import { commandKey } from './commands.ts';
-import { limits } from './limits.ts';
 import { LineReader, rangeIn, trimSpace, type LogicalLine } from './lines.ts';
 import { parseQueueHeader, withLines, type QueueHeader } from './queue-header.ts';
+import { limits } from './refusal.ts';
 
 interface Located {
   /** From its first to its last visible character, over all of its lines. */

@@ -2,8 +2,7 @@
 import type { Edit } from '../text.ts';
 import { commandKey } from './commands.ts';
 import type { Command, Statement, SubmitDocument } from './document.ts';
-import { commandValue, findCommand, removeCommand } from './edit.ts';
-import { preamble } from './placement.ts';
+import { commandValue, findCommand, preamble, removeCommand } from './edit.ts';
 import { quoted } from './refusal.ts';
 
 export interface Override {

@@ -93,3 +93,103 @@ export function addFacts(known: Facts, found: Facts): Facts {
     problems: new Map([...(known.problems ?? []), ...(found.problems ?? [])]),
   };
 }
+
+const opSysNames: Record<string, string> = { win32: 'WINDOWS', darwin: 'macOS' };
+const archNames: Record<string, string> = { x64: 'X86_64', ia32: 'INTEL', arm64: 'aarch64', ppc64: 'ppc64le' };
+
+/** A stock HTCondor 23 on this computer, for when there is no connection to ask. */
+export function defaultSubmitter(platform: string, nodeArch: string, user: string): Submitter {
+  const arch = platform === 'darwin' && nodeArch === 'arm64' ? nodeArch : (archNames[nodeArch] ?? nodeArch);
+  return { opSys: opSysNames[platform] ?? 'LINUX', arch, owner: user, version: '23.9.6', config: {} };
+}
+
+/** Negative, zero or positive as the submitter is older than, the same as or newer than a version such as "24.1". */
+export function compareVersion({ version }: Pick<Submitter, 'version'>, other: string): number {
+  const own = version.split('.').map(Number);
+  return other.split('.').reduce((order, part, place) => order || (own[place] ?? 0) - Number(part), 0);
+}
+
+/** Whether the submitter reads files as version 25 does. Any older one is read as 23. */
+export function readsAs25({ submitter }: World): boolean {
+  return parseInt(submitter.version, 10) >= 25;
+}
+
+/** Reads the world's facts. Undefined means that nobody has looked yet, and is recorded as a need; null, absent. */
+export class Lookup {
+  readonly needs: Need[] = [];
+  readonly #world: World;
+  readonly #asked = new Set<string>();
+
+  constructor(world: World) {
+    this.#world = world;
+  }
+
+  stat(path: string): FileStat | null | undefined {
+    return this.#find(this.#world.facts.stat, { kind: 'stat', name: path });
+  }
+
+  /** The files and folders in a folder. */
+  listing(path: string): (FileStat & { name: string })[] | null | undefined {
+    const entries = this.wholeListing(path);
+    return entries?.some(({ fault }) => fault) ? entries.filter(({ fault }) => !fault) : entries;
+  }
+
+  /** With the entries that have a fault. */
+  wholeListing(path: string): (FileStat & { name: string })[] | null | undefined {
+    return this.#find(this.#world.facts.listing, { kind: 'listing', name: path });
+  }
+
+  text(path: string): string | null | undefined {
+    return this.#find(this.#world.facts.text, { kind: 'text', name: path });
+  }
+
+  head(path: string): string | null | undefined {
+    return this.#find(this.#world.facts.head, { kind: 'head', name: path });
+  }
+
+  names(path: string): string[] | null | undefined {
+    return this.#find(this.#world.facts.names, { kind: 'names', name: path });
+  }
+
+  env(name: string): string | null | undefined {
+    return this.#find(this.#world.facts.env, { kind: 'env', name });
+  }
+
+  /** What a command printed. It is not even asked for until the user has agreed to run it. */
+  command(command: string): string | null | undefined {
+    const { facts, folder, allowCommands } = this.#world;
+    if (!allowCommands) return facts.command?.get(command);
+    return this.#find(facts.command, { kind: 'command', name: command, folder });
+  }
+
+  /** Why the text of a path or a command is null. */
+  problem(name: string): Failure | undefined {
+    return this.#world.facts.problems?.get(name);
+  }
+
+  #find<T>(answers: Map<string, T> | undefined, need: Need): T | undefined {
+    const answer = answers?.get(need.name);
+    if (answer !== undefined) return answer;
+    const key = `${need.kind} ${need.name}`;
+    if (!this.#asked.has(key)) this.needs.push(need);
+    this.#asked.add(key);
+    return undefined;
+  }
+}
+
+/** Repeats `work` until it lacks nothing that `find` can supply. No need is asked for twice. */
+export async function withFacts<T extends { needs: Need[] }>(
+  world: World,
+  work: (world: World) => T,
+  find: (needs: Need[]) => Promise<Facts>,
+): Promise<T> {
+  const asked = new Set<string>();
+  const isNew = ({ kind, name }: Need): boolean => asked.size < asked.add(`${kind} ${name}`).size;
+  let facts = world.facts;
+  for (;;) {
+    const result = work({ ...world, facts });
+    const needs = result.needs.filter(isNew);
+    if (!needs.length) return result;
+    facts = addFacts(facts, await find(needs));
+  }
+}

@@ -1,4 +1,4 @@
-import { isCopied } from '../submit/environment.ts';
+import { isCopied } from '../submit/arguments.ts';
 import { isBatchFile } from '../submit/paths.ts';
 import type { Platform } from '../submit/world.ts';
 

@@ -1,8 +1,7 @@
 // What `check` and `transform` are told to assume about who submits, and from where.
 import { userInfo } from 'node:os';
 import type { parseArgs } from 'node:util';
-import { defaultSubmitter } from '../../core/submit/submitter.ts';
-import type { Submitter, World } from '../../core/submit/world.ts';
+import { defaultSubmitter, type Submitter, type World } from '../../core/submit/world.ts';
 import { worldFor } from '../engine/workspace/world.ts';
 import { condorVersion } from './condor-version.ts';
 

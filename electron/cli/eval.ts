@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { evaluateLine } from '../../core/classad/describe-value.ts';
+import { evaluateLine } from '../../core/classad/evaluation/evaluate.ts';
 import { condorVersion } from './condor-version.ts';
 import { readCall, type Result } from './subcommand.ts';
 

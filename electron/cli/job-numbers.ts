@@ -1,4 +1,4 @@
-import { limits } from '../../core/submit/limits.ts';
+import { limits } from '../../core/submit/refusal.ts';
 import { wrongCall } from './subcommand.ts';
 
 export function readJobs(list: string): number[] {

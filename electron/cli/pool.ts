@@ -1,7 +1,6 @@
 import { createReadStream } from 'node:fs';
 import type { Connection } from '../../core/api/connections.ts';
-import { noMachinesIn } from '../../core/match/pool-file.ts';
-import { readSnapshot, type Snapshot } from '../../core/match/snapshot.ts';
+import { noMachinesIn, readSnapshot, type Snapshot } from '../../core/pool/match/snapshot.ts';
 import type { Submitter } from '../../core/submit/world.ts';
 import { readMachines } from '../engine/condor/session.ts';
 import { fileError } from '../engine/workspace/file-errors.ts';

@@ -1,18 +1,15 @@
 import type { ClassAd } from '../../core/classad/classad.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { PerchError } from '../../core/errors.ts';
-import { readSettings } from '../../core/site/settings.ts';
-import {
-  applyTransforms,
-  varyingAttributes,
-  readTransforms,
-  type TransformStep,
-} from '../../core/site/transforms/index.ts';
+import { readSettings } from '../../core/pool/settings.ts';
+import { applyTransforms } from '../../core/pool/transforms/apply.ts';
+import { varyingAttributes } from '../../core/pool/transforms/working-ad.ts';
+import { readTransforms } from '../../core/pool/transforms/read.ts';
+import type { TransformStep } from '../../core/pool/transforms/transform.ts';
 import { parseDocument } from '../../core/submit/document.ts';
-import { expandSubmit } from '../../core/submit/expand.ts';
-import { withFacts } from '../../core/submit/facts-loop.ts';
+import { expandSubmit } from '../../core/submit/jobs/expand.ts';
+import { withFacts, type Need, type World } from '../../core/submit/world.ts';
 import { makeJobAd } from '../../core/submit/job-ad/job-ad.ts';
-import type { Need, World } from '../../core/submit/world.ts';
 import { findFacts } from '../engine/workspace/facts.ts';
 import { assumedSubmitter, assumedWorld, assumptionOptions } from './assumptions.ts';
 import { encodingOption, readerFor } from './encoding-option.ts';

@@ -4,7 +4,7 @@ import type { SubmissionEvents } from '../../core/api/submissions.ts';
 import type { CodePage } from '../../core/code-pages.ts';
 import { damageInWords } from '../../core/damaged-history.ts';
 import { PerchError } from '../../core/errors.ts';
-import { transferInWords } from '../../core/transfer-words.ts';
+import { transferInWords } from '../../core/api/transfers.ts';
 import type { Engine } from '../engine/engine.ts';
 import { dataFolder } from '../engine/home.ts';
 import type { Host } from '../engine/connections/host.ts';

@@ -1,12 +1,12 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
 import type { Analysis, JobValues } from '../../core/analysis/analyze.ts';
 import { PerchError } from '../../core/errors.ts';
-import type { poolQueries } from '../../core/match/queries.ts';
-import type { PoolSummary } from '../../core/match/summary.ts';
+import type { poolQueries } from '../../core/analysis/pool-queries.ts';
+import type { PoolSummary } from '../../core/pool/match/summary.ts';
 import type { OutcomeRow } from '../../core/policy/outcome-table.ts';
 import type { Case } from '../../core/policy/simulate.ts';
-import type { SiteEffects } from '../../core/site/effects.ts';
-import type { Tried, TryRequest } from '../../core/site/routing/try.ts';
+import type { SiteEffects } from '../../core/pool/site/queued-job.ts';
+import type { Tried, TryRequest } from '../../core/admin/routing/try.ts';
 import type { Facts, Need, World } from '../../core/submit/world.ts';
 
 export type PoolQueries = typeof poolQueries;

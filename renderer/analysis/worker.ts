@@ -1,15 +1,14 @@
 // Everything that grows with the pool or the sweep runs here, off the window's thread.
 import { createBirpc } from 'birpc';
 import { analyze, jobValues } from '../../core/analysis/analyze.ts';
-import { Matcher, type MatchedJob } from '../../core/match/matcher.ts';
-import { poolQueries } from '../../core/match/queries.ts';
-import { readSnapshot, type Snapshot } from '../../core/match/snapshot.ts';
-import { summarize } from '../../core/match/summary.ts';
+import { Matcher, type MatchedJob } from '../../core/pool/match/matcher.ts';
+import { poolQueries } from '../../core/analysis/pool-queries.ts';
+import { readSnapshot, type Snapshot } from '../../core/pool/match/snapshot.ts';
+import { summarize } from '../../core/pool/match/summary.ts';
 import { whatHappens } from '../../core/policy/outcome-table.ts';
-import { siteEffects } from '../../core/site/effects.ts';
-import { tryRules } from '../../core/site/routing/try.ts';
-import { withFacts } from '../../core/submit/facts-loop.ts';
-import { addFacts, noFacts, type Facts, type Need, type World } from '../../core/submit/world.ts';
+import { siteEffects } from '../../core/pool/site/queued-job.ts';
+import { tryRules } from '../../core/admin/routing/try.ts';
+import { addFacts, noFacts, withFacts, type Facts, type Need, type World } from '../../core/submit/world.ts';
 import type { WindowSide, WorkerSide } from './client.ts';
 
 let loading: Promise<Snapshot> = readSnapshot([]);

@@ -3,7 +3,7 @@
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { JobValues as Values } from '../../core/analysis/analyze.ts';
-  import { readWhole } from '../../core/typed/amounts.ts';
+  import { readWhole } from '../../core/amounts.ts';
   import { useJob } from '../documents/job.svelte.ts';
   import Button from '../ui/Button.svelte';
   import { FieldScope } from '../ui/field-scope.svelte.ts';

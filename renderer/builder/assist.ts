@@ -6,8 +6,7 @@ import {
 } from '@codemirror/autocomplete';
 import type { Extension } from '@codemirror/state';
 import { hoverTooltip, keymap, tooltips, type Tooltip } from '@codemirror/view';
-import { placeAt } from '../../core/assist/place.ts';
-import { explain, suggest } from '../../core/assist/suggest.ts';
+import { explain, placeAt, suggest } from '../../core/forms/assist/suggest.ts';
 import { plural } from '../../core/words.ts';
 import type { JobDocument } from '../documents/job.svelte.ts';
 import { analyst } from '../state/analyst.svelte.ts';

@@ -1,6 +1,6 @@
 <!-- @component One diagnostic, with its fixes. Advice is quiet, and all but an error can be dismissed. -->
 <script lang="ts">
-  import { dismiss } from '../../core/checks/dismissal.ts';
+  import { dismiss } from '../../core/checks/run.ts';
   import type { Diagnostic } from '../../core/diagnostic.ts';
   import { attempt } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';

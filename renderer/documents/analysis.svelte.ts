@@ -1,13 +1,13 @@
 import { tick, untrack } from 'svelte';
 import type { Analysis, JobValues } from '../../core/analysis/analyze.ts';
 import { unreadable } from '../../core/analysis/unreadable.ts';
-import type { System } from '../../core/builders/program-launcher.ts';
+import type { System } from '../../core/forms/program/launcher.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { toFailure } from '../../core/errors.ts';
 import type { OutcomeRow } from '../../core/policy/outcome-table.ts';
 import type { Case } from '../../core/policy/simulate.ts';
-import type { SiteEffects } from '../../core/site/effects.ts';
-import type { Tried, TryRequest } from '../../core/site/routing/try.ts';
+import type { SiteEffects } from '../../core/pool/site/queued-job.ts';
+import type { Tried, TryRequest } from '../../core/admin/routing/try.ts';
 import type { World } from '../../core/submit/world.ts';
 import { analyst } from '../state/analyst.svelte.ts';
 import { plain } from '../state/plain.svelte.ts';

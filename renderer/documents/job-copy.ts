@@ -1,12 +1,11 @@
 // What a job's text must become at another path, so that it is still the same job.
-import type { Move } from '../../core/builders/move-job.ts';
-import { itemFileOf } from '../../core/builders/runs.ts';
+import type { Move } from '../../core/forms/move-job.ts';
+import { itemFileOf } from '../../core/forms/runs.ts';
 import { PerchError } from '../../core/errors.ts';
 import { parseDocument } from '../../core/submit/document.ts';
 import { findQueue } from '../../core/submit/edit.ts';
-import { withFacts } from '../../core/submit/facts-loop.ts';
+import { noFacts, withFacts } from '../../core/submit/world.ts';
 import { dirname, resolve } from '../../core/submit/paths.ts';
-import { noFacts } from '../../core/submit/world.ts';
 import { applyEdits } from '../../core/text.ts';
 import { perch } from '../state/bridge.ts';
 import { computer } from '../state/computer.ts';
@@ -38,7 +37,7 @@ async function withItemsBeside(submitFile: string, text: string): Promise<string
 async function moved({ text, analysis }: JobDocument, folder: string): Promise<Move> {
   const world = { ...analysis.world(), facts: noFacts() };
   // The first screen does without it.
-  const { moveJob } = await import('../../core/builders/move-job.ts');
+  const { moveJob } = await import('../../core/forms/move-job.ts');
   return withFacts(world, (known) => moveJob(text, known, folder), perch.findFacts);
 }
 

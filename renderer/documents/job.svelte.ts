@@ -1,6 +1,6 @@
-import { pathForJobs, type Home } from '../../core/builders/files-location.ts';
-import { newJobText } from '../../core/builders/new-job.ts';
-import { readJobName } from '../../core/builders/program-script.ts';
+import { pathForJobs, type Home } from '../../core/forms/files.ts';
+import { newJobText } from '../../core/forms/new-job.ts';
+import { readJobName } from '../../core/forms/program/script.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { withJobDefaults } from '../../core/presets/presets.ts';
 import { parseDocument, type SubmitDocument } from '../../core/submit/document.ts';

@@ -1,14 +1,13 @@
 // A job's rows, where they are in a file and not in its text.
 import { findQueue } from '../../core/submit/edit.ts';
 import { basename } from '../../core/submit/paths.ts';
-import type { DelimitedText } from '../../core/sweep/delimited.ts';
-import { itemFileText, writeItems } from '../../core/sweep/items.ts';
-import { listedTable, listedText } from '../../core/sweep/listed-rows.ts';
-import { definedNames } from '../../core/sweep/names.ts';
-import type { Target } from '../../core/sweep/place-rows.ts';
-import { sweepLimits, type Table } from '../../core/sweep/table.ts';
-import { withoutAsking } from '../../core/sweep/without-asking.ts';
-import { withTable } from '../../core/sweep/write-table.ts';
+import { listedTable, listedText, type DelimitedText } from '../../core/forms/sweep/delimited.ts';
+import { itemFileText, writeItems } from '../../core/forms/sweep/items.ts';
+import { definedNames } from '../../core/forms/sweep/names.ts';
+import type { Target } from '../../core/forms/sweep/place-rows.ts';
+import { sweepLimits, type Table } from '../../core/forms/sweep/table.ts';
+import { withoutAsking } from '../../core/forms/sweep/understand.ts';
+import { withTable } from '../../core/forms/runs/write-runs.ts';
 import { plural } from '../../core/words.ts';
 import { perch } from '../state/bridge.ts';
 import { computer } from '../state/computer.ts';

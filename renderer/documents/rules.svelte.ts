@@ -1,9 +1,9 @@
 import * as v from 'valibot';
 import { isCodePage } from '../../core/code-pages.ts';
-import { ruleNamesIn } from '../../core/site/checks/name-lists.ts';
-import { clashesOf, type Clash } from '../../core/site/clashes.ts';
-import { snippetName, stampOf } from '../../core/site/install.ts';
-import { readSettings, type Settings } from '../../core/site/settings.ts';
+import { ruleNamesIn } from '../../core/admin/checks/name-lists.ts';
+import { clashesOf, type InstallClash } from '../../core/admin/install/clashes.ts';
+import { snippetName, stampOf } from '../../core/admin/install/install.ts';
+import { readSettings, type Settings } from '../../core/pool/settings.ts';
 import type { SubmitDocument } from '../../core/submit/document.ts';
 import type { Range } from '../../core/text.ts';
 import { configLanguage } from '../editor/config-language.ts';
@@ -43,7 +43,7 @@ export class RulesDocument extends Document {
     ...ruleNamesIn(readSettings(connection.snapshot?.submitter.siteRules ?? '', this.version)),
   ]);
   /** Undefined while the pool's rules are not known. */
-  readonly clashes: Clash[] | undefined = $derived.by(() => {
+  readonly clashes: InstallClash[] | undefined = $derived.by(() => {
     const pool = connection.snapshot?.submitter;
     return pool?.siteRules === undefined ? undefined : clashesOf(this.text, this.fileName, pool);
   });

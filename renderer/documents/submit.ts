@@ -1,8 +1,8 @@
 // What comes between Submit and the engine. It may outlast the tab's time on show.
 import { tick } from 'svelte';
 import type { Submission } from '../../core/api/submissions.ts';
-import { fittedMemoryRule } from '../../core/builders/policy/index.ts';
-import { megabytesText, readMemoryRule } from '../../core/builders/policy/limits.ts';
+import { fittedMemoryRule } from '../../core/forms/failure/failure.ts';
+import { megabytesText, readMemoryRule } from '../../core/forms/failure/limits.ts';
 import { plural } from '../../core/words.ts';
 import { analyst } from '../state/analyst.svelte.ts';
 import { perch } from '../state/bridge.ts';

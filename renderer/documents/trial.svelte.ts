@@ -1,6 +1,6 @@
 import type { Submission } from '../../core/api/submissions.ts';
 import type { ChosenJob, TrialResult } from '../../core/api/trial.ts';
-import { launchedBy } from '../../core/builders/program-launcher.ts';
+import { launchedBy } from '../../core/forms/program/launcher.ts';
 import { parseDocument, type SubmitDocument } from '../../core/submit/document.ts';
 import { join } from '../../core/submit/paths.ts';
 import { analyst } from '../state/analyst.svelte.ts';

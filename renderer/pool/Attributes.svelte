@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { SlotAttribute } from '../../core/match/machine-list-detail.ts';
+  import type { SlotAttribute } from '../../core/pool/match/machine-list.ts';
   import TextInput from '../ui/TextInput.svelte';
 
   let { attributes }: { attributes: SlotAttribute[] } = $props();

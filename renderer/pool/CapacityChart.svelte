@@ -1,14 +1,13 @@
 <!-- @component A bar for each group of machines: its length is the total, and its solid part what is free. -->
 <script lang="ts">
-  import type { Capacity } from '../../core/match/capacity.ts';
-  import type { Resource } from '../../core/match/machine-list-rows.ts';
+  import type { Capacity, MachineResource } from '../../core/pool/match/machine-rows.ts';
   import { plural } from '../../core/words.ts';
   import { amountInWords, resourceLabels } from './looks.ts';
 
   interface Props {
     title: string;
     groups: Capacity[];
-    resource: Resource;
+    resource: MachineResource;
     /** The label of the group that the list is narrowed to. */
     chosen: string | undefined;
   }

@@ -2,9 +2,9 @@
 <script lang="ts">
   import MapPin from '@lucide/svelte/icons/map-pin';
   import X from '@lucide/svelte/icons/x';
-  import { runOnlyOn } from '../../core/builders/requirements-edit.ts';
-  import type { MachineDetail } from '../../core/match/machine-list-detail.ts';
-  import { resources } from '../../core/match/machine-list-rows.ts';
+  import { runOnlyOn } from '../../core/forms/machines/requirements-edit.ts';
+  import type { MachineDetail } from '../../core/pool/match/machine-list.ts';
+  import { resources } from '../../core/pool/match/machine-rows.ts';
   import { plural } from '../../core/words.ts';
   import { tabs } from '../documents/tabs.svelte.ts';
   import { analyst, liveAnswer } from '../state/analyst.svelte.ts';

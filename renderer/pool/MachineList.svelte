@@ -2,7 +2,7 @@
 <script lang="ts">
   import SearchX from '@lucide/svelte/icons/search-x';
   import { MediaQuery } from 'svelte/reactivity';
-  import { resources, standings } from '../../core/match/machine-list-rows.ts';
+  import { resources, standings } from '../../core/pool/match/machine-rows.ts';
   import { plural } from '../../core/words.ts';
   import { tabs } from '../documents/tabs.svelte.ts';
   import { analyst, liveAnswer } from '../state/analyst.svelte.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Resource } from '../../core/match/machine-list-rows.ts';
-  import type { ListedMachine } from '../../core/match/machine-list.ts';
+  import type { MachineResource } from '../../core/pool/match/machine-rows.ts';
+  import type { ListedMachine } from '../../core/pool/match/machine-list.ts';
   import { tabs } from '../documents/tabs.svelte.ts';
   import { analyst } from '../state/analyst.svelte.ts';
   import DataTable, { type Column } from '../ui/DataTable.svelte';
@@ -8,9 +8,9 @@
   import { amountInWords, resourceLabels, standingLooks } from './looks.ts';
   import { view } from './view.svelte.ts';
 
-  let { count, resources }: { count: number; resources: Resource[] } = $props();
+  let { count, resources }: { count: number; resources: MachineResource[] } = $props();
 
-  const widths: Record<Resource, number> = { cores: 88, memory: 124, disk: 124, gpus: 68 };
+  const widths: Record<MachineResource, number> = { cores: 88, memory: 124, disk: 124, gpus: 68 };
   // Beside the detail pane, which has them all, there is room for only two.
   const shown = $derived(view.selected.length ? resources.slice(0, 2) : resources);
   const columns: Column[] = $derived([
@@ -46,8 +46,8 @@
     {:else if column === 'name' || column === 'system' || column === 'state'}
       <span title={machine[column]}>{machine[column]}</span>
     {:else}
-      {const amount = $derived(machine[column as Resource])}
-      <span class={{ muted: !amount.free }}>{amountInWords(column as Resource, amount)}</span>
+      {const amount = $derived(machine[column as MachineResource])}
+      <span class={{ muted: !amount.free }}>{amountInWords(column as MachineResource, amount)}</span>
     {/if}
   {/snippet}
 </DataTable>

@@ -1,12 +1,12 @@
-import type { Resource } from '../../core/match/machine-list-rows.ts';
-import type { MachineFilter, MachineSort } from '../../core/match/machine-list.ts';
+import type { MachineResource } from '../../core/pool/match/machine-rows.ts';
+import type { MachineFilter, MachineSort } from '../../core/pool/match/machine-list.ts';
 
 interface PoolView {
   filter: MachineFilter;
   sort: MachineSort;
   /** By name, so that it outlasts a refresh. */
   selected: string[];
-  charted: Resource;
+  charted: MachineResource;
 }
 
 /** How the Pool screen was left. It is the same on coming back from the builder. */

@@ -1,9 +1,10 @@
 <!-- @component How an administrator puts the rules to use. Perch does none of it. -->
 <script lang="ts">
   import { onMount } from 'svelte';
-  import { checkRules } from '../../core/site/checks/run.ts';
-  import { installSteps, placesFor, type System } from '../../core/site/install.ts';
-  import { machineSettings } from '../../core/site/preference/rank.ts';
+  import { checkRules } from '../../core/admin/checks/run.ts';
+  import { installSteps, placesFor } from '../../core/admin/install/install.ts';
+  import type { System } from '../../core/forms/program/launcher.ts';
+  import { machineSettings } from '../../core/admin/machine-rank.ts';
   import { plural } from '../../core/words.ts';
   import { saveAs } from '../documents/files.ts';
   import { useRules } from '../documents/rules.svelte.ts';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { OLD_SYNTAX_ENDS } from '../../core/site/checks/old-syntax.ts';
-  import { checkRules } from '../../core/site/checks/run.ts';
-  import { compareVersion } from '../../core/submit/submitter.ts';
+  import { OLD_SYNTAX_ENDS } from '../../core/admin/checks/transforms.ts';
+  import { checkRules } from '../../core/admin/checks/run.ts';
+  import { compareVersion } from '../../core/submit/world.ts';
   import { useRules } from '../documents/rules.svelte.ts';
   import TextPane from '../documents/TextPane.svelte';
   import Workbench from '../documents/Workbench.svelte';

@@ -1,7 +1,6 @@
-import { noMachinesIn } from '../../core/match/pool-file.ts';
-import type { PoolSummary } from '../../core/match/summary.ts';
-import { defaultSubmitter } from '../../core/submit/submitter.ts';
-import type { Submitter } from '../../core/submit/world.ts';
+import { noMachinesIn } from '../../core/pool/match/snapshot.ts';
+import type { PoolSummary } from '../../core/pool/match/summary.ts';
+import { defaultSubmitter, type Submitter } from '../../core/submit/world.ts';
 import samplePool from '../../resources/sample-pool.ads?url';
 import { AnalysisWorker, type PoolQueries } from '../analysis/client.ts';
 import { perch } from './bridge.ts';

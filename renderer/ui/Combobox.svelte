@@ -9,7 +9,7 @@
 
 <script lang="ts" generics="Option extends Suggestion">
   import type { HTMLInputAttributes } from 'svelte/elements';
-  import { refuseText } from '../../core/typed/amounts.ts';
+  import { refuseText } from '../../core/amounts.ts';
   import FieldMessage from './FieldMessage.svelte';
   import { Typing } from './typing.svelte.ts';
 

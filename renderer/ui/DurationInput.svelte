@@ -1,7 +1,7 @@
 <!-- @component A length of time inside a sentence. With several units, there is a list of them beside it. -->
 <script lang="ts">
   import { flushSync } from 'svelte';
-  import { readDuration, scaledText, secondsInOne, type TimeUnit } from '../../core/typed/amounts.ts';
+  import { readDuration, scaledText, secondsInOne, type TimeUnit } from '../../core/amounts.ts';
   import { FieldScope, rewindWithFields, steady } from './field-scope.svelte.ts';
   import NumberInput from './NumberInput.svelte';
   import Select from './Select.svelte';

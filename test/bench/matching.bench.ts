@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { analyze } from '../../core/analysis/analyze.ts';
-import { readSnapshot } from '../../core/match/snapshot.ts';
+import { readSnapshot } from '../../core/pool/match/snapshot.ts';
 import { jobFolder } from '../support/testbed.ts';
 import { worldOf } from '../support/world.ts';
 import { growPool } from '../testbed/grow-pool.ts';

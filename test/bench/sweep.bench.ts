@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { analyze } from '../../core/analysis/analyze.ts';
-import { withFacts } from '../../core/submit/facts-loop.ts';
+import { withFacts } from '../../core/submit/world.ts';
 import { findFacts } from '../../electron/engine/workspace/facts.ts';
 import { jobFolder } from '../support/testbed.ts';
 import { worldOf } from '../support/world.ts';

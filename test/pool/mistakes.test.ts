@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { analyze } from '../../core/analysis/analyze.ts';
-import { withFacts } from '../../core/submit/facts-loop.ts';
+import { withFacts } from '../../core/submit/world.ts';
 import { applyEdits } from '../../core/text.ts';
 import { findFacts } from '../../electron/engine/workspace/facts.ts';
 import { worldFor } from '../../electron/engine/workspace/world.ts';

@@ -1,6 +1,6 @@
 // Each policy runs on the pool, and its jobs must end as the what-happens table says. They all run at once.
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { setAvoid } from '../../core/builders/avoid.ts';
+import { setAvoid } from '../../core/forms/machines/insist.ts';
 import { outcomeTable } from '../../core/policy/outcome-table.ts';
 import { simulate } from '../../core/policy/simulate.ts';
 import { parseDocument } from '../../core/submit/document.ts';

@@ -1,6 +1,6 @@
 // What the checks say of a hand-written rule, and what their fixes promise, is what the real scheduler does.
 import { expect, test } from 'vitest';
-import { checkRules } from '../../core/site/checks/run.ts';
+import { checkRules } from '../../core/admin/checks/run.ts';
 import { applyEdits } from '../../core/text.ts';
 import { withSiteConfig } from '../support/site.ts';
 import { noPool, poolCommand } from '../support/testbed.ts';

@@ -1,11 +1,11 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { definedLimits } from '../../core/match/concurrency.ts';
-import { ruleNamesIn } from '../../core/site/checks/name-lists.ts';
-import { clashesOf } from '../../core/site/clashes.ts';
-import { installSteps, snippetName } from '../../core/site/install.ts';
-import { readSettings } from '../../core/site/settings.ts';
+import { definedLimits } from '../../core/pool/match/concurrency.ts';
+import { ruleNamesIn } from '../../core/admin/checks/name-lists.ts';
+import { clashesOf } from '../../core/admin/install/clashes.ts';
+import { installSteps, snippetName } from '../../core/admin/install/install.ts';
+import { readSettings } from '../../core/pool/settings.ts';
 import { sshConnection } from '../support/engine.ts';
 import { withSiteConfig } from '../support/site.ts';
 import { reordered, snippet } from '../support/snippets.ts';

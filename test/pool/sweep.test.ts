@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { splitAdWords } from '../../core/submit/arguments.ts';
-import { itemFileText, writeItems } from '../../core/sweep/items.ts';
+import { splitAdWords } from '../../core/classad/ad-words.ts';
+import { itemFileText, writeItems } from '../../core/forms/sweep/items.ts';
 import { awkwardRow, withRuns } from '../support/sweeps.ts';
 import { jobFolder, noPool } from '../support/testbed.ts';
 import { realJobs } from './submit/dry-run.ts';

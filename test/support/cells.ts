@@ -1,7 +1,7 @@
-import { readDelimited } from '../../core/sweep/delimited.ts';
-import { Interview } from '../../core/sweep/interview.ts';
-import { placeRows } from '../../core/sweep/place-rows.ts';
-import { understand } from '../../core/sweep/understand.ts';
+import { readDelimited } from '../../core/forms/sweep/delimited.ts';
+import { Interview } from '../../core/forms/sweep/interview.ts';
+import { placeRows } from '../../core/forms/sweep/place-rows.ts';
+import { understand } from '../../core/forms/sweep/understand.ts';
 
 /** What the window makes of a sheet or a text. `open` are the questions that keep it from being used. */
 export function fill(source, { answers, header, separator, isPasted, ...where } = {}) {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { analyze } from '../../core/analysis/analyze.ts';
-import { withFacts } from '../../core/submit/facts-loop.ts';
+import { withFacts } from '../../core/submit/world.ts';
 import { applyEdits } from '../../core/text.ts';
 import { diskOf, worldOf } from './world.ts';
 

@@ -1,12 +1,11 @@
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
-import { Matcher } from '../../core/match/matcher.ts';
-import { negotiatorOf } from '../../core/match/negotiator.ts';
-import { slotsInOrder } from '../../core/match/order.ts';
-import { readSnapshot } from '../../core/match/snapshot.ts';
-import { judge } from '../../core/match/verdict.ts';
+import { Matcher } from '../../core/pool/match/matcher.ts';
+import { negotiatorOf, slotsInOrder } from '../../core/pool/match/negotiator.ts';
+import { readSnapshot } from '../../core/pool/match/snapshot.ts';
+import { judge } from '../../core/pool/match/verdict.ts';
 import { parseDocument } from '../../core/submit/document.ts';
-import { expandSubmit } from '../../core/submit/expand.ts';
+import { expandSubmit } from '../../core/submit/jobs/expand.ts';
 import { makeJobAd } from '../../core/submit/job-ad/job-ad.ts';
 import { noFacts } from '../../core/submit/world.ts';
 import { applyEdits } from '../../core/text.ts';

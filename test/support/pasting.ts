@@ -1,10 +1,9 @@
-import { applyCommandLine, pastedMacros } from '../../core/builders/command-line-edits.ts';
-import { pasteNotes } from '../../core/builders/command-line-notes.ts';
-import { surveyPasted } from '../../core/builders/command-line-survey.ts';
-import { parsePasted } from '../../core/builders/command-line.ts';
-import { freeScriptName, scriptAsSaved, scriptFrom, useScript } from '../../core/builders/script.ts';
+import { applyCommandLine, pastedMacros, pasteNotes } from '../../core/forms/paste/edits.ts';
+import { surveyPasted } from '../../core/forms/paste/survey.ts';
+import { parsePasted } from '../../core/forms/paste/paste.ts';
+import { freeScriptName, scriptAsSaved, scriptFrom, useScript } from '../../core/forms/paste/script.ts';
 import { parseDocument } from '../../core/submit/document.ts';
-import { withFacts } from '../../core/submit/facts-loop.ts';
+import { withFacts } from '../../core/submit/world.ts';
 import { resolve } from '../../core/submit/paths.ts';
 import { applyEdits } from '../../core/text.ts';
 import { findFacts } from '../../electron/engine/workspace/facts.ts';

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
-import { writeRules } from '../../core/builders/policy/index.ts';
+import { writeFailureRules } from '../../core/forms/failure/failure.ts';
 import { parseDocument } from '../../core/submit/document.ts';
-import { expandSubmit } from '../../core/submit/expand.ts';
+import { expandSubmit } from '../../core/submit/jobs/expand.ts';
 import { makeJobAd } from '../../core/submit/job-ad/job-ad.ts';
 import { applyEdits } from '../../core/text.ts';
 import { worldOf } from './world.ts';
 
-export const withRules = (text, rules) => applyEdits(text, writeRules(parseDocument(text), rules));
+export const withRules = (text, rules) => applyEdits(text, writeFailureRules(parseDocument(text), rules));
 
 export const retry = (times, pauseSeconds = 0, afterwards = 'give-up') => ({
   action: 'retry',

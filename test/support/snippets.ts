@@ -1,8 +1,8 @@
-import { actionLine } from '../../core/site/routing/actions.ts';
-import { moved, newRoute } from '../../core/site/routing/list.ts';
-import { readRouting } from '../../core/site/routing/read.ts';
-import { writeRouting } from '../../core/site/routing/write.ts';
-import { readSettings } from '../../core/site/settings.ts';
+import { actionLine } from '../../core/admin/routing/actions.ts';
+import { moved, newRoute } from '../../core/admin/routing/routing.ts';
+import { readRouting } from '../../core/admin/routing/read.ts';
+import { writeRouting } from '../../core/admin/routing/write.ts';
+import { readSettings } from '../../core/pool/settings.ts';
 import { applyEdits } from '../../core/text.ts';
 
 function changed(text, writing, alter) {

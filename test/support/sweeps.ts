@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { writeRuns } from '../../core/builders/runs-edits.ts';
+import { writeRuns } from '../../core/forms/runs/write-runs.ts';
 import { parseDocument } from '../../core/submit/document.ts';
-import { isFilled, refuseUnspellable } from '../../core/sweep/table.ts';
+import { isFilled, refuseUnspellable } from '../../core/forms/sweep/table.ts';
 import { applyEdits } from '../../core/text.ts';
 
 const pieces = [...'a0, \t\'"$#\\()=;é%*', '007', '$(a)', '$(NIL)', '$ENV(HOME)', '$INT(1)', '$$', ', ', '温'];

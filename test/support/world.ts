@@ -1,5 +1,4 @@
-import { defaultSubmitter } from '../../core/submit/submitter.ts';
-import { noFacts } from '../../core/submit/world.ts';
+import { defaultSubmitter, noFacts } from '../../core/submit/world.ts';
 
 /** A user on that platform who submits through a Linux access point. */
 export const worldOf = (platform, version = '23.9.6') => ({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readRules, writeRules } from '../../core/builders/policy/index.ts';
+import { readFailureRules, writeFailureRules } from '../../core/forms/failure/failure.ts';
 import { raiseInFile } from '../../core/holds/raise.ts';
 import { parseDocument } from '../../core/submit/document.ts';
 import { applyEdits } from '../../core/text.ts';
@@ -15,8 +15,8 @@ test.each([
 
 test('a time limit from the form keeps its form', () => {
   const rule = { when: 'time', seconds: 3600, action: 'hold' };
-  const text = applyEdits('queue\n', writeRules(parseDocument('queue\n'), [rule]));
-  expect(readRules(parseDocument(raised(text, 'time', 7200)))).toContainEqual({ ...rule, seconds: 7200 });
+  const text = applyEdits('queue\n', writeFailureRules(parseDocument('queue\n'), [rule]));
+  expect(readFailureRules(parseDocument(raised(text, 'time', 7200)))).toContainEqual({ ...rule, seconds: 7200 });
 });
 
 test.each([

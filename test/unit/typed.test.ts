@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { writeRaw } from '../../core/builders/raw-command.ts';
+import { writeRaw } from '../../core/forms/raw-command.ts';
 import { PerchError } from '../../core/errors.ts';
-import { constantFor } from '../../core/site/routing/fields.ts';
+import { constantFor } from '../../core/admin/routing/conditions.ts';
 import { parseDocument } from '../../core/submit/document.ts';
-import { valuesOf } from '../../core/sweep/ranges.ts';
-import { readDecimal, readDuration, readSize, readWhole, scaledText, sizeIn } from '../../core/typed/amounts.ts';
-import { readConditionValue } from '../../core/typed/condition-value.ts';
-import { exitCodeTexts, readExitCodes } from '../../core/typed/exit-codes.ts';
+import { valuesOf } from '../../core/forms/sweep/ranges.ts';
+import { readDecimal, readDuration, readSize, readWhole, scaledText, sizeIn } from '../../core/amounts.ts';
+import { readConditionValue } from '../../core/forms/condition-value.ts';
+import { exitCodeTexts, readExitCodes } from '../../core/forms/failure/exit-codes.ts';
 
 /** Each case ends with the amount, or with a pattern for the refusal. */
 function reads(read, cases) {

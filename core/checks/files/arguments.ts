@@ -1,11 +1,11 @@
 // Files that the arguments name, and that the job will not find under that name.
-import { outputOption } from '../../builders/command-line-files.ts';
+import { outputOption } from '../../forms/paste/files.ts';
 import { isAbsolute, isUrl, normalize, resolve } from '../../submit/paths.ts';
 import { sameName } from '../../text.ts';
-import type { CheckedJob, Rule } from '../rule.ts';
-import { systemsOf } from '../job/systems.ts';
 import { isTrue, lineOf, rewrite, setting, travels } from '../job/commands.ts';
 import { nameOf } from '../job/places.ts';
+import { systemsOf } from '../job/systems.ts';
+import type { CheckedJob, Rule } from '../rule.ts';
 
 const MOST_WORDS = 40;
 

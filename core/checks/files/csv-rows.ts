@@ -1,14 +1,13 @@
 // HTCondor's `queue … from FILE` knows nothing of CSV: it makes a job of every line, and splits at commas and spaces.
-import { plainFormat, slicePositions, splitRow } from '../../submit/queue/rows.ts';
+import { shortCell } from '../../forms/sweep/cells.ts';
+import { likeliestSeparator, listedTable } from '../../forms/sweep/delimited.ts';
+import { headingVerdict } from '../../forms/sweep/headings.ts';
+import { usesColumns } from '../../forms/sweep/items.ts';
+import { looksNumeric } from '../../forms/sweep/written-numbers.ts';
 import type { Queue } from '../../submit/document.ts';
 import { findQueue } from '../../submit/edit.ts';
+import { plainFormat, slicePositions, splitRow } from '../../submit/jobs/rows.ts';
 import { resolve } from '../../submit/paths.ts';
-import { shortened } from '../../sweep/cells.ts';
-import { likeliestSeparator } from '../../sweep/delimited.ts';
-import { headingVerdict } from '../../sweep/headings.ts';
-import { listedTable } from '../../sweep/listed-rows.ts';
-import { usesColumns } from '../../sweep/quoted-columns.ts';
-import { isNumber } from '../../sweep/written-numbers.ts';
 import { listInWords, plural } from '../../words.ts';
 import type { Rule } from '../rule.ts';
 import { queuesOf } from '../text/support.ts';
@@ -25,7 +24,7 @@ interface List {
 type Fault = [brief: string, detail?: string];
 
 const SAMPLE_ROWS = 50;
-const shown = (text: string): string => `“${shortened(text)}”`;
+const shown = (text: string): string => `“${shortCell(text)}”`;
 const cellsOf = (text: string, separator: string): string[] => text.split(separator).map((cell) => cell.trim());
 
 /** What a spreadsheet would split it at. In a plain list, that must give each variable one cell. */
@@ -49,7 +48,7 @@ function heading({ lines, variables, isCsv }: List, separator: string | undefine
   const verdict = rows.length > 1 && headingVerdict(rows, variables);
   if (verdict !== 'names' && verdict !== 'likely') return undefined;
   // Among plain names, a word such as "model" is no sign of a heading.
-  if (verdict === 'likely' && !isCsv && !rows[1]!.cells.some(isNumber)) return undefined;
+  if (verdict === 'likely' && !isCsv && !rows[1]!.cells.some(looksNumeric)) return undefined;
   return ['its heading becomes a job', `: ${shown(rows[0]!.text)}`];
 }
 

@@ -1,9 +1,9 @@
 import { isAbsolute, isUrl } from '../../submit/paths.ts';
 import { sameName } from '../../text.ts';
-import type { Rule } from '../rule.ts';
-import { programHead } from '../job/systems.ts';
 import { lineOf, rewrite, setting, travels } from '../job/commands.ts';
 import { nameOf } from '../job/places.ts';
+import { programHead } from '../job/systems.ts';
+import type { Rule } from '../rule.ts';
 
 const makesFolder =
   /^[ \t@]*(?:if not exist \S+ )?(?:mkdir|md)[ \t]+(?:-p[ \t]+)?"?(?:\.[\\/])?(\w[\w.-]*)(?=["\s\\/]|$)/im;

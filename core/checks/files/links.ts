@@ -1,6 +1,6 @@
 // Links and read-only files, with which Perch and condor_submit part ways.
 import { isOnThisComputer } from '../../submit/job-ad/disk.ts';
-import { isNullDevice } from '../../submit/job-files.ts';
+import { isNullDevice } from '../../submit/job-ad/job-files.ts';
 import { isUrl } from '../../submit/paths.ts';
 import type { FileStat } from '../../submit/world.ts';
 import { lineOf, travels } from '../job/commands.ts';

@@ -1,8 +1,8 @@
 // Faults in how transfer_input_files and transfer_output_files are written.
 import { isUrl } from '../../submit/paths.ts';
-import type { Rule, Subject } from '../rule.ts';
 import { isTrue, leavingOut, lineOf, rewrite, setting } from '../job/commands.ts';
 import { nameOf } from '../job/places.ts';
+import type { Rule, Subject } from '../rule.ts';
 
 interface Entry {
   command: string;

@@ -1,13 +1,13 @@
 // Reading looks for the files of the first jobs. These rules look for those of every job, and suggest a name.
 import { closest, distance } from 'fastest-levenshtein';
 import { isOnThisComputer } from '../../submit/job-ad/disk.ts';
-import { credentialCommands, dependsOnMachine, jobFiles } from '../../submit/job-files.ts';
+import { credentialCommands, dependsOnMachine, jobFiles } from '../../submit/job-ad/job-files.ts';
 import { isUrl } from '../../submit/paths.ts';
 import { plural } from '../../words.ts';
-import type { Finding, Rule, Subject } from '../rule.ts';
-import { pathFix } from '../job/starts.ts';
 import { fileValue, lineOf, rewrite } from '../job/commands.ts';
 import { nameOf, oncePerSubject, pathOf, placeOf } from '../job/places.ts';
+import { pathFix } from '../job/starts.ts';
+import type { Finding, Rule, Subject } from '../rule.ts';
 import { usedBy, type Reader } from './used.ts';
 import { writtenBy } from './written.ts';
 

@@ -1,8 +1,8 @@
-import type { Finding, Rule } from '../rule.ts';
 import { lineOf } from '../job/commands.ts';
 import { placeOf } from '../job/places.ts';
-import { usedBy } from './used.ts';
+import type { Finding, Rule } from '../rule.ts';
 import { mayBeFolder } from './returns.ts';
+import { usedBy } from './used.ts';
 import { writtenBy } from './written.ts';
 
 export const overwritesInput: Rule = {

@@ -1,8 +1,8 @@
 // Remaps that hold the job, and those that HTCondor passes over without a word.
 import type { Fix } from '../../diagnostic.ts';
-import type { ExpandedJob } from '../../submit/expand.ts';
+import { parseRemaps } from '../../submit/job-ad/job-files.ts';
 import { unquoted } from '../../submit/job-ad/values.ts';
-import { parseRemaps } from '../../submit/job-files.ts';
+import type { ExpandedJob } from '../../submit/jobs/expand.ts';
 import type { NamedRemap as Remap } from '../../submit/remaps.ts';
 import { sameName } from '../../text.ts';
 import { fileValue, lineOf, listed, rewrite, setting, travels } from '../job/commands.ts';

@@ -1,7 +1,7 @@
 // Results that are named so that they won't arrive where the user looks for them.
-import { unquoted } from '../../submit/job-ad/values.ts';
 import { isOnThisComputer } from '../../submit/job-ad/disk.ts';
-import { dependsOnMachine, isNullDevice } from '../../submit/job-files.ts';
+import { dependsOnMachine, isNullDevice } from '../../submit/job-ad/job-files.ts';
+import { unquoted } from '../../submit/job-ad/values.ts';
 import { isAbsolute, isUrl } from '../../submit/paths.ts';
 import { fileValue, isFalse, leavingOut, lineOf, rewrite, setting, travels } from '../job/commands.ts';
 import { nameOf, pathOf, placeOf } from '../job/places.ts';

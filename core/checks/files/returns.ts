@@ -1,7 +1,7 @@
 // Where HTCondor puts what a job brings back, as far as the submit file shows. The two-way test holds this to the pool.
 import { rememberingLast } from '../../remember.ts';
-import type { ExpandedJob } from '../../submit/expand.ts';
-import { parseRemaps, isNullDevice } from '../../submit/job-files.ts';
+import type { ExpandedJob } from '../../submit/jobs/expand.ts';
+import { parseRemaps, isNullDevice } from '../../submit/job-ad/job-files.ts';
 import { isAbsolute } from '../../submit/paths.ts';
 import { followRemaps, type NamedRemap as Remap } from '../../submit/remaps.ts';
 import { fileValue, isFalse, isTrue, listed } from '../job/commands.ts';

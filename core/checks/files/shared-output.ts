@@ -1,12 +1,12 @@
 import type { Fix } from '../../diagnostic.ts';
-import type { ExpandedJob } from '../../submit/expand.ts';
+import { parseRemaps } from '../../submit/job-ad/job-files.ts';
 import { unquoted } from '../../submit/job-ad/values.ts';
-import { parseRemaps } from '../../submit/job-files.ts';
+import type { ExpandedJob } from '../../submit/jobs/expand.ts';
 import { plural } from '../../words.ts';
-import type { Finding, Rule, Subject } from '../rule.ts';
-import { outputWords } from './arguments.ts';
 import { lineOf, listed, rewrite, setting } from '../job/commands.ts';
 import { differIn, nameOf } from '../job/places.ts';
+import type { Finding, Rule, Subject } from '../rule.ts';
+import { outputWords } from './arguments.ts';
 import { returners } from './returns.ts';
 import { writtenBy, type Clash } from './written.ts';
 

@@ -1,8 +1,8 @@
-import { isNullDevice } from '../../submit/job-files.ts';
 import { InputLists } from '../../submit/input-lists.ts';
+import { isOnThisComputer } from '../../submit/job-ad/disk.ts';
+import { isNullDevice } from '../../submit/job-ad/job-files.ts';
 import { unquoted } from '../../submit/job-ad/values.ts';
 import { isUrl } from '../../submit/paths.ts';
-import { isOnThisComputer } from '../../submit/job-ad/disk.ts';
 import { fileValue, isFalse, listed } from '../job/commands.ts';
 import { oncePerSubject, placeOf, visitJobs } from '../job/places.ts';
 

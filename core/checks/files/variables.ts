@@ -4,9 +4,8 @@ import { references } from '../../classad/references.ts';
 import type { Command, Statement } from '../../submit/document.ts';
 import { readBoolean } from '../../submit/job-ad/values.ts';
 import { lineOf } from '../job/commands.ts';
-import { realPool } from '../matching/known.ts';
 import { jobNames, machineNames } from '../matching/standard-names.ts';
-import type { Rule, Subject } from '../rule.ts';
+import { realPool, type Rule, type Subject } from '../rule.ts';
 
 /** The file's own statements and the included commands that the first job gets, each with its text. */
 function textsOf({ doc, first }: Subject, containing: string): { at: Statement; text: string }[] {

@@ -1,8 +1,8 @@
-import { readsAs25 } from '../../submit/dialect.ts';
-import type { ExpandedJob } from '../../submit/expand.ts';
-import { makesResultFolders } from '../../submit/job-ad/features.ts';
-import { dependsOnMachine, isNullDevice } from '../../submit/job-files.ts';
+import { dependsOnMachine, isNullDevice } from '../../submit/job-ad/job-files.ts';
+import { makesResultFolders } from '../../submit/job-ad/values.ts';
+import type { ExpandedJob } from '../../submit/jobs/expand.ts';
 import { isAbsolute } from '../../submit/paths.ts';
+import { readsAs25 } from '../../submit/world.ts';
 import { fileValue, travels } from '../job/commands.ts';
 import { MOST_JOBS, oncePerSubject, placeOf, visitJobs } from '../job/places.ts';
 import type { Subject } from '../rule.ts';

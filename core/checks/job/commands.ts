@@ -2,11 +2,10 @@
 import type { Fix } from '../../diagnostic.ts';
 import type { Command, Statement } from '../../submit/document.ts';
 import { setCommand } from '../../submit/edit.ts';
-import type { ExpandedJob } from '../../submit/expand.ts';
-import { universeOf } from '../../submit/job-ad/universe-names.ts';
-import { splitList, unquoted } from '../../submit/job-ad/values.ts';
-import { overruledValue, overrulingAttributes } from '../../submit/job-files.ts';
-import { settledName } from '../../submit/job-numbers.ts';
+import { overruledValue, overrulingAttributes } from '../../submit/job-ad/job-files.ts';
+import { splitList, universeOf, unquoted } from '../../submit/job-ad/values.ts';
+import type { ExpandedJob } from '../../submit/jobs/expand.ts';
+import { settledName } from '../../submit/jobs/job-numbers.ts';
 import type { CheckedJob, Subject } from '../rule.ts';
 
 export const lineOf = (job: ExpandedJob, command: string): Statement =>

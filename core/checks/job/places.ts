@@ -1,6 +1,6 @@
 // Where the files of every job lie. `jobFiles` says far more about one job, and is too slow to ask of 100,000.
-import type { ExpandedJob } from '../../submit/expand.ts';
-import { overrulingAttributes } from '../../submit/job-files.ts';
+import { overrulingAttributes } from '../../submit/job-ad/job-files.ts';
+import type { ExpandedJob } from '../../submit/jobs/expand.ts';
 import { isUrl, relative, resolve } from '../../submit/paths.ts';
 import type { World } from '../../submit/world.ts';
 import type { Subject } from '../rule.ts';

@@ -1,15 +1,20 @@
 // What the first job starts, and the fixes that make it start another way.
-import { systemOfVerb } from '../../builders/command-line-verbs.ts';
-import { parsePasted } from '../../builders/command-line.ts';
-import { pathForJobs } from '../../builders/files-location.ts';
-import { inputsValue, readInputs, withInputs } from '../../builders/files.ts';
-import { readArguments } from '../../builders/program-arguments.ts';
-import { fileName, interpreterFor, isWellKnown } from '../../builders/program-interpreters.ts';
-import { isBareName, launchedBy, systemNames, type System } from '../../builders/program-launcher.ts';
-import { scriptStart } from '../../builders/program-script.ts';
-import { keptTo } from '../../builders/program-system.ts';
-import { looksInstalled, readProgram, startValues, type Start, type Values } from '../../builders/program.ts';
 import type { Fix } from '../../diagnostic.ts';
+import { inputsValue, pathForJobs, readInputs, withInputs } from '../../forms/files.ts';
+import { parsePasted } from '../../forms/paste/paste.ts';
+import { systemOfVerb } from '../../forms/paste/text.ts';
+import { readArguments } from '../../forms/program/arguments.ts';
+import { fileName, interpreterFor, isWellKnown } from '../../forms/program/interpreters.ts';
+import { isBareName, launchedBy, systemNames, type System } from '../../forms/program/launcher.ts';
+import {
+  keptTo,
+  looksInstalled,
+  readProgram,
+  startValues,
+  type Start,
+  type Values,
+} from '../../forms/program/program.ts';
+import { scriptStart } from '../../forms/program/script.ts';
 import { findCommand, setCommands } from '../../submit/edit.ts';
 import { isBatchFile, resolve } from '../../submit/paths.ts';
 import type { CheckedJob, Subject } from '../rule.ts';

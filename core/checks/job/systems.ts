@@ -1,8 +1,8 @@
-import type { System } from '../../builders/program-launcher.ts';
-import { allowedPlatforms } from '../../plan/platforms.ts';
-import { containerKindOf, universeOf } from '../../submit/job-ad/universe-names.ts';
-import { oncePerSubject } from './places.ts';
+import type { System } from '../../forms/program/launcher.ts';
+import { allowedPlatforms } from '../../pool/platforms.ts';
+import { containerKindOf, universeOf } from '../../submit/job-ad/values.ts';
 import type { Subject } from '../rule.ts';
+import { oncePerSubject } from './places.ts';
 
 export interface Systems {
   /** Never empty. Whatever is not Windows has a shell like that of Linux. */

@@ -1,15 +1,16 @@
 // Names that no machine or job has.
 import type { Expr } from '../../classad/ast.ts';
+import { comparisonsOf } from '../../classad/comparison.ts';
 import { references, type Reference } from '../../classad/references.ts';
-import { conjuncts, literalOf } from '../../classad/shape.ts';
+import { attributeOf, conjuncts, literalOf, withoutParentheses } from '../../classad/shape.ts';
+import { fitsNowhere } from '../../pool/why-not/explain.ts';
 import type { Range } from '../../text.ts';
-import { fitsNowhere } from '../../why-not/explain.ts';
 import { plural } from '../../words.ts';
-import type { Finding, Rule, Subject } from '../rule.ts';
-import { isOfJob, realPool, slipOf } from './known.ts';
+import { realPool, type Finding, type Rule, type Subject } from '../rule.ts';
+import { isOfJob, slipOf, whereUndefined } from './known.ts';
 import { unquotedIn } from './quoting.ts';
 import { countAsZero, unguardedTerm } from './rank.ts';
-import { guessedNames, jobNames, machineNames, type Standard } from './standard-names.ts';
+import { guessedNames, isOptional, jobNames, machineNames, type Standard } from './standard-names.ts';
 import { eachExpression, type Written } from './written.ts';
 
 const MOST_NAMES = 20;
@@ -103,6 +104,45 @@ export const unknownAttribute: Rule = {
       .take(MOST_NAMES)) {
       const finding = unknown(first!, written, subject);
       if (finding) yield finding;
+    }
+  }),
+};
+
+// A condition that rules a value out, and with it every machine that lacks the attribute.
+
+/** The attribute in `!A`, `A == false` or `A != value`, and the value that it must not have. */
+function ruledOut(clause: Expr): { reference: Expr; value?: Expr } | undefined {
+  const inner = withoutParentheses(clause);
+  if (inner.kind === 'unary' && inner.operator === '!') return { reference: inner.operand };
+  const [comparison] = comparisonsOf(inner);
+  if (comparison?.operator === '==' && comparison.value === false) return { reference: comparison.subject };
+  const isOther = comparison?.operator === '!=' && comparison.value !== undefined;
+  return isOther ? { reference: comparison.subject, value: comparison.other } : undefined;
+}
+
+export const absenceRejects: Rule = {
+  id: 'absent-attribute',
+  severity: 'info',
+  step: 'machines',
+  description: '`!HasDocker`, which also rules out machines without the attribute',
+  fix: '`=!= true`',
+  check: eachExpression(function* (written, subject) {
+    if (written.role !== 'requirements' || !written.root) return;
+    const pool = realPool(subject);
+    const seen = new Set<string>();
+    for (const clause of conjuncts(written.root)) {
+      const { reference, value } = ruledOut(clause) ?? {};
+      const attribute = reference && attributeOf(reference);
+      if (!attribute || isOfJob(attribute, written) || seen.has(attribute.name)) continue;
+      seen.add(attribute.name);
+      const lacking = pool ? pool.machinesIn(whereUndefined(pool, reference)) : 0;
+      if (pool ? !lacking : !isOptional.test(attribute.name)) continue;
+      const name = written.of(reference);
+      const mended = value ? `((${name} != ${written.of(value)}) ?: true)` : `${name} =!= true`;
+      const message = `This also rules out ${pool ? `the ${plural(lacking, 'machine')}` : 'any machine'} with no ${attribute.written} at all.`;
+      yield written.finding(clause, message, {
+        fixes: written.replace(withoutParentheses(clause), mended, 'Allow those too'),
+      });
     }
   }),
 };

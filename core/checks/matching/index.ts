@@ -1,27 +1,21 @@
 import type { Rule } from '../rule.ts';
-import { unknownAttribute } from './attributes.ts';
-import { concurrencyLimit } from './concurrency.ts';
-import { fitsNoMachine } from './fit.ts';
-import { assumedSystem, forcedRequirements } from './hidden.ts';
+import { absenceRejects, unknownAttribute } from './attributes.ts';
+import { assumedSystem, fitsNoMachine, forcedRequirements } from './fit.ts';
 import { lastMachine } from './last-machine.ts';
-import { alwaysTrue, contradiction } from './logic.ts';
-import { mistypedCondition } from './mistyped.ts';
-import { neverTrue } from './never-true.ts';
+import { alwaysTrue, contradiction, missingParentheses, neverTrue } from './logic.ts';
 import {
   bitOperator,
   chainedComparison,
   comparedWithUndefined,
   looseDefault,
-  strayText,
+  mistypedCondition,
+  textAfterCondition,
   unknownFunction,
 } from './operators.ts';
-import { missingParentheses } from './precedence.ts';
 import { bareValue, quotedCondition, unquotedValue, wrongKind } from './quoting.ts';
 import { idleRank, textArithmetic, voidedRank, wholeDivision } from './rank.ts';
-import { hugeRequest, unrequested } from './requests.ts';
-import { absenceRejects } from './absence.ts';
+import { concurrencyLimit, hugeRequest, unrequested, wrongUnit } from './requests.ts';
 import { unknownValue } from './values.ts';
-import { wrongUnit } from './wrong-unit.ts';
 
 /** These can say why a job fits nowhere better than the bare fact does. */
 const causes: Rule[] = [
@@ -33,7 +27,7 @@ const causes: Rule[] = [
   bitOperator,
   chainedComparison,
   comparedWithUndefined,
-  strayText,
+  textAfterCondition,
   unknownFunction,
   textArithmetic,
   unknownAttribute,

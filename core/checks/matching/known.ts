@@ -2,19 +2,14 @@
 import { distance } from 'fastest-levenshtein';
 import type { Expr } from '../../classad/ast.ts';
 import { literalOf, type AttributeName } from '../../classad/shape.ts';
-import type { Bitset } from '../../match/bitset.ts';
-import type { Matcher } from '../../match/matcher.ts';
-import type { Snapshot } from '../../match/snapshot.ts';
-import { tableOf } from '../../match/table.ts';
-import { nearMiss, textsOf } from '../../why-not/near-miss.ts';
-import type { Subject } from '../rule.ts';
+import type { Bitset } from '../../pool/match/bitset.ts';
+import type { Matcher } from '../../pool/match/matcher.ts';
+import type { Snapshot } from '../../pool/match/snapshot.ts';
+import { tableOf } from '../../pool/match/table.ts';
+import { nearMiss, textsOf } from '../../pool/why-not/near-miss.ts';
+import { realPool, type Subject } from '../rule.ts';
 import { jobNames, machineNames, madeJobName, type Kind } from './standard-names.ts';
 import type { Written } from './written.ts';
-
-/** The sample pool is made up, so it proves nothing. */
-export function realPool({ matcher }: Subject): Matcher | undefined {
-  return matcher?.snapshot.slots.length && !matcher.snapshot.isSample ? matcher : undefined;
-}
 
 function remembered<Result>(work: (snapshot: Snapshot, ...keys: string[]) => Result): typeof work {
   const results = new WeakMap<Snapshot, Map<string, Result>>();

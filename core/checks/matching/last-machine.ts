@@ -1,6 +1,6 @@
 // Keeping a retry off the machine on which it failed, in the ways that don't work.
-import { numberOf, textOf } from '../../classad/attributes.ts';
 import { asksOther, asksSame, type Comparison } from '../../classad/comparison.ts';
+import { numberOf, textOf } from '../../classad/evaluation/attributes.ts';
 import { attributeOf, conjuncts, withoutParentheses } from '../../classad/shape.ts';
 import type { Fix } from '../../diagnostic.ts';
 import { commandValue, setCommands } from '../../submit/edit.ts';

@@ -1,7 +1,7 @@
 // Ranks that tell no machines apart, and arithmetic that goes wrong silently.
 import type { Expr } from '../../classad/ast.ts';
 import { isComparing } from '../../classad/comparison.ts';
-import { evaluate } from '../../classad/evaluate.ts';
+import { evaluate } from '../../classad/evaluation/evaluate.ts';
 import { printExpression } from '../../classad/print.ts';
 import { references, walk, type Reference } from '../../classad/references.ts';
 import {
@@ -17,8 +17,8 @@ import type { Fix } from '../../diagnostic.ts';
 import { hintFor } from '../../submit/edit.ts';
 import type { Range } from '../../text.ts';
 import { plural, shortened } from '../../words.ts';
-import type { Rule } from '../rule.ts';
-import { isOfJob, kindOf, realPool, whereUndefined } from './known.ts';
+import { realPool, type Rule } from '../rule.ts';
+import { isOfJob, kindOf, whereUndefined } from './known.ts';
 import { isOptional } from './standard-names.ts';
 import { eachExpression, type Written } from './written.ts';
 

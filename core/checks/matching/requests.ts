@@ -1,15 +1,57 @@
 // Resources that a job needs but does not reserve, and amounts that no computer has.
-import { numberOf } from '../../classad/attributes.ts';
-import { comparisonsOf } from '../../classad/comparison.ts';
+import { comparisonsOf, type Comparison } from '../../classad/comparison.ts';
+import { numberOf } from '../../classad/evaluation/attributes.ts';
 import { references } from '../../classad/references.ts';
-import { conjuncts, numberIn } from '../../classad/shape.ts';
-import { setCommand, setCommands } from '../../submit/edit.ts';
-import { isMatched } from '../../why-not/explain-file.ts';
-import { plural } from '../../words.ts';
-import type { Finding, Rule, Subject } from '../rule.ts';
-import { isOfJob, realPool } from './known.ts';
+import { conjuncts, numberIn, productOf } from '../../classad/shape.ts';
+import type { Fix } from '../../diagnostic.ts';
+import { CONCURRENCY_LIMITS, definedLimits, mostFor, usesIn } from '../../pool/match/concurrency.ts';
+import { isMatched } from '../../pool/why-not/explain.ts';
+import { findCommand, setCommand, setCommands } from '../../submit/edit.ts';
+import { plural, sizeInWords } from '../../words.ts';
+import { realPool, type Finding, type Rule, type Subject } from '../rule.ts';
+import { isOfJob } from './known.ts';
 import { eachExpression, type Written } from './written.ts';
-import { meantAmount } from './wrong-unit.ts';
+
+const [KB, MB, GB] = [1024, 1024 ** 2, 1024 ** 3];
+
+export function bytesInUnitOf(attribute: string): number | undefined {
+  if (/disk|^(imagesize|residentsetsize)|virtualmemory$/i.test(attribute)) return KB;
+  return /memory/i.test(attribute) ? MB : undefined;
+}
+
+/** The amount that was probably meant, where the one written is too small or too large for any computer. */
+export function meantAmount({ attribute, other }: Comparison): number | undefined {
+  const amount = productOf(other);
+  if (!amount) return undefined;
+  if (/^(memoryusage|requestmemory)$/.test(attribute.name) && amount >= 5e7) return Math.round(amount / MB);
+  if (attribute.name === 'residentsetsize' && amount >= 2e9) return Math.round(amount / KB);
+  if (!/^((total|totalslot|detected)?(memory|disk)|(cuda|gpus_)?globalmemorymb)$/.test(attribute.name))
+    return undefined;
+  const unit = bytesInUnitOf(attribute.name)!;
+  if (amount >= 2 && amount <= (unit === MB ? 128 : 1000)) return Math.round((amount * GB) / unit);
+  return unit === MB && amount >= 5e8 ? Math.round(amount / MB) : undefined;
+}
+
+export const wrongUnit: Rule = {
+  id: 'condition-unit',
+  severity: 'warning',
+  step: 'machines',
+  description: 'An amount in the wrong unit: `TotalMemory >= 16`, `MemoryUsage > 4294967296`',
+  fix: '`16384`; `4096`',
+  check: eachExpression(function* (written) {
+    for (const comparison of written.comparisons) {
+      const meant = meantAmount(comparison);
+      if (meant === undefined) continue;
+      const { attribute, other } = comparison;
+      const amount = productOf(other)!;
+      const unit = bytesInUnitOf(attribute.name)!;
+      const message = `${attribute.written} counts in ${unit === MB ? 'MB' : 'KB'}, so this means ${sizeInWords(amount * unit)}. Did you mean ${sizeInWords(meant * unit)}?`;
+      // Old files do ask for 32 or 64 MB.
+      const severity = amount >= 32 && amount <= 1000 ? 'info' : 'warning';
+      yield written.finding(other, message, { severity, fixes: written.replace(other, String(meant)) });
+    }
+  }),
+};
 
 /** `usual` is what a job gets without asking. */
 const resources = new Map([
@@ -108,6 +150,42 @@ export const hugeRequest: Rule = {
         yield {
           at,
           message: `This asks for ${plural(count, noun)} in one machine, for each job. Give what one job needs.`,
+        };
+      }
+    }
+  },
+};
+
+const MOST_OFFERED = 3;
+
+export const concurrencyLimit: Rule = {
+  id: 'concurrency-limit',
+  severity: 'warning',
+  step: 'runs',
+  description: 'A shared limit that the connected pool does not define, or that one job exceeds',
+  fix: 'Use one of the pool’s names, or take it out',
+  *check({ doc, first, world }) {
+    const settings = world.submitter.concurrencyLimits;
+    const at = first?.job.source(CONCURRENCY_LIMITS);
+    if (!first || !at || !settings) return;
+    const uses = usesIn(first.job.value(CONCURRENCY_LIMITS) ?? '');
+    const isPlain = findCommand(doc, CONCURRENCY_LIMITS)?.line === at.line && !at.value.includes('$');
+    const defined = definedLimits(settings);
+    for (const use of uses) {
+      const most = mostFor(use.name, settings);
+      const replacing = (label: string, name: string): Fix => {
+        const texts = uses.map((each) => (each === use ? name && name + use.text.slice(use.name.length) : each.text));
+        return { label, edits: setCommand(doc, CONCURRENCY_LIMITS, texts.filter(Boolean).join(', ') || undefined) };
+      };
+      if (most === undefined) {
+        const offered = defined.length > MOST_OFFERED ? [] : defined;
+        const fixes = [...offered.map(({ name }) => replacing(`Use ${name}`, name)), replacing('Take it out', '')];
+        const message = `The pool defines no ${defined.length ? `limit called ${use.name}` : 'shared limits'}, so this holds no job back. Its administrator can set ${use.name.toUpperCase()}_LIMIT.`;
+        yield { at, message, fixes: isPlain ? fixes : [] };
+      } else if (use.amount > most) {
+        yield {
+          at,
+          message: `Each job takes ${use.amount} of ${use.name}, but the pool has only ${most}, so none will start.`,
         };
       }
     }

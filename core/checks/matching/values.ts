@@ -1,14 +1,14 @@
 // Texts and host names that no machine has.
 import { asksOther, asksSame, editedComparison, type Comparison } from '../../classad/comparison.ts';
 import { conjuncts, withoutParentheses } from '../../classad/shape.ts';
-import type { Snapshot } from '../../match/snapshot.ts';
+import type { Snapshot } from '../../pool/match/snapshot.ts';
+import { nearMiss } from '../../pool/why-not/near-miss.ts';
 import type { Severity } from '../../rules.ts';
 import { stringText } from '../../submit/literal.ts';
 import { sameName } from '../../text.ts';
-import { nearMiss } from '../../why-not/near-miss.ts';
 import { someInWords } from '../../words.ts';
-import type { Finding, Rule } from '../rule.ts';
-import { isOfJob, nearestInPool, realPool, textsInPool } from './known.ts';
+import { realPool, type Finding, type Rule } from '../rule.ts';
+import { isOfJob, nearestInPool, textsInPool } from './known.ts';
 import { standardValues } from './standard-names.ts';
 import { eachExpression, type Written } from './written.ts';
 

@@ -2,7 +2,7 @@
 import type { Expr } from '../../classad/ast.ts';
 import type { ClassAd } from '../../classad/classad.ts';
 import { comparisonsOf, isComparing, type Comparison } from '../../classad/comparison.ts';
-import { readExpression, replaceParts, textOf } from '../../classad/expression-text.ts';
+import { readExpression, replaceParts, textAt } from '../../classad/expression-text.ts';
 import { tryParseExpression } from '../../classad/parse.ts';
 import { walk } from '../../classad/references.ts';
 import { conjuncts, withoutParentheses } from '../../classad/shape.ts';
@@ -86,7 +86,7 @@ export class Written {
     const source = readExpression(this.command.value);
     if ('problem' in source) return undefined;
     const own = conjuncts(source.root).find(
-      (expr) => textOf(source, withoutParentheses(expr)) === this.of(withoutParentheses(clause)),
+      (expr) => textAt(source, withoutParentheses(expr)) === this.of(withoutParentheses(clause)),
     );
     return own && replaceParts(source, '&&', new Map([[own, '']]));
   }

@@ -1,18 +1,22 @@
 import type { Rule } from '../rule.ts';
-import { endlessRetries } from './endless-retries.ts';
-import { impossibleExit } from './exit-tests.ts';
-import { failureUnseen, missesCrashes, removesHeldJobs, stopsGoodJobs } from './failures.ts';
-import { memoryBeyondPool } from './memory-beyond-pool.ts';
-import { labelWithoutHold, requeueOverruled, retriesNeverHappen, wrongJobStatus } from './never-fires.ts';
-import { overruled, siteRulesStay } from './precedence.ts';
+import { failureUnseen, impossibleExit, missesCrashes, removesHeldJobs, stopsGoodJobs } from './failures.ts';
 import {
+  labelWithoutHold,
+  overruled,
+  requeueOverruled,
+  retriesNeverHappen,
+  siteRulesStay,
+  wrongJobStatus,
+} from './never-fires.ts';
+import {
+  endlessRetries,
   holdsCountedTwice,
   nothingToRelease,
   releaseRepeatsFailure,
   releasesSubmitHold,
   sameMemoryAgain,
 } from './releases.ts';
-import { timeLimitUnit, wrongClock } from './time-limits.ts';
+import { memoryBeyondPool, timeLimitUnit, wrongClock } from './time-limits.ts';
 
 export const policyRules: Rule[] = [
   endlessRetries,

@@ -1,5 +1,11 @@
+// Limits on time and memory that cannot work as meant.
 import { literalOf } from '../../classad/shape.ts';
+import { fittedMemoryRule } from '../../forms/failure/failure.ts';
+import { megabytesText, readMemoryRule } from '../../forms/failure/limits.ts';
+import { largestMemory } from '../../pool/match/verdict.ts';
+import { findCommand } from '../../submit/edit.ts';
 import { durationInWords, plural } from '../../words.ts';
+import type { Rule } from '../rule.ts';
 import { policyRule } from './policy.ts';
 
 export const timeLimitUnit = policyRule({
@@ -82,3 +88,22 @@ export const wrongClock = policyRule({
     }
   },
 });
+
+export const memoryBeyondPool: Rule = {
+  id: 'memory-beyond-pool',
+  severity: 'warning',
+  step: 'failure',
+  description: 'An "out of memory" rule that could ask for more than any machine for the job has',
+  fix: 'Stop at the largest',
+  *check({ doc, matcher }) {
+    const largestMb = matcher && readMemoryRule(doc) && largestMemory(matcher);
+    const edits = largestMb ? fittedMemoryRule(doc, largestMb) : [];
+    if (!largestMb || !edits.length) return;
+    const largest = megabytesText(largestMb);
+    yield {
+      at: findCommand(doc, 'request_memory')!,
+      message: `A retry could ask for more than ${largest}, the most that a machine for this job has, and wait for ever.`,
+      fixes: [{ label: `Stop at ${largest}`, edits }],
+    };
+  },
+};

@@ -1,8 +1,8 @@
 import { commandTable } from '../../submit/command-table.ts';
 import { commandKey, macroName } from '../../submit/commands.ts';
 import type { Command, SubmitDocument } from '../../submit/document.ts';
-import type { ExpandedJob } from '../../submit/expand.ts';
 import { makeJobAd } from '../../submit/job-ad/job-ad.ts';
+import type { ExpandedJob } from '../../submit/jobs/expand.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
 import { commandsOf, includesText, meantName, removing, replacing, written } from './support.ts';
 

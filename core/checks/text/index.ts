@@ -2,11 +2,23 @@ import type { Rule } from '../rule.ts';
 import { misspeltCommand, unusedLine } from './command-names.ts';
 import { brokenMacro, foreignMacro, ifComparison, macroTrap, undefinedMacro } from './macros.ts';
 import { afterLastQueue, inheritedValue, programPerQueue, rowSplitting, setTwice } from './order.ts';
-import { finalBackslash, pastedCharacters, pastedLines, trailingComment } from './pasted.ts';
+import {
+  finalBackslash,
+  pastedCharacters,
+  pastedLines,
+  programWithArguments,
+  strayText,
+  trailingComment,
+} from './pasted.ts';
 import { argumentQuotes, joinedVariables, quotedPath, shellSyntax } from './quoting.ts';
-import { programWithArguments, strayText } from './stray-text.ts';
-import { numberSpelling } from './numbers.ts';
-import { misspeltValue, requestAttribute, sizeSpelling, sizeUnit, unquotedAttribute } from './values.ts';
+import {
+  misspeltValue,
+  numberSpelling,
+  requestAttribute,
+  sizeSpelling,
+  sizeUnit,
+  unquotedAttribute,
+} from './values.ts';
 
 export const textRules: Rule[] = [
   misspeltCommand,

@@ -1,7 +1,7 @@
 import { macroReferences } from '../../macro-syntax.ts';
 import { macroName } from '../../submit/commands.ts';
 import type { Command } from '../../submit/document.ts';
-import { builtInMacros } from '../../submit/macros/built-in.ts';
+import { builtInMacros } from '../../submit/macros/table.ts';
 import { sameName } from '../../text.ts';
 import type { Rule, Subject } from '../rule.ts';
 import { commandsOf, includesText, matchesIn, meantName, queuesOf, replacing } from './support.ts';

@@ -3,7 +3,7 @@ import { macroReferences } from '../../macro-syntax.ts';
 import { commandTable } from '../../submit/command-table.ts';
 import { macroName, spellingsOf } from '../../submit/commands.ts';
 import type { Command } from '../../submit/document.ts';
-import { lineStart, wholeLines } from '../../submit/placement.ts';
+import { lineStart, wholeLines } from '../../submit/edit.ts';
 import type { Rule, Subject } from '../rule.ts';
 import { commandsOf, matchesIn, queuesOf, removing, replacing, written } from './support.ts';
 

@@ -1,7 +1,13 @@
 import type { Fix } from '../../diagnostic.ts';
-import { formatArguments, isNewSyntax, parseArguments } from '../../submit/arguments.ts';
-import { formatEnvironment, parseEnvironment, type Variable } from '../../submit/environment.ts';
-import { hasFeature } from '../../submit/job-ad/features.ts';
+import {
+  formatArguments,
+  formatEnvironment,
+  isNewSyntax,
+  parseArguments,
+  parseEnvironment,
+  type Variable,
+} from '../../submit/arguments.ts';
+import { hasFeature } from '../../submit/job-ad/values.ts';
 import { listInWords, plural } from '../../words.ts';
 import type { Rule } from '../rule.ts';
 import { runsShell } from './macros.ts';

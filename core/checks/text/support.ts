@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import type { Fix } from '../../diagnostic.ts';
 import type { Command, Queue, Statement, SubmitDocument } from '../../submit/document.ts';
-import { wholeLines } from '../../submit/placement.ts';
+import { wholeLines } from '../../submit/edit.ts';
 import type { Range } from '../../text.ts';
 
 /** The commands that `name = value` sets, which leaves out blocks of several lines. */

@@ -1,9 +1,9 @@
 // The account that a job runs under on Windows.
-import { setting as siteSetting } from '../../submit/job-ad/features.ts';
+import { setting as siteSetting } from '../../submit/job-ad/values.ts';
 import { isBatchFile } from '../../submit/paths.ts';
 import { isTrue, lineOf, setting } from '../job/commands.ts';
-import type { Rule } from '../rule.ts';
 import { programHead, systemsOf } from '../job/systems.ts';
+import type { Rule } from '../rule.ts';
 
 export const runAsOwner: Rule = {
   id: 'run-as-owner',

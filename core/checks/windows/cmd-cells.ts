@@ -1,12 +1,13 @@
 // A sweep's cell is text, but cmd.exe takes R&D for two commands, and fills in %NAME%.
-import { batchStart } from '../../builders/command-line-edits.ts';
+import type { Fix } from '../../diagnostic.ts';
+import { batchStart } from '../../forms/paste/edits.ts';
 import {
   argumentsValue,
   environmentValue,
   readArguments,
   readEnvironment,
   type Argument,
-} from '../../builders/program-arguments.ts';
+} from '../../forms/program/arguments.ts';
 import {
   actsInCmd,
   carriedBy,
@@ -17,21 +18,19 @@ import {
   isCmd,
   launchedBy,
   readLaunched,
-} from '../../builders/program-launcher.ts';
-import { readProgram, type Values } from '../../builders/program.ts';
-import type { Fix } from '../../diagnostic.ts';
-import { parseArguments } from '../../submit/arguments.ts';
+} from '../../forms/program/launcher.ts';
+import { readProgram, type Values } from '../../forms/program/program.ts';
+import { shortCell } from '../../forms/sweep/cells.ts';
+import { usesColumns } from '../../forms/sweep/items.ts';
+import { parseArguments, parseEnvironment } from '../../submit/arguments.ts';
 import { setCommands } from '../../submit/edit.ts';
-import { parseEnvironment } from '../../submit/environment.ts';
-import type { ExpandedJob } from '../../submit/expand.ts';
+import type { ExpandedJob } from '../../submit/jobs/expand.ts';
 import { isBatchFile } from '../../submit/paths.ts';
-import { shortened } from '../../sweep/cells.ts';
-import { usesColumns } from '../../sweep/quoted-columns.ts';
 import { lineOf } from '../job/commands.ts';
 import { nameOf, visitJobs } from '../job/places.ts';
-import type { Finding, Rule, Subject } from '../rule.ts';
 import { commandOf, isEditable, sending, startFix } from '../job/starts.ts';
 import { systemsOf } from '../job/systems.ts';
+import type { Finding, Rule, Subject } from '../rule.ts';
 
 /** Text that would end the quotes that it is carried in, or keep them from ending, or that a lone quote leaves outside them. */
 function breaksQuotes(text: string, job: ExpandedJob): boolean {
@@ -142,7 +141,7 @@ export const cellThroughCmd: Rule = {
     const advice = launcher
       ? ` Give the full path of ${program}, which needs no cmd.exe.`
       : ' Pass such text in a file.';
-    const message = `cmd.exe would change “${shortened(cell)}” before job ${job.index} gets it.${fixes.length > 0 ? '' : advice}`;
+    const message = `cmd.exe would change “${shortCell(cell)}” before job ${job.index} gets it.${fixes.length > 0 ? '' : advice}`;
     return [{ at: lineOf(job, 'arguments'), message, fixes }];
   },
 };

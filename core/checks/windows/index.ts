@@ -1,6 +1,6 @@
 import type { Rule } from '../rule.ts';
-import { cellThroughCmd } from './cmd-cells.ts';
 import { runAsOwner, userProfile } from './accounts.ts';
+import { cellThroughCmd } from './cmd-cells.ts';
 import { localPath, networkDrive } from './paths.ts';
 import { installedProgramSent, programOnPath, scriptOnWindows, scriptStart, wrongSystem } from './programs.ts';
 import { unsentModule, unsentScript } from './scripts.ts';

@@ -1,5 +1,5 @@
 // Paths that work at the user's desk, and not for the HTCondor service or on the machine.
-import { parseEnvironment } from '../../submit/environment.ts';
+import { parseEnvironment } from '../../submit/arguments.ts';
 import { lineOf, rewrite, travels } from '../job/commands.ts';
 import { nameOf } from '../job/places.ts';
 import type { Rule } from '../rule.ts';

@@ -1,18 +1,18 @@
 // Programs that the machine's operating system cannot start.
-import { systemOfVerb } from '../../builders/command-line-verbs.ts';
-import { readArguments } from '../../builders/program-arguments.ts';
-import { commandName, interpreterFor, interpreterNamed } from '../../builders/program-interpreters.ts';
-import { isBareName, systemNames, type System } from '../../builders/program-launcher.ts';
-import { keptTo } from '../../builders/program-system.ts';
 import type { Fix } from '../../diagnostic.ts';
-import { universeOf } from '../../submit/job-ad/universe-names.ts';
+import { systemOfVerb } from '../../forms/paste/text.ts';
+import { readArguments } from '../../forms/program/arguments.ts';
+import { commandName, interpreterFor, interpreterNamed } from '../../forms/program/interpreters.ts';
+import { isBareName, systemNames, type System } from '../../forms/program/launcher.ts';
+import { keptTo } from '../../forms/program/program.ts';
+import { universeOf } from '../../submit/job-ad/values.ts';
 import { isBatchFile, resolve } from '../../submit/paths.ts';
 import { sameName } from '../../text.ts';
 import { lineOf, setting } from '../job/commands.ts';
 import { nameOf } from '../job/places.ts';
-import type { Rule, Subject } from '../rule.ts';
 import { commandOf, interpreterFix, pathFix, startFix } from '../job/starts.ts';
 import { programHead, systemsOf } from '../job/systems.ts';
+import type { Rule, Subject } from '../rule.ts';
 
 export const programOnPath: Rule = {
   id: 'program-on-path',

@@ -1,17 +1,17 @@
 // An interpreter is on the machine, but the script and its modules must be sent.
-import { fileName, extensionOf, mainFileOf, type MainFile } from '../../builders/program-interpreters.ts';
-import { modulesOf } from '../../builders/program-modules.ts';
-import { mainFileValues, readMainFile } from '../../builders/program-script.ts';
-import type { Values } from '../../builders/program.ts';
 import type { Fix } from '../../diagnostic.ts';
+import { fileName, extensionOf, mainFileOf, type MainFile } from '../../forms/program/interpreters.ts';
+import { modulesOf } from '../../forms/program/modules.ts';
+import type { Values } from '../../forms/program/program.ts';
+import { mainFileValues, readMainFile } from '../../forms/program/script.ts';
 import { setCommands } from '../../submit/edit.ts';
 import { dirname, isAbsolute, isUrl, join, resolve } from '../../submit/paths.ts';
 import { sameName } from '../../text.ts';
 import { listInWords } from '../../words.ts';
 import { lineOf, travels } from '../job/commands.ts';
 import { oncePerSubject } from '../job/places.ts';
-import type { Rule, Subject } from '../rule.ts';
 import { commandOf, isEditable, sending } from '../job/starts.ts';
+import type { Rule, Subject } from '../rule.ts';
 
 /** By name, what the first job finds in its folder, with its path here. Undefined while that can't be known. */
 const arrivalsOf = oncePerSubject((subject): { name: string; path?: string }[] | undefined => {

@@ -1,18 +1,17 @@
 // Arguments and environment variables that Windows reads differently from how they were meant.
-import { batchStart } from '../../builders/command-line-edits.ts';
-import { readArguments } from '../../builders/program-arguments.ts';
-import { exposedToCmd, getsQuotes, isCarrier, isCmd, launchedBy, launchers } from '../../builders/program-launcher.ts';
-import { readProgram } from '../../builders/program.ts';
 import type { Fix } from '../../diagnostic.ts';
-import { isNewSyntax, parseArguments } from '../../submit/arguments.ts';
-import { formatEnvironment, parseEnvironment } from '../../submit/environment.ts';
-import type { ExpandedJob } from '../../submit/expand.ts';
+import { batchStart } from '../../forms/paste/edits.ts';
+import { readArguments } from '../../forms/program/arguments.ts';
+import { exposedToCmd, getsQuotes, isCarrier, isCmd, launchedBy, launchers } from '../../forms/program/launcher.ts';
+import { readProgram } from '../../forms/program/program.ts';
+import { formatEnvironment, isNewSyntax, parseArguments, parseEnvironment } from '../../submit/arguments.ts';
+import type { ExpandedJob } from '../../submit/jobs/expand.ts';
 import { isBatchFile } from '../../submit/paths.ts';
 import { lineOf, rewrite } from '../job/commands.ts';
 import { nameOf, visitJobs } from '../job/places.ts';
-import type { Finding, Rule, Subject } from '../rule.ts';
 import { sending, startFix } from '../job/starts.ts';
 import { programHead, systemsOf } from '../job/systems.ts';
+import type { Finding, Rule, Subject } from '../rule.ts';
 
 function throughCmd(subject: Subject): Fix[] {
   const { sent, path, written } = subject.first!.files.executable!;

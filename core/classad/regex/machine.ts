@@ -1,7 +1,6 @@
 // Runs a compiled pattern.
 import { lowerAscii } from '../bytes.ts';
-import { type ByteSet, escapeSets } from './byte-sets.ts';
-import type { Anchor } from './pattern.ts';
+import { escapeSets, type Anchor, type ByteSet } from './pattern.ts';
 
 export interface Budget {
   spend(steps: number): void;

@@ -1,5 +1,5 @@
 import { ClassAd } from '../../classad/classad.ts';
-import { evaluateAttribute } from '../../classad/evaluate.ts';
+import { evaluateAttribute } from '../../classad/evaluation/evaluate.ts';
 import { parseExpression } from '../../classad/parse.ts';
 import type { Scalar, Value } from '../../classad/value.ts';
 import type { Diagnostic } from '../../diagnostic.ts';
@@ -7,14 +7,11 @@ import type { RuleId, Severity } from '../../rules.ts';
 import { sameName } from '../../text.ts';
 import { listInWords } from '../../words.ts';
 import { commandKey } from '../commands.ts';
-import type { ExpandedJob } from '../expand.ts';
-import { submittedFiles, type JobFiles } from '../job-files.ts';
-import { Lookup } from '../lookup.ts';
+import type { ExpandedJob } from '../jobs/expand.ts';
 import { resolve } from '../paths.ts';
-import type { World } from '../world.ts';
-import { hasFeature, setting, type Feature } from './features.ts';
-import { universeOf } from './universe-names.ts';
-import { commandValue, readBoolean, readInteger } from './values.ts';
+import { Lookup, type World } from '../world.ts';
+import { submittedFiles, type JobFiles } from './job-files.ts';
+import { hasFeature, jobValue, readBoolean, readInteger, setting, universeOf, type Feature } from './values.ts';
 
 /** A value as a message quotes it. */
 export function shown(value: string): string {
@@ -61,7 +58,7 @@ export class AdBuilder {
   }
 
   text(command: string, otherName?: string): string | undefined {
-    return commandValue(this.job, command, otherName);
+    return jobValue(this.job, command, otherName);
   }
 
   boolean(command: string, otherName?: string): boolean | undefined {

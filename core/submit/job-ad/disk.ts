@@ -1,6 +1,6 @@
-import { dependsOnMachine, isOnAccessPoint, type JobFile } from '../job-files.ts';
 import type { FileStat, World } from '../world.ts';
 import type { AdBuilder } from './ad-builder.ts';
+import { dependsOnMachine, isOnAccessPoint, type JobFile } from './job-files.ts';
 
 /** Past this many folders inside one input, the rest count as empty. */
 const FOLDERS_MEASURED = 500;

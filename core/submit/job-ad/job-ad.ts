@@ -1,16 +1,23 @@
 import type { ClassAd } from '../../classad/classad.ts';
 import type { Diagnostic } from '../../diagnostic.ts';
-import type { ExpandedJob } from '../expand.ts';
+import type { ExpandedJob } from '../jobs/expand.ts';
 import type { Need, World } from '../world.ts';
 import { AdBuilder } from './ad-builder.ts';
-import { setConsequences, setIdentity, setOwnAttributes, setSiteAttributes, unstartedJob } from './defaults.ts';
-import { setEnvironment } from './job-environment.ts';
+import {
+  setAccounting,
+  setConcurrencyLimits,
+  setConsequences,
+  setIdentity,
+  setOwnAttributes,
+  setRank,
+  setSiteAttributes,
+  unstartedJob,
+} from './defaults.ts';
 import { setPlainCommands } from './plain-commands.ts';
 import { setDeferral, setNotification, setRetries, setSignals, setStatus } from './policy.ts';
-import { argumentsOf, setArguments, setFolder, setProgram } from './program.ts';
+import { argumentsOf, setArguments, setEnvironment, setFolder, setProgram } from './program.ts';
 import { joinGpuLimits, setRequests } from './requests.ts';
 import { setRequirements, type Clause } from './requirements.ts';
-import { setAccounting, setConcurrencyLimits, setRank } from './sharing.ts';
 import { setStreams, setTransfers } from './transfer.ts';
 import { setUniverse } from './universe.ts';
 

@@ -1,5 +1,5 @@
-import { references } from '../../classad/references.ts';
 import { parseExpression } from '../../classad/parse.ts';
+import { references } from '../../classad/references.ts';
 import { literalOf, withoutParentheses } from '../../classad/shape.ts';
 import { sameName } from '../../text.ts';
 import { shown, type AdBuilder } from './ad-builder.ts';

@@ -2,8 +2,7 @@ import { parseExpression } from '../../classad/parse.ts';
 import { references } from '../../classad/references.ts';
 import { parseSize } from '../units.ts';
 import { shown, type AdBuilder } from './ad-builder.ts';
-import { gridTypeOf } from './universe-names.ts';
-import { splitList } from './values.ts';
+import { gridTypeOf, splitList } from './values.ts';
 
 type Unit = 'KB' | 'MB';
 

@@ -1,9 +1,8 @@
 import { parseExpression } from '../../classad/parse.ts';
 import { references } from '../../classad/references.ts';
 import type { AdBuilder } from './ad-builder.ts';
-import { abilityClauses, platformClauses, resourceClauses, type Mentions } from './clauses.ts';
-import { transferClauses } from './transfer-clause.ts';
-import { gridTypeOf } from './universe-names.ts';
+import { abilityClauses, platformClauses, resourceClauses, transferClauses, type Mentions } from './clauses.ts';
+import { gridTypeOf } from './values.ts';
 
 /** One part of a job's Requirements, which is all of them joined by `&&`. */
 export interface Clause {

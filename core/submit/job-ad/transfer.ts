@@ -1,9 +1,8 @@
-import type { JobFile } from '../job-files.ts';
 import { parseSize } from '../units.ts';
 import type { AdBuilder } from './ad-builder.ts';
 import { kilobytesOf, lookFor } from './disk.ts';
-import { containerKindOf } from './universe-names.ts';
-import { splitList, unquoted } from './values.ts';
+import type { JobFile } from './job-files.ts';
+import { containerKindOf, splitList, unquoted } from './values.ts';
 
 const streams = [
   { command: 'input', alias: 'stdin', short: 'In' },

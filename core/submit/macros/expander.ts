@@ -1,22 +1,20 @@
 import { plural } from '../../words.ts';
 import { hasLatePart } from '../late.ts';
-import { limits } from '../limits.ts';
-import type { Lookup } from '../lookup.ts';
-import { Refusal } from '../refusal.ts';
-import type { World } from '../world.ts';
+import { limits, Refusal } from '../refusal.ts';
+import type { Lookup, World } from '../world.ts';
 import { callFunction } from './functions.ts';
-import { randomFraction } from './random.ts';
+import { randomFraction } from './table.ts';
 import {
   findReference,
   firstReference,
   hasLooseDollar,
   replaceDollars,
   templateOf,
-  type Reference,
+  type CompiledReference,
 } from './template.ts';
 
 /** What macros mean at one place in the file, or for one job. */
-export interface Scope {
+export interface MacroScope {
   readonly world: World;
   readonly lookup: Lookup;
   /** The job's number, on which random draws depend. */
@@ -39,7 +37,7 @@ function endless(): Refusal {
 export class Expander {
   /** Set once the value has used something that can differ from job to job. */
   varies = false;
-  readonly scope: Scope;
+  readonly scope: MacroScope;
   /** What is being expanded, so that each value has random draws of its own. */
   readonly subject: string;
   #steps = 0;
@@ -47,7 +45,7 @@ export class Expander {
   #reread = 0;
   #draws = 0;
 
-  constructor(scope: Scope, subject: string) {
+  constructor(scope: MacroScope, subject: string) {
     this.scope = scope;
     this.subject = subject;
   }
@@ -99,7 +97,7 @@ export class Expander {
     if (++this.#depth > limits.macroDepth) throw endless();
   }
 
-  #replacement(reference: Reference): string {
+  #replacement(reference: CompiledReference): string {
     if (++this.#steps > limits.macroSteps) throw endless();
     if (reference.call) return callFunction(reference, this);
     return this.scope.raw(reference.macro, this) || (reference.fallback ?? '');
@@ -118,7 +116,7 @@ export class Expander {
     return result;
   }
 
-  #expandPart(reference: Reference): string | undefined {
+  #expandPart(reference: CompiledReference): string | undefined {
     const value = this.#replacement(reference);
     if (!value.includes('$')) return value;
     this.#enter();
@@ -134,7 +132,7 @@ export class Expander {
   }
 
   /** The language's own rule: replace the first reference, and start again. */
-  #byRereading(text: string, find: (text: string) => Reference | undefined): string {
+  #byRereading(text: string, find: (text: string) => CompiledReference | undefined): string {
     let done = '';
     let rest = text;
     for (let reference = find(rest); reference; reference = find(rest)) {

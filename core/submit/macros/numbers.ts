@@ -1,4 +1,4 @@
-import { evaluate } from '../../classad/evaluate.ts';
+import { evaluate } from '../../classad/evaluation/evaluate.ts';
 import { parseExpression } from '../../classad/parse.ts';
 import type { Value } from '../../classad/value.ts';
 import type { World } from '../world.ts';
@@ -10,7 +10,7 @@ export function valueOfText(text: string, { now, seed, submitter: { version } }:
 }
 
 /** Digits are decimal even after a 0. Anything else is an expression, and a fraction is cut off. */
-export function integerOf(text: string, world: World): bigint | undefined {
+export function macroInteger(text: string, world: World): bigint | undefined {
   if (/^[+-]?\d{1,18}$/.test(text.trim())) return BigInt(text);
   const value = valueOfText(text, world);
   if (typeof value === 'number') return Number.isFinite(value) ? BigInt(Math.trunc(value)) : undefined;
@@ -21,7 +21,7 @@ export function isDecimal(text: string): boolean {
   return /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i.test(text);
 }
 
-export function realOf(text: string, world: World): number | undefined {
+export function macroReal(text: string, world: World): number | undefined {
   const value = isDecimal(text.trim()) ? Number(text) : valueOfText(text, world);
   return ['number', 'bigint', 'boolean'].includes(typeof value) ? Number(value) : undefined;
 }

@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import type { Connection } from '../../../core/api/connections.ts';
 import type { PerchError } from '../../../core/errors.ts';
-import { readSnapshot, type Snapshot } from '../../../core/match/snapshot.ts';
+import { readSnapshot, type Snapshot } from '../../../core/pool/match/snapshot.ts';
 import type { Submitter } from '../../../core/submit/world.ts';
 import { NOT_STARTED } from '../transport/failures.ts';
 import type { RunOptions, RunResult, Transport } from '../transport/transport.ts';

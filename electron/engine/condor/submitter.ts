@@ -1,9 +1,9 @@
-import { evaluate } from '../../../core/classad/evaluate.ts';
+import { evaluate } from '../../../core/classad/evaluation/evaluate.ts';
 import { tryParseExpression } from '../../../core/classad/parse.ts';
 import { amountOf } from '../../../core/classad/value.ts';
-import { NEGOTIATOR_SETTINGS } from '../../../core/match/negotiator.ts';
+import { NEGOTIATOR_SETTINGS } from '../../../core/pool/match/negotiator.ts';
 import { SCHEDULER_SETTINGS } from '../../../core/plan/job-limits.ts';
-import { INTERVAL_SETTINGS } from '../../../core/site/intervals.ts';
+import { INTERVAL_SETTINGS } from '../../../core/policy/running-limits.ts';
 import type { Submitter } from '../../../core/submit/world.ts';
 
 const OF_SCHEDULER = [...SCHEDULER_SETTINGS, ...INTERVAL_SETTINGS];

@@ -1,7 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { FolderEntry, MissingInput } from '../../../core/api/trial.ts';
-import { pathForJobs } from '../../../core/builders/files-location.ts';
+import { pathForJobs } from '../../../core/forms/files.ts';
 import { literal } from '../../../core/submit/literal.ts';
 import { nameForEveryJob, wantedAmong, type Clues, type Neighbour } from '../../../core/trial/missing.ts';
 import { spellingsOf, type TrialJob } from './chosen-job.ts';

@@ -2,12 +2,12 @@ import { chmod, copyFile, mkdir, mkdtemp, open, readdir, rm, stat } from 'node:f
 import { tmpdir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
 import type { ChosenJob, FolderEntry, TrialResult } from '../../../core/api/trial.ts';
-import { launchedBy, systemNames } from '../../../core/builders/program-launcher.ts';
+import { launchedBy, systemNames } from '../../../core/forms/program/launcher.ts';
 import { PerchError, toFailure } from '../../../core/errors.ts';
 import { fillIn } from '../../../core/plan/variants.ts';
-import { containerKindOf, universeOf } from '../../../core/submit/job-ad/universe-names.ts';
+import { containerKindOf, universeOf } from '../../../core/submit/job-ad/values.ts';
 import { isBatchFile } from '../../../core/submit/paths.ts';
-import { defaultSubmitter } from '../../../core/submit/submitter.ts';
+import { defaultSubmitter } from '../../../core/submit/world.ts';
 import type { Arrived } from '../../../core/trial/folder.ts';
 import { environmentOf, launchOf } from '../../../core/trial/launch.ts';
 import type { TextReader } from '../workspace/text-file.ts';

@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import pLimit from 'p-limit';
 import { PerchError, toFailure } from '../../../core/errors.ts';
 import { parseArguments } from '../../../core/submit/arguments.ts';
-import { limits } from '../../../core/submit/limits.ts';
+import { limits } from '../../../core/submit/refusal.ts';
 import { isInside } from '../../../core/submit/paths.ts';
 import { noFacts, type Facts, type FileStat, type Need, type Platform } from '../../../core/submit/world.ts';
 import { Spelling } from './spelling.ts';

@@ -1,7 +1,7 @@
 // SheetJS builds every cell before anything can be counted, which takes many seconds for a million rows. A look at the
 // files inside the workbook takes a fraction of that.
-import { MOST_ROWS_READ } from '../../../core/sweep/cells.ts';
-import { sweepLimits } from '../../../core/sweep/table.ts';
+import { MOST_ROWS_READ } from '../../../core/forms/sweep/cells.ts';
+import { sweepLimits } from '../../../core/forms/sweep/table.ts';
 
 /** A sheet's filled rows and columns, as far as they were counted. */
 export interface Size {

@@ -6,7 +6,7 @@ import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import type { Encoding, TextFile } from '../../../core/api/workspace.ts';
 import { codePages, isCodePage, type CodePage } from '../../../core/code-pages.ts';
 import { PerchError } from '../../../core/errors.ts';
-import { limits } from '../../../core/submit/limits.ts';
+import { limits } from '../../../core/submit/refusal.ts';
 import { sizeInWords } from '../../../core/words.ts';
 import { decode, encode } from './encodings.ts';
 import { fileError } from './file-errors.ts';

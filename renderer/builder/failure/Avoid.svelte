@@ -1,6 +1,11 @@
 <script lang="ts">
-  import { isAvoidingUseful, readAvoid, setAvoid, USUAL_AVOID_SECONDS } from '../../../core/builders/avoid.ts';
-  import { readInsist } from '../../../core/builders/insist.ts';
+  import {
+    isAvoidingUseful,
+    readAvoid,
+    readInsist,
+    setAvoid,
+    USUAL_AVOID_SECONDS,
+  } from '../../../core/forms/machines/insist.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { analyst } from '../../state/analyst.svelte.ts';
   import Checkbox from '../../ui/Checkbox.svelte';

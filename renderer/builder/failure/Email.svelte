@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { readNotification, type Notification } from '../../../core/builders/failure.ts';
+  import { readNotification, type Notification } from '../../../core/forms/failure/failure.ts';
   import { setCommand } from '../../../core/submit/edit.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Choice from '../../ui/Choice.svelte';

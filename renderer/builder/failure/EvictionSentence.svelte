@@ -1,12 +1,12 @@
 <script lang="ts">
-  import { readResults, writeResults } from '../../../core/builders/files.ts';
-  import type { EvictionRule, Rule } from '../../../core/builders/policy/rule.ts';
+  import { readResults, writeResults } from '../../../core/forms/files.ts';
+  import type { EvictionRule, FailureRule } from '../../../core/forms/failure/rule.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { steady } from '../../ui/field-scope.svelte.ts';
   import Select from '../../ui/Select.svelte';
   import TextInput from '../../ui/TextInput.svelte';
 
-  let { rule, choose }: { rule: EvictionRule; choose: (rule: Rule) => void } = $props();
+  let { rule, choose }: { rule: EvictionRule; choose: (rule: FailureRule) => void } = $props();
 
   const draft = useJob();
   const actions = [

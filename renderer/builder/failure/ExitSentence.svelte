@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { bounded, MOST_RETRIES, USUAL_RETRY } from '../../../core/builders/policy/rule.ts';
-  import type { ExitRule, Response, Retry, Rule } from '../../../core/builders/policy/rule.ts';
-  import { failureInWords } from '../../../core/builders/policy/words.ts';
-  import { readWhole } from '../../../core/typed/amounts.ts';
-  import { exitCodeTexts, readExitCodes } from '../../../core/typed/exit-codes.ts';
+  import { bounded, MOST_RETRIES, USUAL_RETRY } from '../../../core/forms/failure/rule.ts';
+  import type { ExitRule, Response, Retry, FailureRule } from '../../../core/forms/failure/rule.ts';
+  import { failureInWords } from '../../../core/forms/failure/words.ts';
+  import { readWhole } from '../../../core/amounts.ts';
+  import { exitCodeTexts, readExitCodes } from '../../../core/forms/failure/exit-codes.ts';
   import Button from '../../ui/Button.svelte';
   import DurationInput from '../../ui/DurationInput.svelte';
   import NumberInput from '../../ui/NumberInput.svelte';
@@ -11,7 +11,7 @@
   import TextInput from '../../ui/TextInput.svelte';
   import type { SentenceProps } from './sentence.ts';
 
-  let { rule, rules, type, choose }: SentenceProps<ExitRule> & { rules: Rule[] } = $props();
+  let { rule, rules, type, choose }: SentenceProps<ExitRule> & { rules: FailureRule[] } = $props();
 
   const actions = $derived([
     { value: 'retry', label: 'try again' },
@@ -29,7 +29,7 @@
     choose({ ...ending, ...(action === 'retry' ? USUAL_RETRY : { action }) });
   }
 
-  const retry = (changed: Partial<Retry>): Rule => ({ ...rule, ...changed }) as Rule;
+  const retry = (changed: Partial<Retry>): FailureRule => ({ ...rule, ...changed }) as FailureRule;
 </script>
 
 <div class="row wrap">
@@ -41,7 +41,7 @@
       spellcheck="false"
       style="field-sizing: content; width: auto; min-width: 56px; max-width: 240px"
       value={exitCodeTexts(rule.codes).join(', ')}
-      onvalue={(text) => type({ ...rule, codes: readExitCodes(text) } as Rule)}
+      onvalue={(text) => type({ ...rule, codes: readExitCodes(text) } as FailureRule)}
     />
   {:else}
     <strong>If it {rule.when === 'crash' ? 'crashes' : failureInWords(rules)}</strong>

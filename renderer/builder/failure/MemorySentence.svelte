@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { megabytesIn, megabytesText, readFirstMemory, topMemory } from '../../../core/builders/policy/limits.ts';
-  import { MOST_DOUBLINGS, type MemoryRule } from '../../../core/builders/policy/rule.ts';
-  import { memoryStepsInWords } from '../../../core/builders/policy/words.ts';
-  import { readWhole } from '../../../core/typed/amounts.ts';
+  import { megabytesIn, megabytesText, readFirstMemory, topMemory } from '../../../core/forms/failure/limits.ts';
+  import { MOST_DOUBLINGS, type MemoryRule } from '../../../core/forms/failure/rule.ts';
+  import { memoryStepsInWords } from '../../../core/forms/failure/words.ts';
+  import { readWhole } from '../../../core/amounts.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import NumberInput from '../../ui/NumberInput.svelte';

@@ -2,8 +2,8 @@
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
   import { tick } from 'svelte';
-  import { readAvoid, setAvoid, USUAL_AVOID_SECONDS } from '../../../core/builders/avoid.ts';
-  import { bounded, isExitRule, ruleFor, USUAL_RETRY, type Rule } from '../../../core/builders/policy/rule.ts';
+  import { readAvoid, setAvoid, USUAL_AVOID_SECONDS } from '../../../core/forms/machines/insist.ts';
+  import { bounded, isExitRule, ruleFor, USUAL_RETRY, type FailureRule } from '../../../core/forms/failure/rule.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { analyst, liveAnswer } from '../../state/analyst.svelte.ts';
   import Button from '../../ui/Button.svelte';
@@ -17,7 +17,7 @@
   import MemorySentence from './MemorySentence.svelte';
   import TimeSentence from './TimeSentence.svelte';
 
-  let { rules, onrules }: { rules: Rule[]; onrules: (rules: Rule[]) => void } = $props();
+  let { rules, onrules }: { rules: FailureRule[]; onrules: (rules: FailureRule[]) => void } = $props();
 
   const draft = useJob();
   const order = ['exit', 'crash', 'failure', 'time', 'memory', 'eviction'];
@@ -38,9 +38,10 @@
   const largestMb = $derived(analyst.pool && largest.value);
 
   // The exit rules are written together, and Perch writes no endless retry.
-  const write = (touched: Rule, all: Rule[]): void => onrules(isExitRule(touched) ? all.map(bounded) : all);
+  const write = (touched: FailureRule, all: FailureRule[]): void =>
+    onrules(isExitRule(touched) ? all.map(bounded) : all);
 
-  function tryWriting(touched: Rule, all: Rule[], row?: number): boolean {
+  function tryWriting(touched: FailureRule, all: FailureRule[], row?: number): boolean {
     const message = problemOf(() => write(touched, all));
     problem = message ? { row, message } : undefined;
     return !message;
@@ -50,7 +51,7 @@
     if (tryWriting(rules[row]!, rules.toSpliced(row, 1))) keys.remove(row);
   }
 
-  async function add(rule: Rule): Promise<void> {
+  async function add(rule: FailureRule): Promise<void> {
     if (rule.when === 'memory') rule.mostMb = largestMb;
     const added = [...rules, rule].sort((a, b) => order.indexOf(a.when) - order.indexOf(b.when));
     if (!tryWriting(rule, added)) return;
@@ -60,7 +61,7 @@
     list?.children[added.indexOf(rule)]?.querySelector<HTMLElement>('input, select')?.focus();
   }
 
-  const offers: { label: string; hint: string; rule: Rule }[] = [
+  const offers: { label: string; hint: string; rule: FailureRule }[] = [
     { label: 'An exit code', hint: 'retry, hold or accept it', rule: { when: 'exit', codes: [], ...USUAL_RETRY } },
     { label: 'A crash', hint: 'retry on another machine', rule: { when: 'crash', ...USUAL_RETRY, times: 2 } },
     { label: 'Running too long', hint: 'hold or remove it', rule: { when: 'time', seconds: 4 * 3600, action: 'hold' } },
@@ -78,8 +79,8 @@
 
 <ul class="plain-list card" bind:this={list}>
   {#each rules as rule, row (keys.at(row))}
-    {const type = (changed: Rule): void => write(rule, rules.with(row, changed))}
-    {const choose = (changed: Rule): void => void tryWriting(rule, rules.with(row, changed), row)}
+    {const type = (changed: FailureRule): void => write(rule, rules.with(row, changed))}
+    {const choose = (changed: FailureRule): void => void tryWriting(rule, rules.with(row, changed), row)}
     <li>
       <div
         class="stack grow"

@@ -1,5 +1,10 @@
 <script lang="ts">
-  import { readRules, ruleCommands, unreadCommands, writeRules } from '../../../core/builders/policy/index.ts';
+  import {
+    readFailureRules,
+    ruleCommands,
+    unreadCommands,
+    writeFailureRules,
+  } from '../../../core/forms/failure/failure.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { steady } from '../../ui/field-scope.svelte.ts';
   import CommandField from '../fields/CommandField.svelte';
@@ -10,7 +15,7 @@
   const draft = useJob();
 
   // A line that becomes readable as it is typed in stays a line until it is left.
-  const read = steady(() => ({ rules: readRules(draft.doc), unread: unreadCommands(draft.doc) }));
+  const read = steady(() => ({ rules: readFailureRules(draft.doc), unread: unreadCommands(draft.doc) }));
   const { rules, unread } = $derived(read.value);
   const commands = $derived([...new Set([...ruleCommands, ...unread])]);
 </script>
@@ -20,7 +25,7 @@
   {commands}
   help="A job has failed if it crashes, or ends with an exit code other than {draft.value('success_exit_code') || 0}."
 >
-  <Reading commands={ruleCommands} value={rules} write={(changed) => writeRules(draft.doc, changed)}>
+  <Reading commands={ruleCommands} value={rules} write={(changed) => writeFailureRules(draft.doc, changed)}>
     {#snippet children(shown, onrules)}<RuleList rules={shown} {onrules} />{/snippet}
   </Reading>
   {#if unread.length > 0}

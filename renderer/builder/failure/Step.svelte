@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { readAvoid } from '../../../core/builders/avoid.ts';
+  import { readAvoid } from '../../../core/forms/machines/insist.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Reach from '../fields/Reach.svelte';
   import Avoid from './Avoid.svelte';

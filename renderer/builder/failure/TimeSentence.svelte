@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { TimeRule } from '../../../core/builders/policy/rule.ts';
+  import type { TimeRule } from '../../../core/forms/failure/rule.ts';
   import DurationInput from '../../ui/DurationInput.svelte';
   import Select from '../../ui/Select.svelte';
   import type { SentenceProps } from './sentence.ts';

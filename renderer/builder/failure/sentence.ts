@@ -1,8 +1,8 @@
-import type { Rule } from '../../../core/builders/policy/rule.ts';
+import type { FailureRule } from '../../../core/forms/failure/rule.ts';
 
-export interface SentenceProps<Shown extends Rule> {
+export interface SentenceProps<Shown extends FailureRule> {
   rule: Shown;
   /** For a text field, which is marked by what this throws. */
-  type: (rule: Rule) => void;
-  choose: (rule: Rule) => void;
+  type: (rule: FailureRule) => void;
+  choose: (rule: FailureRule) => void;
 }

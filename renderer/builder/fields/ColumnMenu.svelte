@@ -1,7 +1,7 @@
 <!-- @component Offers a sweep's columns as the whole value of a field. Without columns it is not there. -->
 <script lang="ts">
   import Braces from '@lucide/svelte/icons/braces';
-  import { columnMacros } from '../../../core/builders/runs.ts';
+  import { columnMacros } from '../../../core/forms/runs.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import MenuButton from '../../ui/MenuButton.svelte';
 

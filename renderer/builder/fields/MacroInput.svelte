@@ -2,7 +2,7 @@
 <script lang="ts">
   import Braces from '@lucide/svelte/icons/braces';
   import type { ComponentProps } from 'svelte';
-  import { runMacros } from '../../../core/builders/runs.ts';
+  import { runMacros } from '../../../core/forms/runs.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import MenuButton from '../../ui/MenuButton.svelte';
   import TextInput from '../../ui/TextInput.svelte';

@@ -1,6 +1,6 @@
 <!-- @component A command as it is written, for when no form can show it. -->
 <script lang="ts">
-  import { writeRaw } from '../../../core/builders/raw-command.ts';
+  import { writeRaw } from '../../../core/forms/raw-command.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Messages from '../../ui/Messages.svelte';

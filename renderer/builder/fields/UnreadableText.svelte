@@ -1,7 +1,7 @@
 <!-- @component Says why a form is locked. It floats, so that the form holds still while the user types in the file. -->
 <script lang="ts">
   import { problemWith, type Unreadable } from '../../../core/classad/expression-text.ts';
-  import { refuseText } from '../../../core/typed/amounts.ts';
+  import { refuseText } from '../../../core/amounts.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Notice from '../../ui/Notice.svelte';
   import ExpressionInput from './ExpressionInput.svelte';

@@ -7,7 +7,7 @@
     writeFetchText,
     type FetchTexts,
   } from '../../../core/plan/fetch-rules.ts';
-  import { readSize, sizeText } from '../../../core/typed/amounts.ts';
+  import { readSize, sizeText } from '../../../core/amounts.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Field from '../../ui/Field.svelte';
   import Notice from '../../ui/Notice.svelte';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import FilePlus from '@lucide/svelte/icons/file-plus';
   import FolderPlus from '@lucide/svelte/icons/folder-plus';
-  import { isWholeFolder, readInputs, withInputs } from '../../../core/builders/files.ts';
-  import { replaceInputs } from '../../../core/builders/program-script.ts';
+  import { isWholeFolder, readInputs, withInputs } from '../../../core/forms/files.ts';
+  import { replaceInputs } from '../../../core/forms/program/script.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { pathOf } from '../../state/bridge.ts';
   import { attempt } from '../../state/notices.svelte.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { fieldText, typedPath } from '../../../core/builders/field-text.ts';
+  import { fieldText, typedPath } from '../../../core/forms/field-text.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import CommandField from '../fields/CommandField.svelte';
   import MacroInput from '../fields/MacroInput.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { readResults, writeResults, type Results } from '../../../core/builders/files.ts';
+  import { readResults, writeResults, type Results } from '../../../core/forms/files.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Choice from '../../ui/Choice.svelte';
   import Notice from '../../ui/Notice.svelte';

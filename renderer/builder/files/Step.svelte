@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { pathValue, readTransfer, type Transfer } from '../../../core/builders/files.ts';
+  import { pathValue, readTransfer, type Transfer } from '../../../core/forms/files.ts';
   import { setCommand } from '../../../core/submit/edit.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';

@@ -1,12 +1,12 @@
 <!-- @component Attribute, operator and value. A new condition reaches the file once it has all three. -->
 <script lang="ts">
-  import { attributeProblem, typedValue, type Condition } from '../../../core/builders/requirements-conditions.ts';
+  import { attributeProblem, type Condition } from '../../../core/forms/machines/requirements.ts';
+  import { readConditionValue, typedValue } from '../../../core/forms/condition-value.ts';
   import { operatorWords, type Operator } from '../../../core/classad/comparison.ts';
-  import { setCondition } from '../../../core/builders/requirements-edit.ts';
-  import { columnMacros, holdsWords } from '../../../core/builders/runs.ts';
-  import type { CommonValue } from '../../../core/match/queries.ts';
-  import { refuseText } from '../../../core/typed/amounts.ts';
-  import { readConditionValue } from '../../../core/typed/condition-value.ts';
+  import { setCondition } from '../../../core/forms/machines/requirements-edit.ts';
+  import { columnMacros, holdsWords } from '../../../core/forms/runs.ts';
+  import type { CommonValue } from '../../../core/analysis/pool-queries.ts';
+  import { refuseText } from '../../../core/amounts.ts';
   import { plural } from '../../../core/words.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { analyst } from '../../state/analyst.svelte.ts';

@@ -2,8 +2,8 @@
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
   import { tick } from 'svelte';
-  import { setRow } from '../../../core/builders/requirements-edit.ts';
-  import type { Row } from '../../../core/builders/requirements.ts';
+  import { setRow } from '../../../core/forms/machines/requirements-edit.ts';
+  import type { Row } from '../../../core/forms/machines/requirements.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Field from '../../ui/Field.svelte';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { systemName } from '../../../core/builders/os-names.ts';
-  import type { Pin } from '../../../core/builders/requirements.ts';
-  import type { MachinePlatform } from '../../../core/match/summary.ts';
+  import { systemName } from '../../../core/pool/systems.ts';
+  import type { Pin } from '../../../core/forms/machines/requirements.ts';
+  import type { MachinePlatform } from '../../../core/pool/match/summary.ts';
   import { memoryInWords, plural } from '../../../core/words.ts';
   import { analyst } from '../../state/analyst.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';

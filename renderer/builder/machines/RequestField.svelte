@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { FIRST_MEMORY } from '../../../core/builders/policy/limits.ts';
-  import { isSize, readRequest, setRequest, type Resource } from '../../../core/builders/resources.ts';
-  import { sizeUnitOf, sizeUnits, type SizeUnit } from '../../../core/typed/amounts.ts';
+  import { FIRST_MEMORY } from '../../../core/forms/failure/limits.ts';
+  import { isSize, readRequest, setRequest, type Resource } from '../../../core/forms/machines/resources.ts';
+  import { sizeUnitOf, sizeUnits, type SizeUnit } from '../../../core/amounts.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import { FieldScope, steady } from '../../ui/field-scope.svelte.ts';

@@ -1,6 +1,11 @@
 <script lang="ts">
-  import { addNeverOn, addOnlyOn, removeNeverOn, removeOnlyOn } from '../../../core/builders/requirements-edit.ts';
-  import { readRequirements, type Requirements } from '../../../core/builders/requirements.ts';
+  import {
+    addNeverOn,
+    addOnlyOn,
+    removeNeverOn,
+    removeOnlyOn,
+  } from '../../../core/forms/machines/requirements-edit.ts';
+  import { readRequirements, type Requirements } from '../../../core/forms/machines/requirements.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import EarlierUsage from './EarlierUsage.svelte';
   import { analyst } from '../../state/analyst.svelte.ts';

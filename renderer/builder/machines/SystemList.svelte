@@ -1,10 +1,9 @@
 <script lang="ts">
-  import { systemRows, withRow } from '../../../core/builders/os-list.ts';
-  import { archName, usualSystems } from '../../../core/builders/os-names.ts';
-  import { anySystem } from '../../../core/builders/os.ts';
-  import { setSystems } from '../../../core/builders/requirements-edit.ts';
-  import { furtherSystemsInWords, systemsInWords } from '../../../core/builders/requirements-words.ts';
-  import { chosenSystems, effectiveSystems, type Requirements } from '../../../core/builders/requirements.ts';
+  import { systemRows, withRow } from '../../../core/forms/machines/os-list.ts';
+  import { anySystem, archName, systemsInWords, usualSystems } from '../../../core/pool/systems.ts';
+  import { setSystems } from '../../../core/forms/machines/requirements-edit.ts';
+  import { furtherSystemsInWords } from '../../../core/forms/machines/requirements-words.ts';
+  import { chosenSystems, effectiveSystems, type Requirements } from '../../../core/forms/machines/requirements.ts';
   import { isAsWritten } from '../../../core/submit/overrides.ts';
   import { plural } from '../../../core/words.ts';
   import { useJob } from '../../documents/job.svelte.ts';

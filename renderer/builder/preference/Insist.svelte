@@ -1,8 +1,8 @@
 <!-- @component The requirement that holds out for the best machines. `wish` is what the rank would ask for now. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { setInsist, wishInWords } from '../../../core/builders/insist.ts';
-  import type { Lapsing } from '../../../core/builders/lapsing.ts';
+  import { setInsist, wishInWords } from '../../../core/forms/machines/insist.ts';
+  import type { Lapsing } from '../../../core/forms/machines/lapsing.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import DurationInput from '../../ui/DurationInput.svelte';

@@ -2,14 +2,14 @@
   import Heart from '@lucide/svelte/icons/heart';
   import { flip } from 'svelte/animate';
   import { prefersReducedMotion } from 'svelte/motion';
-  import { shortName } from '../../../core/match/preference-words.ts';
-  import type { ListedMachine } from '../../../core/match/preference.ts';
+  import { shortName } from '../../../core/pool/match/preference-words.ts';
+  import type { RankedMachine } from '../../../core/pool/match/preference.ts';
   import { memoryInWords, plural } from '../../../core/words.ts';
 
-  let { title, machines, empty }: { title: string; machines: ListedMachine[]; empty: string } = $props();
+  let { title, machines, empty }: { title: string; machines: RankedMachine[]; empty: string } = $props();
 
   const id = $props.id();
-  const size = ({ cores, memoryMb }: ListedMachine): string => `${plural(cores, 'core')}, ${memoryInWords(memoryMb)}`;
+  const size = ({ cores, memoryMb }: RankedMachine): string => `${plural(cores, 'core')}, ${memoryInWords(memoryMb)}`;
 </script>
 
 <div class="card">

@@ -1,7 +1,7 @@
 <!-- @component What the rank likes beside what the pool will do, and the way to insist. -->
 <script lang="ts">
-  import { readInsist, setInsist, USUAL_INSIST_SECONDS } from '../../../core/builders/insist.ts';
-  import { preferredByInWords, rankOutcome } from '../../../core/match/preference-words.ts';
+  import { readInsist, setInsist, USUAL_INSIST_SECONDS } from '../../../core/forms/machines/insist.ts';
+  import { preferredByInWords, rankOutcome } from '../../../core/pool/match/preference-words.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Notice from '../../ui/Notice.svelte';

@@ -1,6 +1,14 @@
 <script lang="ts">
-  import { sliderNames, sliders, type Slider as SliderName } from '../../../core/builders/rank-terms.ts';
-  import { moveSlider, readRank, setRankRest, TOP_POSITION, type Rank } from '../../../core/builders/rank.ts';
+  import {
+    moveSlider,
+    readRank,
+    setRankRest,
+    sliderNames,
+    sliders,
+    TOP_POSITION,
+    type Rank,
+    type Slider as SliderName,
+  } from '../../../core/forms/machines/rank.ts';
   import { diskInWords, memoryInWords } from '../../../core/words.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { analyst } from '../../state/analyst.svelte.ts';

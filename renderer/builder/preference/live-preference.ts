@@ -1,4 +1,4 @@
-import type { Preference } from '../../../core/match/preference.ts';
+import type { Preference } from '../../../core/pool/match/preference.ts';
 import type { Submitter } from '../../../core/submit/world.ts';
 import { useJob } from '../../documents/job.svelte.ts';
 import { analyst, liveAnswer } from '../../state/analyst.svelte.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { readArguments, writeArguments, type Argument } from '../../../core/builders/program-arguments.ts';
+  import { readArguments, writeArguments, type Argument } from '../../../core/forms/program/arguments.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import RowList from '../../ui/RowList.svelte';
   import CommandField from '../fields/CommandField.svelte';

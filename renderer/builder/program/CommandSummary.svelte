@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { CommandLine } from '../../../core/builders/command-line.ts';
+  import type { CommandLine } from '../../../core/forms/paste/paste.ts';
 
   let { line }: { line: CommandLine } = $props();
 

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { typedPath } from '../../../core/builders/field-text.ts';
-  import { readImage, writeImage } from '../../../core/builders/program-container.ts';
+  import { typedPath } from '../../../core/forms/field-text.ts';
+  import { readImage, writeImage } from '../../../core/forms/program/program.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import TextInput from '../../ui/TextInput.svelte';
   import CommandField from '../fields/CommandField.svelte';

@@ -4,8 +4,8 @@
     readEnvironment,
     writeEnvironment,
     type EnvironmentRow,
-  } from '../../../core/builders/program-arguments.ts';
-  import { refuseText } from '../../../core/typed/amounts.ts';
+  } from '../../../core/forms/program/arguments.ts';
+  import { refuseText } from '../../../core/amounts.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { analyst } from '../../state/analyst.svelte.ts';
   import RowList from '../../ui/RowList.svelte';

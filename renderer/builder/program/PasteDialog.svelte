@@ -1,8 +1,8 @@
 <!-- @component Turns a command line into a job, after showing how it was understood. -->
 <script lang="ts">
-  import { pasteNotes } from '../../../core/builders/command-line-notes.ts';
-  import type { Survey, SurveyedFile } from '../../../core/builders/command-line-survey.ts';
-  import type { Script } from '../../../core/builders/script.ts';
+  import { pasteNotes } from '../../../core/forms/paste/edits.ts';
+  import type { Survey, SurveyedFile } from '../../../core/forms/paste/survey.ts';
+  import type { Script } from '../../../core/forms/paste/script.ts';
   import { sizeInWords } from '../../../core/words.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';

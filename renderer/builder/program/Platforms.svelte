@@ -10,7 +10,7 @@
     readProgramPlace,
     variantsFor,
     writeProgram,
-  } from '../../../core/builders/program.ts';
+  } from '../../../core/forms/program/program.ts';
   import { resolve } from '../../../core/submit/paths.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { analyst } from '../../state/analyst.svelte.ts';

@@ -1,18 +1,18 @@
 <script lang="ts">
-  import { typedPath } from '../../../core/builders/field-text.ts';
-  import { readImage } from '../../../core/builders/program-container.ts';
-  import { readLaunched } from '../../../core/builders/program-launcher.ts';
-  import { pickProgram } from '../../../core/builders/program-script.ts';
+  import { typedPath } from '../../../core/forms/field-text.ts';
   import {
     isPlaceInDoubt,
     looksInstalled,
+    readImage,
     readProgram,
     readProgramPlace,
     writeProgram,
     writeProgramPlace,
     type ProgramPlace,
-  } from '../../../core/builders/program.ts';
-  import { interpreterFor } from '../../../core/builders/program-interpreters.ts';
+  } from '../../../core/forms/program/program.ts';
+  import { readLaunched } from '../../../core/forms/program/launcher.ts';
+  import { pickProgram } from '../../../core/forms/program/script.ts';
+  import { interpreterFor } from '../../../core/forms/program/interpreters.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { pathOf, perch } from '../../state/bridge.ts';
   import { attempt } from '../../state/notices.svelte.ts';

@@ -1,7 +1,7 @@
 <!-- @component A script to read and edit before it is saved. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Script } from '../../../core/builders/script.ts';
+  import type { Script } from '../../../core/forms/paste/script.ts';
   import { toFailure } from '../../../core/errors.ts';
   import Button from '../../ui/Button.svelte';
   import Dialog from '../../ui/Dialog.svelte';

@@ -1,12 +1,11 @@
 <script lang="ts">
   import ClipboardPaste from '@lucide/svelte/icons/clipboard-paste';
   import LayoutTemplate from '@lucide/svelte/icons/layout-template';
-  import { readInputs } from '../../../core/builders/files.ts';
-  import { readImage } from '../../../core/builders/program-container.ts';
-  import { fileName } from '../../../core/builders/program-interpreters.ts';
-  import { readMainFile } from '../../../core/builders/program-script.ts';
-  import { isPerPlatform, readProgram, readProgramPlace } from '../../../core/builders/program.ts';
-  import { scriptAsSaved, shellOfScript, type Script } from '../../../core/builders/script.ts';
+  import { readInputs } from '../../../core/forms/files.ts';
+  import { isPerPlatform, readImage, readProgram, readProgramPlace } from '../../../core/forms/program/program.ts';
+  import { fileName } from '../../../core/forms/program/interpreters.ts';
+  import { readMainFile } from '../../../core/forms/program/script.ts';
+  import { scriptAsSaved, shellOfScript, type Script } from '../../../core/forms/paste/script.ts';
   import type { TextFile } from '../../../core/api/workspace.ts';
   import { isCodePage } from '../../../core/code-pages.ts';
   import { resolve } from '../../../core/submit/paths.ts';

@@ -1,6 +1,6 @@
 <!-- @component A close look at one job of the sweep: what it will see, and a try of it. -->
 <script lang="ts">
-  import { readWhole } from '../../../core/typed/amounts.ts';
+  import { readWhole } from '../../../core/amounts.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Field from '../../ui/Field.svelte';
   import TextInput from '../../ui/TextInput.svelte';

@@ -1,15 +1,15 @@
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import { describeRank } from '../../../core/builders/rank-words.ts';
-  import { describeMachines } from '../../../core/builders/requirements-words.ts';
+  import { describeRank } from '../../../core/forms/machines/rank.ts';
+  import { describeMachines } from '../../../core/forms/machines/requirements-words.ts';
   import {
     describeFailure,
     describeFiles,
     describeProgram,
     describeRuns,
     reviewCaveat,
-  } from '../../../core/builders/review.ts';
-  import { preferredByInWords } from '../../../core/match/preference-words.ts';
+  } from '../../../core/analysis/review.ts';
+  import { preferredByInWords } from '../../../core/pool/match/preference-words.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Notice from '../../ui/Notice.svelte';
   import { livePreference } from '../preference/live-preference.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { TrialResult } from '../../../core/api/trial.ts';
-  import { readInputs, withInputs, writeInputs } from '../../../core/builders/files.ts';
+  import { readInputs, withInputs, writeInputs } from '../../../core/forms/files.ts';
   import { isFixedSize, proposeRequests } from '../../../core/trial/propose.ts';
   import { endingInWords } from '../../../core/trial/words.ts';
   import { sizeInWords } from '../../../core/words.ts';

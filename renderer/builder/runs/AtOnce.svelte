@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { CONCURRENCY_LIMITS } from '../../../core/match/concurrency.ts';
-  import { readWhole } from '../../../core/typed/amounts.ts';
+  import { CONCURRENCY_LIMITS } from '../../../core/pool/match/concurrency.ts';
+  import { readWhole } from '../../../core/amounts.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import TextInput from '../../ui/TextInput.svelte';
   import CommandField from '../fields/CommandField.svelte';

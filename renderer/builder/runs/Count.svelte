@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { RunsOf } from '../../../core/builders/runs.ts';
+  import type { RunsOf } from '../../../core/forms/runs.ts';
   import CountField from './CountField.svelte';
 
   let { runs, onruns }: { runs: RunsOf<'count'>; onruns: (runs: RunsOf<'count'>) => void } = $props();

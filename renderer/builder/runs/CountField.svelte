@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { readWhole } from '../../../core/typed/amounts.ts';
+  import { readWhole } from '../../../core/amounts.ts';
   import Field from '../../ui/Field.svelte';
   import TextInput from '../../ui/TextInput.svelte';
 

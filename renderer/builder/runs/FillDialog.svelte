@@ -2,10 +2,10 @@
 <script lang="ts" generics="Made extends Table">
   import type { Snippet } from 'svelte';
   import { toFailure } from '../../../core/errors.ts';
-  import { Interview } from '../../../core/sweep/interview.ts';
-  import { definedNames } from '../../../core/sweep/names.ts';
-  import { placeRows, type Target, type Way } from '../../../core/sweep/place-rows.ts';
-  import { isFilled, type Table } from '../../../core/sweep/table.ts';
+  import { Interview } from '../../../core/forms/sweep/interview.ts';
+  import { definedNames } from '../../../core/forms/sweep/names.ts';
+  import { placeRows, type Target, type Way } from '../../../core/forms/sweep/place-rows.ts';
+  import { isFilled, type Table } from '../../../core/forms/sweep/table.ts';
   import { plural } from '../../../core/words.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';

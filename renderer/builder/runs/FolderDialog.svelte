@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { extensionOf, folderTable, type Entry } from '../../../core/sweep/folder.ts';
-  import { definedNames } from '../../../core/sweep/names.ts';
-  import type { Table } from '../../../core/sweep/table.ts';
+  import { endingOf, folderTable, type Entry } from '../../../core/forms/sweep/folder.ts';
+  import { definedNames } from '../../../core/forms/sweep/names.ts';
+  import type { Table } from '../../../core/forms/sweep/table.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Select from '../../ui/Select.svelte';
   import FillDialog from './FillDialog.svelte';
@@ -11,12 +11,12 @@
     $props();
 
   const files = $derived(entries.filter(({ kind }) => kind === 'file'));
-  const extensions = $derived([...new Set(files.map(({ name }) => extensionOf(name)))].filter(Boolean).sort());
+  const extensions = $derived([...new Set(files.map(({ name }) => endingOf(name)))].filter(Boolean).sort());
   let wanted = $derived(files.length * 2 >= entries.length ? 'file' : 'folder');
 
   function make(): Table {
     const chosen = entries.filter(
-      ({ kind, name }) => kind === wanted || (kind === 'file' && extensionOf(name) === wanted),
+      ({ kind, name }) => kind === wanted || (kind === 'file' && endingOf(name) === wanted),
     );
     return folderTable(chosen, (path) => draft.relative(path), definedNames(draft.doc));
   }

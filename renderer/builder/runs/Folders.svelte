@@ -1,7 +1,7 @@
 <script lang="ts">
   import FolderPlus from '@lucide/svelte/icons/folder-plus';
-  import { pathValue } from '../../../core/builders/files.ts';
-  import type { RunsOf } from '../../../core/builders/runs.ts';
+  import { pathValue } from '../../../core/forms/files.ts';
+  import type { RunsOf } from '../../../core/forms/runs.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { pathOf } from '../../state/bridge.ts';
   import Button from '../../ui/Button.svelte';

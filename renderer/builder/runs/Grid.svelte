@@ -1,11 +1,17 @@
 <!-- @component A table's cells, with a spreadsheet's keys. Without `ontable` it only shows them. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { columnNames, definedNames } from '../../../core/sweep/names.ts';
-  import { withCell, withoutColumn, withoutRows, withRowAt, type Place } from '../../../core/sweep/table-edits.ts';
-  import type { Table } from '../../../core/sweep/table.ts';
+  import { columnNames, definedNames } from '../../../core/forms/sweep/names.ts';
+  import {
+    withCell,
+    withoutColumn,
+    withoutRows,
+    withRowAt,
+    type CellPlace,
+    type Table,
+  } from '../../../core/forms/sweep/table.ts';
   import { sameName } from '../../../core/text.ts';
-  import { refuseText } from '../../../core/typed/amounts.ts';
+  import { refuseText } from '../../../core/amounts.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import { FieldScope } from '../../ui/field-scope.svelte.ts';
@@ -21,7 +27,7 @@
     lines: number;
     ontable?: (table: Table, renamed?: [string, string]) => void;
     /** Takes what is pasted from that cell on. */
-    onpasted?: (text: string, at: Place) => void;
+    onpasted?: (text: string, at: CellPlace) => void;
     /** It opens at this row, to show where new ones land. */
     firstNew?: number;
   }

@@ -2,19 +2,19 @@
 <script lang="ts" module>
   import type { Sheet } from '../../../core/api/workbook.ts';
   import type { TextFile } from '../../../core/api/workspace.ts';
-  import type { DelimitedText } from '../../../core/sweep/delimited.ts';
+  import type { DelimitedText } from '../../../core/forms/sweep/delimited.ts';
 
   export type Source = { title: string; file?: TextFile } & (DelimitedText | { path: string; sheet: Sheet });
 </script>
 
 <script lang="ts">
   import { PerchError, toFailure } from '../../../core/errors.ts';
-  import { rowName, wordsOf, type Cells } from '../../../core/sweep/cells.ts';
-  import { readDelimited, separators, type Separator } from '../../../core/sweep/delimited.ts';
-  import type { Interview } from '../../../core/sweep/interview.ts';
-  import type { Target } from '../../../core/sweep/place-rows.ts';
-  import type { Table } from '../../../core/sweep/table.ts';
-  import { understand, type Header, type Understood } from '../../../core/sweep/understand.ts';
+  import { rowName, wordsOf, type Cells } from '../../../core/forms/sweep/cells.ts';
+  import { readDelimited, separators, type Separator } from '../../../core/forms/sweep/delimited.ts';
+  import type { Interview } from '../../../core/forms/sweep/interview.ts';
+  import type { Target } from '../../../core/forms/sweep/place-rows.ts';
+  import type { Table } from '../../../core/forms/sweep/table.ts';
+  import { understand, type Header, type Understood } from '../../../core/forms/sweep/understand.ts';
   import EncodingButton from '../../documents/EncodingButton.svelte';
   import { analyst } from '../../state/analyst.svelte.ts';
   import { perch } from '../../state/bridge.ts';

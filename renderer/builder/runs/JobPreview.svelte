@@ -1,6 +1,6 @@
 <!-- @component What the first jobs and the last will run, with their macros filled in. -->
 <script lang="ts">
-  import { commandInWords } from '../../../core/builders/review.ts';
+  import { commandInWords } from '../../../core/analysis/review.ts';
   import { basename } from '../../../core/submit/paths.ts';
   import { plural } from '../../../core/words.ts';
   import { useJob } from '../../documents/job.svelte.ts';

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import type { Runs, RunsOf } from '../../../core/builders/runs.ts';
-  import { definedNames } from '../../../core/sweep/names.ts';
-  import type { Target } from '../../../core/sweep/place-rows.ts';
-  import { isFilled, type Table } from '../../../core/sweep/table.ts';
-  import { withoutAsking } from '../../../core/sweep/without-asking.ts';
+  import type { Runs, RunsOf } from '../../../core/forms/runs.ts';
+  import { definedNames } from '../../../core/forms/sweep/names.ts';
+  import type { Target } from '../../../core/forms/sweep/place-rows.ts';
+  import { isFilled, type Table } from '../../../core/forms/sweep/table.ts';
+  import { withoutAsking } from '../../../core/forms/sweep/understand.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import CountField from './CountField.svelte';
   import ImportDialog, { type Source } from './ImportDialog.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { hasJobNumber, JOB_NUMBER } from '../../../core/builders/field-text.ts';
-  import type { RunsOf } from '../../../core/builders/runs.ts';
-  import { refuseText } from '../../../core/typed/amounts.ts';
+  import { hasJobNumber, JOB_NUMBER } from '../../../core/forms/field-text.ts';
+  import type { RunsOf } from '../../../core/forms/runs.ts';
+  import { refuseText } from '../../../core/amounts.ts';
   import Field from '../../ui/Field.svelte';
   import MacroInput from '../fields/MacroInput.svelte';
   import CountField from './CountField.svelte';

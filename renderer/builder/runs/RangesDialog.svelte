@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { columnNames, definedNames } from '../../../core/sweep/names.ts';
-  import { combinations, valuesOf } from '../../../core/sweep/ranges.ts';
-  import { refuseUnspellable, type Table } from '../../../core/sweep/table.ts';
+  import { columnNames, definedNames } from '../../../core/forms/sweep/names.ts';
+  import { combinations, valuesOf } from '../../../core/forms/sweep/ranges.ts';
+  import { refuseUnspellable, type Table } from '../../../core/forms/sweep/table.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import RowList from '../../ui/RowList.svelte';
   import TextInput from '../../ui/TextInput.svelte';

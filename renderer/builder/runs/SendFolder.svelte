@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { isWholeFolder, readInputs, WHOLE_FOLDER, writeInputs } from '../../../core/builders/files.ts';
+  import { isWholeFolder, readInputs, WHOLE_FOLDER, writeInputs } from '../../../core/forms/files.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Checkbox from '../../ui/Checkbox.svelte';
 

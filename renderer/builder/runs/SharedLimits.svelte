@@ -7,7 +7,7 @@
     hasDefaultLimit,
     usesIn,
     withLimit,
-  } from '../../../core/match/concurrency.ts';
+  } from '../../../core/pool/match/concurrency.ts';
   import { sameName } from '../../../core/text.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { analyst } from '../../state/analyst.svelte.ts';

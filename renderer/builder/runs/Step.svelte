@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Component } from 'svelte';
-  import { writeRuns } from '../../../core/builders/runs-edits.ts';
+  import { writeRuns } from '../../../core/forms/runs/write-runs.ts';
   import {
     hasOwnFolders,
     readRuns,
@@ -8,7 +8,7 @@
     type Runs,
     type RunsMode,
     type RunsOf,
-  } from '../../../core/builders/runs.ts';
+  } from '../../../core/forms/runs.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';

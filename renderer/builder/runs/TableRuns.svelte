@@ -2,16 +2,15 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import Maximize from '@lucide/svelte/icons/maximize-2';
   import Plus from '@lucide/svelte/icons/plus';
-  import type { RunsOf } from '../../../core/builders/runs.ts';
+  import type { RunsOf } from '../../../core/forms/runs.ts';
   import { PerchError } from '../../../core/errors.ts';
   import { basename, join, resolve } from '../../../core/submit/paths.ts';
-  import { isVisible, type Entry } from '../../../core/sweep/folder.ts';
-  import { definedNames } from '../../../core/sweep/names.ts';
-  import { mixedDecimals, withDecimalPoints } from '../../../core/sweep/number-questions.ts';
-  import type { Target } from '../../../core/sweep/place-rows.ts';
-  import { withColumns, type Place } from '../../../core/sweep/table-edits.ts';
-  import { isFilled, type Table } from '../../../core/sweep/table.ts';
-  import { withoutAsking } from '../../../core/sweep/without-asking.ts';
+  import { isVisible, type Entry } from '../../../core/forms/sweep/folder.ts';
+  import { definedNames } from '../../../core/forms/sweep/names.ts';
+  import { mixedDecimals, withDecimalPoints } from '../../../core/forms/sweep/number-questions.ts';
+  import type { Target } from '../../../core/forms/sweep/place-rows.ts';
+  import { isFilled, withColumns, type CellPlace, type Table } from '../../../core/forms/sweep/table.ts';
+  import { withoutAsking } from '../../../core/forms/sweep/understand.ts';
   import { listInWords, plural } from '../../../core/words.ts';
   import { isHeldByPerch } from '../../documents/job-copy.ts';
   import { useJob } from '../../documents/job.svelte.ts';
@@ -69,7 +68,7 @@
     }
   }
 
-  function paste(text: string, at: Place): void {
+  function paste(text: string, at: CellPlace): void {
     const isBlock = /[\t\n]/.test(text.trim());
     const source = { title: 'Pasted cells', text, isPasted: true };
     const target: Target = { way: 'paste', at, table: table!, taken: definedNames(draft.doc) };

@@ -1,11 +1,11 @@
 import { untrack } from 'svelte';
-import type { RunsOf } from '../../../core/builders/runs.ts';
+import type { RunsOf } from '../../../core/forms/runs.ts';
 import { toFailure } from '../../../core/errors.ts';
 import { findQueue } from '../../../core/submit/edit.ts';
 import { resolve } from '../../../core/submit/paths.ts';
-import { itemFileLines, readItems } from '../../../core/sweep/items.ts';
-import { sweepLimits, refuseOversize, type Table } from '../../../core/sweep/table.ts';
-import { delicateColumns, keepCellsWhole } from '../../../core/sweep/whole-cells.ts';
+import { itemFileLines, readItems } from '../../../core/forms/sweep/items.ts';
+import { refuseOversize, sweepLimits, type Table } from '../../../core/forms/sweep/table.ts';
+import { delicateColumns, keepCellsWhole } from '../../../core/forms/runs/write-runs.ts';
 import { useJob } from '../../documents/job.svelte.ts';
 import { keepRows } from '../../documents/rows.ts';
 import { analyst } from '../../state/analyst.svelte.ts';

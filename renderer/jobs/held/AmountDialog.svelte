@@ -2,7 +2,7 @@
   import { untrack } from 'svelte';
   import type { Limit } from '../../../core/api/holds.ts';
   import { amountInWords, limitNames, readLimit } from '../../../core/holds/amounts.ts';
-  import { refuseText } from '../../../core/typed/amounts.ts';
+  import { refuseText } from '../../../core/amounts.ts';
   import Button from '../../ui/Button.svelte';
   import Dialog from '../../ui/Dialog.svelte';
   import Field from '../../ui/Field.svelte';

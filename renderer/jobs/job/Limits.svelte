@@ -6,7 +6,7 @@
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
   import type { Submission } from '../../../core/api/submissions.ts';
   import { toFailure } from '../../../core/errors.ts';
-  import { runningLimits, type RunningLimit, type RunningLimits } from '../../../core/site/running-limits.ts';
+  import { runningLimits, type RunningLimit, type RunningLimits } from '../../../core/policy/running-limits.ts';
   import { ageInWords, durationInWords } from '../../../core/words.ts';
   import { perch } from '../../state/bridge.ts';
   import { connection } from '../../state/connection.svelte.ts';

@@ -1,10 +1,11 @@
 <script lang="ts">
-  import type { Measured } from '../../../core/site/limits/conditions.ts';
-  import { readSize, readWhole, scaledText, sizeIn, timeUnits } from '../../../core/typed/amounts.ts';
+  import type { MeasuredTrigger } from '../../../core/admin/limits.ts';
+  import { readSize, readWhole, scaledText, sizeIn, timeUnits } from '../../../core/amounts.ts';
   import DurationInput from '../../ui/DurationInput.svelte';
   import NumberInput from '../../ui/NumberInput.svelte';
 
-  let { condition, onchange }: { condition: Measured; onchange: (condition: Measured) => void } = $props();
+  let { condition, onchange }: { condition: MeasuredTrigger; onchange: (condition: MeasuredTrigger) => void } =
+    $props();
 
   const sentences = {
     running: { start: 'If it runs for over' },

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { listLimit, removeLimit, setCondition, setReason, type Limit } from '../../../core/site/limits/limits.ts';
-  import type { Settings } from '../../../core/site/settings.ts';
+  import { listLimit, removeLimit, setTrigger, setReason, type SiteLimit } from '../../../core/admin/limits.ts';
+  import type { Settings } from '../../../core/pool/settings.ts';
   import ExpressionInput from '../../builder/fields/ExpressionInput.svelte';
   import { useRules } from '../../documents/rules.svelte.ts';
   import Button from '../../ui/Button.svelte';
@@ -10,7 +10,7 @@
   import RuleCard from '../RuleCard.svelte';
   import ConditionSentence from './ConditionSentence.svelte';
 
-  let { settings, limit }: { settings: Settings; limit: Limit } = $props();
+  let { settings, limit }: { settings: Settings; limit: SiteLimit } = $props();
   const siteRules = useRules();
   let isNarrowing = $state(false);
 
@@ -27,12 +27,12 @@
           label="Condition"
           placeholder="Such as JobStatus == 1 && RequestCpus > 16"
           value={condition.text === 'false' ? '' : condition.text}
-          onvalue={(text) => siteRules.edit(setCondition(settings, limit, { kind: 'expression', text }))}
+          onvalue={(text) => siteRules.edit(setTrigger(settings, limit, { kind: 'expression', text }))}
         />
       </div>
     {:else}
       <Messages>
-        <ConditionSentence {condition} onchange={(next) => siteRules.edit(setCondition(settings, limit, next))} />
+        <ConditionSentence {condition} onchange={(next) => siteRules.edit(setTrigger(settings, limit, next))} />
       </Messages>
       {#if condition.only || isNarrowing}
         <div class="row" {@attach (row) => (isNarrowing ? row.querySelector('textarea')?.focus() : undefined)}>
@@ -41,7 +41,7 @@
             label="Only if"
             placeholder="Such as LongJob =!= true"
             value={condition.only}
-            onvalue={(only) => siteRules.edit(setCondition(settings, limit, { ...condition, only }))}
+            onvalue={(only) => siteRules.edit(setTrigger(settings, limit, { ...condition, only }))}
           />
         </div>
       {/if}

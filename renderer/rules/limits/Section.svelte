@@ -1,9 +1,8 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import { tick } from 'svelte';
-  import type { Condition } from '../../../core/site/limits/conditions.ts';
-  import { addLimit, limitActions, readLimits, type LimitAction } from '../../../core/site/limits/limits.ts';
-  import { readSettings } from '../../../core/site/settings.ts';
+  import { addLimit, limitActions, readLimits, type LimitAction, type Trigger } from '../../../core/admin/limits.ts';
+  import { readSettings } from '../../../core/pool/settings.ts';
   import { useRules } from '../../documents/rules.svelte.ts';
   import Field from '../../ui/Field.svelte';
   import MenuButton from '../../ui/MenuButton.svelte';
@@ -14,7 +13,7 @@
   const lists: Partial<Record<LimitAction, HTMLElement>> = $state({});
   const settings = $derived(readSettings(siteRules.text, siteRules.version));
 
-  async function add(action: LimitAction, condition: Condition): Promise<void> {
+  async function add(action: LimitAction, condition: Trigger): Promise<void> {
     const before = new Set(lists[action]!.children);
     siteRules.edit(addLimit(settings, action, condition, siteRules.taken));
     await tick();

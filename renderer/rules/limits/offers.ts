@@ -1,9 +1,8 @@
-import type { Condition, LimitKind } from '../../../core/site/limits/conditions.ts';
-import type { LimitAction } from '../../../core/site/limits/limits.ts';
+import type { LimitAction, LimitKind, Trigger } from '../../../core/admin/limits.ts';
 
 interface Offer {
   label: string;
-  condition: Condition;
+  condition: Trigger;
 }
 
 const DAY = 86400;

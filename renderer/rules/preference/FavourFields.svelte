@@ -1,6 +1,7 @@
 <script lang="ts">
-  import type { Favour, JobTrait } from '../../../core/site/preference/favour.ts';
-  import { readDecimal } from '../../../core/typed/amounts.ts';
+  import type { Favour } from '../../../core/admin/machine-rank.ts';
+  import type { JobTrait } from '../../../core/pool/match/try-rank.ts';
+  import { readDecimal } from '../../../core/amounts.ts';
   import MachinePicker from '../../builder/machines/MachinePicker.svelte';
   import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';

@@ -2,9 +2,9 @@
 <script lang="ts">
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import Hourglass from '@lucide/svelte/icons/hourglass';
-  import { negotiatorOf } from '../../../core/match/negotiator.ts';
-  import { readSafeSeconds, setPreemption, setSafeSeconds } from '../../../core/site/preference/preemption.ts';
-  import type { Settings } from '../../../core/site/settings.ts';
+  import { negotiatorOf } from '../../../core/pool/match/negotiator.ts';
+  import { readSafeSeconds, setPreemption, setSafeSeconds } from '../../../core/admin/preemption.ts';
+  import type { Settings } from '../../../core/pool/settings.ts';
   import type { Submitter } from '../../../core/submit/world.ts';
   import { plural } from '../../../core/words.ts';
   import { poolConfig } from '../../builder/preference/live-preference.ts';

@@ -1,11 +1,17 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import { tick } from 'svelte';
-  import { machinesInWords } from '../../../core/match/preference-words.ts';
-  import { favourText, traitInWords, type JobTrait } from '../../../core/site/preference/favour.ts';
-  import { configWith } from '../../../core/site/preference/preemption.ts';
-  import { machineSettings, readRankTerms, setRankTerm } from '../../../core/site/preference/rank.ts';
-  import { favouredInWords } from '../../../core/site/preference/words.ts';
+  import { machinesInWords } from '../../../core/pool/match/preference-words.ts';
+  import {
+    favouredInWords,
+    favourText,
+    machineSettings,
+    readRankTerms,
+    setRankTerm,
+    traitInWords,
+  } from '../../../core/admin/machine-rank.ts';
+  import type { JobTrait } from '../../../core/pool/match/try-rank.ts';
+  import { configWith } from '../../../core/admin/preemption.ts';
   import type { Edit } from '../../../core/text.ts';
   import ExpressionInput from '../../builder/fields/ExpressionInput.svelte';
   import { poolConfig } from '../../builder/preference/live-preference.ts';

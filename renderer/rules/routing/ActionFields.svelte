@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { actionLine, actionOf, type Action } from '../../../core/site/routing/actions.ts';
-  import { subjectOf } from '../../../core/site/routing/fields.ts';
-  import type { Line } from '../../../core/site/routing/routing.ts';
+  import { actionLine, actionOf, type Action } from '../../../core/admin/routing/actions.ts';
+  import { subjectOf } from '../../../core/admin/routing/conditions.ts';
+  import type { Line } from '../../../core/admin/routing/routing.ts';
   import type { Edit } from '../../../core/text.ts';
-  import { refuseText } from '../../../core/typed/amounts.ts';
+  import { refuseText } from '../../../core/amounts.ts';
   import ExpressionInput from '../../builder/fields/ExpressionInput.svelte';
   import MachinePicker from '../../builder/machines/MachinePicker.svelte';
   import { useRules } from '../../documents/rules.svelte.ts';

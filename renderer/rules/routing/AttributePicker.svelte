@@ -4,14 +4,14 @@
     checkAttribute,
     subjectOf,
     subjects,
-    type Subject,
-  } from '../../../core/site/routing/fields.ts';
+    type JobField,
+  } from '../../../core/admin/routing/conditions.ts';
   import Combobox, { type Suggestion } from '../../ui/Combobox.svelte';
 
   interface Props {
     label: string;
     attribute: string;
-    offers?: (subject: Subject) => boolean;
+    offers?: (subject: JobField) => boolean;
     problem?: string;
     onvalue: (attribute: string) => void;
   }

@@ -1,15 +1,15 @@
 <script lang="ts">
   import {
-    comparisonsFor,
-    comparisonWords,
-    conditionOf,
-    conditionText,
+    jobTestOf,
+    jobTestText,
     needsValue,
-    type Condition,
-  } from '../../../core/site/routing/conditions.ts';
-  import { subjectOf } from '../../../core/site/routing/fields.ts';
+    relationsFor,
+    relationWords,
+    subjectOf,
+    type JobTest,
+  } from '../../../core/admin/routing/conditions.ts';
   import type { Edit } from '../../../core/text.ts';
-  import { refuseText } from '../../../core/typed/amounts.ts';
+  import { refuseText } from '../../../core/amounts.ts';
   import { useRules } from '../../documents/rules.svelte.ts';
   import { RowEntry } from '../../ui/row-entry.svelte.ts';
   import Select from '../../ui/Select.svelte';
@@ -17,26 +17,26 @@
   import AttributePicker from './AttributePicker.svelte';
 
   const siteRules = useRules();
-  let { number, condition, edits }: { number: number; condition?: Condition; edits: (clause: string) => Edit[] } =
+  let { number, condition, edits }: { number: number; condition?: JobTest; edits: (clause: string) => Edit[] } =
     $props();
 
-  const blank: Condition = { attribute: 'RequestCpus', comparison: '<', value: '' };
+  const blank: JobTest = { attribute: 'RequestCpus', comparison: '<', value: '' };
   const entry = new RowEntry(
     () => condition ?? blank,
     (row) => {
       if (!condition && needsValue(row.comparison) && !row.value.trim()) return false;
-      const clause = conditionText(row);
-      if (!conditionOf(clause)) refuseText('Type a value, or remove this row.');
+      const clause = jobTestText(row);
+      if (!jobTestOf(clause)) refuseText('Type a value, or remove this row.');
       siteRules.edit(edits(clause));
       return true;
     },
   );
   const shown = $derived(entry.shown);
-  const options = $derived(comparisonsFor(shown.attribute).map((value) => ({ value, label: comparisonWords[value] })));
+  const options = $derived(relationsFor(shown.attribute).map((value) => ({ value, label: relationWords[value] })));
 
   function pick(attribute: string): void {
     const keeps =
-      (condition || subjectOf(attribute)?.kind === 'number') && comparisonsFor(attribute).includes(shown.comparison);
+      (condition || subjectOf(attribute)?.kind === 'number') && relationsFor(attribute).includes(shown.comparison);
     entry.choose({ attribute, comparison: keeps ? shown.comparison : '==' });
   }
 </script>

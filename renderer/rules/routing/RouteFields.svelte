@@ -1,11 +1,9 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
-  import { actionOf, type Action } from '../../../core/site/routing/actions.ts';
-  import { clausesOf } from '../../../core/site/routing/clauses.ts';
-  import { conditionOf } from '../../../core/site/routing/conditions.ts';
-  import { checkedExpression } from '../../../core/site/routing/fields.ts';
-  import { checkedName } from '../../../core/site/routing/list.ts';
-  import type { Line, Route } from '../../../core/site/routing/routing.ts';
+  import { actionOf, type Action } from '../../../core/admin/routing/actions.ts';
+  import { clausesOf } from '../../../core/admin/routing/clauses.ts';
+  import { checkedExpression, jobTestOf } from '../../../core/admin/routing/conditions.ts';
+  import { checkedName, type Line, type Route } from '../../../core/admin/routing/routing.ts';
   import type { Edit } from '../../../core/text.ts';
   import ExpressionInput from '../../builder/fields/ExpressionInput.svelte';
   import { useRules } from '../../documents/rules.svelte.ts';
@@ -54,7 +52,7 @@
     <PartList noun="condition" count={route.clauses.length} onremove={(place) => siteRules.edit(setClauses(place))}>
       {#snippet part(place, adding)}
         {const clause = $derived(route.clauses[place])}
-        {const condition = $derived(clause === undefined ? undefined : conditionOf(clause))}
+        {const condition = $derived(clause === undefined ? undefined : jobTestOf(clause))}
         {#if condition || adding === 'fields'}
           <ConditionFields number={place + 1} {condition} edits={(text) => setClauses(place, text)} />
         {:else}

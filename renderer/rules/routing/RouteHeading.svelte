@@ -5,8 +5,8 @@
   import ChevronUp from '@lucide/svelte/icons/chevron-up';
   import GripVertical from '@lucide/svelte/icons/grip-vertical';
   import X from '@lucide/svelte/icons/x';
-  import { whyNeverReached } from '../../../core/site/routing/reach.ts';
-  import { routeInWords } from '../../../core/site/routing/words.ts';
+  import { whyNeverReached } from '../../../core/admin/routing/reach.ts';
+  import { routeInWords } from '../../../core/admin/routing/actions.ts';
   import Button from '../../ui/Button.svelte';
   import Status from '../../ui/Status.svelte';
   import { useRouting } from './routing.svelte.ts';

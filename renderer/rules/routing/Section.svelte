@@ -1,8 +1,7 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import { tick } from 'svelte';
-  import { moved, newRoute, withMode } from '../../../core/site/routing/list.ts';
-  import type { Flaw, Mode } from '../../../core/site/routing/routing.ts';
+  import { moved, newRoute, withMode, type Flaw, type Mode } from '../../../core/admin/routing/routing.ts';
   import { useRules } from '../../documents/rules.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Choice from '../../ui/Choice.svelte';

@@ -1,7 +1,7 @@
 import { createContext } from 'svelte';
-import { readRouting } from '../../../core/site/routing/read.ts';
-import type { Route, Routing } from '../../../core/site/routing/routing.ts';
-import { writeRouting } from '../../../core/site/routing/write.ts';
+import { readRouting } from '../../../core/admin/routing/read.ts';
+import type { Route, Routing } from '../../../core/admin/routing/routing.ts';
+import { writeRouting } from '../../../core/admin/routing/write.ts';
 import type { Edit } from '../../../core/text.ts';
 import { useRules } from '../../documents/rules.svelte.ts';
 

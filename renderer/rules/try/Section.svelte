@@ -4,7 +4,7 @@
   import CircleDashed from '@lucide/svelte/icons/circle-dashed';
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import type { SentJobs } from '../../../core/api/sent-jobs.ts';
-  import { DRAFT_JOBS_TRIED } from '../../../core/site/routing/try.ts';
+  import { DRAFT_JOBS_TRIED } from '../../../core/admin/routing/try.ts';
   import { ageInWords, plural } from '../../../core/words.ts';
   import { useRules } from '../../documents/rules.svelte.ts';
   import { tabs } from '../../documents/tabs.svelte.ts';

@@ -6,8 +6,8 @@
   import CircleX from '@lucide/svelte/icons/circle-x';
   import Minus from '@lucide/svelte/icons/minus';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
-  import { alike, type TriedJob } from '../../../core/site/routing/try.ts';
-  import { changeInWords } from '../../../core/site/routing/words.ts';
+  import { alike, type TriedJob } from '../../../core/admin/routing/try.ts';
+  import { changeInWords } from '../../../core/admin/routing/actions.ts';
   import { plural } from '../../../core/words.ts';
   import Button from '../../ui/Button.svelte';
   import Status from '../../ui/Status.svelte';

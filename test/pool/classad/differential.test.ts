@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { evaluateAttribute } from '../../../core/classad/evaluate.ts';
-import { functionNames } from '../../../core/classad/functions/index.ts';
+import { evaluateAttribute } from '../../../core/classad/evaluation/evaluate.ts';
+import { functionNames } from '../../../core/classad/evaluation/functions.ts';
 import { printValue } from '../../../core/classad/print.ts';
 import { readAds } from '../../../core/classad/read-ads.ts';
 import { jobFolder, noPool, testbed } from '../../support/testbed.ts';

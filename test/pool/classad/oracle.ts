@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { ClassAd } from '../../../core/classad/classad.ts';
-import { evaluate } from '../../../core/classad/evaluate.ts';
+import { evaluate } from '../../../core/classad/evaluation/evaluate.ts';
 import { parseExpression } from '../../../core/classad/parse.ts';
 import { printValue } from '../../../core/classad/print.ts';
 import { jobFolder, testbed } from '../../support/testbed.ts';

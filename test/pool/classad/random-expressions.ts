@@ -1,4 +1,4 @@
-import { functionNames } from '../../../core/classad/functions/index.ts';
+import { functionNames } from '../../../core/classad/evaluation/functions.ts';
 
 const words = (text) => text.trim().split(/\s+/);
 export const quote = (text) => `"${text.replaceAll('"', '\\"')}"`;

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { jobFiles } from '../../../core/submit/job-files.ts';
+import { jobFiles } from '../../../core/submit/job-ad/job-files.ts';
 import { jobFolder, sharedFolder } from '../../support/testbed.ts';
 import { readWithPerch } from './dry-run.ts';
 

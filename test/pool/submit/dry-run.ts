@@ -1,11 +1,10 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
-import { evaluateAttribute } from '../../../core/classad/evaluate.ts';
+import { evaluateAttribute } from '../../../core/classad/evaluation/evaluate.ts';
 import { readAds } from '../../../core/classad/read-ads.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
-import { expandSubmit } from '../../../core/submit/expand.ts';
-import { withFacts } from '../../../core/submit/facts-loop.ts';
-import { defaultSubmitter } from '../../../core/submit/submitter.ts';
+import { expandSubmit } from '../../../core/submit/jobs/expand.ts';
+import { defaultSubmitter, withFacts } from '../../../core/submit/world.ts';
 import { findFacts } from '../../../electron/engine/workspace/facts.ts';
 import { worldFor } from '../../../electron/engine/workspace/world.ts';
 import { testbed } from '../../support/testbed.ts';

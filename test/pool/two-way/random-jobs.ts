@@ -1,5 +1,5 @@
 // Seeded jobs that combine the ways in which a submit file names its files. Most are sound, and some are not.
-import { randomFraction } from '../../../core/submit/macros/random.ts';
+import { randomFraction } from '../../../core/submit/macros/table.ts';
 import { jobOf } from './cases.ts';
 import { ROOT } from './ways.ts';
 

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { placeAt } from '../../../core/assist/place.ts';
-import { explain, suggest } from '../../../core/assist/suggest.ts';
+import { explain, placeAt, suggest } from '../../../core/forms/assist/suggest.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 
 /** The caret is written as ‸. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parsePasted } from '../../../core/builders/command-line.ts';
+import { parsePasted } from '../../../core/forms/paste/paste.ts';
 import { paste } from '../../support/pasting.ts';
 
 const raw = String.raw;

@@ -1,30 +1,36 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { pathForJobs } from '../../../core/builders/files-location.ts';
-import { readInputs, readResults, withInputs, writeInputs, writeResults } from '../../../core/builders/files.ts';
-import { newJobText } from '../../../core/builders/new-job.ts';
+import {
+  pathForJobs,
+  readInputs,
+  readResults,
+  withInputs,
+  writeInputs,
+  writeResults,
+} from '../../../core/forms/files.ts';
+import { newJobText } from '../../../core/forms/new-job.ts';
 import {
   readArguments,
   readEnvironment,
   writeArguments,
   writeEnvironment,
-} from '../../../core/builders/program-arguments.ts';
+} from '../../../core/forms/program/arguments.ts';
 import {
   forAllPlatforms,
   isPlaceInDoubt,
   perPlatform,
   variantsFor,
   writeProgramPlace,
-} from '../../../core/builders/program.ts';
+} from '../../../core/forms/program/program.ts';
 import {
   describeFailure,
   describeFiles,
   describeProgram,
   describeRuns,
   reviewCaveat,
-} from '../../../core/builders/review.ts';
-import { writeRuns } from '../../../core/builders/runs-edits.ts';
-import { readRuns, startingRuns } from '../../../core/builders/runs.ts';
+} from '../../../core/analysis/review.ts';
+import { writeRuns } from '../../../core/forms/runs/write-runs.ts';
+import { readRuns, startingRuns } from '../../../core/forms/runs.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { applyEdits } from '../../../core/text.ts';
 

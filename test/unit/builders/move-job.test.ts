@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { moveJob } from '../../../core/builders/move-job.ts';
-import { withFacts } from '../../../core/submit/facts-loop.ts';
+import { moveJob } from '../../../core/forms/move-job.ts';
+import { withFacts } from '../../../core/submit/world.ts';
 import { diskOf, worldOf } from '../../support/world.ts';
 
 // The job is in C:\Work\wing.

@@ -1,12 +1,17 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readInputs } from '../../../core/builders/files.ts';
-import { readArguments, writeArguments } from '../../../core/builders/program-arguments.ts';
-import { writeImage } from '../../../core/builders/program-container.ts';
-import { pickProgram, replaceInputs } from '../../../core/builders/program-script.ts';
-import { readProgram, readProgramPlace, writeProgram, writeProgramPlace } from '../../../core/builders/program.ts';
-import { describeFailure, describeFiles, describeProgram } from '../../../core/builders/review.ts';
+import { readInputs } from '../../../core/forms/files.ts';
+import { readArguments, writeArguments } from '../../../core/forms/program/arguments.ts';
+import {
+  readProgram,
+  readProgramPlace,
+  writeImage,
+  writeProgram,
+  writeProgramPlace,
+} from '../../../core/forms/program/program.ts';
+import { pickProgram, replaceInputs } from '../../../core/forms/program/script.ts';
+import { describeFailure, describeFiles, describeProgram } from '../../../core/analysis/review.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { parseTemplate } from '../../../core/templates.ts';
 import { edited } from '../../support/matching.ts';

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { freeScriptName } from '../../../core/builders/script.ts';
+import { freeScriptName } from '../../../core/forms/paste/script.ts';
 import { parseTemplate } from '../../../core/templates.ts';
 import { diagnose } from '../../support/checks.ts';
 import { paste } from '../../support/pasting.ts';

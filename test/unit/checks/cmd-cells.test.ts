@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { readArguments, writeArguments } from '../../../core/builders/program-arguments.ts';
-import { writeProgram } from '../../../core/builders/program.ts';
+import { readArguments, writeArguments } from '../../../core/forms/program/arguments.ts';
+import { writeProgram } from '../../../core/forms/program/program.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
-import { withTable } from '../../../core/sweep/write-table.ts';
+import { withTable } from '../../../core/forms/runs/write-runs.ts';
 import { applyEdits } from '../../../core/text.ts';
 import { diagnose } from '../../support/checks.ts';
 

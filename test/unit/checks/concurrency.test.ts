@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkedLimits, definedLimits } from '../../../core/match/concurrency.ts';
+import { checkedLimits, definedLimits } from '../../../core/pool/match/concurrency.ts';
 import { limitsFrom } from '../../../electron/engine/condor/submitter.ts';
 import { testRule } from '../../support/checks.ts';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { findQueue } from '../../../core/submit/edit.ts';
-import { listedTable, listedText } from '../../../core/sweep/listed-rows.ts';
-import { withoutAsking } from '../../../core/sweep/without-asking.ts';
+import { listedTable, listedText } from '../../../core/forms/sweep/delimited.ts';
+import { withoutAsking } from '../../../core/forms/sweep/understand.ts';
 import { diagnose } from '../../support/checks.ts';
 
 const job = (queue) => `executable = solve\nqueue ${queue}\n`;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { matchingRules } from '../../../core/checks/matching/index.ts';
-import { readSnapshot } from '../../../core/match/snapshot.ts';
+import { readSnapshot } from '../../../core/pool/match/snapshot.ts';
 import { applyEdits } from '../../../core/text.ts';
 import { diagnose, testRule, whole } from '../../support/checks.ts';
 import { fourMachines } from '../../support/matching.ts';

@@ -1,22 +1,22 @@
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { jobRules } from '../../../core/analysis/job-rules.ts';
+import { jobRules } from '../../../core/analysis/analyze.ts';
 import { checkIds, planRules, readingRules, settingsRules } from '../../../core/rules.ts';
-import { siteRules } from '../../../core/site/checks/run.ts';
+import { configRules } from '../../../core/admin/checks/run.ts';
 import { stepOfCommand } from '../../../core/steps.ts';
 import { diagnose } from '../../support/checks.ts';
 
 const root = join(import.meta.dirname, '../../..');
 const listed = (rules) => Object.entries(rules).map(([id, about]) => ({ id, ...about }));
 const ofJobs = { ...jobRules, reading: listed(readingRules), plan: listed(planRules) };
-const sections = { ...ofJobs, 'pool-rules': [...siteRules, ...listed(settingsRules)] };
+const sections = { ...ofJobs, 'pool-rules': [...configRules, ...listed(settingsRules)] };
 const idsOf = (rules) => rules.map(({ id }) => id).toSorted();
 
 test('every id has one rule', () => {
   const ids = idsOf(Object.values(ofJobs).flat());
   expect(ids).toEqual([...new Set(ids)]);
-  expect(new Set(idsOf([...Object.values(jobRules).flat(), ...siteRules]))).toEqual(new Set(checkIds));
+  expect(new Set(idsOf([...Object.values(jobRules).flat(), ...configRules]))).toEqual(new Set(checkIds));
 });
 
 const stepNames = {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { dismiss } from '../../../core/checks/dismissal.ts';
+import { dismiss } from '../../../core/checks/run.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { applyEdits } from '../../../core/text.ts';
 import { diagnose, testRule } from '../../support/checks.ts';

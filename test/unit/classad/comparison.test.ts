@@ -7,7 +7,7 @@ import {
   editedComparison,
   operatorWords,
 } from '../../../core/classad/comparison.ts';
-import { evaluate } from '../../../core/classad/evaluate.ts';
+import { evaluate } from '../../../core/classad/evaluation/evaluate.ts';
 import { tryParseExpression as parse } from '../../../core/classad/parse.ts';
 import { printExpression } from '../../../core/classad/print.ts';
 import { operandsOf } from '../../../core/classad/shape.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ClassAd } from '../../../core/classad/classad.ts';
-import { evaluateLine } from '../../../core/classad/describe-value.ts';
+import { evaluateLine } from '../../../core/classad/evaluation/evaluate.ts';
 
 const valueOf = (text, context?) => evaluateLine(text, context).value;
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fromBytes, toBytes } from '../../../core/classad/bytes.ts';
-import { evaluate } from '../../../core/classad/evaluate.ts';
+import { evaluate } from '../../../core/classad/evaluation/evaluate.ts';
 import { parseExpression } from '../../../core/classad/parse.ts';
 import { printExpression, printValue, quoteString } from '../../../core/classad/print.ts';
 import { references } from '../../../core/classad/references.ts';

@@ -1,7 +1,7 @@
 import { parseDocument } from '../../../core/submit/document.ts';
-import { expandSubmit } from '../../../core/submit/expand.ts';
+import { expandSubmit } from '../../../core/submit/jobs/expand.ts';
 import { makeJobAds } from '../../../core/submit/job-ad/job-ad.ts';
-import { jobFiles } from '../../../core/submit/job-files.ts';
+import { jobFiles } from '../../../core/submit/job-ad/job-files.ts';
 import { noFacts } from '../../../core/submit/world.ts';
 
 /** The first job of a file in C:\work. With `disk`, a map of paths to sizes, only those files exist. */

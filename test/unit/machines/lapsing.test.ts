@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
-import { readAvoid, setAvoid } from '../../../core/builders/avoid.ts';
-import { readInsist, setInsist } from '../../../core/builders/insist.ts';
-import { describeMachines } from '../../../core/builders/requirements-words.ts';
-import { readRequirements } from '../../../core/builders/requirements.ts';
+import { readAvoid, readInsist, setAvoid, setInsist } from '../../../core/forms/machines/insist.ts';
+import { describeMachines } from '../../../core/forms/machines/requirements-words.ts';
+import { readRequirements } from '../../../core/forms/machines/requirements.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { edited, jobText } from '../../support/matching.ts';
 

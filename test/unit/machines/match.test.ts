@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { poolQueries } from '../../../core/match/queries.ts';
-import { readSnapshot } from '../../../core/match/snapshot.ts';
-import { summarize } from '../../../core/match/summary.ts';
+import { poolQueries } from '../../../core/analysis/pool-queries.ts';
+import { readSnapshot } from '../../../core/pool/match/snapshot.ts';
+import { summarize } from '../../../core/pool/match/summary.ts';
 import { jobText, samplePool, verdictOn } from '../../support/matching.ts';
 import { growPool } from '../../testbed/grow-pool.ts';
 

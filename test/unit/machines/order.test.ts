@@ -1,12 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { setInsist } from '../../../core/builders/insist.ts';
-import { Matcher } from '../../../core/match/matcher.ts';
-import { negotiatorOf } from '../../../core/match/negotiator.ts';
-import { firstMachines, slotsInOrder } from '../../../core/match/order.ts';
-import { preferredByInWords, rankOutcome } from '../../../core/match/preference-words.ts';
-import { preference } from '../../../core/match/preference.ts';
-import { readSnapshot } from '../../../core/match/snapshot.ts';
+import { setInsist } from '../../../core/forms/machines/insist.ts';
+import { Matcher } from '../../../core/pool/match/matcher.ts';
+import { firstMachines, negotiatorOf, slotsInOrder } from '../../../core/pool/match/negotiator.ts';
+import { preferredByInWords, rankOutcome } from '../../../core/pool/match/preference-words.ts';
+import { preference } from '../../../core/pool/match/preference.ts';
+import { readSnapshot } from '../../../core/pool/match/snapshot.ts';
 import { edited, jobOf, jobText, verdictOn } from '../../support/matching.ts';
 
 const NOW = 1_800_000_000;

@@ -1,13 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sliderNames } from '../../../core/builders/rank-terms.ts';
-import { describeRank } from '../../../core/builders/rank-words.ts';
-import { moveSlider, readRank, setRankRest } from '../../../core/builders/rank.ts';
-import { numberOf } from '../../../core/classad/attributes.ts';
+import { describeRank, moveSlider, readRank, setRankRest, sliderNames } from '../../../core/forms/machines/rank.ts';
+import { numberOf } from '../../../core/classad/evaluation/attributes.ts';
 import { ClassAd } from '../../../core/classad/classad.ts';
-import { evaluateAttribute } from '../../../core/classad/evaluate.ts';
-import { whenEmpty } from '../../../core/match/slot.ts';
-import { summarize } from '../../../core/match/summary.ts';
+import { evaluateAttribute } from '../../../core/classad/evaluation/evaluate.ts';
+import { whenEmpty } from '../../../core/pool/match/slot.ts';
+import { summarize } from '../../../core/pool/match/summary.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { commandValue } from '../../../core/submit/edit.ts';
 import { edited, jobOf, jobText, samplePool } from '../../support/matching.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readRequest, setRequest } from '../../../core/builders/resources.ts';
+import { readRequest, setRequest } from '../../../core/forms/machines/resources.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { commandValue } from '../../../core/submit/edit.ts';
 import { edited, jobOf, jobText } from '../../support/matching.ts';

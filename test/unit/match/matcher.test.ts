@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ClassAd } from '../../../core/classad/classad.ts';
-import { evaluateAttribute } from '../../../core/classad/evaluate.ts';
+import { evaluateAttribute } from '../../../core/classad/evaluation/evaluate.ts';
 import { isTrue, toNumber } from '../../../core/classad/value.ts';
-import { Bitset } from '../../../core/match/bitset.ts';
-import { Matcher } from '../../../core/match/matcher.ts';
-import { whenEmpty } from '../../../core/match/slot.ts';
-import { readSnapshot } from '../../../core/match/snapshot.ts';
+import { Bitset } from '../../../core/pool/match/bitset.ts';
+import { Matcher } from '../../../core/pool/match/matcher.ts';
+import { whenEmpty } from '../../../core/pool/match/slot.ts';
+import { readSnapshot } from '../../../core/pool/match/snapshot.ts';
 import { readAds } from '../../../core/classad/read-ads.ts';
 import { jobOf, jobText, verdictOn } from '../../support/matching.ts';
 import { jobCommands, linesOf, machineClause } from '../../support/random-jobs.ts';

@@ -4,8 +4,8 @@ import { makePlan, planDiagnostics } from '../../../core/plan/make-plan.ts';
 import { renderSubmitFile } from '../../../core/plan/render.ts';
 import { homeOf } from '../../../core/plan/results.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
-import { expandSubmit } from '../../../core/submit/expand.ts';
-import { withFacts } from '../../../core/submit/facts-loop.ts';
+import { expandSubmit } from '../../../core/submit/jobs/expand.ts';
+import { withFacts } from '../../../core/submit/world.ts';
 import { diskOf, worldOf } from '../../support/world.ts';
 
 const raw = String.raw;

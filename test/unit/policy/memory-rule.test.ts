@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { analyze } from '../../../core/analysis/analyze.ts';
-import { fittedMemoryRule, readRules } from '../../../core/builders/policy/index.ts';
-import { readMemoryRule } from '../../../core/builders/policy/limits.ts';
-import { memoryStepsInWords, ruleInWords } from '../../../core/builders/policy/words.ts';
-import { setRequest } from '../../../core/builders/resources.ts';
-import { largestMemory } from '../../../core/match/largest-memory.ts';
-import { Matcher } from '../../../core/match/matcher.ts';
-import { readSnapshot } from '../../../core/match/snapshot.ts';
+import { fittedMemoryRule, readFailureRules } from '../../../core/forms/failure/failure.ts';
+import { readMemoryRule } from '../../../core/forms/failure/limits.ts';
+import { memoryStepsInWords, ruleInWords } from '../../../core/forms/failure/words.ts';
+import { setRequest } from '../../../core/forms/machines/resources.ts';
+import { largestMemory } from '../../../core/pool/match/verdict.ts';
+import { Matcher } from '../../../core/pool/match/matcher.ts';
+import { readSnapshot } from '../../../core/pool/match/snapshot.ts';
 import { simulate } from '../../../core/policy/simulate.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { applyEdits } from '../../../core/text.ts';
@@ -76,5 +76,5 @@ test('a rule that Perch wrote without a ceiling still reads as that rule', () =>
 +FirstRequestMemory = 1024
 periodic_hold = JobStatus == 2 && JobCurrentStartExecutingDate >= JobCurrentStartDate && MemoryUsage > MemoryProvisioned
 periodic_release = (HoldReasonSubCode =?= 102 || HoldReasonCode =?= 34) && MemoryProvisioned < 4 * FirstRequestMemory && NumJobStarts - NumJobCompletions < 20`);
-  expect(readRules(parseDocument(text))).toContainEqual({ when: 'memory', doublings: 2 });
+  expect(readFailureRules(parseDocument(text))).toContainEqual({ when: 'memory', doublings: 2 });
 });

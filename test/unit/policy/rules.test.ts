@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readRules, unreadCommands } from '../../../core/builders/policy/index.ts';
-import { readRequest, setRequest } from '../../../core/builders/resources.ts';
-import { describeFailure } from '../../../core/builders/review.ts';
+import { readFailureRules, unreadCommands } from '../../../core/forms/failure/failure.ts';
+import { readRequest, setRequest } from '../../../core/forms/machines/resources.ts';
+import { describeFailure } from '../../../core/analysis/review.ts';
 import { readAds } from '../../../core/classad/read-ads.ts';
-import { leavesHoldByItself } from '../../../core/policy/own-release.ts';
+import { leavesHoldByItself } from '../../../core/policy/decide.ts';
 import { ACCESS_VIOLATION, simulate } from '../../../core/policy/simulate.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { applyEdits } from '../../../core/text.ts';
@@ -12,7 +12,7 @@ import { diagnose } from '../../support/checks.ts';
 import { anyRules, firstAd, retry, sampleCodes, withRules } from '../../support/rules.ts';
 
 const file = (lines = '') => `executable = solve\nrequest_memory = 1 GB\n${lines}${lines && '\n'}queue\n`;
-const read = (text) => readRules(parseDocument(text));
+const read = (text) => readFailureRules(parseDocument(text));
 const unread = (text) => unreadCommands(parseDocument(text));
 const giveUp = { when: 'failure', action: 'give-up' };
 const restart = { when: 'eviction', action: 'restart' };

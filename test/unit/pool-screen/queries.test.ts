@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { runOnlyOn } from '../../../core/builders/requirements-edit.ts';
-import { Matcher } from '../../../core/match/matcher.ts';
-import { poolQueries } from '../../../core/match/queries.ts';
-import { readSnapshot } from '../../../core/match/snapshot.ts';
-import { judge } from '../../../core/match/verdict.ts';
+import { runOnlyOn } from '../../../core/forms/machines/requirements-edit.ts';
+import { Matcher } from '../../../core/pool/match/matcher.ts';
+import { poolQueries } from '../../../core/analysis/pool-queries.ts';
+import { readSnapshot } from '../../../core/pool/match/snapshot.ts';
+import { judge } from '../../../core/pool/match/verdict.ts';
 import { ageInWords } from '../../../core/words.ts';
 import { edited, jobOf, jobText, linuxSubmitter, samplePool } from '../../support/matching.ts';
 

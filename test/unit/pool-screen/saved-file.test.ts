@@ -2,8 +2,8 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { machineRows } from '../../../core/match/machine-list-rows.ts';
-import { readSnapshot } from '../../../core/match/snapshot.ts';
+import { machineRows } from '../../../core/pool/match/machine-rows.ts';
+import { readSnapshot } from '../../../core/pool/match/snapshot.ts';
 import { readPoolFile } from '../../../electron/cli/pool.ts';
 import { poolCopyCalls } from '../../../electron/engine/connections/pool-snapshots.ts';
 import { growPool } from '../../testbed/grow-pool.ts';

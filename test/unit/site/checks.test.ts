@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checkRules } from '../../../core/site/checks/run.ts';
+import { checkRules } from '../../../core/admin/checks/run.ts';
 import { applyEdits } from '../../../core/text.ts';
 
 const names = (...list) => `JOB_TRANSFORM_NAMES = ${list.join(' ')}\n`;

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { analyze } from '../../../core/analysis/analyze.ts';
 import { whatHappens } from '../../../core/policy/outcome-table.ts';
-import { siteEffects } from '../../../core/site/effects.ts';
-import { runningLimits } from '../../../core/site/running-limits.ts';
-import { siteOf } from '../../../core/site/site.ts';
+import { siteEffects } from '../../../core/pool/site/queued-job.ts';
+import { runningLimits } from '../../../core/policy/running-limits.ts';
+import { siteOf } from '../../../core/pool/site/site.ts';
 import { rulesFrom } from '../../../electron/engine/condor/site-rules.ts';
 import { testRule, whole } from '../../support/checks.ts';
 import { fourMachines } from '../../support/matching.ts';

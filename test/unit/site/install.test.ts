@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { checkRules } from '../../../core/site/checks/run.ts';
-import { clashesOf } from '../../../core/site/clashes.ts';
-import { installSteps, placesFor, snippetName, stampOf } from '../../../core/site/install.ts';
-import { readRouting } from '../../../core/site/routing/read.ts';
-import { readSettings } from '../../../core/site/settings.ts';
+import { checkRules } from '../../../core/admin/checks/run.ts';
+import { clashesOf } from '../../../core/admin/install/clashes.ts';
+import { installSteps, placesFor, snippetName, stampOf } from '../../../core/admin/install/install.ts';
+import { readRouting } from '../../../core/admin/routing/read.ts';
+import { readSettings } from '../../../core/pool/settings.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { applyEdits } from '../../../core/text.ts';
 import { reordered, snippet } from '../../support/snippets.ts';

@@ -1,17 +1,17 @@
 import { expect, test } from 'vitest';
-import { evaluate } from '../../../core/classad/evaluate.ts';
-import { readCondition } from '../../../core/site/limits/conditions.ts';
+import { evaluate } from '../../../core/classad/evaluation/evaluate.ts';
 import {
   addLimit,
   listLimit,
   readLimits,
+  readTrigger,
   removeLimit,
-  setCondition,
   setReason,
-} from '../../../core/site/limits/limits.ts';
-import { ruleNamesIn } from '../../../core/site/checks/name-lists.ts';
-import { readSettings } from '../../../core/site/settings.ts';
-import { systemRules } from '../../../core/site/system-rules.ts';
+  setTrigger,
+} from '../../../core/admin/limits.ts';
+import { ruleNamesIn } from '../../../core/admin/checks/name-lists.ts';
+import { readSettings } from '../../../core/pool/settings.ts';
+import { systemRules } from '../../../core/pool/site/site.ts';
 import { applyEdits } from '../../../core/text.ts';
 
 const day = { kind: 'running', amount: 86400, only: '' };
@@ -33,8 +33,8 @@ test.each([
 });
 
 test('the usual hand-written time limit has a sentence, and one with a macro stays an expression', () => {
-  expect(readCondition('(JobStatus =?= 2) && ((CurrentTime - EnteredCurrentStatus) > 24 * 3600)')).toEqual(day);
-  expect(readCondition('JobStatus == 2 && time() - EnteredCurrentStatus > $(MOST)').kind).toBe('expression');
+  expect(readTrigger('(JobStatus =?= 2) && ((CurrentTime - EnteredCurrentStatus) > 24 * 3600)')).toEqual(day);
+  expect(readTrigger('JobStatus == 2 && time() - EnteredCurrentStatus > $(MOST)').kind).toBe('expression');
 });
 
 test("a snippet adds to the pool's limits, and replaces none", () => {
@@ -47,10 +47,10 @@ test("a snippet adds to the pool's limits, and replaces none", () => {
 });
 
 test("a reason follows its limit until it is reworded, and the user's words stay words", () => {
-  const text = changed(added('', day), setCondition, { ...day, amount: 7200 });
+  const text = changed(added('', day), setTrigger, { ...day, amount: 7200 });
   expect(holds(text)[0].reason.text).toContain('over 2 h');
   const words = 'See "$(LOG)" in C:\\new\\Büro\\';
-  const reworded = changed(changed(text, setReason, { text: words, isExpression: false }), setCondition, day);
+  const reworded = changed(changed(text, setReason, { text: words, isExpression: false }), setTrigger, day);
   expect(holds(reworded)[0].reason).toEqual({ text: words, isExpression: false });
   expect(evaluate(systemRules(readSettings(reworded))[0].reason)).toBe(words);
 });

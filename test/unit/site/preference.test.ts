@@ -1,15 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { evaluate } from '../../../core/classad/evaluate.ts';
+import { evaluate } from '../../../core/classad/evaluation/evaluate.ts';
 import { parseExpression } from '../../../core/classad/parse.ts';
-import { Matcher } from '../../../core/match/matcher.ts';
-import { preferredByInWords } from '../../../core/match/preference-words.ts';
-import { preference } from '../../../core/match/preference.ts';
-import { readSnapshot } from '../../../core/match/snapshot.ts';
-import { favourText } from '../../../core/site/preference/favour.ts';
-import { configWith, setPreemption } from '../../../core/site/preference/preemption.ts';
-import { machineSettings, readRankTerms, setRankTerm } from '../../../core/site/preference/rank.ts';
-import { tryRank } from '../../../core/site/preference/try-rank.ts';
+import { Matcher } from '../../../core/pool/match/matcher.ts';
+import { preferredByInWords } from '../../../core/pool/match/preference-words.ts';
+import { preference } from '../../../core/pool/match/preference.ts';
+import { readSnapshot } from '../../../core/pool/match/snapshot.ts';
+import { favourText, machineSettings, readRankTerms, setRankTerm } from '../../../core/admin/machine-rank.ts';
+import { configWith, setPreemption } from '../../../core/admin/preemption.ts';
+import { tryRank } from '../../../core/pool/match/try-rank.ts';
 import { applyEdits } from '../../../core/text.ts';
 import { jobOf, jobText } from '../../support/matching.ts';
 

@@ -1,18 +1,19 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ClassAd } from '../../../core/classad/classad.ts';
-import { evaluate } from '../../../core/classad/evaluate.ts';
+import { evaluate } from '../../../core/classad/evaluation/evaluate.ts';
 import { tryParseExpression } from '../../../core/classad/parse.ts';
-import { checkRules } from '../../../core/site/checks/run.ts';
-import { actionLine, actionOf } from '../../../core/site/routing/actions.ts';
-import { conditionOf, conditionText } from '../../../core/site/routing/conditions.ts';
-import { checkedName, moved, withMode } from '../../../core/site/routing/list.ts';
-import { whyNeverReached } from '../../../core/site/routing/reach.ts';
-import { readRouting } from '../../../core/site/routing/read.ts';
-import { tryRules } from '../../../core/site/routing/try.ts';
-import { writeRouting } from '../../../core/site/routing/write.ts';
-import { readSettings } from '../../../core/site/settings.ts';
-import { applyTransforms, readTransforms } from '../../../core/site/transforms/index.ts';
+import { checkRules } from '../../../core/admin/checks/run.ts';
+import { actionLine, actionOf } from '../../../core/admin/routing/actions.ts';
+import { jobTestOf, jobTestText } from '../../../core/admin/routing/conditions.ts';
+import { checkedName, moved, withMode } from '../../../core/admin/routing/routing.ts';
+import { whyNeverReached } from '../../../core/admin/routing/reach.ts';
+import { readRouting } from '../../../core/admin/routing/read.ts';
+import { tryRules } from '../../../core/admin/routing/try.ts';
+import { writeRouting } from '../../../core/admin/routing/write.ts';
+import { readSettings } from '../../../core/pool/settings.ts';
+import { applyTransforms } from '../../../core/pool/transforms/apply.ts';
+import { readTransforms } from '../../../core/pool/transforms/read.ts';
 import { applyEdits } from '../../../core/text.ts';
 import { worldOf } from '../../support/world.ts';
 
@@ -183,8 +184,8 @@ test.each([
   ['Project', '==', '"12"', 'Project == "12"', '"12"'],
   ['Project', 'unset', '', 'Project is undefined', ''],
 ])('%s %s %s', (attribute, comparison, typed, text, value) => {
-  expect(conditionText({ attribute, comparison, value: typed })).toBe(text);
-  expect(conditionOf(text)).toEqual({ attribute, comparison, value });
+  expect(jobTestText({ attribute, comparison, value: typed })).toBe(text);
+  expect(jobTestOf(text)).toEqual({ attribute, comparison, value });
 });
 
 test('what cannot be written is refused with a way out', () => {

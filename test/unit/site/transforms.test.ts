@@ -4,8 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ClassAd } from '../../../core/classad/classad.ts';
-import { readSettings } from '../../../core/site/settings.ts';
-import { applyTransforms, readTransforms } from '../../../core/site/transforms/index.ts';
+import { readSettings } from '../../../core/pool/settings.ts';
+import { applyTransforms } from '../../../core/pool/transforms/apply.ts';
+import { readTransforms } from '../../../core/pool/transforms/read.ts';
 import { command } from '../../support/command.ts';
 
 const job = new ClassAd({ RequestCpus: '8', RequestMemory: '16000', Requirements: 'TARGET.OpSys == "WINDOWS"' });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkRules } from '../../../core/site/checks/run.ts';
+import { checkRules } from '../../../core/admin/checks/run.ts';
 import { applyEdits } from '../../../core/text.ts';
 import { wrapAsMail } from '../../support/wrapping.ts';
 

@@ -4,7 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatArguments, parseArguments } from '../../../core/submit/arguments.ts';
+import {
+  formatArguments,
+  formatEnvironment,
+  parseArguments,
+  parseEnvironment,
+} from '../../../core/submit/arguments.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import {
   commandValue,
@@ -15,7 +20,6 @@ import {
   setCommands,
   setQueue,
 } from '../../../core/submit/edit.ts';
-import { formatEnvironment, parseEnvironment } from '../../../core/submit/environment.ts';
 import { trimSpace } from '../../../core/submit/lines.ts';
 import { fromLiteral, literal } from '../../../core/submit/literal.ts';
 import { applyEdits } from '../../../core/text.ts';

@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parseDocument } from '../../../core/submit/document.ts';
-import { expandSubmit } from '../../../core/submit/expand.ts';
-import { defaultSubmitter } from '../../../core/submit/submitter.ts';
-import { noFacts } from '../../../core/submit/world.ts';
+import { expandSubmit } from '../../../core/submit/jobs/expand.ts';
+import { defaultSubmitter, noFacts } from '../../../core/submit/world.ts';
 
 function expand(text, { version = '23.9.6', config = {}, facts = {}, ...rest } = {}) {
   const submitter = { ...defaultSubmitter('linux', 'x64', 'alice'), version, config };

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { setCommand } from '../../../core/submit/edit.ts';
-import { expandSubmit } from '../../../core/submit/expand.ts';
+import { expandSubmit } from '../../../core/submit/jobs/expand.ts';
 import { overrideOf } from '../../../core/submit/overrides.ts';
 import { applyEdits } from '../../../core/text.ts';
 import { worldOf } from '../../support/world.ts';

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { folderTable } from '../../../core/sweep/folder.ts';
+import { folderTable } from '../../../core/forms/sweep/folder.ts';
 import { keepItems, placeItems } from '../../../electron/engine/workspace/item-files.ts';
 import { fill } from '../../support/cells.ts';
 

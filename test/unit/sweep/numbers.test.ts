@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mixedDecimals, withDecimalPoints } from '../../../core/sweep/number-questions.ts';
+import { mixedDecimals, withDecimalPoints } from '../../../core/forms/sweep/number-questions.ts';
 import { fill } from '../../support/cells.ts';
 
 const pasted = (cells, answers) =>

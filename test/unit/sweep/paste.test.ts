@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withoutAsking } from '../../../core/sweep/without-asking.ts';
+import { withoutAsking } from '../../../core/forms/sweep/understand.ts';
 import { fill } from '../../support/cells.ts';
 
 const table = { columns: ['name', 'load'], rows: ['wing|1.5', 'tail|2', 'fin|3'].map((row) => row.split('|')) };

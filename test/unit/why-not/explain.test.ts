@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { applyEdits } from '../../../core/text.ts';
-import { explainMatch } from '../../../core/why-not/explain.ts';
+import { explainMatch } from '../../../core/pool/why-not/explain.ts';
 import { jobText } from '../../support/matching.ts';
 import { explained, four, sample } from './support.ts';
 

@@ -1,9 +1,8 @@
 // The oracle evaluates each slot by itself, with no Matcher and no bitsets.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { evaluateLine } from '../../../core/classad/describe-value.ts';
-import { evaluateAttribute } from '../../../core/classad/evaluate.ts';
-import { whenEmpty } from '../../../core/match/slot.ts';
+import { evaluateAttribute, evaluateLine } from '../../../core/classad/evaluation/evaluate.ts';
+import { whenEmpty } from '../../../core/pool/match/slot.ts';
 import { applyEdits } from '../../../core/text.ts';
 import { jobOf, jobText } from '../../support/matching.ts';
 import { explained, sample } from './support.ts';

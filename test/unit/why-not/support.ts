@@ -1,5 +1,5 @@
 import { analyze } from '../../../core/analysis/analyze.ts';
-import { explainMachine } from '../../../core/why-not/machine-sentence.ts';
+import { explainMachine } from '../../../core/pool/why-not/refusal.ts';
 import { fourMachines, linuxSubmitter, plainWorld, samplePool } from '../../support/matching.ts';
 
 export const sample = await samplePool();

@@ -15,7 +15,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { limits } from '../../../core/submit/limits.ts';
+import { limits } from '../../../core/submit/refusal.ts';
 import { findFacts } from '../../../electron/engine/workspace/facts.ts';
 import { fileError } from '../../../electron/engine/workspace/file-errors.ts';
 import { readTextFile, writeTextFile } from '../../../electron/engine/workspace/text-file.ts';

@@ -1,5 +1,5 @@
 import { procOf } from '../../../../core/api/clusters.ts';
-import { successCodesIn } from '../../../../core/builders/policy/exit-write.ts';
+import { successCodesIn } from '../../../../core/forms/failure/exit-write.ts';
 import { toFailure } from '../../../../core/errors.ts';
 import { ClockChange, lastZoneOf, zoneOf, type LogClock } from '../../../../core/log/event-time.ts';
 import { completeLength, EVENT, parseEvents, type LogEvent } from '../../../../core/log/events.ts';

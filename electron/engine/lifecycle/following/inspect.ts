@@ -1,12 +1,12 @@
 import type { HoldFacts, Raise } from '../../../../core/api/holds.ts';
-import { amountIn } from '../../../../core/classad/attributes.ts';
+import { amountIn } from '../../../../core/classad/evaluation/attributes.ts';
 import { toFailure } from '../../../../core/errors.ts';
 import { holdFactsIn, LEAST_GAIN, mostOnMachines, type HeldAd } from '../../../../core/holds/job-ad.ts';
 import { EVENT, type LogEvent } from '../../../../core/log/events.ts';
 import type { JobProgress } from '../../../../core/log/progress.ts';
-import type { Snapshot } from '../../../../core/match/snapshot.ts';
-import { leavesHoldByItself } from '../../../../core/policy/own-release.ts';
-import { siteOf } from '../../../../core/site/site.ts';
+import type { Snapshot } from '../../../../core/pool/match/snapshot.ts';
+import { leavesHoldByItself } from '../../../../core/policy/decide.ts';
+import { siteOf } from '../../../../core/pool/site/site.ts';
 import { readMachines } from '../../condor/session.ts';
 import type { Session } from '../../connections/sessions.ts';
 import type { Context } from '../step/context.ts';

@@ -2,7 +2,7 @@
 import { procOf } from '../../../../core/api/clusters.ts';
 import type { Reconciliation } from '../../../../core/api/history.ts';
 import type { Stuck } from '../../../../core/api/submissions.ts';
-import { successCodesIn } from '../../../../core/builders/policy/exit-write.ts';
+import { successCodesIn } from '../../../../core/forms/failure/exit-write.ts';
 import { toFailure } from '../../../../core/errors.ts';
 import { stuckJobs } from '../../../../core/history/stuck.ts';
 import { pastOf } from '../../../../core/log/attempts.ts';

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { failedStates } from '../../../../core/api/reruns.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import { casesOf, matchCases, type Case, type Version } from '../../../../core/plan/cases.ts';
-import { withFacts } from '../../../../core/submit/facts-loop.ts';
+import { withFacts } from '../../../../core/submit/world.ts';
 import { listInWords, plural } from '../../../../core/words.ts';
 import type { NewRun, Standing } from '../../store/rerun-store.ts';
 import type { Choices, Intent } from '../../store/submission-store.ts';

@@ -2,7 +2,7 @@
 // since a scheduler that has lost its queue gives the same cluster numbers to other jobs.
 import { procOf, queuePlaceOf } from '../../../../core/api/clusters.ts';
 import type { JobAction } from '../../../../core/api/holds.ts';
-import { amountIn } from '../../../../core/classad/attributes.ts';
+import { amountIn } from '../../../../core/classad/evaluation/attributes.ts';
 import type { ClassAd } from '../../../../core/classad/classad.ts';
 import { readAds } from '../../../../core/classad/read-ads.ts';
 import { procTests } from '../../../../core/holds/proc-tests.ts';

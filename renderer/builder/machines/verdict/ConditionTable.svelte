@@ -1,7 +1,7 @@
 <!-- @component Each condition with the machines it removes. Those that the user did not write are grey. -->
 <script lang="ts">
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
-  import type { ConditionReport } from '../../../../core/why-not/explain.ts';
+  import type { ConditionReport } from '../../../../core/pool/why-not/explain.ts';
   import Status from '../../../ui/Status.svelte';
 
   let { conditions }: { conditions: ConditionReport[] } = $props();

@@ -4,7 +4,7 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import type { Snippet } from 'svelte';
-  import { fitsNowhere, type Offer, type WhyNot } from '../../../../core/why-not/explain.ts';
+  import { fitsNowhere, type Offer, type WhyNot } from '../../../../core/pool/why-not/explain.ts';
   import { plural } from '../../../../core/words.ts';
   import Button from '../../../ui/Button.svelte';
   import Status from '../../../ui/Status.svelte';

@@ -4,7 +4,7 @@
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import CircleMinus from '@lucide/svelte/icons/circle-minus';
   import Hourglass from '@lucide/svelte/icons/hourglass';
-  import { groupInWords, type WhyNot } from '../../../../core/why-not/explain.ts';
+  import { groupInWords, type WhyNot } from '../../../../core/pool/why-not/explain.ts';
   import Status from '../../../ui/Status.svelte';
 
   let { groups }: { groups: WhyNot['groups'] } = $props();

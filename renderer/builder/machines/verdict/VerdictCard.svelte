@@ -1,7 +1,7 @@
 <!-- @component The draft's verdict, kept in view above the Machines step. -->
 <script lang="ts">
-  import { preferredByInWords } from '../../../../core/match/preference-words.ts';
-  import type { Offer } from '../../../../core/why-not/explain.ts';
+  import { preferredByInWords } from '../../../../core/pool/match/preference-words.ts';
+  import type { Offer } from '../../../../core/pool/why-not/explain.ts';
   import { useJob } from '../../../documents/job.svelte.ts';
   import PoolAge from '../../../pool/PoolAge.svelte';
   import { analyst } from '../../../state/analyst.svelte.ts';

@@ -1,6 +1,6 @@
 <!-- @component A job's attributes as written, and as the scheduler keeps them. -->
 <script lang="ts">
-  import { addedAround, type AttributeRow } from '../../../../core/site/effects.ts';
+  import { addedAround, type AttributeRow } from '../../../../core/pool/site/queued-job.ts';
   import Checkbox from '../../../ui/Checkbox.svelte';
 
   let { attributes }: { attributes: AttributeRow[] } = $props();

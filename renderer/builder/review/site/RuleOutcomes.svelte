@@ -9,7 +9,7 @@
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
   import Trash from '@lucide/svelte/icons/trash-2';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
-  import type { SiteEffects } from '../../../../core/site/effects.ts';
+  import type { SiteEffects } from '../../../../core/pool/site/queued-job.ts';
   import { listInWords } from '../../../../core/words.ts';
   import Status, { type StatusLook } from '../../../ui/Status.svelte';
 

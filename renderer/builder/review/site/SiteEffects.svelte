@@ -1,6 +1,6 @@
 <!-- @component What the pool's own rules do to one job, and where those rules were read. -->
 <script lang="ts">
-  import type { SiteEffects } from '../../../../core/site/effects.ts';
+  import type { SiteEffects } from '../../../../core/pool/site/queued-job.ts';
   import { useJob } from '../../../documents/job.svelte.ts';
   import { analyst } from '../../../state/analyst.svelte.ts';
   import { connection } from '../../../state/connection.svelte.ts';

@@ -1,0 +1,153 @@
+import { parseDocument, type SubmitDocument } from '../../submit/document.ts';
+import { commandValue, findQueue, setCommands, setQueue } from '../../submit/edit.ts';
+import { literal } from '../../submit/literal.ts';
+import { applyEdits, editBetween, type Edit } from '../../text.ts';
+import { hasJobNumber } from '../field-text.ts';
+import { followFolders, inputsValue, isWholeFolder, readInputs, WHOLE_FOLDER, type Home } from '../files.ts';
+import { readArguments, readEnvironment, writeArguments, writeEnvironment } from '../program/arguments.ts';
+import { hasOwnFolders, isCount, itemFileOf, readRuns, TABLE_MARK, type Runs, type RunsOf } from '../runs.ts';
+import { columnsWithTwins, renameMacros, toTwins, twinOf, usesColumns, writeItems } from '../sweep/items.ts';
+import { isFilled, type Table } from '../sweep/table.ts';
+
+/** The columns with a cell that would split, break or vanish outside single quotes. */
+export function delicateColumns({ columns, rows }: Table): string[] {
+  return columns.filter((_, column) => rows.some((row) => /^$|[ \t'"]/.test(row[column]!) && isFilled(row)));
+}
+
+/** Quotes the arguments and environment values that use these columns, and points quoted ones at their twins. */
+export function keepCellsWhole(doc: SubmitDocument, columns: readonly string[]): Edit[] {
+  const isUnsafe = (written: string): boolean =>
+    /^(?:\w+=)?'(?:[^']|'')*'$/.test(written) ? toTwins(written, doc) !== written : usesColumns(written, columns);
+
+  const args = readArguments(doc) ?? [];
+  const safeArgs = args.map((row) => (isUnsafe(row.written ?? row.text) ? { text: row.text } : row));
+  const variables = readEnvironment(doc, commandValue(doc, 'environment')?.includes('|') ? 'win32' : 'linux') ?? [];
+  const safeVariables = variables.map((row) =>
+    isUnsafe(row.written ?? row.value) ? { name: row.name, value: row.value } : row,
+  );
+  return [
+    ...(safeArgs.some((row) => !args.includes(row)) ? writeArguments(doc, safeArgs) : []),
+    ...(safeVariables.some((row) => !variables.includes(row)) ? writeEnvironment(doc, safeVariables) : []),
+  ];
+}
+
+const edited = (doc: SubmitDocument, edits: Edit[]): SubmitDocument => parseDocument(applyEdits(doc.text, edits));
+
+function renameEdits(doc: SubmitDocument, renames: [string, string][]): Edit[] {
+  return doc.statements.flatMap((statement) => {
+    if (statement.kind !== 'command') return [];
+    const { from, to } = statement.valueRange;
+    return [{ from, to, insert: renameMacros(doc.text.slice(from, to), renames) }];
+  });
+}
+
+function withoutTwins(doc: SubmitDocument): SubmitDocument {
+  return edited(
+    doc,
+    renameEdits(
+      doc,
+      columnsWithTwins(doc).map((name) => [twinOf(name), name]),
+    ),
+  );
+}
+
+/** For leaving a table: what served only its rows goes. */
+export function withoutTableHelpers(doc: SubmitDocument): SubmitDocument {
+  // An item file can be returned to without being read, so what it relies on stays.
+  if (itemFileOf(doc)) return doc;
+  const plain = withoutTwins(doc);
+  return edited(plain, setCommands(plain, writeItems({ columns: [], rows: [] }).macros));
+}
+
+/** The document with the table as its queue statement, and everything that uses its columns kept right. */
+export function withTable(doc: SubmitDocument, runs: RunsOf<'table'>): SubmitDocument {
+  const { count, table, file, renamed, leftBare = [] } = runs;
+  if (!table)
+    return edited(doc, setQueue(doc, `${count} ${runs.variables?.join(', ') ?? ''} from ${literal(file ?? '')}`));
+  const { variables, lines, macros } = writeItems(table);
+  const rows = [...(variables.length === 1 ? [TABLE_MARK] : []), ...lines].map((line) => `  ${line}`);
+  const source = file ? literal(file) : ['(', ...rows, ')'].join('\n');
+
+  let next = withoutTwins(doc);
+  if (renamed) next = edited(next, renameEdits(next, [renamed]));
+  next = edited(next, setQueue(next, `${count} ${variables.join(', ')} from ${source}`));
+  next = edited(next, setCommands(next, macros));
+  return edited(
+    next,
+    keepCellsWhole(
+      next,
+      delicateColumns(table).filter((name) => !leftBare.includes(name)),
+    ),
+  );
+}
+
+const LONGEST_INLINE_LIST = 60;
+
+const itemsOf = (runs: Runs | undefined): string[] =>
+  runs?.mode === 'names' ? runs.names : runs?.mode === 'folders' ? runs.folders : [];
+
+function queueText(doc: SubmitDocument, runs: Exclude<Runs, { mode: 'table' }>): string {
+  if (runs.mode === 'count' || runs.mode === 'numbered') return runs.count;
+  const items = itemsOf(runs)
+    .map((item) => item.trim())
+    .filter(Boolean);
+  const head = `${runs.count} ${runs.variable}`;
+  const inline = items.join(', ');
+  const queue = findQueue(doc);
+  const hasRows = queue?.source.kind === 'rows' && items.length > 0;
+  if (!hasRows && inline.length <= LONGEST_INLINE_LIST && items.every((item) => /^[\w./+-]+$/.test(item))) {
+    return `${head} in (${inline})`;
+  }
+  // A row of its own keeps its spaces and commas, but must not look like a comment, the end, or a continued line.
+  const rows = items.map((item) => `  ${item.replace(/^[#)]/, '$$(NIL)$&').replace(/\\$/, '$&$$(NIL)')}`);
+  return [`${head} from (`, ...rows, ')'].join('\n');
+}
+
+function queueEdits(doc: SubmitDocument, before: Runs | undefined, runs: Runs): Edit[] {
+  if (runs.mode === 'table') return [];
+  const isSame = before && before.mode !== 'table' && findQueue(doc) && queueText(doc, before) === queueText(doc, runs);
+  return isSame ? [] : setQueue(doc, queueText(doc, runs));
+}
+
+function folderValue(doc: SubmitDocument, before: Runs | undefined, runs: Runs): string | undefined {
+  if (runs.mode === 'numbered') return runs.pattern.trim();
+  if (runs.mode === 'folders' && before?.mode !== 'folders') return `$(${runs.variable})`;
+  const folder = commandValue(doc, 'initialdir');
+  if (runs.mode === 'folders') return folder;
+  // A folder named after the old statement's variables would lose its meaning with them.
+  const variables = before?.mode === runs.mode ? [] : (findQueue(doc)?.variables ?? []);
+  const isOrphan = variables.some((name) => folder?.toLowerCase().includes(`$(${name.toLowerCase()})`));
+  return hasOwnFolders(before) || isOrphan ? undefined : folder;
+}
+
+/**
+ * Also sets each job's folder, sends its contents, and keeps shared inputs within reach of it.
+ * A half-typed count or pattern changes nothing.
+ */
+export function writeRuns(doc: SubmitDocument, runs: Runs, home: Home): Edit[] {
+  if (!isCount(runs.count) || (runs.mode === 'numbered' && !hasJobNumber(runs.pattern))) return [];
+  const before = readRuns(doc);
+  if (runs.mode !== 'table' && before?.mode !== 'table') return folderAndQueueEdits(doc, before, runs, home);
+  const start = runs.mode === 'table' ? doc : withoutTableHelpers(doc);
+  const moved = parseDocument(applyEdits(start.text, folderAndQueueEdits(start, before, runs, home)));
+  const { text } = runs.mode === 'table' ? withTable(moved, runs) : moved;
+  return text === doc.text ? [] : [editBetween(doc.text, text)];
+}
+
+function folderAndQueueEdits(doc: SubmitDocument, before: Runs | undefined, runs: Runs, home: Home): Edit[] {
+  const queue = queueEdits(doc, before, runs);
+  const values: Record<string, string | undefined> = { initialdir: folderValue(doc, before, runs) };
+  const after = parseDocument(applyEdits(doc.text, [...setCommands(doc, values), ...queue]));
+  const follow = (entry: string): string => followFolders(entry, doc, after, home);
+
+  const inputs = readInputs(doc);
+  const shared = inputs.filter((entry) => !isWholeFolder(entry)).map(follow);
+  const moved =
+    hasOwnFolders(before) === hasOwnFolders(runs)
+      ? inputs.map((entry) => (isWholeFolder(entry) ? entry : follow(entry)))
+      : [...(hasOwnFolders(runs) ? [WHOLE_FOLDER] : []), ...shared];
+  if (moved.join() !== inputs.join()) values.transfer_input_files = inputsValue(doc, moved);
+  const standardInput = commandValue(doc, 'input');
+  if (standardInput) values.input = follow(standardInput);
+  return [...setCommands(doc, values), ...queue];
+}

@@ -1,0 +1,30 @@
+import { distance } from 'fastest-levenshtein';
+import { textOf } from '../../classad/evaluation/attributes.ts';
+import type { Snapshot } from '../match/snapshot.ts';
+
+const known = new WeakMap<Snapshot, Map<string, string[]>>();
+
+/** The distinct texts of an attribute over the pool, worked out once for a snapshot. */
+export function textsOf(snapshot: Snapshot, name: string): string[] {
+  if (!snapshot.columns.has(name)) return [];
+  const byName = known.get(snapshot) ?? new Map<string, string[]>();
+  known.set(snapshot, byName);
+  if (!byName.has(name)) byName.set(name, [...new Set(snapshot.slots.flatMap((slot) => textOf(slot, name) ?? []))]);
+  return byName.get(name)!;
+}
+
+/** What was probably meant: the same but for a slip of the finger, or for a host's missing domain. */
+export function nearMiss(typed: string, candidates: readonly string[]): string | undefined {
+  const wanted = typed.toLowerCase();
+  const hasDomain = wanted.includes('.');
+  let best: string | undefined;
+  let slips = Math.min(2, Math.floor(wanted.length / 2)) + 1;
+  for (const candidate of candidates) {
+    const dot = hasDomain ? -1 : candidate.indexOf('.');
+    if (Math.abs((dot < 0 ? candidate.length : dot) - wanted.length) >= slips) continue;
+    const apart = distance(wanted, (dot < 0 ? candidate : candidate.slice(0, dot)).toLowerCase());
+    if (apart < slips) [best, slips] = [candidate, apart];
+    if (!slips) break;
+  }
+  return best;
+}
