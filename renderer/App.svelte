@@ -35,8 +35,8 @@
 
   provideAttempt(attempt);
   on('command', (command) => carryOut(command as MenuCommand));
-  on('openFile', (file) => openAll([file]));
-  onMount(() => void (computer.file && openAll([computer.file])));
+  on('openFiles', openAll);
+  onMount(() => void openAll(computer.files));
 
   /** The user may have been in Explorer, an editor or a terminal. */
   function catchUp(): void {

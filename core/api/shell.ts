@@ -11,8 +11,8 @@ export interface Computer {
   documents: string;
   /** The system's accent as #rrggbb, where it has one. */
   accent?: string;
-  /** The file that Perch was started on. */
-  file?: string;
+  /** The files that Perch was started on. */
+  files: string[];
 }
 
 const chooseSchema = v.object({
@@ -38,7 +38,7 @@ export interface ShellCalls {
 
 export interface ShellEvents {
   command: string;
-  openFile: string;
+  openFiles: string[];
   showSubmission: Submission;
 }
 

@@ -27,7 +27,7 @@ async function run(): Promise<number> {
 
   if (name && !name.startsWith('-') && !existsSync(name)) throw wrongCall(`There is no command or file "${name}".`);
   if (has('--json')) throw wrongCall('--json needs a command.');
-  const files = name === undefined ? [] : readCall(given, ['FILE'], {}).positionals;
+  const files = name === undefined ? [] : readCall(given, ['FILE...'], {}).positionals;
   return (await import('./open-window.ts')).openWindow(files);
 }
 

@@ -20,11 +20,11 @@ import { createWindow } from './window.ts';
 const home = dataFolder(process.platform, process.env, homedir());
 const log = new Log(home);
 
-/** The file named on a command line. Unpackaged, the first plain argument is the app itself. */
-function fileArgument(argv: string[], folder: string): string | undefined {
-  const file = argv.slice(1).filter((argument) => !argument.startsWith('-'))[app.isPackaged ? 0 : 1];
-  return file && resolve(folder, file);
-}
+/** The files named on the command line. Unpackaged, the first plain argument is the app itself. */
+const launchFiles = process.argv
+  .filter((argument) => !argument.startsWith('-'))
+  .slice(app.isPackaged ? 1 : 2)
+  .map((file) => resolve(file));
 
 function run(): void {
   const window: BrowserWindow = createWindow(join(home, 'window', 'place.json'));
@@ -44,15 +44,14 @@ function run(): void {
     if (name === 'submissionChanged') tellDesktop(payload as Submission);
   };
   const engine = new EngineProcess(home, systemKeychain(home), emit, log);
-  const shell = shellCalls(window, fileArgument(process.argv, process.cwd()), (paths) => showMenu(emit, paths));
+  const shell = shellCalls(window, launchFiles, (paths) => showMenu(emit, paths));
   answerCalls(window, { ...shell, ...helpCalls(home, log, engine) }, engine, log);
   showMenu(emit, []);
   log.write(`Perch ${app.getVersion()} started`);
 
   app.on('second-instance', (_event, _argv, _folder, data) => {
     comeForward();
-    const { file } = data as { file?: string };
-    if (file) emit('openFile', file);
+    emit('openFiles', (data as { files?: string[] }).files ?? []);
   });
   app.on('window-all-closed', () => app.quit());
   app.once('will-quit', (event) => {
@@ -62,7 +61,7 @@ function run(): void {
 }
 
 app.setPath('userData', join(home, 'window'));
-if (app.requestSingleInstanceLock({ file: fileArgument(process.argv, process.cwd()) })) {
+if (app.requestSingleInstanceLock({ files: launchFiles })) {
   Menu.setApplicationMenu(null);
   // Windows shows notifications only for the name that the installer gave the shortcut.
   if (process.platform === 'win32') app.setAppUserModelId(APP_ID);

@@ -16,7 +16,7 @@ export function showMenu(emit: Emit, recentFiles: readonly string[]): void {
     enabled: recentFiles.length > 0,
     submenu: recentFiles.map((path, index) => ({
       label: `&${index + 1} ${path.replaceAll('&', '&&')}`,
-      click: () => emit('openFile', path),
+      click: () => emit('openFiles', [path]),
     })),
   };
   const template = Object.entries(menus).map(([title, items]) => ({

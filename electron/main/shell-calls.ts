@@ -14,15 +14,12 @@ const dialogKinds = {
 
 export function shellCalls(
   window: BrowserWindow,
-  launchFile: string | undefined,
+  launchFiles: string[],
   onRecentFiles: (paths: string[]) => void,
 ): ShellCalls {
   return {
     async describeComputer() {
       const accent = process.platform === 'linux' ? '' : systemPreferences.getAccentColor();
-      const file = launchFile;
-      // Once only: a page that is reloaded goes back to its draft.
-      launchFile = undefined;
       return {
         version: app.getVersion(),
         platform: process.platform as Platform,
@@ -30,7 +27,8 @@ export function shellCalls(
         user: userInfo().username,
         documents: app.getPath('documents'),
         accent: accent ? `#${accent.slice(0, 6)}` : undefined,
-        file,
+        // Once only: a page that is reloaded goes back to its tabs.
+        files: launchFiles.splice(0),
       };
     },
     async choosePaths({ title, kind, start, filters }) {

@@ -2,7 +2,7 @@
 A modal dialog, open for as long as it is mounted. Enter submits its form, unless a field is marked, and Escape cancels.
 -->
 <script lang="ts" module>
-  import { tick } from 'svelte';
+  import { tick, untrack } from 'svelte';
 
   const closings = new EventTarget();
   let turn: Promise<unknown> = Promise.resolve();
@@ -23,7 +23,7 @@ A modal dialog, open for as long as it is mounted. Enter submits its form, unles
 
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { FieldScope, showFirstMarked } from './field-scope.svelte.ts';
+  import { FieldScope, scopesAround, showFirstMarked } from './field-scope.svelte.ts';
 
   interface Props {
     title: string;
@@ -36,10 +36,13 @@ A modal dialog, open for as long as it is mounted. Enter submits its form, unles
 
   let { title, oncancel, onsubmit, wide = false, children, actions }: Props = $props();
   const titleId = $props.id();
+  const pages = scopesAround().flatMap(({ options }) => options.page ?? []);
   const scope = new FieldScope({ isApart: true });
 
   function open(dialog: HTMLDialogElement): () => void {
     const opener = document.activeElement;
+    // Work that ends late may open it on a page that is hidden by then.
+    if (dialog.closest('[hidden]')) untrack(() => pages.forEach((page) => page.show()));
     dialog.showModal();
     return () => {
       dialog.close();

@@ -1,8 +1,11 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { format1 } from '../support/format-1.ts';
+import { jobFolder, noPool } from '../support/testbed.ts';
 import { expect, test } from './support/app.ts';
 import { audit } from './support/audit.ts';
+import { connect, finished } from './support/pool.ts';
 
 let folder;
 test.beforeEach(() => (folder = mkdtempSync(join(tmpdir(), 'perch-tabs-'))));
@@ -23,7 +26,7 @@ const box = (app, name) => app.page.getByRole('textbox', { name, exact: true });
 
 /** What a second `perch FILE` does to the running window. */
 const launchAgain = (app, file) =>
-  app.electron.evaluate(({ app }, data) => app.emit('second-instance', {}, [], '', data), { file });
+  app.electron.evaluate(({ app }, data) => app.emit('second-instance', {}, [], '', data), { files: [file] });
 
 async function append(app, words, editor = app.editor) {
   await editor.press('Control+End');
@@ -58,7 +61,6 @@ test('tabs keep their own text, undo and step, and all come back after a kill', 
   await expect(shownTab(first)).not.toContainText('not saved');
   await keyboard.press('Control+y');
   await audit(first, 'four tabs');
-  if (process.env.SHOTS) await first.shot('/tmp/tabs-four');
 
   await first.tab('New job').dragTo(first.tab('drag'));
   await first.tab('site.config').click();
@@ -106,12 +108,9 @@ test('tabs keep their own text, undo and step, and all come back after a kill', 
 
 test('nothing of one tab reaches another', async ({ launch }) => {
   const [a, b, c] = ['a', 'b', 'c'].map((name) => saved(`${name}.sub`, job(name)));
-  const app = await launch({ file: a });
+  const app = await launch({ file: [a, b] });
   const { page } = app;
   const { keyboard } = page;
-  await expect(app.tab('a.sub')).toBeVisible();
-  await app.pick(b);
-  await app.button('Open').click();
   await expect(app.tabs).toHaveCount(2);
 
   // A field that waits for Enter is written to its own tab, and one that is marked stays marked there.
@@ -218,13 +217,54 @@ test('thirty tabs fit a small window, and each can be reached', async ({ launch 
   await expect(app.tab('case-0.')).toBeInViewport({ ratio: 0.99 });
   await app.button('All tabs').click();
   await audit(app, 'all tabs');
-  if (process.env.SHOTS) await app.shot('/tmp/tabs-many');
   await app.page.getByRole('menuitem', { name: 'case-17' }).click();
   await expect(app.editor).toContainText('arguments = 17');
   await app.resize(1280, 720, 2);
   await expect(app.tab('case-17')).toBeInViewport({ ratio: 0.99 });
   await expect(app.button('New tab')).toBeInViewport();
-  if (process.env.SHOTS) await app.shot('/tmp/tabs-zoom');
   await app.page.keyboard.press('Control+Shift+W');
   await expect(app.tabs).toHaveText([/case-17/]);
+});
+
+test('format 1’s draft and pool rules open as tabs', async ({ launch }) => {
+  const old = format1();
+  const app = await launch({ home: old.home, env: old.env });
+  await expect(app.tabs).toHaveText([/wing.sub\s+\(not saved/, /New rules\s+\(not saved/]);
+  await app.button('Save').click();
+  await expect.poll(() => old.read('wing/wing.sub')).toContain('# not saved yet');
+  await app.screen('Pool rules');
+  await expect(box(app, 'Configuration')).toHaveText('# rules not saved yet');
+});
+
+test('a submit goes on behind another tab, and its question brings its own tab back', async ({ launch }) => {
+  test.skip(Boolean(noPool), noPool);
+  const text = (name) => `executable = run.sh\narguments = ${name}\noutput = ${name}.out\nrequest_memory = 32\nqueue\n`;
+  const files = { 'run.sh': '#!/bin/sh\necho "$1"\n', 'a.sub': text('a'), 'b.sub': text('b') };
+  const place = jobFolder(files);
+  const app = await launch({ file: ['b.sub', 'a.sub'].map((name) => join(place, name)) });
+  const { page } = app;
+  // In one turn of the page, so that the submit is always still under way.
+  const submitAndLeave = () =>
+    page.evaluate(() => {
+      for (const key of ['Enter', 'Tab']) dispatchEvent(new KeyboardEvent('keydown', { key, ctrlKey: true }));
+    });
+  await expect(app.tabs).toHaveCount(2);
+  await connect(app);
+  await app.setText(`transfer_input_files = absent.dat\n${text('a')}`);
+  await submitAndLeave();
+  await expect(app.dialog).toContainText('absent.dat');
+  await expect(page).toHaveTitle(/a\.sub/);
+  await app.button('Cancel', app.dialog).click();
+
+  await app.setText(text('a2'));
+  await submitAndLeave();
+  await expect(page.getByText('Submitted 1 job of a.sub.')).toBeVisible({ timeout: 60_000 });
+  await expect(page).toHaveTitle(/^b\.sub/);
+  await app.screen('Jobs');
+  await finished(app, '1 succeeded');
+  expect(['a2.out', 'a.sub', 'b.sub'].map((name) => read(join(place, name)))).toEqual(['a2\n', text('a2'), text('b')]);
+  await app.button('More actions').click();
+  await page.getByRole('menuitem', { name: 'Open in the builder' }).click();
+  await expect(app.tabs).toHaveCount(2);
+  await expect(shownTab(app)).toHaveText(/a\.sub/);
 });

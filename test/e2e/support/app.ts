@@ -120,7 +120,7 @@ export const test = base.extend({
     await use(async ({ file, home = mkdtempSync(join(tmpdir(), 'perch-')), env, keepSize } = {}) => {
       const electron = await _electron.launch({
         executablePath: packaged ?? findElectron(root),
-        args: [...(packaged ? [] : [root]), ...sandboxFlags(), ...(file ? [file] : [])],
+        args: [...(packaged ? [] : [root]), ...sandboxFlags(), ...[file ?? []].flat()],
         env: { ...process.env, PERCH_HOME: home, ...env },
       });
       const page = await electron.firstWindow();

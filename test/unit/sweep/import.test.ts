@@ -1,6 +1,6 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { folderTable } from '../../../core/forms/sweep/folder.ts';
 import { keepItems, placeItems } from '../../../electron/engine/workspace/item-files.ts';
@@ -137,6 +137,14 @@ test('files come in natural order, with their bare names', () => {
     ['in/c2.dat', 'c2'],
     ['in/c10.a.dat', 'c10.a'],
   ]);
+});
+
+test('rows that another tab reads outlast any number of edits in this one', async () => {
+  const unsaved = join(folder, 'two tabs');
+  const [theirs, dropped] = await Promise.all(['a\n', 'b\n'].map((text) => keepItems(unsaved, { text, inUse: [] })));
+  for (const path of [theirs, dropped]) utimesSync(path, 1, 1);
+  for (let edit = 0; edit < 101; edit++) await keepItems(unsaved, { text: `${edit}\n`, inUse: [basename(theirs)] });
+  expect([theirs, dropped].map(existsSync)).toEqual([true, false]);
 });
 
 test('an item file is reused when it is the same, and never written over', async () => {
