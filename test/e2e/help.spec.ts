@@ -43,6 +43,8 @@ test('the window comes back as it was left, with its recent files', async ({ lau
     }, place);
   expect(await openRecent(1)).toEqual([`&1 ${tail}`, `&2 ${wing.replace('&', '&&')}`]);
   await expect(app.editor).toContainText('wing');
+  await app.tab('tail.sub').press('Delete');
+  await expect(app.tabs).toHaveCount(1);
   rmSync(tail);
   await app.button('Recent files').click();
   await page.getByRole('menuitem', { name: 'tail.sub' }).click();
