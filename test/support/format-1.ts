@@ -140,7 +140,9 @@ async function requeue(databaseFile, id) {
   const reached = milestones(fs.readFileSync(log, 'utf8'));
   fs.rmSync(log);
   for (const file of filesUnder(folder)) if (/\/(logs|streams)$/.test(dirname(file))) fs.rmSync(file);
-  const answer = poolCommand('ssh', `cd ${root} && condor_submit -terse job.sub 2>/dev/null`);
+  // A test that fails never opens the gate.
+  const limit = "-append 'periodic_remove = time() - QDate > 600'";
+  const answer = poolCommand('ssh', `cd ${root} && condor_submit -terse ${limit} job.sub 2>/dev/null`);
   const cluster = parseInt(answer);
   fs.writeFileSync(join(folder, 'guard/outcome'), `${answer}\n0`);
   let text = '';

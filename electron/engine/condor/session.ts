@@ -19,7 +19,8 @@ import {
 
 /** HTCondor on an access point, ready to be driven. */
 export interface Session {
-  readonly connection: Connection;
+  /** Only its name can change. */
+  connection: Connection;
   readonly transport: Transport;
   readonly submitter: Submitter;
   /** Runs a tool, against the connection's scheduler. A status outside `expect`, which is 0 alone by default, is thrown as a sentence. */

@@ -36,9 +36,12 @@ export function connectionCalls(parts: Parts): Omit<ConnectionCalls, 'answerProm
     async saveConnection({ connection, replaces }) {
       const old = replaces === undefined ? undefined : connections.find(replaces);
       connections.save(connection, replaces);
-      // Shared folders are no part of the login, which may have cost a second factor.
-      const login = (settings: Connection): unknown => ({ ...settings, mappings: undefined });
-      if (!old || isDeepStrictEqual(login(old), login(connections.get(connection.name)))) return;
+      if (!old) return;
+      // Its name and shared folders are no part of the login, which may have cost a second factor.
+      const login = (settings: Connection): unknown => ({ ...settings, name: undefined, mappings: undefined });
+      const now = connections.get(connection.name);
+      if (isDeepStrictEqual(login(old), login(now)))
+        return old.name === now.name ? undefined : sessions.rename(old, now);
       sessions.disconnect(old);
       if (accessPointKey(old) !== accessPointKey(connection)) await snapshots.discard(connection.name);
       await logins.forgetSecrets(old);

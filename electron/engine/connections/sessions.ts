@@ -15,6 +15,7 @@ interface Opened {
 }
 
 interface Entry extends Partial<Opened> {
+  connection: Connection;
   opening: Promise<Session>;
   quiet: boolean;
 }
@@ -55,6 +56,17 @@ export class Sessions {
     return work(opened.session).finally(() => this.#release(opened));
   }
 
+  /** For settings that log in alike. The session lives on, and with it any transfer. */
+  rename(old: Connection, now: Connection): void {
+    const entry = this.#entries.get(keyOf(old));
+    if (!entry?.session) return this.disconnect(old);
+    this.#entries.delete(keyOf(old));
+    this.#entries.set(keyOf(now), entry);
+    entry.connection = entry.session.connection = now;
+    this.#announce(old, { status: 'disconnected' });
+    this.#announce(now, { status: 'connected', submitter: entry.session.submitter });
+  }
+
   disconnect(connection: Connection): void {
     const key = keyOf(connection);
     this.#release(this.#entries.get(key) ?? {});
@@ -71,13 +83,14 @@ export class Sessions {
 
   #add(connection: Connection, quiet: boolean): Entry {
     const key = keyOf(connection);
-    const isCurrent = (): boolean => this.#entries.get(key) === entry;
+    const isCurrent = (): boolean => this.#entries.get(keyOf(entry.connection)) === entry;
     const end = (error: unknown): void => {
       if (!isCurrent()) return;
+      const key = keyOf(entry.connection);
       this.#entries.delete(key);
       if (entry.session) this.#lost.add(key);
       const failure = toFailure(error);
-      this.#announce(connection, this.#lost.has(key) ? { status: 'lost', failure } : { status: 'disconnected' });
+      this.#announce(entry.connection, this.#lost.has(key) ? { status: 'lost', failure } : { status: 'disconnected' });
     };
     const opening = this.#connect(connection, quiet).then(
       ({ session, link }) => {
@@ -97,7 +110,7 @@ export class Sessions {
         throw error;
       },
     );
-    const entry: Entry = { opening, quiet };
+    const entry: Entry = { connection, opening, quiet };
     this.#entries.set(key, entry);
     // Tries in the background would make the notice of a lost line flicker.
     if (!quiet || !this.#lost.has(key)) this.#announce(connection, { status: 'connecting' });

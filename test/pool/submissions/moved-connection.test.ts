@@ -26,9 +26,15 @@ describe.skipIf(noPool)('a connection that has changed', () => {
     const study = job('echo ran', 'hold = true\ntransfer_input_files = mesh\noutput = out\nqueue', {
       mesh: 'x'.repeat(1e6),
     });
-    const { id } = await first.calls.submit(study.request(sshConnection));
+    before.onUp = () => {
+      if (before.bytesUp < 300_000) return;
+      before.onUp = undefined;
+      void edit(first, sshConnection.name, { name: 'Lab' });
+    };
+    const { id, ...sent } = await first.calls.submit(study.request(sshConnection));
+    expect(sent, 'renamed during its upload').toMatchObject({ state: 'submitted', connection: 'Lab' });
     before.close();
-    await edit(first, sshConnection.name, { name: 'Lab', host: 'localhost', port: after.port });
+    await edit(first, 'Lab', { host: 'localhost', port: after.port });
 
     const engine = await openEngine({ home: first.home });
     engine.submissions.watch();
