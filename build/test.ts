@@ -1,5 +1,5 @@
 // Runs every stage, or those named: npm test -- unit window
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -14,13 +14,19 @@ function tool(packageName: string, command: string = packageName): string[] {
   return [process.execPath, join(dirname(manifest), typeof bin === 'string' ? bin : bin[command])];
 }
 
-function runWith(env: NodeJS.ProcessEnv, ...[program, ...args]: string[]): boolean {
-  const { status, error } = spawnSync(program!, args, { cwd: root, stdio: 'inherit', env: { ...process.env, ...env } });
-  if (error) console.error(error.message);
-  return status === 0;
+function runWith(env: NodeJS.ProcessEnv, ...[program, ...args]: string[]): Promise<boolean> {
+  return new Promise((resolve) => {
+    spawn(program!, args, { cwd: root, stdio: 'inherit', env: { ...process.env, ...env } })
+      .on('error', (error) => console.error(error.message))
+      .on('close', (status) => resolve(status === 0));
+  });
 }
 
-const run = (...command: string[]): boolean => runWith({}, ...command);
+const run = (...command: string[]): Promise<boolean> => runWith({}, ...command);
+
+async function runTogether(...commands: string[][]): Promise<boolean> {
+  return (await Promise.all(commands.map((command) => run(...command)))).every(Boolean);
+}
 
 let poolIsOurs = false;
 
@@ -36,19 +42,26 @@ function startPool(): void {
   }
 }
 
-function testWindow(env: NodeJS.ProcessEnv = {}): boolean {
+function testWindow(env: NodeJS.ProcessEnv = {}): Promise<boolean> {
   const needsDisplay = process.platform === 'linux' && !process.env.DISPLAY;
   const display = needsDisplay ? ['xvfb-run', '-a', '-s', '-screen 0 2560x1440x24'] : [];
   return runWith(env, ...display, ...tool('@playwright/test', 'playwright'), 'test');
 }
 
-const stages: Record<string, () => boolean | Promise<boolean>> = {
+const stages: Record<string, () => Promise<boolean>> = {
+  // Working out the types in components takes as long as all the rest.
   lint: () =>
-    run(...tool('eslint'), '.', '--max-warnings=0') && run(...tool('prettier'), '--check', '--log-level=warn', '.'),
+    runTogether(
+      [...tool('eslint'), 'renderer', '--max-warnings=0'],
+      [...tool('eslint'), '.', '--ignore-pattern=renderer', '--max-warnings=0'],
+      [...tool('prettier'), '--check', '--log-level=warn', '.'],
+    ),
   types: () =>
-    run(...tool('typescript', 'tsc'), '-p', 'core') &&
-    run(...tool('typescript', 'tsc'), '-p', '.') &&
-    run(...tool('svelte-check'), '--tsconfig', 'renderer/tsconfig.json', '--fail-on-warnings'),
+    runTogether(
+      [...tool('typescript', 'tsc'), '-p', 'core'],
+      [...tool('typescript', 'tsc'), '-p', '.'],
+      [...tool('svelte-check'), '--tsconfig', 'renderer/tsconfig.json', '--fail-on-warnings'],
+    ),
   unit: () => run(...tool('vitest'), 'run', '--project', 'unit'),
   pool: () => {
     startPool();
@@ -65,7 +78,7 @@ const stages: Record<string, () => boolean | Promise<boolean>> = {
     const { packForTests } = await import('./package-for-tests.ts');
     const folder = mkdtempSync(join(tmpdir(), 'perch-package-'));
     try {
-      return testWindow(await packForTests(folder));
+      return await testWindow(await packForTests(folder));
     } finally {
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     }

@@ -1,3 +1,4 @@
+import type { ErrorCode } from './errors.ts';
 import type { RuleId, Severity } from './rules.ts';
 import type { Step } from './steps.ts';
 import type { Edit, Range } from './text.ts';
@@ -15,7 +16,8 @@ export interface FileFix {
 }
 
 export interface Diagnostic {
-  rule: RuleId | (string & {});
+  /** For a file that cannot be read at all, the code of that failure. */
+  rule: RuleId | ErrorCode;
   severity: Severity;
   message: string;
   /** From 1. A fault in an included file is reported on the line that includes it. */

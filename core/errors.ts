@@ -24,11 +24,11 @@ export const errorCodes = [
   'original-missing', 'outcome-unknown',
   'password-expired', 'paths-left-behind', 'proxy-command',
   'queue',
-  'result-gone', 'result-outside', 'rows-changed', 'rule-attribute', 'rule-expression', 'rule-name', 'runs-commands',
-  'scheduler-unknown', 'shell-stuck', 'site-host-key-changed', 'ssh-config-unreadable', 'ssh-failed', 'ssh-mismatch',
+  'record-unreadable', 'result-gone', 'result-outside', 'rows-changed', 'rule-attribute', 'rule-expression', 'rule-name', 'runs-commands',
+  'scheduler-unknown', 'shell-stuck', 'site-host-key-changed', 'site-syntax', 'ssh-config-unreadable', 'ssh-failed', 'ssh-mismatch',
   'ssh-missing', 'still-active', 'still-sending', 'stopped', 'sweep-cell', 'sweep-empty', 'sweep-limit',
   'sweep-quotes', 'sweep-range', 'sweep-source', 'syntax',
-  'too-slow', 'transform',
+  'too-slow', 'transform-fails',
   'unexpected', 'unknown-connection', 'unknown-job', 'unknown-submission', 'unreadable', 'unreadable-file',
   'unsettled', 'use',
   'workbook', 'would-be-held', 'wrong-call', 'wrong-code', 'wrong-passphrase', 'wrong-password', 'wrong-sender',
@@ -42,9 +42,9 @@ export class PerchError<Code extends ErrorCode = ErrorCode> extends Error {
   /** What the outside tool said, for those who want it. */
   readonly detail: string | undefined;
 
-  constructor(code: NoInfer<Code> | (string & {}), message: string, detail?: string) {
+  constructor(code: NoInfer<Code>, message: string, detail?: string) {
     super(message);
-    this.code = code as Code;
+    this.code = code;
     this.detail = detail;
   }
 }
@@ -62,5 +62,6 @@ export function toFailure(error: unknown): Failure {
   return { code: 'unexpected', message, detail: error instanceof Error ? error.stack : undefined };
 }
 
-/** Whether what was thrown has one of these codes. */
-export const hasCode = (error: unknown, ...codes: ErrorCode[]): boolean => codes.includes(toFailure(error).code);
+/** Whether an error or a `Failure` has one of these codes. A list of plain strings would let a misspelt one through. */
+export const hasCode = (error: unknown, ...codes: ErrorCode[]): boolean =>
+  codes.some((code) => code === (error as Partial<Failure> | null | undefined)?.code);

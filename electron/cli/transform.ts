@@ -53,7 +53,7 @@ export async function run(args: string[]): Promise<Result> {
   const settings = readSettings((await read(config)).text, submitter.version);
   const transforms = readTransforms(settings);
   const unreadable = settings.problems.find(({ severity }) => severity === 'error');
-  if (unreadable) throw new PerchError(unreadable.rule, located(config, unreadable));
+  if (unreadable) throw new PerchError('site-syntax', located(config, unreadable));
 
   const { text } = await read(file);
   const world = assumedWorld(values, file, submitter);

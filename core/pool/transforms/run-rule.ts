@@ -25,7 +25,7 @@ export function matchNames(
 ): [from: string, to: string][] | undefined {
   const [, pattern = '', flags = ''] = /^\/([^/]*)\/(.*)$/.exec(written) ?? [];
   if (/[^gmiU]/.test(flags))
-    throw new Refusal('transform', `Only i, m, g and U may follow the pattern in ${quoted(written)}.`);
+    throw new Refusal('transform-fails', `Only i, m, g and U may follow the pattern in ${quoted(written)}.`);
   let left: number = classAdLimits.steps;
   const budget = {
     spend(steps: number): void {
@@ -47,12 +47,15 @@ export function matchNames(
     });
   } catch (error) {
     if (!(error instanceof Abandoned)) throw error;
-    throw new Refusal('transform', `The pattern ${quoted(written)} is too involved for Perch to follow. Simplify it.`);
+    throw new Refusal(
+      'transform-fails',
+      `The pattern ${quoted(written)} is too involved for Perch to follow. Simplify it.`,
+    );
   }
 }
 
 const isAttributeName = (name: string): boolean => /^[a-z_]\w*$/i.test(name);
-const refusal = (message: string): Refusal => new Refusal('transform', message);
+const refusal = (message: string): Refusal => new Refusal('transform-fails', message);
 
 /** One rule at work on one job. A `Refusal` from it means that the scheduler refuses the job. */
 export class RuleRun {
