@@ -22,11 +22,13 @@ export interface EngineOptions {
 /** Only the window can reach the system's keychain. */
 const noKeychain: Keychain = { available: async () => false, get: async () => undefined, set: async () => {} };
 
-async function answer(prompt: Prompt, acceptHostKey: boolean): Promise<PromptAnswer> {
+async function answer(prompt: Prompt, options: EngineOptions): Promise<PromptAnswer> {
+  const { acceptHostKey } = options;
   if (prompt.kind === 'host-key') {
     const news = `Perch has not seen ${prompt.host} before. Its ${prompt.algorithm} key is ${prompt.fingerprint}.`;
     if (!acceptHostKey && !isInteractive) {
-      throw new PerchError('host-key-unknown', `${news} If that is right, add --accept-host-key.`);
+      const remedy = 'acceptHostKey' in options ? 'add --accept-host-key' : 'run this once in a terminal, and trust it';
+      throw new PerchError('host-key-unknown', `${news} If that is right, ${remedy}.`);
     }
     return acceptHostKey || (await confirm(`${news}\nTrust it?`)) ? { text: '', remember: true } : undefined;
   }
@@ -46,7 +48,7 @@ export async function withEngine<T>(options: EngineOptions, work: (engine: Engin
     home: dataFolder(process.platform, process.env, homedir()),
     keychain: noKeychain,
     codePage: options.codePage,
-    ask: (prompt) => answer(prompt, options.acceptHostKey ?? false),
+    ask: (prompt) => answer(prompt, options),
     onDamagedHistory: (news) => tell(damageInWords(news)),
     emit(name, payload) {
       if (name === 'transferProgress') showProgress(transferInWords(payload as SubmissionEvents['transferProgress']));

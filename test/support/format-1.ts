@@ -130,11 +130,13 @@ const milestones = (log) =>
 
 /**
  * Hands the file that the old Perch generated to the real condor_submit, and waits until the jobs are as far as they
- * were. Only the cluster number and the place in the event log are changed in the history.
+ * were. Only the cluster number, the place in the event log and the time of sending are changed in the history. At the
+ * old time, the user's files would all count as changed since, having just been unpacked.
  */
 async function requeue(databaseFile, id) {
   const database = new Sqlite(databaseFile);
-  const { root, cluster: was } = database.prepare('SELECT root, cluster FROM submissions WHERE id = ?').get(id);
+  const root = database.prepare('SELECT root FROM submissions WHERE id = ?').pluck().get(id);
+  const sentAt = Date.now();
   const folder = root.startsWith(testbed.work) ? root : join(testbed.root, root);
   const log = join(folder, 'events.log');
   const reached = milestones(fs.readFileSync(log, 'utf8'));
@@ -148,8 +150,8 @@ async function requeue(databaseFile, id) {
   let text = '';
   while (milestones(text) !== reached || !text.endsWith('...\n'))
     text = await sleep(250).then(() => fs.readFileSync(log, 'utf8'));
-  const update = 'UPDATE submissions SET cluster = ?, log_offset = ? WHERE id = ? AND cluster = ?';
-  database.prepare(update).run(cluster, Buffer.byteLength(text), id, was);
+  const update = 'UPDATE submissions SET cluster = ?, log_offset = ?, created_at = ?, sent_at = ? WHERE id = ?';
+  database.prepare(update).run(cluster, Buffer.byteLength(text), sentAt, sentAt, id);
   database.close();
   return cluster;
 }
