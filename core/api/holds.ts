@@ -25,6 +25,8 @@ export const holdFactsSchema = v.object({
   /** The time is known only where a limit on it was what stopped the job. */
   allowed: amounts,
   used: amounts,
+  /** Its program is to be found on the machine, so sending files can't mend it. */
+  keepsProgram: v.optional(v.boolean()),
   /** It was released from a hold of this kind before. */
   isRepeat: v.optional(v.boolean()),
   /** The rule that would stop it if it were just released. Null for none, and absent where that can't be told. */

@@ -121,7 +121,7 @@ function inputCause({ holdSubcode }: Hold, reason: string): Cause {
   return passing(title, 'A file could not be read, or an address did not answer.');
 }
 
-function startCause(reason: string): Cause {
+function startCause({ holdFacts }: Hold, reason: string): Cause {
   const hints: [RegExp, string][] = [
     [
       /format error|not a valid win32|errno=(?:8|193|216)\b/i,
@@ -134,7 +134,9 @@ function startCause(reason: string): Cause {
     [/permission denied|access is denied/i, 'The machine is not allowed to run it.'],
   ];
   const advice = hints.find(([pattern]) => pattern.test(reason))?.[1] ?? 'Check that it suits the machine’s system.';
-  return { title: 'The program could not start', advice, remedy: 'send-files' };
+  const title = 'The program could not start';
+  if (holdFacts?.keepsProgram) return { title, advice: `${advice} ${EDIT_AND_RESUBMIT}`, holdsAgain: true };
+  return { title, advice, remedy: 'send-files' };
 }
 
 function ruleCause({ holdCode, holdFacts }: Hold, reason: string): Cause {
@@ -152,7 +154,7 @@ function ruleCause({ holdCode, holdFacts }: Hold, reason: string): Cause {
 function causeByCode(hold: Hold, reason: string): Cause {
   const { holdCode: code } = hold;
   if (code === 3 || code === 26) return ruleCause(hold, reason);
-  if (code === 6) return startCause(reason);
+  if (code === 6) return startCause(hold, reason);
   if (code === 12) return outputCause(hold, reason);
   if (code === 13) return inputCause(hold, reason);
   if (code === 21 && /time|\bhours?\b|\bminutes\b|too long/i.test(reason)) {

@@ -126,6 +126,7 @@ export function holdFactsIn(held: HeldAd, successCodes: readonly number[] = []):
       disk: megabytes(amountIn(ad, 'DiskProvisioned') ?? amountIn(ad, 'RequestDisk')),
     },
     used: { memory: usage.memory, disk: usage.disk },
+    keepsProgram: ad.has('TransferExecutable') && !flagOf(ad, 'TransferExecutable'),
     isRepeat:
       amountIn(ad, 'LastHoldReasonCode') === holdCode && (amountIn(ad, 'LastHoldReasonSubCode') ?? 0) === holdSubcode,
   };

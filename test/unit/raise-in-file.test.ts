@@ -10,6 +10,18 @@ test.each([
   ['request_memory = 2 GB\nqueue', 'memory', 6144, 'request_memory = 6 GB\nqueue'],
   ['queue', 'memory', 384, 'request_memory = 384 MB\nqueue'],
   ['request_disk = 4000\nqueue', 'disk', 128, 'request_disk = 128 MB\nqueue'],
+  [
+    'request_memory = 1 GB\nperiodic_hold = MemoryUsage>128 || DiskUsage > 5\nqueue',
+    'memory',
+    384,
+    'request_memory = 1 GB\nperiodic_hold = MemoryUsage > 384 || DiskUsage > 5\nqueue',
+  ],
+  [
+    'request_memory = 128\n+Most = 128\nperiodic_hold = MemoryUsage > Most\nqueue',
+    'memory',
+    384,
+    'request_memory = 384 MB\n+Most = 384\nperiodic_hold = MemoryUsage > Most\nqueue',
+  ],
   ['allowed_execute_duration = 60\nqueue', 'time', 120, 'allowed_execute_duration = 120\nqueue'],
 ])('%j learns a raise of %s', (text, limit, amount, after) => expect(raised(text, limit, amount)).toBe(after));
 
@@ -21,6 +33,7 @@ test('a time limit from the form keeps its form', () => {
 
 test.each([
   'request_memory = 8192\nqueue',
+  'periodic_hold = MemoryUsage > $(most)\nqueue most in (1 2)',
   'request_memory = $(size)\nqueue size in (1 2)',
   'request_memory = 1 GB\nqueue\nrequest_memory = 2 GB\nqueue',
 ])('%j is left as it is', (text) => expect(raised(text, 'memory', 6144)).toBe(text));

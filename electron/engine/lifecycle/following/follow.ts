@@ -10,7 +10,7 @@ import type { RemoteEntry } from '../../transport/transport.ts';
 import { stagingGone } from '../step/root.ts';
 import { commit, type Context } from '../step/context.ts';
 import { jobsIn } from '../step/queue.ts';
-import { inspectHolds } from './inspect.ts';
+import { heldAfter, inspectHolds } from './inspect.ts';
 
 /** Enough of a log's end to hold its last events. */
 const TAIL_BYTES = 256 * 1024;
@@ -100,7 +100,7 @@ async function apply(context: Context, logged: JobEvent[], end: number, since: n
   });
   const events = withHoldsAtSubmit(context, ofJobs);
   const furtherSuccesses = successCodesIn(submissions.commands(record.id));
-  const holds = await inspectHolds(context, events, furtherSuccesses);
+  const holds = await inspectHolds(context, heldAfter(events), furtherSuccesses);
   let comebacks = 0;
   commit(context, () => {
     jobs.advance(

@@ -54,26 +54,31 @@ async function withinMachines(context: Context, job: HeldAd, facts: HoldFacts): 
   return { ...facts, raise: { limit, amount: helps ? most : undefined, cappedBy: 'machines' } };
 }
 
-/**
- * What the queue adds to the log, for each job that these events leave on hold: whether it is only pausing, how its
- * program ended, and its limits. It is asked once for each hold.
- */
-export async function inspectHolds(
-  context: Context,
-  events: readonly LogEvent[],
-  successCodes: readonly number[],
-): Promise<Map<number, Partial<JobProgress>>> {
+/** The jobs that these events leave on hold. */
+export function heldAfter(events: readonly LogEvent[]): number[] {
   const held = new Set<number>();
   for (const { code, proc } of events) {
     if (code === EVENT.held) held.add(proc);
     if (code === EVENT.released || code === EVENT.removed) held.delete(proc);
   }
+  return [...held];
+}
+
+/**
+ * What the queue adds to the log for each held job: whether it is only pausing, how its program ended, its limits, and
+ * what would get it further. It is asked once for each hold.
+ */
+export async function inspectHolds(
+  context: Context,
+  held: readonly number[],
+  successCodes: readonly number[],
+): Promise<Map<number, Partial<JobProgress>>> {
   const forAll = (news: Partial<JobProgress>): Map<number, Partial<JobProgress>> =>
-    new Map([...held].map((proc) => [proc, news]));
+    new Map(held.map((proc) => [proc, news]));
   try {
     // One that has left the queue has more to come in the log.
     const found = forAll({ state: 'idle' });
-    for (const [proc, job] of await heldAdsOf(context, [...held])) {
+    for (const [proc, job] of await heldAdsOf(context, held)) {
       if (leavesHoldByItself(job.ad)) continue;
       const holdFacts = await withinMachines(context, job, holdFactsIn(job, successCodes));
       const { exitCode = null, signal = null } = holdFacts;

@@ -13,6 +13,7 @@ import type { Session } from '../../condor/session.ts';
 import { commit, type Context } from '../step/context.ts';
 import { adsOf, feederOf, isGradual, jobsIn, type Feeder } from '../step/queue.ts';
 import { follow, MANY_COMEBACKS, type News } from './follow.ts';
+import { inspectHolds } from './inspect.ts';
 
 const MINUTE_MS = 60_000;
 /** How long the scheduler is left alone, when all seems well and when the log gives cause to ask. */
@@ -139,6 +140,19 @@ export async function reconcile(context: Context, givesUp?: (proc: number) => bo
     else missing.add(proc);
   }
   commit(context, () => jobs.advance(id, changes, (_job, change) => change));
+  // A hold that the log did not tell of, or that the scheduler was not asked about then, has no advice yet.
+  const unadvised = jobs
+    .active(id)
+    .filter(
+      ({ proc, progress }) =>
+        progress.state === 'held' && progress.holdFacts?.isRepeat === undefined && queue.has(proc),
+    );
+  const holds = await inspectHolds(
+    context,
+    unadvised.map(({ proc }) => proc),
+    furtherSuccesses,
+  );
+  commit(context, () => jobs.advance(id, holds, (job, news) => (news.holdFacts ? { ...job, ...news } : job)));
   const stuck = await findStuck(context, missing, feeder);
   commit(context, () => submissions.setStuck(id, stuck));
   return { corrected: changes.size, missing: missing.size };
