@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { raisableLimits, type JobAction, type Limit, type Raise } from '../../core/api/holds.ts';
 import { amountInWords, limitNames, readAmount } from '../../core/holds/amounts.ts';
 import { actionsDone } from '../../core/holds/done.ts';
+import { heldAgainInWords } from '../../core/holds/groups.ts';
 import type { Engine } from '../engine/engine.ts';
 import { readJobs } from './job-numbers.ts';
 import { identityOf, outcomeOf, showCounts } from './outcome.ts';
@@ -40,6 +41,8 @@ export async function run(action: JobAction, args: string[]): Promise<Result> {
   const perform = async ({ calls }: Engine): Promise<number> => {
     if (raises[0]) return calls.raiseAndRelease({ ...choice, ...raises[0] });
     if (values['send-files']) return (await calls.sendFilesAndRelease(choice)).released;
+    const warning = action === 'release' && heldAgainInWords(await calls.heldGroups(submission), choice.procs);
+    if (warning) tell(warning);
     return calls.actOnJobs({ ...choice, action });
   };
   return withEngine({ onChange: showCounts }, async (engine) => {

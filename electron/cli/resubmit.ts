@@ -54,8 +54,12 @@ export async function run(args: string[]): Promise<Result> {
     const elsewhere = chosen === undefined ? undefined : connectionFor(engine, chosen);
     const sent = await engine.submissions.resubmitTo(elsewhere, { ...request, text });
     const news = await passedOver(engine, sent);
-    for (const line of news) tell(line);
+    const { casesGone } = sent;
+    for (const line of [...news, ...(casesGone ? [casesGone] : [])]) tell(line);
     const outcome = await outcomeOf(engine, sent, values.wait);
-    return { ...outcome, json: { ...(outcome.json as object), ...(news.length > 0 && { fileChanged: true }) } };
+    return {
+      ...outcome,
+      json: { ...(outcome.json as object), ...(news.length > 0 && { fileChanged: true }), casesGone },
+    };
   });
 }

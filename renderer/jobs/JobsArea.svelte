@@ -24,7 +24,7 @@
   });
 
   const rerun = $derived(found?.proc === jobView.openJob ? found?.rerun : undefined);
-  const later = $derived(history.rows.find(({ id }) => id === rerun?.submission));
+  const later = $derived(history.rows.find(({ id, cluster }) => id === rerun?.submission && cluster !== null));
   const shown = $derived(
     later && jobView.openRun === 'latest'
       ? { submission: later, proc: rerun!.proc }

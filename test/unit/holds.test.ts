@@ -3,7 +3,7 @@ import { amountInWords, raisedAmount, readAmount } from '../../core/holds/amount
 import { ClassAd } from '../../core/classad/classad.ts';
 import { groupByCause } from '../../core/holds/groups.ts';
 import { holdFactsIn, mostOnMachines } from '../../core/holds/job-ad.ts';
-import { siteOf } from '../../core/site/site.ts';
+import { siteOf } from '../../core/pool/site/site.ts';
 import { heldInWords } from '../../electron/cli/held-words.ts';
 import { fourMachines } from '../support/matching.ts';
 

@@ -2,7 +2,6 @@ import type { Database } from 'better-sqlite3';
 import { clustersSchema, jobIdOf } from '../../../core/api/clusters.ts';
 import type { Rerun, Reruns } from '../../../core/api/reruns.ts';
 import { progressSchema, type JobState } from '../../../core/api/submissions.ts';
-import { FOLDER_KEY } from '../../../core/plan/cases.ts';
 import { readStored } from './stored.ts';
 
 /** Pairs each run, `own`, with each of its reruns, `later`. */
@@ -94,24 +93,6 @@ export class RerunStore {
       if (replaces) open.run({ ...follows, series });
       insert.run(submission, proc, id, key, series);
     }
-  }
-
-  /** The runs of the same case in older submissions, resubmitted or submitted anew. The newest is first. */
-  earlierRuns(submission: number, proc: number): Run[] {
-    return this.#database
-      .prepare<[number, number], Run>(
-        `SELECT earlier.submission, earlier.proc FROM runs AS own
-         CROSS JOIN runs AS earlier ON earlier.case_id = own.case_id AND earlier.submission < own.submission
-         CROSS JOIN submissions ON submissions.id = earlier.submission AND submissions.state != 'not-sent'
-         WHERE own.submission = ? AND own.proc = ? ORDER BY earlier.submission DESC`,
-      )
-      .all(submission, proc);
-  }
-
-  hasOwnFolder(submission: number, proc: number): boolean {
-    const query = 'SELECT case_key FROM runs WHERE submission = ? AND proc = ?';
-    const key = this.#database.prepare<[number, number], string>(query).pluck().get(submission, proc);
-    return key?.startsWith(FOLDER_KEY) ?? false;
   }
 
   standings(submission: number): Standing[] {
