@@ -8,7 +8,6 @@ import { connect, progress } from './support/pool.ts';
 test.skip(Boolean(noPool), noPool);
 
 const slowly = { timeout: 120_000 };
-const shot = (app, name) => process.env.SHOTS && app.shot(join(process.env.SHOTS, name));
 const sample = (lines) =>
   jobFolder({ 'run.sh': '#!/bin/sh\nsleep 600\n', 'wing.sub': `executable = run.sh\nrequest_memory = 32\n${lines}\n` });
 
@@ -40,7 +39,6 @@ test('a job that is not live says so and stops its clock, until the user logs in
   const stopped = await row.innerText();
   await app.page.waitForTimeout(2100);
   expect(await row.innerText()).toBe(stopped);
-  await shot(app, 'stale');
 
   await app.button('Log in').click();
   await givePassword(app);
@@ -49,7 +47,6 @@ test('a job that is not live says so and stops its clock, until the user logs in
 
   proxy.close();
   await expect(progress(app)).toContainText('as of');
-  await shot(app, 'lost');
   const cluster = /cluster (\d+)/.exec(await app.page.getByRole('region', { name: 'Submission' }).innerText())[1];
   poolCommand('ssh', `condor_rm ${cluster}`);
   await app.button('More actions').click();
@@ -57,7 +54,6 @@ test('a job that is not live says so and stops its clock, until the user logs in
   await app.button('Forget it', app.dialog).click();
   await expect(progress(app)).toContainText('Forgotten');
   await expect(app.page.getByRole('row', { name: 'Forgotten before it ended' })).toHaveCount(2);
-  await shot(app, 'forgotten');
 });
 
 test('a sweep that stands behind held jobs says so, and is forgotten once its folder is gone', async ({ launch }) => {
@@ -66,15 +62,12 @@ test('a sweep that stands behind held jobs says so, and is forgotten once its fo
   await connect(app, 'local');
   await app.button(/^Submit( 5|$)/).click();
   await expect(app.page.getByText('won’t queue the other 3 jobs')).toBeVisible(slowly);
-  await shot(app, 'stalled');
 
   const root = readdirSync(folder).find((name) => name.startsWith('.perch-'));
   rmSync(join(folder, root), { recursive: true });
   await expect(app.page.getByText('folder on the access point is gone')).toBeVisible(slowly);
   await expect(app.button('Log in')).toHaveCount(0);
-  await shot(app, 'gone');
   await app.button('Forget it').click();
-  await shot(app, 'ask');
   await app.button('Forget it', app.dialog).click();
   await expect(progress(app)).toContainText('Forgotten');
 

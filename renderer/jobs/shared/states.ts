@@ -28,7 +28,7 @@ export function submissionLook(submission: Submission): StatusLook {
   if (state === 'sending') return { icon: Upload, word: 'Sending', tone: 'accent' };
   if (state === 'unknown') return { icon: CircleQuestion, word: 'Not confirmed', tone: 'warning' };
   if (state === 'not-sent') return { icon: CircleX, word: 'Not sent', tone: 'danger' };
-  if (state === 'forgotten') return { icon: Ban, word: 'Forgotten', tone: 'muted' };
+  if (state === 'forgotten' && !reruns) return { icon: Ban, word: 'Forgotten', tone: 'muted' };
   const active = (['held', 'running', 'idle'] as const).find((each) => counts[each]);
   if (!active && unfetched && submission.fetchPaused)
     return { icon: Download, word: 'Fetching stopped', tone: 'warning' };

@@ -15,7 +15,7 @@ test.skipIf(noPool).for([
   ['over SSH', sshConnection, ''],
   ['streamed over SSH', sshConnection, 'stream_output = true'],
   ['on this computer', localConnection, ''],
-])('output %s is shown live and afterwards, with no condor_q', async ([, connection, more]) => {
+])('output %s is shown live and afterwards, with one condor_q', async ([, connection, more]) => {
   const engine = await openEngine();
   const gate = job('', '');
   const end = () => writeFileSync(gate.path('enough'), '');
@@ -38,9 +38,10 @@ test.skipIf(noPool).for([
   await finishing;
   expect(await look('stdout')).toMatchObject({ text: 'out\nend\n', isLive: false, path: solve.path('out.txt') });
   expect(await look({ file: 'residuals.txt' })).toMatchObject({ path: solve.path('residuals.txt') });
-  expect(
-    new Set(JSON.stringify(run.mock.calls.map(([command, args]) => [command, args])).match(/condor_\w+/g)),
-  ).toEqual(new Set(['condor_tail']));
+  // The one question makes sure that the job's number is still its own.
+  const tools = JSON.stringify(run.mock.calls.map(([command, args]) => [command, args])).match(/condor_\w+/g);
+  expect(tools.filter((tool) => tool !== 'condor_tail')).toEqual(['condor_q']);
+  expect(tools).toContain('condor_tail');
 
   if (more) {
     await waitFor(engine, again(engine, submission));

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { localConnection, sshConnection, testEngine } from '../../support/engine.ts';
 import { startProxy } from '../../support/network.ts';
@@ -86,6 +86,18 @@ describe.skipIf(noPool).concurrent('every wait ends', () => {
 
     const rerun = await again(engine, sent, { only: 'failed', text: 'executable = run.sh\noutput = out.txt\nqueue\n' });
     expect(await engine.submissions.wait(rerun.id)).toMatchObject({ counts: { succeeded: 1 } });
+    expect(sample.read('out.txt')).toBe('done\n');
+  });
+
+  test('a folder that is away for a while loses no result', async (context) => {
+    const sample = job('echo done', 'output = out.txt\nqueue');
+    const { engine, sent, root, wait, queued } = await start(context, sample);
+    await context.expect.poll(() => queued('ProcId'), { timeout: 120_000, interval: 1000 }).toEqual([]);
+    renameSync(root, `${root}-away`);
+    expect(await engine.calls.reconcile({ submission: sent.id })).toEqual({ corrected: 1, missing: 0 });
+    await expect(wait()).rejects.toMatchObject({ code: 'folder-missing' });
+    renameSync(`${root}-away`, root);
+    expect(await wait()).toMatchObject({ state: 'finished', counts: { succeeded: 1 } });
     expect(sample.read('out.txt')).toBe('done\n');
   });
 

@@ -4,24 +4,28 @@ import { fetchResults } from '../results/fetch.ts';
 import { follow } from './follow.ts';
 import { judgeJobs } from './judge.ts';
 import { removeRootIfFetched } from '../results/left-on-pool.ts';
-import { reconcile, takeTurnToReconcile } from './reconcile.ts';
+import { followIfThere, reconcile, takeTurnToReconcile } from './reconcile.ts';
 import { removeReplaced } from '../reruns/remove-replaced.ts';
 import { requireRoom } from './room.ts';
 
-function remaining({ jobs, record }: Context): { inPool: number; unfetched: number } {
+function isAllHome({ jobs, record }: Context): boolean {
   const { counts, unfetched } = jobs.tally(record.id);
-  return { inPool: counts.idle + counts.running + counts.held, unfetched };
+  return counts.idle + counts.running + counts.held + unfetched === 0;
 }
 
-const isAllHome = (context: Context): boolean => !Object.values(remaining(context)).some(Boolean);
+/** Jobs that were all removed owe nothing, so their submission can finish without its folder. */
+function owesNothing({ jobs, record }: Context): boolean {
+  const { idle, running, held } = jobs.tally(record.id).counts;
+  return !(idle + running + held) && jobs.unfetched(record.id).every(({ progress }) => progress.state === 'removed');
+}
 
 /** One round for a submission that the pool has: read the log, fetch what is due, and finish when all is home. */
 export async function advance(context: Context): Promise<void> {
   const { submissions, record } = context;
   if (!isAllHome(context)) {
-    if (!remaining(context).inPool) context.setLive(true);
+    const news = await (owesNothing(context) ? followIfThere : follow)(context);
     // A scheduler that won't answer is no reason to stop following the log.
-    else if (takeTurnToReconcile(context, await follow(context))) await reconcile(context).catch(() => {});
+    if (news && takeTurnToReconcile(context, news)) await reconcile(context).catch(() => {});
     await judgeJobs(context);
     context.announce();
     // Neither may hold up the other.

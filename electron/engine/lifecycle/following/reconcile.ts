@@ -26,6 +26,8 @@ interface Asked {
   /** How many jobs were waiting or running. */
   moving: number;
   worriedSince?: number;
+  /** When the log last had news. The news that is found on connecting does not count. */
+  grewAt?: number;
 }
 
 /** When each submission was last asked about over a connection. */
@@ -39,6 +41,7 @@ export function takeTurnToReconcile(context: Context, { hasGrown, hasComebacks }
   const moving = idle + running;
   const all = asked.get(session) ?? new Map<number, Asked>();
   asked.set(session, all);
+  const isFirstLook = !all.has(id);
   const last = all.get(id) ?? { at: createdAt, moving: -1 };
   all.set(id, last);
 
@@ -52,7 +55,10 @@ export function takeTurnToReconcile(context: Context, { hasGrown, hasComebacks }
   if (isWorried) last.worriedSince ??= now;
   const [shortest, longest] = PAUSES[isWorried ? 'worried' : 'calm'];
   const pause = Math.min(Math.max((now - (isWorried ? last.worriedSince! : createdAt)) / 2, shortest), longest);
-  const isDue = (seemsStuck && hasMoved) || now - last.at > pause;
+  // What a busy log has missed can wait until it falls quiet, or for an hour.
+  if (hasGrown && !isFirstLook) last.grewAt = now;
+  const quietSince = isWorried ? last.at : Math.max(last.at, last.grewAt ?? 0);
+  const isDue = (seemsStuck && hasMoved) || now - quietSince > pause || now - last.at > longest;
   if (isDue) Object.assign(last, { at: now, moving });
   return isDue && moving + held > 0;
 }

@@ -66,13 +66,16 @@ async function findOutcome(
   if (!outcome && (await session.transport.stat(record.root)) && (await claimGuard(session, record.root))) {
     return INTERRUPTED;
   }
-  const hasEnded = outcome !== undefined || Date.now() - record.sentAt > SUBMIT_LIFETIME_MS;
+  const isOverdue = Date.now() - record.sentAt > SUBMIT_LIFETIME_MS;
   // The scheduler may have taken the jobs although its answer never reached the tool.
   const logged = await launcher.traceInFolder(context);
   if (!logged && outcome?.status === 1) return toFailure(refusal(context, launcher, outcome.output));
   const trace = Array.isArray(logged) ? logged : ((await launcher.traceInPool(context)) ?? logged);
+  if (trace === 'some' && isOverdue) {
+    throw new PerchError(UNKNOWN_OUTCOME.code, 'The pool took these jobs, but no longer has a trace of all of them.');
+  }
   if (trace) return trace === 'some' ? undefined : trace;
-  return hasEnded ? { ...INTERRUPTED, detail: outcome?.output } : undefined;
+  return outcome || isOverdue ? { ...INTERRUPTED, detail: outcome?.output } : undefined;
 }
 
 /** Finds out whether the pool has the jobs. It says "not sent" only when they can no longer arrive. */
