@@ -1,5 +1,5 @@
 import type { SubmissionEvents } from '../../../../core/api/submissions.ts';
-import { toFailure } from '../../../../core/errors.ts';
+import { hasCode } from '../../../../core/errors.ts';
 import type { Host } from '../../connections/host.ts';
 
 const QUIET_MS = 100;
@@ -36,7 +36,7 @@ export class ProgressMeter {
     try {
       await transfer((bytesDone) => count(bytesDone, true));
     } catch (error) {
-      if (['cancelled', 'connection-lost'].includes(toFailure(error).code)) this.#stop();
+      if (hasCode(error, 'cancelled', 'connection-lost')) this.#stop();
       throw error;
     }
     count(bytes, false);
