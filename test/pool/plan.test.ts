@@ -207,10 +207,11 @@ queue os in (LINUX WINDOWS)`,
   test('./ brings neither the job’s /tmp nor HTCondor’s own files', async () => {
     const { found } = await results({
       'run.sh':
-        '#!/bin/sh\nmkdir -p tmp var/tmp .condor_creds; for f in tmp/a var/tmp/b var/c .condor_creds/t alice.cc r; do echo 1 >$f; done',
+        '#!/bin/sh\nmkdir .condor_creds; for f in /tmp/a /var/tmp/b var/c .condor_creds/t alice.cc r; do echo 1 >$f; done; cat tmp/a var/tmp/b >r',
       'job.sub': `${start}transfer_output_files = ./\nqueue`,
     });
     expect(Object.keys(found).sort()).toEqual(['r', 'run.sh', 'var/c']);
+    expect(found.r).toBe('1\n1\n');
   });
 
   test('each program has a cluster of its own', async () => {
