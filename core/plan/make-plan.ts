@@ -45,7 +45,9 @@ function planFiles(planner: Planner, inputs: Inputs, draft: Draft): void {
   const written = [files.stdout, files.stderr, ...files.remaps.map(({ to }) => to)].filter(
     (file) => file !== undefined,
   );
-  makeMirror(planner, draft, runsInPlace ? [...written, ...files.inputs] : written);
+  // A job that runs in its mirror may write to ../ without the file saying so.
+  if (runsInPlace) makeMirror(planner, draft, [...written, ...files.inputs], files.folder.split(/[\\/]/).length - 1);
+  else makeMirror(planner, draft, written);
   planOutputs(planner, draft);
   // The job's Kerberos ticket.
   if (returnsWholeFolder(planned))

@@ -37,10 +37,10 @@ function splitKnown(planner: Planner, path: string): [folder: string, rest: stri
   return [planner.folder(folder), rest.join('/')];
 }
 
-/** Makes the job's mirror, as high up as `paths` reach from its folder. */
-export function makeMirror(planner: Planner, { planned }: Draft, paths: readonly JobFile[]): void {
+/** Makes the job's mirror, as high up as `paths` reach from its folder, and at least `least` folders. */
+export function makeMirror(planner: Planner, { planned }: Draft, paths: readonly JobFile[], least: number = 0): void {
   const climbs = paths.map(({ written, path }) => (path && !isAbsolute(written) ? climbOf(written) : 0));
-  const height = climbs.reduce((a, b) => Math.max(a, b), 0);
+  const height = climbs.reduce((a, b) => Math.max(a, b), least);
   planned.mirror = `out/${planned.index}${`/${LEVEL}`.repeat(height)}`;
   planned.values.initialdir = planned.mirror;
   planner.staging.addFolder(planned.mirror);

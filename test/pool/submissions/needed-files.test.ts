@@ -22,6 +22,13 @@ describe.skipIf(noPool).concurrent('what a job needs', () => {
     expect([grid.read('mode'), grid.list()]).toEqual(['600\n', ['job.sub', 'keys', 'mode', 'run.sh']]);
   });
 
+  test('a job of the local universe finds its folder, and what it writes above it comes home', async (context) => {
+    const lines = 'universe = local\ninitialdir = parts\nqueue';
+    const report = job('cat a b >../all; echo 3 >>b', lines, { 'parts/a': '1\n', 'parts/b': '2\n' });
+    await run(await engineFor(context), report.request(sshConnection));
+    expect(['all', 'parts/a', 'parts/b'].map(report.read)).toEqual(['1\n2\n', '1\n', '2\n3\n']);
+  });
+
   test('a rerun keeps the case that $$([ProcId + 1]) gave it', async (context) => {
     const lines = 'arguments = $$([ProcId + 1])\ninput = in$$([ProcId + 1])\noutput = out$$([ProcId + 1])\nqueue 3';
     const sweep = job('read deck; echo $1 $deck; [ $deck != bad ]', lines, { in1: 'a', in2: 'b', in3: 'bad' });
