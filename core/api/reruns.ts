@@ -13,7 +13,8 @@ export interface Reruns {
   /** How many were. */
   jobs: number;
   unfetched: number;
-  /** The newest submission that has some of them. */
+  /** Those that have their latest runs, oldest first. */
+  submissions: number[];
   newest: number;
   /** Of all its jobs, each as its latest run stands. */
   counts: Record<JobState, number>;

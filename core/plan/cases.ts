@@ -22,7 +22,7 @@ export interface Version {
   lists: [name: string, items: string[]][];
 }
 
-export const FOLDER_KEY = 'folder ';
+const FOLDER_KEY = 'folder ';
 
 const counters = ['process', 'procid', 'row', 'itemindex'];
 
@@ -129,7 +129,7 @@ export function matchCases(was: readonly Case[], now: readonly Case[]): Matches 
   const taken = new Set<number>();
 
   /** Repeats of a row pair off in order. */
-  function pairBy(nameOf: (each: Case) => string | undefined, isMend: boolean): void {
+  function pairBy(nameOf: (each: Case) => string | undefined, isMend: boolean, fits?: (from: number, to: number) => boolean): void {
     if (same.size === Math.min(was.length, now.length)) return;
     const today = Map.groupBy(now.keys(), (place) => nameOf(now[place]!));
     for (const [name, earlier] of Map.groupBy(was.keys(), (place) => nameOf(was[place]!))) {
@@ -143,6 +143,7 @@ export function matchCases(was: readonly Case[], now: readonly Case[]): Matches 
         // Another folder is another case, unless the same row is in it.
         const isElsewhere = hasFolder(was[from]!) && hasFolder(now[to]!) && was[from]!.key !== now[to]!.key;
         if (same.has(from) || taken.has(to) || (isElsewhere && (isMend || !name))) continue;
+        if (fits && !fits(from, to)) continue;
         same.set(from, to);
         taken.add(to);
       }
@@ -151,7 +152,10 @@ export function matchCases(was: readonly Case[], now: readonly Case[]): Matches 
 
   pairBy((each) => (hasFolder(each) ? each.key : undefined), false);
   pairBy(wholeRow, false);
-  pairBy(({ cells }) => cells.filter(isWord).join('\n'), true);
+  // A first value that no row had, in another place, is a new row, whatever words follow it.
+  const starts = new Set(was.map(({ cells }) => cells[0]));
+  const isNoNewRow = (from: number, to: number): boolean => from === to || starts.has(now[to]!.cells[0]);
+  pairBy(({ cells }) => cells.filter(isWord).join('\n'), true, isNoNewRow);
   const widest = was.reduce((most, { cells }) => Math.max(most, cells.length), 0);
   for (let width = 1; width <= widest; width++) pairBy(({ cells }) => cells.slice(0, width).join('\n'), true);
   return { same, standIns: standInsFor(same, was.length, now.length) };

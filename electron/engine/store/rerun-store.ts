@@ -134,20 +134,19 @@ export class RerunStore {
     const query = 'SELECT 1 FROM runs INDEXED BY runs_in_series WHERE submission = ? AND series IS NOT NULL';
     if (!this.#database.prepare(query).get(submission)) return undefined;
     const moves = this.#database
-      .prepare<[object], { was: JobState; is: JobState; jobs: number; unfetched: number; newest: number }>(
-        `SELECT jobs.state AS was, latest.state AS "is", count(*) AS jobs, sum(latest.unfetched) AS unfetched,
-           max(latest.submission) AS newest
+      .prepare<[object], { was: JobState; is: JobState; jobs: number; unfetched: number }>(
+        `SELECT jobs.state AS was, latest.state AS "is", count(*) AS jobs, sum(latest.unfetched) AS unfetched
          FROM (${LATEST}) AS latest CROSS JOIN jobs ON jobs.submission = @submission AND jobs.proc = ownProc
          GROUP BY 1, 2`,
       )
       .all({ submission, ...EVERY_JOB });
-    const summary = { jobs: 0, unfetched: 0, newest: 0, counts: { ...own } };
-    for (const { was, is, jobs, unfetched, newest } of moves) {
+    const submissions = this.laterThan(submission);
+    const summary = { jobs: 0, unfetched: 0, submissions, newest: submissions.at(-1)!, counts: { ...own } };
+    for (const { was, is, jobs, unfetched } of moves) {
       summary.counts[was] -= jobs;
       summary.counts[is] += jobs;
       summary.jobs += jobs;
       summary.unfetched += unfetched;
-      summary.newest = Math.max(summary.newest, newest);
     }
     return summary.jobs ? summary : undefined;
   }

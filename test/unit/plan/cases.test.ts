@@ -53,6 +53,7 @@ describe('earlier cases among today’s', () => {
     ['another point of a grid', table('steel,1;steel,2;alu,1'), table('steel,1;steel,3;alu,1'), '0 ~1 2'],
     ['names that slid past their numbers', table('1,a;2,b;3,c'), table('1,a;2,c;3,d'), '0 - 1'],
     ['numbers that slid past their names', table('a,1;b,2;c,3'), table('a,1;c,2;d,3'), '0 - 1'],
+    ['a new number with an old word', table('1,x;2,y;3,z'), table('1,x;3,z;4,y'), '0 - 1'],
     ['a column added', rows('a;b'), table('b,1;a,1'), '1 0'],
     ['repeats', 'queue 2 x in (a b)', 'queue 2 x in (b c)', '- - 0 1'],
     ['repeats of a mended row', rows('a,1;b,0', 'queue 2 x,y'), rows('b,2', 'queue 2 x,y'), '- - 0 1'],
