@@ -68,21 +68,19 @@ function limitIn(held: HeldAd, decision: Decision, usage: Usage): { limit: Limit
   if (decision.by!.startsWith('allowed_'))
     return { limit: 'time', amount: amountIn(held.ad, attributeOf(decision.by!)) };
   const job = new NextRun(held.ad).run(usage);
-  const [overrun] = overrunsIn(ruleOf(held, decision), job);
+  const overrun = overrunsIn(ruleOf(held, decision), job).find(({ term }) => job.evaluate(term));
   if (!overrun || overrun.followsRequest) return overrun && { limit: overrun.limit };
-  const { limit, side } = overrun;
+  const { limit, subject, bound } = overrun;
   const [low, high] = [1, 2].map((steps) =>
-    toNumber(new NextRun(held.ad).run({ ...usage, [limit]: steps * SCALE_STEP }).evaluate(side.subject)),
+    toNumber(new NextRun(held.ad).run({ ...usage, [limit]: steps * SCALE_STEP }).evaluate(subject)),
   );
-  const amount = Math.round((toNumber(job.evaluate(side.other))! * SCALE_STEP) / (high! - low!));
+  const amount = Math.round((bound * SCALE_STEP) / (high! - low!));
   return { limit, amount: Number.isFinite(amount) ? amount : undefined };
 }
 
-const siteTexts = ({ site }: HeldAd): string[] =>
-  site.flatMap(({ action, when }) => (action === 'hold' || action === 'remove' ? [printExpression(when)] : []));
-
 export function raisingEdits(held: HeldAd, raise: Raise): Edits {
-  return { ...requestEdits(held.ad, raise), ...ruleEdits(held, raise, usageIn(held.ad), siteTexts(held)) };
+  const site = held.site.flatMap(({ action, when }) => (action === 'release' ? [] : when));
+  return { ...requestEdits(held.ad, raise), ...ruleEdits(held, raise, usageIn(held.ad), site) };
 }
 
 /** What would still stop the job after this raise, once it has used as much as before, or else `used`. */

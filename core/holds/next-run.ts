@@ -2,7 +2,7 @@
 import { raisableLimits, type Limit } from '../api/holds.ts';
 import { literalExpr, type Expr } from '../classad/ast.ts';
 import type { Ad } from '../classad/classad.ts';
-import { asksOther, asksSame, sidesOf, type Side } from '../classad/comparison.ts';
+import { sidesOf, type Side } from '../classad/comparison.ts';
 import { amountIn } from '../classad/evaluation/attributes.ts';
 import { references, walk } from '../classad/references.ts';
 import { disjuncts } from '../classad/shape.ts';
@@ -64,12 +64,6 @@ export class NextRun extends SimulatedJob {
     this.now += time;
     return this;
   }
-
-  /** A hold’s reason counts too, since it may repeat the conditions of its rule. */
-  isTrue(expr: Expr): boolean {
-    const value = this.evaluate(expr);
-    return typeof value === 'string' || Boolean(toNumber(value));
-  }
 }
 
 const measures: Record<Limit, RegExp> = {
@@ -83,32 +77,28 @@ const mentions = (expr: Expr, pattern: RegExp): boolean => references(expr).some
 export const isMeasuredIn = (text: string, limit: Limit): boolean =>
   (text.toLowerCase().match(/\w+/g) ?? []).some((word) => measures[limit].test(word));
 
-/** A comparison such as `MemoryUsage > 128`, in which the job has reached the bound. */
-export interface Overrun {
+/** A comparison such as `MemoryUsage > 128`, from the side of what is measured, in which the job has reached the bound. */
+export interface Overrun extends Side {
   limit: Limit;
   /** The alternative of the rule that has it. */
   term: Expr;
-  /** From the side of what is measured. */
-  side: Side;
+  reached: number;
+  bound: number;
   /** The bound moves with the job's request, as in `MemoryUsage > RequestMemory`. */
   followsRequest: boolean;
 }
 
-/** In those alternatives of a rule that hold for the job. A size comes first, since a time beside it is a grace period. */
+/** In those alternatives of a rule that aren't false. A size comes first, since a time beside it is a grace period. */
 export function overrunsIn(rule: Expr, job: NextRun): Overrun[] {
   const found: Overrun[] = [];
-  for (const term of disjuncts(rule).filter((each) => job.isTrue(each))) {
+  for (const term of disjuncts(rule).filter((each) => job.evaluate(each) !== false)) {
     walk(term, (node) => {
-      for (const side of node.kind === 'binary' ? sidesOf(node) : []) {
-        const { subject: measure, other: bound } = side;
-        if (asksSame(side) || asksOther(side)) continue;
-        const limit = raisableLimits.find(
-          (each) => mentions(measure, measures[each]) && !mentions(bound, measures[each]),
-        );
-        if (!limit || !(toNumber(job.evaluate(measure))! >= toNumber(job.evaluate(bound))!)) continue;
-        const followsRequest = mentions(node, new RegExp(`^(?:request${limit}|${limit}provisioned)$`));
-        found.push({ limit, term, side, followsRequest });
-      }
+      const side = node.kind === 'binary' && sidesOf(node).find(({ operator }) => operator.startsWith('>'));
+      const limit = side && raisableLimits.find((each) => mentions(side.subject, measures[each]));
+      if (!limit || mentions(side.other, measures[limit])) return;
+      const [reached, bound] = [toNumber(job.evaluate(side.subject))!, toNumber(job.evaluate(side.other))!];
+      const followsRequest = mentions(node, new RegExp(`^(?:request${limit}|${limit}provisioned)$`));
+      if (reached >= bound) found.push({ ...side, limit, term, reached, bound, followsRequest });
     });
   }
   return found.sort((a, b) => raisableLimits.indexOf(a.limit) - raisableLimits.indexOf(b.limit));

@@ -6,7 +6,7 @@ import { editedComparison } from '../classad/comparison.ts';
 import { amountIn } from '../classad/evaluation/attributes.ts';
 import { tryParseExpression } from '../classad/parse.ts';
 import { references } from '../classad/references.ts';
-import { toNumber } from '../classad/value.ts';
+import { attributeOf } from '../classad/shape.ts';
 import { megabytesText, timeHold } from '../forms/failure/limits.ts';
 import { REASON_START } from '../forms/failure/terms.ts';
 import { readRequest, setRequest } from '../forms/machines/resources.ts';
@@ -15,7 +15,7 @@ import { commandValue, setCommands } from '../submit/edit.ts';
 import { overrideOf } from '../submit/overrides.ts';
 import { parseSize } from '../submit/units.ts';
 import { applyEdits, type Edit } from '../text.ts';
-import { isMeasuredIn, NextRun, overrunsIn, usageIn, type Usage } from './next-run.ts';
+import { isMeasuredIn, NextRun, overrunsIn, usageIn, type Overrun, type Usage } from './next-run.ts';
 
 /** Attributes, with their new expressions as text. */
 export type Edits = Record<string, string>;
@@ -47,39 +47,44 @@ export const owns = ({ commands }: OwnedAd, name: string): boolean =>
 
 const PERCH_TIME_REASON = new RegExp(`"${REASON_START}it ran for over [^"]*"`);
 
-/** `others` are the site's rules, whose bound may be an attribute that the user gives, such as `+MaxRuntime`. */
-export function ruleEdits(job: OwnedAd, { limit, amount }: Raise, usage: Usage, others: readonly string[] = []): Edits {
+/** The limit of a rule may be an attribute that the user gives, such as `+MaxRuntime`, even if the rule is the site's. */
+function givenBound({ ad, commands }: OwnedAd, { other, reached, bound }: Overrun): Edits | undefined {
+  const custom = { ad, commands: commands.filter((command) => /^(?:my\.|\+)(?!request)/i.test(command)) };
+  const given = references(other).find(({ name }) => owns(custom, name) && amountIn(ad, name));
+  return given && { [given.written]: String(Math.ceil((amountIn(ad, given.name)! * reached) / bound)) };
+}
+
+function raisedBound(name: string, text: string, overrun: Overrun): Edit {
+  const { limit, term, node, reached } = overrun;
+  const isOpen = name.startsWith('Periodic') && !references(term).some((each) => each.name === 'jobstatus');
+  // A run's clock goes on while the job waits for its next, so a rule that doesn't ask would stop it there.
+  const guard = limit === 'time' && isOpen ? 'JobStatus == 2 && ' : '';
+  const other = String(Math.ceil(reached));
+  const insert = guard + editedComparison(overrun, ({ from, to }) => text.slice(from, to), { other });
+  return { from: node.from, to: node.to, insert };
+}
+
+/** Lets a run that is otherwise like `usage` go as far as the raise. `site` has the conditions of the site's rules. */
+export function ruleEdits(job: OwnedAd, { limit, amount }: Raise, usage: Usage, site: readonly Expr[] = []): Edits {
   const { ad } = job;
-  const edits: Edits = {};
+  const run = new NextRun(ad).run({ ...usage, [limit]: amount });
+  const inTheWay = (rule: Expr | undefined): Overrun[] =>
+    (rule ? overrunsIn(rule, run) : []).filter(
+      (each) => each.limit === limit && !each.followsRequest && each.reached > each.bound,
+    );
+  const edits: Edits = Object.assign({}, ...site.flatMap(inTheWay).map((overrun) => givenBound(job, overrun)));
   for (const name of limit === 'time' ? Object.keys(durationCommands) : []) {
     if (owns(job, name) && (amountIn(ad, name) ?? Infinity) < amount) edits[name] = String(amount);
   }
-  const run = new NextRun(ad).run({ ...usage, [limit]: amount });
-  const own = Object.keys(ruleCommands).filter((name) => owns(job, name) && ad.has(name));
-  for (const [name, text] of [
-    ...own.map((each) => [each, ad.text(each)!]),
-    ...others.map((each) => [undefined, each]),
-  ]) {
-    const rule = tryParseExpression(text!);
-    const overruns = rule ? overrunsIn(rule, run).filter((each) => each.limit === limit && !each.followsRequest) : [];
-    const changes: Edit[] = [];
-    for (const { term, side } of overruns) {
-      const [reached, allowed] = [side.subject, side.other].map((each) => toNumber(run.evaluate(each))!) as [
-        number,
-        number,
-      ];
-      if (reached === allowed) continue;
-      const given = references(side.other).find((each) => owns(job, each.name) && amountIn(ad, each.name));
-      if (given) edits[given.written] = String(Math.ceil((amountIn(ad, given.name)! * reached) / allowed));
-      if (given || !name) continue;
-      const isOpen = name.startsWith('Periodic') && !references(term).some((each) => each.name === 'jobstatus');
-      // A run's clock goes on while the job waits for its next, so a rule that doesn't ask would stop it there.
-      const guard = limit === 'time' && isOpen ? 'JobStatus == 2 && ' : '';
-      const spell = ({ from, to }: Expr): string => text!.slice(from, to);
-      const { from, to } = side.node;
-      changes.push({ from, to, insert: guard + editedComparison(side, spell, { other: String(Math.ceil(reached)) }) });
-    }
-    if (changes.length) edits[name!] = applyEdits(text!, changes);
+  for (const name of Object.keys(ruleCommands).filter((each) => owns(job, each) && ad.has(each))) {
+    const text = ad.text(name)!;
+    const changes = inTheWay(tryParseExpression(text)).flatMap((overrun) => {
+      // In a formula, such as `1000 * Cores`, the attribute means something else too.
+      const given = attributeOf(overrun.other) && givenBound(job, overrun);
+      Object.assign(edits, given);
+      return given ? [] : raisedBound(name, text, overrun);
+    });
+    if (changes.length) edits[name] = applyEdits(text, changes);
   }
   const reason = limit === 'time' && edits.PeriodicHold && (edits.PeriodicHoldReason ?? ad.text('PeriodicHoldReason'));
   if (reason && PERCH_TIME_REASON.test(reason)) {
@@ -120,7 +125,7 @@ export function raiseInFile(doc: SubmitDocument, raise: Raise): Edit[] {
     if (value) ad.setText(name, value);
   }
   const usage = { ...usageIn(ad), time: LONG_RUN_SECONDS };
-  const rules = Object.entries(ruleEdits({ ad, commands: ad.names() }, raise, usage)).map(
+  const rules = Object.entries(ruleEdits({ ad, commands: Object.values(commandOf) }, raise, usage)).map(
     ([name, text]) => [Object.entries(commandOf).find(([each]) => plain(each) === plain(name))![1], text] as const,
   );
   const resource = limit === 'time' ? undefined : (`request_${limit}` as const);

@@ -22,6 +22,12 @@ test.each([
     384,
     'request_memory = 384 MB\n+Most = 384\nperiodic_hold = MemoryUsage > Most\nqueue',
   ],
+  [
+    'request_memory = 1 GB\n+Cores = 2\nperiodic_hold = Args == "a" && MemoryUsage > 64 * Cores\nqueue',
+    'memory',
+    384,
+    'request_memory = 1 GB\n+Cores = 2\nperiodic_hold = Args == "a" && MemoryUsage > 384\nqueue',
+  ],
   ['allowed_execute_duration = 60\nqueue', 'time', 120, 'allowed_execute_duration = 120\nqueue'],
 ])('%j learns a raise of %s', (text, limit, amount, after) => expect(raised(text, limit, amount)).toBe(after));
 
