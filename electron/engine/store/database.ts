@@ -41,6 +41,11 @@ function upgrade(database: Database): void {
     if (!isOutOfRoom(error)) throw error;
   }
   migrate(database);
+  try {
+    database.exec('VACUUM');
+  } catch {
+    // The room that the upgrade has freed is then used again instead.
+  }
 }
 
 function openIfSound(file: string): Database | undefined {

@@ -4,7 +4,7 @@ import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { SshConnection } from '../../../../core/api/connections.ts';
-import { PerchError, toFailure, type ErrorCode } from '../../../../core/errors.ts';
+import { hasCode, PerchError, type ErrorCode } from '../../../../core/errors.ts';
 import { SSH_PORT } from '../../../../core/ssh-address.ts';
 import { cancelled } from '../failures.ts';
 import { networkFailure, noSftp } from '../ssh/failures.ts';
@@ -62,7 +62,7 @@ export async function logInWithSystemSsh(target: SshConnection, ask: Ask, quiet:
     return line;
   } catch (error) {
     stop();
-    const needsUser = quiet && ['login-refused', 'host-key-unknown'].includes(toFailure(error).code);
+    const needsUser = quiet && hasCode(error, 'login-refused', 'host-key-unknown');
     throw needsUser ? new PerchError('login-needed', `Connect to ${target.host} to log in.`) : error;
   } finally {
     await askpass?.close();
