@@ -170,7 +170,7 @@ export interface SubmissionCalls {
 export interface SubmissionEvents {
   submissionChanged: Submission;
   /** Before anything is sent: the results of earlier runs that are left out of the folders that `file` sends. */
-  resultsLeftOut: { file: string; paths: string[] };
+  resultsLeftOut: { file: string; names: string[] };
   transferProgress: {
     submission: number;
     direction: 'up' | 'down';

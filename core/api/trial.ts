@@ -56,6 +56,8 @@ export interface TrialResult extends Usage {
 
 export interface TrialCalls {
   viewJob(job: ChosenJob): Promise<JobView>;
+  /** The results of earlier runs that Submit would leave out of the folders that any job of the file sends. */
+  leftOutResults(file: Omit<ChosenJob, 'index'>): Promise<string[]>;
   /** Runs the user's program on this computer, so ask first. It resolves when the program has ended. */
   tryHere(request: ChosenJob & { limitSeconds: number }): Promise<TrialResult>;
   stopTrial(): Promise<void>;
@@ -79,6 +81,7 @@ const chosenJob = { file: v.string(), text: v.string(), index: count, submitter 
 
 export const trialPayloads: Payloads<TrialCalls> = {
   viewJob: v.object(chosenJob),
+  leftOutResults: v.omit(v.object(chosenJob), ['index']),
   tryHere: v.object({ ...chosenJob, limitSeconds: v.pipe(count, v.maxValue(86_400)) }),
   stopTrial: v.undefined(),
   poolTrialResult: v.object({ submission: count, submitter }),

@@ -31,7 +31,7 @@ export function awayInWords({ fate, files, example }: Away, place: string): stri
     rerun: `It has been run again, so ${some} ${are} now in ${place}.`,
     newer: `A newer run has results of the same name, so ${some} ${are} in ${place}.`,
     edited: `You changed ${some} after this was sent. Your version stays, and the job’s is in ${place}.`,
-    'shared-name': `Several jobs returned a file of one name, such as ${example}. Each job’s own is in ${place}.`,
+    'shared-name': `Several jobs returned a file of one name, such as ${example}. They are kept apart, by job, in ${place}.`,
     special: `${some} ${are} in ${place}, since a link or a device has that name here.`,
     unsaved: `${some} could not be saved yet.`,
     lost: `${example ? some : 'Results'} vanished from the access point before Perch could fetch ${example && files === 1 ? 'it' : 'them'}. Resubmit the failed jobs.`,

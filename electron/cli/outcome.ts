@@ -1,4 +1,4 @@
-import { dirname, relative } from 'node:path';
+import { dirname, join } from 'node:path';
 import { clustersInWords } from '../../core/api/clusters.ts';
 import { failedStates } from '../../core/api/reruns.ts';
 import { canForget, type Job, type Submission } from '../../core/api/submissions.ts';
@@ -82,9 +82,8 @@ async function waitOrSayWayOut({ submissions }: Engine, id: number): Promise<Sub
 /** Runs the engine for `submit` or `resubmit`, which name the results that they leave out before they send anything. */
 export async function withSending(options: EngineOptions, send: (engine: Engine) => Promise<Result>): Promise<Result> {
   let leftOut: string[] | undefined;
-  const onLeftOut: EngineOptions['onLeftOut'] = ({ file, paths }) => {
-    leftOut = paths;
-    const names = paths.map((path) => relative(dirname(file), path));
+  const onLeftOut: EngineOptions['onLeftOut'] = ({ file, names }) => {
+    leftOut = names.map((name) => join(dirname(file), name));
     tell(`${leftOutInWords(names)} To send earlier results, add --continue-from-results.`);
   };
   const result = await withEngine({ ...options, onLeftOut, onChange: showCounts }, send);

@@ -1,6 +1,6 @@
 // What comes between Submit and the engine. It may outlast the tab's time on show.
 import { tick } from 'svelte';
-import type { Submission } from '../../core/api/submissions.ts';
+import type { Submission, SubmitRequest } from '../../core/api/submissions.ts';
 import { fittedMemoryRule } from '../../core/forms/failure/failure.ts';
 import { megabytesText, readMemoryRule } from '../../core/forms/failure/limits.ts';
 import { plural } from '../../core/words.ts';
@@ -13,6 +13,8 @@ import { announce, refuseUnsent } from '../state/submitting.svelte.ts';
 import { save, saveAs } from './files.ts';
 import type { JobDocument } from './job.svelte.ts';
 import { tabs } from './tabs.svelte.ts';
+
+type Choices = Pick<SubmitRequest, 'jobs' | 'continueFromResults'>;
 
 /** The memory rule may have been written for other machines, or before any were known. */
 async function fitMemoryRule(job: JobDocument): Promise<void> {
@@ -82,7 +84,7 @@ async function catchUpWithDisk(job: JobDocument): Promise<boolean> {
   return answer !== undefined;
 }
 
-async function send(job: JobDocument, token: string, jobs?: number[]): Promise<Submission | undefined> {
+async function send(job: JobDocument, token: string, choices: Choices): Promise<Submission | undefined> {
   if (!(await job.isWritten('submitted'))) return undefined;
   const name = connection.current?.name ?? (await connection.askForOne());
   if (!name || (poolFile.current && !(await leavePoolFile(job, name)))) return undefined;
@@ -94,13 +96,13 @@ async function send(job: JobDocument, token: string, jobs?: number[]): Promise<S
   // What runs is what is saved.
   if (!agreed || job.isClosed || !(await save(job))) return undefined;
   const { path, text } = job.origin;
-  return perch.submit({ token, file: path!, text, connection: name, jobs, ...agreed });
+  return perch.submit({ token, file: path!, text, connection: name, ...choices, ...agreed });
 }
 
 /** The window goes on to Jobs, unless the user has turned to another tab meanwhile. */
-export function submit(job: JobDocument): Promise<void> {
+export function submit(job: JobDocument, choices: Choices = {}): Promise<void> {
   return job.sender.send(
-    (token) => send(job, token),
+    (token) => send(job, token, choices),
     (sent) => {
       if (!tabs.shown || tabs.shown === job) return announce(sent);
       refuseUnsent(sent, job.name);
@@ -113,7 +115,7 @@ export function submit(job: JobDocument): Promise<void> {
 /** One of its jobs, as a try. The window stays where it is. */
 export function tryOnPool(job: JobDocument, index: number): Promise<void> {
   return job.sender.send(
-    (token) => send(job, token, [index]),
+    (token) => send(job, token, { jobs: [index] }),
     (sent) => {
       refuseUnsent(sent, tabs.shown === job ? undefined : job.name);
       job.trial.follow(index, sent);

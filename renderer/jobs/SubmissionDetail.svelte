@@ -3,15 +3,15 @@
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import { latestCounts } from '../../core/api/reruns.ts';
   import { clustersInWords } from '../../core/api/clusters.ts';
+  import type { Whereabouts as Places } from '../../core/api/results.ts';
   import { canForget, type Submission } from '../../core/api/submissions.ts';
-  import { basename, dirname } from '../../core/submit/paths.ts';
+  import { basename } from '../../core/submit/paths.ts';
   import { openAsSubmitted } from '../documents/files.ts';
   import { perch } from '../state/bridge.ts';
   import { computer } from '../state/computer.ts';
   import { attempt, notices } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';
   import MenuButton from '../ui/MenuButton.svelte';
-  import Notice from '../ui/Notice.svelte';
   import Status from '../ui/Status.svelte';
   import AsOf from './AsOf.svelte';
   import HeldJobs from './held/HeldJobs.svelte';
@@ -19,6 +19,7 @@
   import JobsArea from './JobsArea.svelte';
   import { markingItems } from './mark-jobs.ts';
   import LeftResults from './left/LeftResults.svelte';
+  import Whereabouts from './left/Whereabouts.svelte';
   import RaiseNotice from './RaiseNotice.svelte';
   import RerunNotice from './RerunNotice.svelte';
   import ResubmitButton from './ResubmitButton.svelte';
@@ -32,11 +33,13 @@
 
   let { submission }: { submission: Submission } = $props();
 
-  const { id, file, state: sent, setAside } = $derived(submission);
+  const { id, file, state: sent } = $derived(submission);
   const isInPool = $derived(sent === 'submitted' || sent === 'finished');
   const counts = $derived(latestCounts(submission));
   const isActive = $derived(counts.idle + counts.running + counts.held > 0);
-  const reveal = (path: string): unknown => attempt(() => perch.reveal(path));
+  let whereabouts: Places | undefined = $derived.by(() => void id);
+  const isAllHome = $derived(whereabouts && !whereabouts.away.length && !whereabouts.missingFolder);
+  const openResults = async (): Promise<void> => perch.reveal((await perch.whereabouts(id)).folder);
 
   const openInBuilder = async (): Promise<void> => openAsSubmitted(file, await perch.submissionText(id));
 
@@ -65,7 +68,7 @@
     </p>
   </div>
   <div class="row wrap">
-    <Button icon={FolderOpen} onclick={() => reveal(dirname(file, computer.platform))}>Open results</Button>
+    <Button icon={FolderOpen} onclick={() => attempt(openResults)}>Open results</Button>
     <ResubmitButton {submission} />
     <MenuButton icon={Ellipsis} label="More actions" items={[...markingItems(id), ...more]} />
   </div>
@@ -74,7 +77,7 @@
 {#if isInPool}<StateBar {submission} height={8} />{/if}
 <div class="counts row wrap" role="status" aria-label="Progress">
   {#if isInPool}<StateCounts {submission} />{:else}<Status {...submissionLook(submission)} />{/if}
-  {#if sent === 'finished' && !isActive}<span class="muted">Results are beside the submit file</span>{/if}
+  {#if sent === 'finished' && !isActive && isAllHome}<span class="muted">Results are beside the submit file</span>{/if}
   <AsOf {submission} />
 </div>
 
@@ -84,12 +87,7 @@
 {#key id}<RaiseNotice {submission} />{/key}
 <RerunNotice {submission} />
 {#key id}<LeftResults {submission} />{/key}
-{#if setAside}
-  <Notice>
-    The files that these results replaced are kept in {basename(setAside, computer.platform)}.
-    {#snippet actions()}<Button small onclick={() => reveal(setAside)}>Show</Button>{/snippet}
-  </Notice>
-{/if}
+{#key id}<Whereabouts {submission} bind:whereabouts />{/key}
 {#if isInPool || sent === 'forgotten'}
   <!-- A row of their own, so that selecting a job does not move the table under the pointer. -->
   <div class="tools row">

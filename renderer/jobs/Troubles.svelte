@@ -16,7 +16,8 @@
   const isLost = $derived(sent === 'unknown' || ['folder-missing', 'record-unreadable'].includes(failure?.code ?? ''));
 </script>
 
-{#if failure}
+<!-- Whereabouts asks for a folder that has moved. -->
+{#if failure && failure.code !== 'folder-moved'}
   <Notice tone={failure.code === 'cancelled' ? 'info' : 'error'}>
     <FailureText message={failure.message} detail={failure.detail} />
     {#snippet actions()}

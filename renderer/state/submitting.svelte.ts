@@ -1,14 +1,18 @@
 import { toOutcome } from '../../core/api/outcome.ts';
 import type { ResubmitRequest, Submission } from '../../core/api/submissions.ts';
 import { PerchError, type ErrorCode } from '../../core/errors.ts';
+import { leftOutInWords } from '../../core/plan/left-words.ts';
 import { plural } from '../../core/words.ts';
-import { perch } from './bridge.ts';
+import { on, perch } from './bridge.ts';
 import { history } from './history.svelte.ts';
 import { attempt, notices } from './notices.svelte.ts';
 import { questions } from './question.svelte.ts';
 
 /** Failures that are no fault of the job's, so the window goes to Jobs for Retry. */
 const WORTH_RETRYING = new Set<ErrorCode | undefined>(['connection-lost', 'disk-full', 'file-failed', 'interrupted']);
+
+// Submit can be pressed without a look at the Review step, and Resubmit has none.
+on('resultsLeftOut', ({ names }) => notices.show(leftOutInWords(names), 'info'));
 
 /** Throws why it was not sent, if it was not. `from` names its file, where another is on show. */
 export function refuseUnsent({ state, failure }: Submission, from?: string): void {

@@ -51,7 +51,7 @@ for (const kind of ['ssh', 'local']) {
       await app.screen('Jobs');
       await app.button('Resubmit').click();
       await expect(app.page.getByRole('listbox', { name: 'Submissions' }).getByRole('option')).toHaveCount(2);
-      await expect(app.page.getByText('The files that these results replaced')).toBeVisible({ timeout: 180_000 });
+      await expect(app.page.getByText('Earlier results have moved to')).toBeVisible({ timeout: 180_000 });
       await finished(app, '3 succeeded');
       expect(outputs()).toEqual(ranWith('second mesh'));
       const [kept] = globSync('*/**/job-0.out', { cwd: folder });

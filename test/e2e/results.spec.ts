@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { jobFolder, noPool } from '../support/testbed.ts';
 import { expect, test } from './support/app.ts';
-import { connect, progress } from './support/pool.ts';
+import { connect, finished, progress } from './support/pool.ts';
 
 test.skip(Boolean(noPool), noPool);
 
@@ -63,4 +63,69 @@ test('maps a share, leaves some results, finds them by their space, and cleans u
   await app.button('Delete', app.dialog).click();
   await expect(page.getByText('still on the access point')).toBeHidden();
   expect(home()).toEqual(['a.csv', 'field.csv']);
+});
+
+test('each run shows its own files, after a rerun, a clash of names and a renamed folder', async ({ launch }) => {
+  const gate = jobFolder();
+  const folder = jobFolder({
+    'run.sh': `#!/bin/sh\nwhile [ -e ${gate}/shut ]; do sleep 1; done\necho load $(cat load) $1 | tee stress.csv\n`,
+    load: '1',
+    'job.sub': 'executable = run.sh\ntransfer_input_files = ./\noutput = out.txt\nrequest_memory = 32\nqueue\n',
+  });
+  const app = await launch({ file: `${folder}/job.sub` });
+  const { page } = app;
+  const pane = page.getByRole('region', { name: 'Job', exact: true });
+  const output = page.getByRole('region', { name: 'Job output' });
+  const shot = (name) => process.env.SHOTS && app.shot(`/tmp/home-${name}`);
+  await connect(app);
+  await app
+    .button(/^Submit/)
+    .first()
+    .click();
+  await finished(app, '1 succeeded');
+
+  await app.screen('Build');
+  await app.step('Review');
+  await expect(page.getByText('out.txt and stress.csv are not sent, since an earlier run made them.')).toBeVisible();
+  await shot('review');
+  await expect(page.getByLabel('The job’s folder')).toContainText('load');
+  await expect(page.getByLabel('The job’s folder')).not.toContainText('stress.csv');
+
+  // Two jobs now return the same names, into a folder that is renamed while they run.
+  writeFileSync(`${folder}/load`, '2');
+  writeFileSync(`${gate}/shut`, '');
+  await app.setText((await app.text()).replace('queue', 'arguments = $(Process)\nqueue 2'));
+  await app
+    .button(/^Submit/)
+    .first()
+    .click();
+  await expect(progress(app)).toContainText(/running|waiting/i, { timeout: 120_000 });
+  renameSync(folder, `${folder} v2`);
+  rmSync(`${gate}/shut`);
+  await expect(progress(app)).toContainText('2 succeeded', { timeout: 120_000 });
+  await expect(page.getByText('has been renamed, moved or deleted')).toBeVisible();
+  await shot('moved');
+  await app.pick(`${folder} v2`);
+  await app.button('Locate…').click();
+  await expect(page.getByText(/Several jobs returned a file of one name.*Results .*submission 2/)).toBeVisible({
+    timeout: 60_000,
+  });
+  await expect(page.getByText(/Earlier results have moved to .*submission 1/)).toBeVisible();
+  expect([existsSync(folder), existsSync(`${folder} v2/stress.csv`)]).toEqual([false, false]);
+  await page.getByRole('row', { name: /Job 1/ }).click();
+  await expect(output).toHaveText('load 2 1');
+  await shot('clash');
+
+  await page
+    .getByRole('option', { name: /job\.sub/ })
+    .last()
+    .click();
+  await expect(output).toHaveText('load 1');
+  await pane.getByRole('radio', { name: 'Results' }).check();
+  const stress = pane.getByRole('row', { name: /stress\.csv/ });
+  await expect(stress).toContainText('A newer run has its name');
+  await shot('old');
+  await stress.getByText('stress.csv').dblclick();
+  await expect(output).toHaveText('load 1');
+  rmSync(`${folder} v2`, { recursive: true });
 });

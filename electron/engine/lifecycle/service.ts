@@ -245,8 +245,8 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
     const intent = { ...asked, choices: runs.choices };
     const plan = await prepare(text, intent, tools, checked);
     const submitText = renderSubmitFile(plan, intent);
-    const paths = inputs.leftOut(plan.uploads);
-    if (paths.length) this.#parts.host.emit('resultsLeftOut', { file: intent.file, paths });
+    const names = inputs.leftOut(plan.uploads);
+    if (names.length) this.#parts.host.emit('resultsLeftOut', { file: intent.file, names });
     if (retried) await removeRoot(session.transport, retried.root);
 
     const store = database.transaction(() => {

@@ -115,6 +115,11 @@ export class Ledger {
     return this.#sql(query).all(submission) as ReturnType<Ledger['fates']>;
   }
 
+  hasResultsOf(submitFile: string): boolean {
+    const query = 'SELECT DISTINCT file FROM submissions WHERE EXISTS (SELECT 1 FROM files WHERE submission = id)';
+    return (this.#sql(query).pluck().all() as string[]).map(keyOf).includes(keyOf(submitFile));
+  }
+
   /** Whether a submission is one of this submit file's. */
   isFrom(submission: number, submitFile: string): boolean {
     const file = this.#sql('SELECT file FROM submissions WHERE id = ?').pluck().get(submission) as string;

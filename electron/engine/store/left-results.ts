@@ -16,6 +16,8 @@ const resultSchema = v.object({
   to: v.string(),
   /** The part of `to` that the submit file gives, where the job chose the rest. */
   within: v.optional(v.string()),
+  /** The copy on the access point of the input that it lands on. */
+  sent: v.optional(v.string()),
   /** Several jobs write to it, as to a log. */
   isShared: v.optional(v.boolean()),
 });
@@ -65,6 +67,12 @@ export class LeftStore {
          WHERE submission = ? ORDER BY proc, name LIMIT ? OFFSET ?`,
       )
       .all(this.#submission, limit, offset);
+  }
+
+  /** The jobs that have files waiting. */
+  jobs(): number[] {
+    const query = "SELECT DISTINCT proc FROM left_results WHERE submission = ? AND reason != 'link'";
+    return this.#database.prepare<[number], number>(query).pluck().all(this.#submission);
   }
 
   /** The files among `ids`, or all files. */

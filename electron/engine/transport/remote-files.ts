@@ -26,7 +26,7 @@ export async function listTree(transport: Transport, folder: string, above: stri
   return (await Promise.all(branches)).flat();
 }
 
-async function digest(transport: Transport, path: string): Promise<string> {
+export async function digestOf(transport: Transport, path: string): Promise<string> {
   const hash = createHash('sha256');
   for await (const chunk of transport.read(path)) hash.update(chunk);
   return hash.digest('hex');
@@ -42,6 +42,6 @@ export async function isCopyOf(transport: Transport, file: RemoteFile, path: str
     const { status } = await transport.run('cmp', ['-s', file.path, path]);
     if (status === 0 || status === 1) return status === 0;
   }
-  const [one, another] = await Promise.all([digest(transport, file.path), digest(transport, path)]);
+  const [one, another] = await Promise.all([digestOf(transport, file.path), digestOf(transport, path)]);
   return one === another;
 }

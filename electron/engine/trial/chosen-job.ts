@@ -1,8 +1,9 @@
+import type { Database } from 'better-sqlite3';
 import type { ChosenJob, JobView } from '../../../core/api/trial.ts';
 import { PerchError } from '../../../core/errors.ts';
 import { landed } from '../../../core/plan/late-values.ts';
 import { makePlan } from '../../../core/plan/make-plan.ts';
-import type { PlannedJob } from '../../../core/plan/plan.ts';
+import type { PlannedJob, Planning } from '../../../core/plan/plan.ts';
 import { parseArguments, parseEnvironment } from '../../../core/submit/arguments.ts';
 import { parseDocument, type SubmitDocument } from '../../../core/submit/document.ts';
 import { commandValue } from '../../../core/submit/edit.ts';
@@ -13,6 +14,7 @@ import { basename } from '../../../core/submit/paths.ts';
 import { workingFolder, type Arrived } from '../../../core/trial/folder.ts';
 import { InputView } from '../lifecycle/sending/input-view.ts';
 import { refuseErrors, requireJobs } from '../lifecycle/sending/prepare.ts';
+import { Ledger } from '../store/ledger.ts';
 import { findFacts } from '../workspace/facts.ts';
 import type { TextReader } from '../workspace/text-file.ts';
 import { worldFor } from '../workspace/world.ts';
@@ -52,23 +54,41 @@ function viewOf({ job, world, files, planned, arrived }: Omit<TrialJob, 'view' |
   };
 }
 
+/** Where the user's files are read from. Without the history, earlier results count as inputs. */
+export interface Sources {
+  read?: TextReader;
+  database?: Database;
+}
+
 /** Reads the user's files, but writes nothing and runs none of the file's commands. */
-export async function planChosenJob({ file, text, index, submitter }: ChosenJob, read?: TextReader): Promise<TrialJob> {
-  const inputs = new InputView();
+async function planAsSubmitted(
+  { file, text, submitter }: Omit<ChosenJob, 'index'>,
+  { read, database }: Sources,
+  jobs?: number[],
+): Promise<Planning & { world: World; inputs: InputView }> {
+  const inputs = new InputView(database && { database, file, resubmits: null }, 'left-out');
   const find = async (needs: Need[]): Promise<Facts> => inputs.filter(await findFacts(needs, { read }));
-  const options = { jobs: [index], sourceOf: (path: string) => inputs.fileToSend(path) };
-  const { plan, diagnostics, world } = await withFacts(
-    worldFor(file, submitter),
-    (known) => ({ ...makePlan(text, known, options), world: known }),
-    find,
-  );
+  const options = { jobs, sourceOf: (path: string) => inputs.fileToSend(path) };
+  return withFacts(worldFor(file, submitter), (world) => ({ ...makePlan(text, world, options), world, inputs }), find);
+}
+
+export async function leftOutResults(job: Omit<ChosenJob, 'index'>, sources: Required<Sources>): Promise<string[]> {
+  // Planning every job is slow, and most files have never run.
+  if (!new Ledger(sources.database).hasResultsOf(job.file)) return [];
+  const { plan, inputs } = await planAsSubmitted(job, sources);
+  return inputs.leftOut(plan.uploads);
+}
+
+export async function planChosenJob(chosen: ChosenJob, sources: Sources = {}): Promise<TrialJob> {
+  const { text, index } = chosen;
+  const { plan, diagnostics, world } = await planAsSubmitted(chosen, sources, [index]);
   refuseErrors(diagnostics);
   const doc = parseDocument(text);
   const expansion = expandSubmit(doc, world);
   if (expansion.runsCommands.length && !plan.jobs.length) {
     throw new PerchError('runs-commands', 'This file gets its jobs from a command, which runs only when you submit.');
   }
-  requireJobs(plan, options.jobs);
+  requireJobs(plan, [index]);
   const [job, planned] = [expansion.job(index), landed(plan.jobs[0]!, { cluster: 1, root: '' })];
   const parts = { world, job, planned, files: jobFiles(job, world), arrived: workingFolder(plan, planned.inputs) };
   return { ...parts, doc, view: viewOf(parts) };

@@ -44,7 +44,7 @@ export async function poolTrialResult(
   });
   const trial = await planChosenJob(
     { file: record.file, text: submissions.text(id), index: plan.index, submitter },
-    read,
+    { read },
   );
   const { startedAt, endedAt, exitCode, signal, holdReason, memoryMb, diskKb } = progress;
   const ending = job.progress.state === 'removed' ? 'stopped' : job.progress.state;

@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import type { TrialCalls } from '../../../core/api/trial.ts';
 import type { Host } from '../connections/host.ts';
 import type { TextReader } from '../workspace/text-file.ts';
-import { planChosenJob } from './chosen-job.ts';
+import { leftOutResults, planChosenJob } from './chosen-job.ts';
 import { poolTrialResult } from './pool-result.ts';
 import { tryHere } from './try-here.ts';
 
@@ -10,13 +10,15 @@ import { tryHere } from './try-here.ts';
 export function trialCalls(database: Database, host: Host, read: TextReader): TrialCalls {
   let current: { stopping: AbortController; result: Promise<unknown> } | undefined;
   return {
-    viewJob: async (job) => (await planChosenJob(job, read)).view,
+    viewJob: async (job) => (await planChosenJob(job, { read, database })).view,
+    leftOutResults: (job) => leftOutResults(job, { read, database }),
     tryHere(request) {
       current?.stopping.abort();
       const stopping = new AbortController();
       const result = tryHere(request, {
         signal: stopping.signal,
         read,
+        database,
         onOutput: (text) => host.emit('trialOutput', text),
       });
       current = { stopping, result };

@@ -10,8 +10,7 @@ import { isBatchFile } from '../../../core/submit/paths.ts';
 import { defaultSubmitter } from '../../../core/submit/world.ts';
 import type { Arrived } from '../../../core/trial/folder.ts';
 import { environmentOf, launchOf } from '../../../core/trial/launch.ts';
-import type { TextReader } from '../workspace/text-file.ts';
-import { planChosenJob, type TrialJob } from './chosen-job.ts';
+import { planChosenJob, type Sources, type TrialJob } from './chosen-job.ts';
 import { missingInputs } from './missing-inputs.ts';
 import { runProgram, type Ended, type Running } from './run-program.ts';
 
@@ -71,12 +70,12 @@ async function run({ view, job, world }: TrialJob, scratch: string, watching: Wa
 /** Runs one job in a scratch folder that holds only what would be sent, and removes the folder afterwards. */
 export async function tryHere(
   request: ChosenJob & { limitSeconds: number },
-  { signal, onOutput, read }: Watching & { read?: TextReader },
+  { signal, onOutput, ...sources }: Watching & Sources,
 ): Promise<TrialResult> {
   const here = defaultSubmitter(process.platform, process.arch, '');
   const trial = await planChosenJob(
     { ...request, text: fillIn(request.text, { opsys: here.opSys, arch: here.arch }) },
-    read,
+    sources,
   );
   const obstacle = obstacleHere(trial);
   if (obstacle)

@@ -14,6 +14,7 @@
   import Notice from '../../ui/Notice.svelte';
   import { livePreference } from '../preference/live-preference.ts';
   import { steps } from '../fields/steps.ts';
+  import LeftOut from './LeftOut.svelte';
   import OneJob from './OneJob.svelte';
 
   const draft = useJob();
@@ -31,6 +32,7 @@
 </script>
 
 {#if caveat}<Notice>{caveat}</Notice>{/if}
+<LeftOut />
 <ul class="plain-list card">
   {#each steps.filter(({ name }) => sentences[name]?.length) as { name, label, icon: Glyph } (name)}
     <li>

@@ -12,6 +12,7 @@
   import Combobox from '../../ui/Combobox.svelte';
   import FailureText from '../../ui/FailureText.svelte';
   import Status from '../../ui/Status.svelte';
+  import { filesMoved } from '../shared/moves.svelte.ts';
   import { jobView } from '../shared/view.svelte.ts';
   import { followOutput } from './follow-output.ts';
   import JobFiles from './JobFiles.svelte';
@@ -49,6 +50,7 @@
 
   $effect(() => {
     void moment;
+    if (jobState !== 'running') filesMoved();
     if (isListShown) return;
     const source = kind === 'file' ? { file } : kind;
     return followOutput({ submission: id, proc, source }, jobState === 'running', (latest) => {

@@ -16,6 +16,7 @@
   import FailureText from '../../ui/FailureText.svelte';
   import Notice from '../../ui/Notice.svelte';
   import Status from '../../ui/Status.svelte';
+  import { filesMoved } from '../shared/moves.svelte.ts';
   import { jobLooks } from '../shared/states.ts';
   import JobFacts from './JobFacts.svelte';
   import JobOutput from './JobOutput.svelte';
@@ -29,6 +30,7 @@
   let setup: JobSetup = $state.raw({ files: [], resumes: false });
   let returned: ResultFile[] = $state.raw([]);
   $effect(() => {
+    filesMoved();
     let isWanted = true;
     const name = { submission: submission.id, proc };
     void attempt(async () => {

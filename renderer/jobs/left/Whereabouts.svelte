@@ -10,6 +10,7 @@
   import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Notice from '../../ui/Notice.svelte';
+  import { filesMoved } from '../shared/moves.svelte.ts';
 
   let { submission, whereabouts = $bindable() }: { submission: Submission; whereabouts?: Whereabouts } = $props();
 
@@ -25,18 +26,19 @@
   }
 
   $effect(() => {
+    filesMoved();
     void look();
     return () => looks++;
   });
 
   async function locate(missing: string): Promise<void> {
-    const { id, unfetched } = submission;
+    const { id, state: sent } = submission;
     const start = dirname(missing, computer.platform);
     const [to] = await perch.choosePaths({ title: `Where is ${nameOf(missing)} now?`, kind: 'folder', start });
     if (!to) return;
     await perch.relocateFolder({ submission: id, to });
     await look();
-    if (unfetched) await perch.resumeFetching(id);
+    if (sent === 'submitted') await perch.resumeFetching(id);
   }
 </script>
 
@@ -47,7 +49,7 @@
 
 {#if whereabouts?.missingFolder}
   {const missing = $derived(whereabouts.missingFolder)}
-  <Notice tone={submission.unfetched ? 'error' : 'warning'}>
+  <Notice tone={submission.failure ? 'error' : 'warning'}>
     <span title={missing}>The folder {nameOf(missing)} has been renamed, moved or deleted.</span>
     {#if submission.state === 'submitted'}Results wait on the access point until Perch knows where it is.{/if}
     {#snippet actions()}<Button small onclick={() => attempt(() => locate(missing))}>Locate…</Button>{/snippet}

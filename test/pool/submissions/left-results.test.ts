@@ -52,6 +52,20 @@ describe.skipIf(noPool)('results', () => {
     expect(solver.list()).toEqual(['a.csv', 'b.vtk', 'c.vtk', 'job.sub', 'run.sh']);
   });
 
+  test('one that vanishes while it waits fails its job, and the rest still come', async () => {
+    const solver = job(
+      'mkdir -m 700 d; echo 1 | tee d/a.csv b.vtk c.vtk',
+      '# perch-fetch: *.csv\ntransfer_output_files = d, b.vtk, c.vtk\nqueue',
+    );
+    const engine = await openEngine();
+    const { id } = await run(engine, solver.request(sshConnection));
+    expect(statSync(solver.path('d')).mode & 0o777).toBe(0o700);
+    poolCommand('ssh', `rm ${engine.submissions.tracker.history.record(id).root}/out/0/b.vtk`);
+    await expect(engine.calls.fetchLeftResults({ submission: id })).rejects.toMatchObject({ code: 'result-gone' });
+    expect(await engine.submissions.wait(id)).toMatchObject({ counts: { failed: 1 }, unfetched: 0 });
+    expect([solver.read('c.vtk'), await leftOf(engine, { id })]).toEqual(['1\n', []]);
+  });
+
   test('a download that is cut goes on from where it stopped', async () => {
     const proxy = await startProxy(sshConnection.port, { roundTripMs: 20 });
     onTestFinished(() => proxy.close());

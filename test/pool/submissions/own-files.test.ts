@@ -50,7 +50,7 @@ describe.skipIf(noPool).concurrent('every file belongs to one run', { timeout: 4
   test("a rerun moves its case's results aside together, but not an input, an edit or another case's", async (context) => {
     const { engine, output, perch } = await setUp(context);
     const solver = job(
-      'echo "load $(cat load)"; grep -q bad load && exit 1; mkdir plots; cat load | tee stress.csv plots/p notes ckpt',
+      'echo "load $(cat load)"; grep -q bad load && exit 1; mkdir plots; cat load | tee stress.csv plots/p notes > ckpt',
       'initialdir = $(case)\ntransfer_input_files = load\ntransfer_output_files = ./\noutput = out.txt\nqueue case in (a, b)',
       { 'a/load': '1', 'b/load': '2' },
     );

@@ -43,16 +43,26 @@ function setUp(files = {}, database = openHistory()) {
   const context = {
     database,
     submissions: { find },
-    jobs: { page: (_, index) => [{ plan: { index, label: `a/${index}` } }] },
+    jobs: { page: (_, index) => [{ plan: { index, folder, label: `a/${index}` } }] },
     session: { transport },
     lease: { confirm() {} },
   };
-  function deliver(id, proc, name, text, { mode = 0o644, sentAt = createdAt } = {}) {
+  function deliver(id, proc, name, text, { mode = 0o644, sentAt = createdAt, sent = undefined } = {}) {
     const origin = `${pool}/${id}/${proc}/${name}`;
     fs.mkdirSync(dirname(origin), { recursive: true });
     if (text !== null) fs.writeFileSync(origin, text);
     const kind = text === null ? 'folder' : 'file';
-    const result = { kind, origin, proc, mode, version: `${text}`, modifiedMs: 0, bytes: 1, to: join(folder, name) };
+    const result = {
+      kind,
+      origin,
+      proc,
+      mode,
+      sent,
+      version: `${text}`,
+      modifiedMs: 0,
+      bytes: 1,
+      to: join(folder, name),
+    };
     return new Courier({ ...context, record: { ...find(id), createdAt: sentAt } }).deliver(result, () => {});
   }
   const tree = () =>
@@ -112,11 +122,16 @@ describe.skipIf(process.platform === 'win32')('the courier', () => {
     });
   });
 
-  test('leaves a file that was changed after the run was sent, though its time was put back', async () => {
-    const { deliver, tree, path } = setUp({ 'deck.inp': 'corrected' });
-    fs.utimesSync(path('deck.inp'), 1000, 1000);
-    await deliver(1, 0, 'deck.inp', 'stale', { sentAt: Date.now() - 60_000 });
-    expect(tree()).toEqual({ 'deck.inp': 'corrected', 'Results 1/deck.inp': 'stale' });
+  test.for([
+    ['written', 'corrected', 'Results 1/deck.inp'],
+    ['copied in with its old time', 'corrected', 'Results 1/deck.inp'],
+    ['only marked by a backup', 'as sent', 'deck.inp'],
+  ])('tells an input that was %s after the run was sent', async ([how, text, place]) => {
+    const { deliver, tree, path } = setUp({ 'deck.inp': text, staged: 'as sent' });
+    if (how !== 'written') fs.utimesSync(path('deck.inp'), 1000, 1000);
+    await deliver(1, 0, 'deck.inp', 'result', { sentAt: Date.now() - 60_000, sent: path('staged') });
+    expect(tree()[place]).toBe('result');
+    expect(Object.values(tree()).sort()).toEqual(['as sent', text, 'result']);
   });
 
   test('keeps modes from the first byte, also of folders when their files move aside', async () => {

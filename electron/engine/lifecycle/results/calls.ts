@@ -13,7 +13,7 @@ import type { Tracker } from '../step/tracker.ts';
 import { datedFolderOf, replacedFolder } from './aside.ts';
 import { earlierFolders } from './earlier.ts';
 import { discardLeft, fetchLeft, removeRootIfFetched } from './left-on-pool.ts';
-import { jobsWith, missingFolderOf, relocate } from './relocate.ts';
+import { missingFolderOf, relocate } from './relocate.ts';
 
 const nameIn = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, '/');
 
@@ -50,10 +50,10 @@ export function resultCalls(database: Database, tracker: Tracker): ResultCalls {
   function missingFolder(record: SubmissionRecord): string | undefined {
     const { id, failure } = record;
     const due = failure?.code === 'folder-moved' ? history.jobs.unfetched(id) : [];
-    const left = storeOf(id)
-      .files()
-      .map(({ result }) => result);
-    return missingFolderOf(record, [...due, ...jobsWith(left, history.jobs, id)]);
+    const waiting = storeOf(id)
+      .jobs()
+      .flatMap((proc) => history.jobs.page(id, proc, 1));
+    return missingFolderOf(record, [...due, ...waiting]);
   }
 
   function whereabouts(record: SubmissionRecord): Whereabouts {

@@ -9,9 +9,11 @@ import { FOLDER, Ledger, lookAt, stampOf, stateOf, type Delivered } from '../../
 import type { Result } from '../../store/left-results.ts';
 import { cannotSave } from '../../workspace/file-errors.ts';
 import type { Context } from '../step/context.ts';
-import { HIDDEN_PREFIX } from '../step/root.ts';
+import { folderMoved, HIDDEN_PREFIX } from '../step/root.ts';
 import { makeFolder, makeFolderLike, moveFile, placeIn, resultsFolder, setMode } from './aside.ts';
+import { editTest } from './edits.ts';
 import { Placing } from './placing.ts';
+import { missingFolderOf } from './relocate.ts';
 import type { Vanished } from './vanished.ts';
 
 /** A result, and the job that returned it. */
@@ -19,8 +21,6 @@ export type JobResult = Result & { proc: number };
 
 /** A smaller download starts again. */
 const RESUME_BYTES = 1024 * 1024;
-/** Beyond this, a drive has a clock of its own, as a network share has. */
-const CLOCK_SLACK_MS = 2000;
 
 const short = (text: string): string => hash('sha256', text).slice(0, 12);
 
@@ -63,6 +63,10 @@ export class Courier {
     try {
       if (result.kind === 'file' && this.isHome(result)) return;
       const landing = this.#landingOf(result, folder);
+      const { record, jobs } = this.#context;
+      const isNew = landing === folder && !existsSync(folder);
+      const missing = missingFolderOf(record, isNew ? jobs.page(record.id, result.proc, 1) : []);
+      if (missing) throw folderMoved(record, missing);
       if (landing === folder) this.#makeFolder(folder, result.kind === 'folder' ? result : undefined);
       else if (result.kind === 'folder') makeFolder(landing, result.mode);
       else makeFolderLike(landing, folder);
@@ -74,7 +78,7 @@ export class Courier {
 
   /** Whether this very version has arrived. The user may have edited it since. */
   isHome(result: Result): boolean {
-    const file = this.ledger.find(this.#context.record.id, this.#originOf(result));
+    const file = this.ledger.find(this.#context.record.id, this.originOf(result));
     return file?.version === result.version && stateOf(file) !== 'gone';
   }
 
@@ -100,7 +104,7 @@ export class Courier {
     if (lookAt(partial)) rmSync(partial);
   }
 
-  #originOf({ origin }: Result): string {
+  originOf({ origin }: Result): string {
     return origin.slice(this.#context.record.root.length + 1);
   }
 
@@ -109,7 +113,7 @@ export class Courier {
     const run = { submission: this.#context.record.id, proc: isShared ? null : proc };
     return {
       ...run,
-      origin: this.#originOf(result),
+      origin: this.originOf(result),
       version,
       stamp,
       home,
@@ -149,7 +153,7 @@ export class Courier {
   }
 
   async #download(result: JobResult, partial: string, onProgress: (bytesDone: number) => void): Promise<void> {
-    const { session, lease, record } = this.#context;
+    const { session, lease } = this.#context;
     const resume = result.bytes >= RESUME_BYTES;
     const writable = result.mode === undefined ? undefined : result.mode | 0o600;
     try {
@@ -158,12 +162,10 @@ export class Courier {
       setMode(partial, writable);
       writeFileSync(partial, '', { flag: 'a', mode: writable });
       await session.transport.get(result.origin, partial, { signal: lease.signal, onProgress, resume });
+      const isEdited = await editTest(this.#context, result, partial);
       lease.confirm();
       setMode(partial, result.mode ?? statSync(partial).mode & 0o777);
-      const stats = statSync(partial);
-      const ahead = stats.ctimeMs - Date.now();
-      const sentAt = record.createdAt + (Math.abs(ahead) > CLOCK_SLACK_MS ? ahead : 0);
-      const arrival = { from: partial, file: this.#describe(result, stampOf(stats)), sentAt };
+      const arrival = { from: partial, file: this.#describe(result, stampOf(statSync(partial))), isEdited };
       this.ledger.move(
         () => this.#placing.movesFor({ ...arrival, isSuperseded: this.#isSuperseded(result) }),
         moveFile,

@@ -5,11 +5,11 @@ import type { JobRecord } from '../../store/submission-jobs.ts';
 import { transferAll } from '../../transport/transfer-all.ts';
 import { commit, type Context } from '../step/context.ts';
 import { ProgressMeter } from '../step/progress-meter.ts';
-import { folderMoved, stagingGone } from '../step/root.ts';
+import { stagingGone } from '../step/root.ts';
 import { Courier, type JobResult } from './courier.ts';
 import { moveEarlierAside, noteSetAside } from './earlier.ts';
-import { missingFolderOf } from './relocate.ts';
 import { sorterFor, type Sorted, type Sorter } from './returned.ts';
+import type { Vanished } from './vanished.ts';
 
 /** Jobs are fetched in batches, which bounds memory and lets the count of those that are home rise as it goes. */
 const JOBS_AT_ONCE = 100;
@@ -44,9 +44,11 @@ export async function deliverAll(
   return failures;
 }
 
-/** A job that has lost a result is no success, and running it again is the cure. */
-function failForLoss({ jobs, record }: Context, proc: number, home: string): void {
-  const failedBecause = `${home.endsWith(sep) ? 'results' : basename(home)} vanished from the access point`;
+/** A job that has lost a result is no success, and running it again is the cure. Call it within a commit. */
+export function noteLosses({ jobs, record }: Context, courier: Courier, proc: number, vanished: Vanished[]): void {
+  const [news] = vanished.filter((each) => courier.noteLost(proc, each));
+  if (!news) return;
+  const failedBecause = `${news.home.endsWith(sep) ? 'results' : basename(news.home)} vanished from the access point`;
   jobs.advance(record.id, new Map([[proc, undefined]]), (job) =>
     job.state === 'succeeded' ? { ...job, state: 'failed', isJudged: true, failedBecause } : job,
   );
@@ -56,15 +58,12 @@ function failForLoss({ jobs, record }: Context, proc: number, home: string): voi
 async function fetchBatch(context: Context, courier: Courier, sort: Sorter, batch: JobRecord[]): Promise<PerchError[]> {
   const { record, jobs, session } = context;
   const sorted = new Map<number, Sorted>();
-  const refusals: PerchError[] = [];
   // By origin, since jobs share logs.
   const results = new Map<string, JobResult>();
   await transferAll(batch, async (job) => {
     const own = await sort(job);
-    const missing = own.wanted.length ? missingFolderOf(record, [job]) : undefined;
-    if (missing) return refusals.push(folderMoved(record, missing));
     for (const result of own.wanted) results.set(result.origin, result);
-    return sorted.set(job.proc, own);
+    sorted.set(job.proc, own);
   });
   // The whole folder may only be out of reach, and can be put back.
   if (sorted.values().some(({ vanished }) => vanished.length) && !(await session.transport.stat(record.root)))
@@ -80,12 +79,11 @@ async function fetchBatch(context: Context, courier: Courier, sort: Sorter, batc
       );
       const unsaved = wanted.filter(({ origin }) => failures.has(origin));
       for (const result of unsaved) if (result.kind === 'file') courier.noteUnsaved(result);
-      const [news] = vanished.filter((each) => courier.noteLost(proc, each));
-      if (news) failForLoss(context, proc, news.home);
+      noteLosses(context, courier, proc, vanished);
       if (!unsaved.length) jobs.markFetched(record.id, proc);
     }
   });
-  return [...refusals, ...failures.values()];
+  return [...failures.values()];
 }
 
 /** Brings home the files of each job that has ended or is held. */

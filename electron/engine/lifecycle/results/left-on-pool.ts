@@ -1,11 +1,13 @@
+import { basename } from 'node:path';
 import { PerchError } from '../../../../core/errors.ts';
+import { awayInWords } from '../../../../core/plan/left-words.ts';
 import { LeftStore } from '../../store/left-results.ts';
 import { commit, type Context } from '../step/context.ts';
 import { transferAll } from '../../transport/transfer-all.ts';
-import { Courier } from './courier.ts';
-import { deliverAll } from './fetch.ts';
-import { jobsWith, missingFolderOf } from './relocate.ts';
-import { folderMoved, removeRoot } from '../step/root.ts';
+import { Courier, type JobResult } from './courier.ts';
+import { deliverAll, noteLosses } from './fetch.ts';
+import { modeOf } from './returned.ts';
+import { removeRoot } from '../step/root.ts';
 
 /** For a submission whose jobs have all ended. Results that wait keep its folder, less the inputs and what is home. */
 export async function removeRootIfFetched({ database, session: { transport }, record }: Context): Promise<void> {
@@ -25,19 +27,36 @@ export async function removeRootIfFetched({ database, session: { transport }, re
 }
 
 export async function fetchLeft(context: Context, ids: number[] | undefined): Promise<void> {
-  const { database, record, jobs } = context;
+  const { database, record, jobs, session } = context;
   const store = new LeftStore(database, record.id);
-  const idOf = new Map(store.files(ids).map(({ id, result }) => [result, id]));
-  const missing = missingFolderOf(record, jobsWith([...idOf.keys()], jobs, record.id));
-  if (missing) throw folderMoved(record, missing);
-  const failures = await deliverAll(context, new Courier(context), [...idOf.keys()], (result) =>
+  const courier = new Courier(context);
+  const idOf = new Map<JobResult, number>();
+  const lost: string[] = [];
+  const due = new Set(jobs.unfetched(record.id).map(({ proc }) => proc));
+  await transferAll(store.files(ids), async ({ id, result }) => {
+    const entry = await session.transport.stat(result.origin);
+    if (entry) return idOf.set({ ...result, mode: modeOf(session.transport, entry) }, id);
+    if (!(await session.transport.stat(record.root))) {
+      const message = `The results’ folder ${record.root} is gone from the access point. If it is gone for good, delete them from the list.`;
+      throw new PerchError('result-gone', message);
+    }
+    lost.push(basename(result.to));
+    return commit(context, () => {
+      noteLosses(context, courier, result.proc, [{ origin: courier.originOf(result), home: result.to }]);
+      if (!due.has(result.proc)) jobs.markFetched(record.id, result.proc);
+      store.forget(id);
+    });
+  });
+  const failures = await deliverAll(context, courier, [...idOf.keys()], (result) =>
     commit(context, () => store.forget(idOf.get(result)!)),
   );
   const [failure] = failures.values();
-  if (failure?.code === 'file-missing') {
-    throw new PerchError('result-gone', `${failure.message} If it is gone for good, delete it from the list.`);
-  }
   if (failure) throw failure;
+  if (lost.length)
+    throw new PerchError(
+      'result-gone',
+      awayInWords({ fate: 'lost', files: lost.length, example: lost[0]!, folder: null }, ''),
+    );
 }
 
 export async function discardLeft(context: Context, ids: number[] | undefined): Promise<void> {

@@ -8,8 +8,8 @@ import { freePlace, placeIn, replacedFolder, resultsFolder } from './aside.ts';
 export interface Arrival {
   from: string;
   file: Omit<Delivered, 'path'>;
-  /** When its run was sent, by the clock of the drive that it lands on. */
-  sentAt: number;
+  /** Whether the user has changed this file since the run was sent. */
+  isEdited(stats: Stats): boolean;
   /** Its case has been sent again. */
   isSuperseded: boolean;
 }
@@ -21,11 +21,6 @@ const LONGEST_LABEL = 40;
 function haveSameBytes(one: string, other: string): boolean {
   const bytes = lookAt(one)!.size;
   return bytes === lookAt(other)!.size && bytes <= COMPARED_BYTES && readFileSync(one).equals(readFileSync(other));
-}
-
-/** A copy keeps its old time of writing, but not that of its last change. A time in the future says nothing. */
-export function hasChangedSince(time: number, { ctimeMs, mtimeMs }: Stats): boolean {
-  return ctimeMs > time || (mtimeMs > time && mtimeMs <= Date.now());
 }
 
 /** Decides where results go, and what makes way for them. The outcome does not depend on the order of arrival. */
@@ -52,7 +47,7 @@ export class Placing {
     return arrival.isSuperseded ? [this.#toRunFolder(from, file, 'rerun')] : this.#toHome(arrival);
   }
 
-  #toHome({ from, file, sentAt }: Arrival): Move[] {
+  #toHome({ from, file, isEdited }: Arrival): Move[] {
     const { record } = this.#context;
     const { home } = file;
     if (this.#ledger.hasNewer(file)) return [this.#toRunFolder(from, file, 'newer')];
@@ -66,7 +61,7 @@ export class Placing {
 
     const there = this.#ledger.at(home);
     if (there?.stamp !== stampOf(stats)) {
-      if (hasChangedSince(sentAt, stats)) return [this.#toRunFolder(from, file, 'edited')];
+      if (isEdited(stats)) return [this.#toRunFolder(from, file, 'edited')];
       const to = freePlace(replaced);
       return [{ from: home, to, file: there && { ...there, fate: 'newer' } }, arrive(to)];
     }

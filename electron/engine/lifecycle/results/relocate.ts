@@ -4,7 +4,7 @@ import { basename, dirname, resolve } from 'node:path';
 import type { Database } from 'better-sqlite3';
 import { PerchError } from '../../../../core/errors.ts';
 import { followFolder } from '../../store/follow-folder.ts';
-import type { JobRecord, JobStore } from '../../store/submission-jobs.ts';
+import type { JobRecord } from '../../store/submission-jobs.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
 
 /** The submit file's folder if that is missing, or else the highest missing folder on the way to one of the jobs'. */
@@ -13,10 +13,6 @@ export function missingFolderOf({ file }: SubmissionRecord, jobs: readonly JobRe
   let missing = jobs.map(({ plan }) => plan.folder).find((folder) => !existsSync(folder));
   while (missing && missing !== dirname(missing) && !existsSync(dirname(missing))) missing = dirname(missing);
   return missing;
-}
-
-export function jobsWith(results: readonly { proc: number }[], jobs: JobStore, submission: number): JobRecord[] {
-  return [...new Set(results.map(({ proc }) => proc))].flatMap((proc) => jobs.page(submission, proc, 1));
 }
 
 export function relocate(database: Database, missing: string, picked: string): void {

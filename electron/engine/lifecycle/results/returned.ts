@@ -9,7 +9,7 @@ import { keyOf, type Ledger } from '../../store/ledger.ts';
 import type { Left, Result } from '../../store/left-results.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
 import { transferAll } from '../../transport/transfer-all.ts';
-import type { Transport } from '../../transport/transport.ts';
+import type { RemoteEntry, Transport } from '../../transport/transport.ts';
 import type { Context } from '../step/context.ts';
 import { leadsOutside, type JobResult } from './courier.ts';
 import { isLog, vanishedOf, type Vanished } from './vanished.ts';
@@ -65,6 +65,9 @@ export const listMirror = async (context: Context, job: PlannedJob): Promise<Ret
 const isStreamOrLog = ({ stdout, stderr }: PlannedJob, staged: string): boolean =>
   isLog(staged) || isNamed(stdout, staged) || isNamed(stderr, staged);
 
+export const modeOf = (transport: Transport, { mode }: RemoteEntry): number | undefined =>
+  transport.platform === 'posix' ? mode : undefined;
+
 export interface Sorted {
   wanted: JobResult[];
   left: Left[];
@@ -95,6 +98,7 @@ export function sorterFor(context: Context, ledger: Ledger): Sorter {
     const files = await listPlaces(context, job);
     const vanished = await vanishedOf(context, run, files, ledger.filesOf(record.id, proc));
     const sorted: Sorted = { wanted: [], left: [], vanished };
+    const unmatched = new Map<string, JobResult>();
     const placed = withHomes(context, job, files).map((each) => ({
       ...each,
       name: each.staged,
@@ -105,24 +109,31 @@ export function sorterFor(context: Context, ledger: Ledger): Sorter {
       const { file, staged, home, isFolder, to } = returned;
       // condor_submit makes the streams' files, so those of a job that never ran exist, empty.
       if (!attempts && !file.bytes && !isLog(staged)) return;
-      for (const upload of sent.get(keyOf(to)) ?? []) {
-        if (existsSync(to) && (await isCopyOf(session.transport, file, `${record.root}/${upload.to}`))) return;
-      }
+      // Where "Send files and release" has sent it again, the last is the latest.
+      const copies = (sent.get(keyOf(to)) ?? []).map((upload) => `${record.root}/${upload.to}`);
+      for (const copy of copies) if (existsSync(to) && (await isCopyOf(session.transport, file, copy))) return;
       const result: Result = {
         kind: isFolder ? 'folder' : 'file',
         origin: file.path,
         version: `${isLog(staged) ? 0 : attempts} ${file.bytes}`,
         modifiedMs: file.modifiedMs,
         bytes: file.kind === 'file' ? file.bytes : 0,
-        mode: session.transport.platform === 'posix' ? file.mode : undefined,
+        mode: modeOf(session.transport, file),
         to,
+        sent: copies.at(-1),
         isShared: home.isShared,
         within: home.name ? home.within : undefined,
       };
       const reason = reasonToLeave({ file, staged, home: { ...home, to } }, job);
       if (!reason) sorted.wanted.push({ ...result, proc });
       else if (!isFolder) sorted.left.push({ name: home.name || basename(to), reason, result });
+      else if (reason === 'unmatched') unmatched.set(to, { ...result, proc });
     });
+    // A folder that fits no pattern still gives its mode to the one that holds a wanted file.
+    for (const { to } of sorted.wanted) {
+      const folder = unmatched.get(dirname(to));
+      if (folder && unmatched.delete(folder.to)) sorted.wanted.push(folder);
+    }
     return sorted;
   };
 }

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { Database } from 'better-sqlite3';
 import { PerchError } from '../../../../core/errors.ts';
 import type { Facts } from '../../../../core/submit/world.ts';
@@ -54,10 +54,13 @@ export class InputView {
     );
   }
 
-  /** The results that a plan, which uploads `sent`, has left out of the folders that it sends. */
+  /** The results that a plan, which uploads `sent`, has left out of its folders, named from the submit file's. */
   leftOut(sent: readonly { from: string }[]): string[] {
     const isSent = new Set(sent.flatMap(({ from }) => [from, dirname(from)]));
-    return [...this.#hidden].filter((path) => this.#asked.has(dirname(path)) && !isSent.has(path)).sort();
+    return [...this.#hidden]
+      .filter((path) => this.#asked.has(dirname(path)) && !isSent.has(path))
+      .map((path) => relative(dirname(this.#runs!.file), path))
+      .sort();
   }
 
   #sourceOf(path: string): string | undefined {
