@@ -1,7 +1,7 @@
 import { matcherOf, patternsIn } from '../../core/plan/fetch-rules.ts';
 import { leftInWords, reasonsInWords } from '../../core/plan/left-words.ts';
 import { plural, sizeInWords } from '../../core/words.ts';
-import { homecomingOf } from './files.ts';
+import { homecomingOf, leftBy, leftTallyOf } from './files.ts';
 import { readCall, submissionNumber, type Result } from './subcommand.ts';
 import { withEngine } from './with-engine.ts';
 
@@ -17,7 +17,7 @@ export async function run(args: string[]): Promise<Result> {
     const { calls } = engine;
     if (values.folder !== undefined) await calls.relocateFolder({ submission, to: values.folder });
     await calls.catchUp(submission);
-    const left = await calls.listLeftResults({ submission, offset: 0, limit: Number.MAX_SAFE_INTEGER });
+    const left = await leftBy(engine, submission);
     const chosen = left.filter(({ name }) => isMatched(name));
     if (values.list) {
       const lines = chosen.map(
@@ -25,11 +25,13 @@ export async function run(args: string[]): Promise<Result> {
       );
       return { json: { left: chosen }, text: lines.join('\n') || 'No such result is on the access point.' };
     }
-    const ids = chosen.filter(({ reason }) => reason !== 'link').map(({ id }) => id);
-    if (ids.length) await calls.fetchLeftResults({ submission, ids });
-    const rest = await calls.countLeftResults(submission);
-    const text = `Fetched ${plural(ids.length, 'result')} that had been left. ${leftInWords(rest)}`.trim();
+    const wanted = chosen.filter(({ reason }) => reason !== 'link');
+    for (const [owner, own] of Map.groupBy(wanted, (each) => each.submission)) {
+      await calls.fetchLeftResults({ submission: owner, ids: own.map(({ id }) => id) });
+    }
+    const rest = await leftTallyOf(engine, submission);
+    const text = `Fetched ${plural(wanted.length, 'result')} that had been left. ${leftInWords(rest)}`.trim();
     const { json, lines, failed } = await homecomingOf(engine, submission);
-    return { json: { fetched: ids.length, left: rest.files, ...json }, text: [text, ...lines].join('\n'), failed };
+    return { json: { fetched: wanted.length, left: rest.files, ...json }, text: [text, ...lines].join('\n'), failed };
   });
 }

@@ -1,4 +1,4 @@
-import type { ResultFile } from '../../core/api/results.ts';
+import type { LeftResult, LeftTally, ResultFile } from '../../core/api/results.ts';
 import { awayInWords, fileNoteInWords, leftInWords } from '../../core/plan/left-words.ts';
 import { sizeInWords } from '../../core/words.ts';
 import type { Engine } from '../engine/engine.ts';
@@ -15,13 +15,37 @@ export interface Homecoming {
   failed: boolean;
 }
 
-/** What `wait` and `fetch` say of the results that are not where HTCondor would have put them. */
-export async function homecomingOf({ calls }: Engine, submission: number): Promise<Homecoming> {
-  const { folder, away, earlier, replaced } = await calls.whereabouts(submission);
-  const files = away.length ? await calls.listResultFiles({ submission }) : [];
+/** A submission, and those that have the latest runs of its jobs. */
+export const withReruns = ({ submissions }: Engine, id: number): number[] => [
+  id,
+  ...submissions.tracker.history.reruns.laterThan(id),
+];
+
+const inEach = async <Item>(ids: number[], list: (id: number) => Promise<Item[]>): Promise<Item[]> =>
+  (await Promise.all(ids.map(list))).flat();
+
+export const leftBy = (engine: Engine, id: number): Promise<(LeftResult & { submission: number })[]> =>
+  inEach(withReruns(engine, id), async (submission) => {
+    const left = await engine.calls.listLeftResults({ submission, offset: 0, limit: Number.MAX_SAFE_INTEGER });
+    return left.map((each) => ({ ...each, submission }));
+  });
+
+export async function leftTallyOf(engine: Engine, id: number): Promise<LeftTally> {
+  const tallies = await Promise.all(withReruns(engine, id).map((each) => engine.calls.countLeftResults(each)));
+  return tallies.reduce((a, b) => ({ files: a.files + b.files, links: a.links + b.links, bytes: a.bytes + b.bytes }));
+}
+
+/** What `wait` and `fetch` say of the results that are not where HTCondor would have put them, those of reruns too. */
+export async function homecomingOf(engine: Engine, submission: number): Promise<Homecoming> {
+  const { calls } = engine;
+  const ids = withReruns(engine, submission);
+  const { earlier, replaced } = await calls.whereabouts(submission);
+  const { folder } = await calls.whereabouts(ids.at(-1)!);
+  const away = await inEach(ids, async (id) => (await calls.whereabouts(id)).away);
+  const files = away.length ? await inEach(ids, (id) => calls.listResultFiles({ submission: id })) : [];
   const keptApart = files.filter(({ fate, path }) => path && fate !== 'home' && fate !== 'rerun');
   const lost = away.find(({ fate }) => fate === 'lost');
-  const left = await calls.listLeftResults({ submission, offset: 0, limit: Number.MAX_SAFE_INTEGER });
+  const left = await leftBy(engine, submission);
   const blocked = left.find(({ reason }) => reason === 'outside');
   const error = lost
     ? { code: 'result-gone', message: awayInWords(lost, '') }
