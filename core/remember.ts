@@ -14,3 +14,16 @@ export function remembered<Key, Value>(
   if (value === undefined) map.set(key, (value = make()));
   return value;
 }
+
+/** `work`, done once for each object, and for each list of texts that goes with it. The answers go when the object does. */
+export function oncePer<Key extends object, Texts extends string[], Answer>(
+  work: (key: Key, ...texts: Texts) => Answer,
+): (key: Key, ...texts: Texts) => Answer {
+  const answers = new WeakMap<Key, Map<string, Answer>>();
+  return (key, ...texts) => {
+    const known = remembered(answers, key, () => new Map<string, Answer>());
+    const name = texts.join('\n');
+    if (!known.has(name)) known.set(name, work(key, ...texts));
+    return known.get(name)!;
+  };
+}

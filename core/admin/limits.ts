@@ -47,7 +47,7 @@ export interface MeasuredTrigger {
 
 export type Trigger = MeasuredTrigger | { kind: 'expression'; text: string };
 
-export function triggerText(condition: Trigger): string {
+function triggerText(condition: Trigger): string {
   const own = condition.kind === 'expression' ? condition.text : condition.only;
   const problem = problemWith(own);
   if (problem) throw new PerchError('bad-limit', problem);
@@ -99,7 +99,7 @@ export function readTrigger(text: string): Trigger {
 }
 
 /** What the job's owner is told, until the administrator words it. */
-export function usualReason(condition: Trigger): string {
+function usualReason(condition: Trigger): string {
   if (condition.kind === 'expression') return '';
   const { kind, amount } = condition;
   const time = durationInWords(amount);

@@ -108,7 +108,7 @@ function machinesIn(expr: Expr): string[] | undefined {
 }
 
 /** Undefined for a term that the form has no fields for. */
-export function favourIn(outer: Expr): Favour | undefined {
+function favourIn(outer: Expr): Favour | undefined {
   const expr = withoutParentheses(outer);
   const factors = expr.kind === 'binary' && expr.operator === '*' ? [expr.left, expr.right] : [expr];
   const [test, ...others] = factors.filter((factor) => numberIn(factor) === undefined);

@@ -1,5 +1,5 @@
 // The settings that decide whether a favoured job stops a running one.
-import { parseExpression } from '../classad/parse.ts';
+import { tryParseExpression } from '../classad/parse.ts';
 import { productOf } from '../classad/shape.ts';
 import { PerchError } from '../errors.ts';
 import { NEGOTIATOR_SETTINGS, negotiatorOf } from '../pool/match/negotiator.ts';
@@ -36,8 +36,8 @@ export function setPreemption(settings: Settings, pool: Config, which: keyof typ
 
 /** How long a job runs before it can be stopped. Undefined for an expression that is no plain number. */
 export function readSafeSeconds(settings: Settings): number | undefined {
-  const parsed = parseExpression(settings.value(RETIREMENT) ?? '0');
-  return parsed.ok ? productOf(parsed.expr) : undefined;
+  const expr = tryParseExpression(settings.value(RETIREMENT) ?? '0');
+  return expr && productOf(expr);
 }
 
 export function setSafeSeconds(settings: Settings, seconds: number): Edit[] {

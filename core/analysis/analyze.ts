@@ -16,7 +16,7 @@ import { queuedJob } from '../pool/site/queued-job.ts';
 import type { WhyNot } from '../pool/why-not/explain.ts';
 import { commandKey } from '../submit/commands.ts';
 import { parseDocument } from '../submit/document.ts';
-import { makeJobAd, makeJobAds, type JobAd } from '../submit/job-ad/job-ad.ts';
+import { jobAt, makeJobAds, type JobAd } from '../submit/job-ad/job-ad.ts';
 import { jobFiles } from '../submit/job-ad/job-files.ts';
 import { expandSubmit, type ExpandedJob, type Expansion } from '../submit/jobs/expand.ts';
 import { Lookup, type Need, type World } from '../submit/world.ts';
@@ -119,9 +119,6 @@ export function analyze(
 }
 
 export function jobValues(text: string, world: World, index: number): JobValues | undefined {
-  const expansion = expandSubmit(parseDocument(text), world);
-  if (index >= expansion.known) return undefined;
-  const job = expansion.job(index);
-  const firstOfCluster = makeJobAd(expansion.job(index - job.process), world).ad;
-  return valuesOf(job, makeJobAd(job, world, firstOfCluster));
+  const found = jobAt(parseDocument(text), world, index);
+  return found && valuesOf(found.job, found.jobAd);
 }

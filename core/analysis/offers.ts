@@ -31,13 +31,13 @@ import { allSlots, nearestValue, smallestConflict } from '../pool/why-not/confli
 import { explainMatch, isMatched, type Offer, type WhyNot } from '../pool/why-not/explain.ts';
 import { nearMiss, textsOf } from '../pool/why-not/near-miss.ts';
 import { sweepMisfits } from '../pool/why-not/sweep.ts';
-import { parseDocument, type SubmitDocument } from '../submit/document.ts';
-import { commandValue, setCommand } from '../submit/edit.ts';
-import { makeJobAd } from '../submit/job-ad/job-ad.ts';
-import { expandSubmit, type Expansion } from '../submit/jobs/expand.ts';
+import type { SubmitDocument } from '../submit/document.ts';
+import { commandValue, edited, setCommand } from '../submit/edit.ts';
+import { jobAt } from '../submit/job-ad/job-ad.ts';
+import type { Expansion } from '../submit/jobs/expand.ts';
 import { stringText } from '../submit/literal.ts';
 import type { World } from '../submit/world.ts';
-import { applyEdits, editBetween, type Edit } from '../text.ts';
+import { editBetween, type Edit } from '../text.ts';
 import { shortened } from '../words.ts';
 
 // The edits that might get round one condition, nearest first. offers.ts tries them.
@@ -183,7 +183,7 @@ function* spellingChanges(impasse: Impasse, condition: TriedClause, demand: Dema
 }
 
 /** Changes that keep what the condition is for. */
-export function* nearChanges(impasse: Impasse, condition: TriedClause): Generator<Fix> {
+function* nearChanges(impasse: Impasse, condition: TriedClause): Generator<Fix> {
   if (condition.origin === 'site') return;
   const demand = demandOf(condition.expr, impasse.job);
   if (isAboutSystem(condition.expr)) return yield* systemChanges(impasse);
@@ -192,7 +192,7 @@ export function* nearChanges(impasse: Impasse, condition: TriedClause): Generato
 }
 
 /** Without a system or a size, a job would only get HTCondor's own. */
-export function* removals(impasse: Impasse, condition: TriedClause): Generator<Fix> {
+function* removals(impasse: Impasse, condition: TriedClause): Generator<Fix> {
   if (isAboutSystem(condition.expr)) return;
   const request = requestBehind(impasse, condition);
   if (!request) yield { label: `Remove ${shortened(condition.text)}`, edits: rewrite(impasse, condition, () => '') };
@@ -227,16 +227,15 @@ function joinLabels(first: string, second: string): string {
   return `${first} and ${rest.charAt(0).toLowerCase()}${rest.slice(1)}`;
 }
 
-export function findOffers(original: Draft, world: World): Offer[] {
+function findOffers(original: Draft, world: World): Offer[] {
   const { snapshot, options } = original.matcher;
   let trials = 0;
 
   function changed({ doc: before }: Impasse, { edits }: Fix): Draft | undefined {
     if (!edits.length || trials++ >= MOST_TRIALS) return undefined;
-    const doc = parseDocument(applyEdits(before.text, edits));
-    const expansion = expandSubmit(doc, world);
-    const job = expansion.known ? expansion.job(0) : undefined;
-    const jobAd = job && queuedJob(job, makeJobAd(job, world), world);
+    const doc = edited(before, edits);
+    const found = jobAt(doc, world, 0);
+    const jobAd = found && queuedJob(found.job, found.jobAd, world);
     return jobAd && { doc, jobAd, matcher: new Matcher(snapshot, jobAd.ad, options) };
   }
 

@@ -14,7 +14,7 @@ function dismissals(doc: SubmitDocument): Comment[] {
   return doc.statements.filter((each): each is Comment => each.kind === 'comment' && marker.test(each.text));
 }
 
-export function dismissedRules(doc: SubmitDocument): Set<string> {
+function dismissedRules(doc: SubmitDocument): Set<string> {
   return new Set(dismissals(doc).flatMap(({ text }) => splitWords(text.replace(marker, '').toLowerCase())));
 }
 

@@ -31,3 +31,8 @@ export type ExprOf<Kind extends Expr['kind']> = Extract<Expr, { kind: Kind }>;
 export function literalExpr(value: Scalar): Expr {
   return { kind: 'literal', from: 0, to: 0, value };
 }
+
+/** A name that comes from no text. */
+export function referenceExpr(name: string, scope?: Expr): Expr {
+  return { kind: 'reference', from: 0, to: 0, name, key: name.toLowerCase(), scope };
+}

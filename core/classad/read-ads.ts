@@ -12,7 +12,7 @@ const scalar = /^(?:true|false|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)$/;
 const needsMore = Symbol('needs more');
 
 /** An array of objects, or objects one after another. */
-export class JsonAdReader {
+class JsonAdReader {
   private readonly sink: AdSink;
   private text = '';
   private position = 0;

@@ -2,9 +2,9 @@
 import { refuseText } from '../amounts.ts';
 import { problemWith } from '../classad/expression-text.ts';
 import { parseArguments, parseEnvironment } from '../submit/arguments.ts';
-import { parseDocument, type SubmitDocument } from '../submit/document.ts';
-import { findQueue, setCommand, setQueue } from '../submit/edit.ts';
-import { applyEdits, type Edit } from '../text.ts';
+import type { SubmitDocument } from '../submit/document.ts';
+import { edited, findQueue, setCommand, setQueue } from '../submit/edit.ts';
+import type { Edit } from '../text.ts';
 
 const takesExpression = /^(on_exit_\w+|periodic_\w+|allowed_\w+|retry_until|max_retries|\w+_exit_code)$/;
 
@@ -19,8 +19,6 @@ function problemIn(command: string, text: string): string | undefined {
 export function writeRaw(doc: SubmitDocument, command: string, text: string): Edit[] {
   const isQueue = command === 'queue';
   const edits = isQueue ? setQueue(doc, text) : setCommand(doc, command, text);
-  const problem = isQueue
-    ? findQueue(parseDocument(applyEdits(doc.text, edits)))?.fault
-    : problemIn(command, text.trim());
+  const problem = isQueue ? findQueue(edited(doc, edits))?.fault : problemIn(command, text.trim());
   return problem ? refuseText(problem) : edits;
 }

@@ -3,8 +3,7 @@ import type { Ad } from '../classad/classad.ts';
 import { queuedJob } from '../pool/site/queued-job.ts';
 import { siteOf } from '../pool/site/site.ts';
 import { parseDocument } from '../submit/document.ts';
-import { makeJobAd } from '../submit/job-ad/job-ad.ts';
-import { expandSubmit } from '../submit/jobs/expand.ts';
+import { jobAt } from '../submit/job-ad/job-ad.ts';
 import type { World } from '../submit/world.ts';
 import { durationInWords, listInWords, memoryInWords, plural } from '../words.ts';
 import {
@@ -133,9 +132,8 @@ export function outcomeTable(ad: Ad, added: readonly Case[] = [], options: Optio
 
 /** The table of a file's first job, under the site's rules where they are known. */
 export function whatHappens(text: string, world: World, added: readonly Case[]): OutcomeRow[] {
-  const expansion = expandSubmit(parseDocument(text), world);
-  if (expansion.known === 0) return [];
-  const job = expansion.job(0);
-  const { ad } = queuedJob(job, makeJobAd(job, world), world);
+  const found = jobAt(parseDocument(text), world, 0);
+  if (!found) return [];
+  const { ad } = queuedJob(found.job, found.jobAd, world);
   return outcomeTable(ad, added, { version: world.submitter.version, siteRules: siteOf(world.submitter).limits });
 }

@@ -3,7 +3,7 @@ import { literalExpr, type Expr } from '../classad/ast.ts';
 import type { Ad } from '../classad/classad.ts';
 import { numberOf } from '../classad/evaluation/attributes.ts';
 import { evaluate } from '../classad/evaluation/evaluate.ts';
-import { parseExpression } from '../classad/parse.ts';
+import { parseExpression, tryParseExpression } from '../classad/parse.ts';
 import { printExpression, printValue } from '../classad/print.ts';
 import { readAds } from '../classad/read-ads.ts';
 import { references } from '../classad/references.ts';
@@ -28,7 +28,7 @@ export type Intervals = typeof stock;
 export const INTERVAL_SETTINGS = Object.keys(stock);
 
 /** In seconds. A setting may be an expression, such as `5 * 60`. */
-export function intervalsOf({ config }: Submitter): Intervals {
+function intervalsOf({ config }: Submitter): Intervals {
   const entries = Object.entries(stock).map(([name, seconds]) => {
     const parsed = parseExpression(config[name] ?? '');
     return [name, (parsed.ok ? toNumber(evaluate(parsed.expr)) : undefined) ?? seconds];
@@ -66,10 +66,8 @@ const measured =
 const HORIZON_SECONDS = 365 * 86400;
 
 function ownLimits(job: Ad): SiteRule[] {
-  const duration = (attribute: string, since: string): Expr | undefined => {
-    const parsed = parseExpression(`time() - ${since} >= ${attribute}`);
-    return job.get(attribute.toLowerCase()) && parsed.ok ? parsed.expr : undefined;
-  };
+  const duration = (attribute: string, since: string): Expr | undefined =>
+    job.get(attribute.toLowerCase()) && tryParseExpression(`time() - ${since} >= ${attribute}`);
   const all = [
     ['allowed_job_duration', 'hold', duration('AllowedJobDuration', 'ShadowBday')],
     ['allowed_execute_duration', 'hold', duration('AllowedExecuteDuration', 'JobCurrentStartExecutingDate')],

@@ -1,6 +1,13 @@
-import { editBetween, type Edit, type Range } from '../text.ts';
+import { applyEdits, editBetween, type Edit, type Range } from '../text.ts';
 import { commandKey, macroName } from './commands.ts';
-import type { Command, Comment, Queue, Statement, SubmitDocument } from './document.ts';
+import {
+  parseDocument,
+  type Command,
+  type Comment,
+  type Queue,
+  type Statement,
+  type SubmitDocument,
+} from './document.ts';
 import { trimSpace } from './lines.ts';
 
 /** The order in which people write commands. A new one goes after the nearest earlier one that the file has. */
@@ -13,7 +20,7 @@ const customaryOrder =
   periodic_hold periodic_hold_reason periodic_hold_subcode periodic_release periodic_remove
   notification notify_user`.split(/\s+/);
 
-export function customaryPlace(key: string): number {
+function customaryPlace(key: string): number {
   const place = customaryOrder.indexOf(key);
   return place < 0 ? customaryOrder.length : place;
 }
@@ -36,7 +43,7 @@ export function preamble(doc: SubmitDocument): Statement[] {
 }
 
 /** The offset of a line start where a new command is in force for the first job, whatever comes before. */
-export function placeFor(doc: SubmitDocument, key: string): number {
+function placeFor(doc: SubmitDocument, key: string): number {
   const before = preamble(doc);
   let depth = 0;
   let floor: Statement | undefined;
@@ -68,7 +75,7 @@ export function placeFor(doc: SubmitDocument, key: string): number {
 }
 
 /** `name = value`, spaced like the file's other commands. */
-export function commandLine(doc: SubmitDocument, name: string, value: string): string {
+function commandLine(doc: SubmitDocument, name: string, value: string): string {
   const styles = doc.statements
     .filter((statement) => statement.kind === 'command')
     .filter((command) => command.value && command.block === undefined)
@@ -237,3 +244,10 @@ export function setQueue(doc: SubmitDocument, text: string): Edit[] {
   const statement = rest ? `${word} ${rest}` : word;
   return queue ? replace(doc, queue.range, statement) : [insertLines(doc, doc.text.length, [statement])];
 }
+
+export const edited = (doc: SubmitDocument, edits: readonly Edit[]): SubmitDocument =>
+  parseDocument(applyEdits(doc.text, edits));
+
+/** The one edit, or none, that gives the document this text. */
+export const editsTo = (doc: SubmitDocument, text: string): Edit[] =>
+  text === doc.text ? [] : [editBetween(doc.text, text)];

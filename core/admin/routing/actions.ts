@@ -72,7 +72,7 @@ export function actionLine(action: Exclude<Action, { kind: 'other' }>): Line {
   return statementLine('SET', 'Requirements', `${OWN_REQUIREMENTS} && (${wanted})`);
 }
 
-export function actionInWords(action: Action): string {
+function actionInWords(action: Action): string {
   if (action.kind === 'set') return `set ${subjectOf(action.attribute)?.label ?? action.attribute} to ${action.value}`;
   if (action.kind === 'machines') return `send it to ${listInWords(action.names, 'or')}`;
   return action.kind === 'require' ? `send it to machines where ${action.expression}` : action.text;

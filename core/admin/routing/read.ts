@@ -100,7 +100,7 @@ function readWith(written: readonly Route[], marker: string): Routing | undefine
 }
 
 /** The routes without their marker, if they have one. */
-export function withoutMarker(written: readonly Route[]): Routing | undefined {
+function withoutMarker(written: readonly Route[]): Routing | undefined {
   const tested = new Set(written.flatMap(({ clauses }) => clauses.flatMap(attributesIn)));
   const targets = new Set(written.flatMap(({ lines }) => lines.map(({ target }) => target)));
   const readings = [...targets].flatMap((name) => (tested.has(name.toLowerCase()) && readWith(written, name)) || []);
@@ -120,7 +120,7 @@ function negationIn(later: Route, earlier: Route, earlierAsWritten: Route): stri
 }
 
 /** The routes without those negations. Undefined unless each rule that takes part negates all such rules before it. */
-export function withoutNegations(written: readonly Route[]): Route[] | undefined {
+function withoutNegations(written: readonly Route[]): Route[] | undefined {
   const routes: Route[] = [];
   const members = new Set<number>();
   const negated = written.map((route, index) => {

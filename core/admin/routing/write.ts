@@ -3,7 +3,8 @@ import { joinParts } from '../../classad/expression-text.ts';
 import { readSettings, type Settings } from '../../pool/settings.ts';
 import { readTransform } from '../../pool/transforms/read.ts';
 import type { Command, SubmitDocument } from '../../submit/document.ts';
-import { applyEdits, editBetween, type Edit, type Range } from '../../text.ts';
+import { editsTo } from '../../submit/edit.ts';
+import { applyEdits, type Edit, type Range } from '../../text.ts';
 import { REAL_JOB } from './clauses.ts';
 import { append, guardsIn, listMacro, nameEdits, NAMES, paragraphRemoval } from './name-list.ts';
 import { ALL_HINT, hintIn, readRouting, testsClusterAd } from './read.ts';
@@ -23,7 +24,7 @@ function block(name: string, lines: readonly string[]): string[] {
  * The marker settles who has a job before any edit can change the answer, and `is undefined` is never undefined itself.
  * Skipping the cluster ad keeps the first job's route from being inherited by the others.
  */
-export function routeBlock(route: Route, marker: string): string[] {
+function routeBlock(route: Route, marker: string): string[] {
   const { name, clauses, lines, yields, claims } = route;
   const guards = [...(testsClusterAd(clauses) ? [] : [REAL_JOB]), ...(yields ? [`${marker} is undefined`] : [])];
   const texts = lines.map(({ text }) => text);
@@ -33,7 +34,7 @@ export function routeBlock(route: Route, marker: string): string[] {
   return block(name, texts.toSpliced(firstStatement < 0 ? texts.length : firstStatement, 0, ...head));
 }
 
-export function clearingBlock(name: string, marker: string): string[] {
+function clearingBlock(name: string, marker: string): string[] {
   return block(name, [
     `${INDENT}# Stays last. ${marker} is what lets only the first match win.`,
     `${INDENT}REQUIREMENTS ${marker} isnt undefined`,
@@ -152,5 +153,5 @@ export function writeRouting(settings: Settings, wanted: Routing, { stamp, taken
     (now) => (wanted.mode === 'all' ? hintIfNeeded(now) : []),
   ];
   const text = passes.reduce((sofar, pass) => applyEdits(sofar, pass(readSettings(sofar, version))), document.text);
-  return text === document.text ? [] : [editBetween(document.text, text)];
+  return editsTo(document, text);
 }

@@ -1,11 +1,12 @@
 // Reading looks for the files of the first jobs. These rules look for those of every job, and suggest a name.
 import { closest, distance } from 'fastest-levenshtein';
+import { oncePer } from '../../remember.ts';
 import { isOnThisComputer } from '../../submit/job-ad/disk.ts';
 import { credentialCommands, dependsOnMachine, jobFiles } from '../../submit/job-ad/job-files.ts';
 import { isUrl } from '../../submit/paths.ts';
 import { plural } from '../../words.ts';
 import { fileValue, lineOf, rewrite } from '../job/commands.ts';
-import { nameOf, oncePerSubject, pathOf, placeOf } from '../job/places.ts';
+import { nameOf, pathOf } from '../job/places.ts';
 import { pathFix } from '../job/starts.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
 import { usedBy, type Reader } from './used.ts';
@@ -14,7 +15,7 @@ import { writtenBy } from './written.ts';
 const folderOf = (place: string): string => place.slice(0, place.lastIndexOf('/') + 1);
 
 /** Whether a place's folder lacks its name, in any letter case. One look at a folder serves all of its files. */
-const absenceIn = oncePerSubject(({ world, disk }) => {
+const absenceIn = oncePer(({ world, disk }: Subject) => {
   const folders = new Map<string, Set<string> | undefined>();
   return (place: string): boolean => {
     const folder = folderOf(place);

@@ -1,10 +1,12 @@
+import { oncePer } from '../../remember.ts';
 import { InputLists } from '../../submit/input-lists.ts';
 import { isOnThisComputer } from '../../submit/job-ad/disk.ts';
 import { isNullDevice } from '../../submit/job-ad/job-files.ts';
 import { unquoted } from '../../submit/job-ad/values.ts';
 import { isUrl } from '../../submit/paths.ts';
 import { fileValue, isFalse, listed } from '../job/commands.ts';
-import { oncePerSubject, placeOf, visitJobs } from '../job/places.ts';
+import { placeOf, visitJobs } from '../job/places.ts';
+import type { Subject } from '../rule.ts';
 
 export type Reader = 'initialdir' | 'executable' | 'input' | 'transfer_input_files' | 'log';
 
@@ -18,7 +20,7 @@ export interface Use {
 const LONG_LIST = 100;
 
 /** For each command, every place on this computer that any job names in it. */
-export const usedBy = oncePerSubject((subject) => {
+export const usedBy = oncePer((subject: Subject) => {
   const { world } = subject;
 
   function placesIn(command: Reader): Map<string, Use> {

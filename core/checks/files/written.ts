@@ -1,10 +1,11 @@
+import { oncePer } from '../../remember.ts';
 import { dependsOnMachine, isNullDevice } from '../../submit/job-ad/job-files.ts';
 import { makesResultFolders } from '../../submit/job-ad/values.ts';
 import type { ExpandedJob } from '../../submit/jobs/expand.ts';
 import { isAbsolute } from '../../submit/paths.ts';
 import { readsAs25 } from '../../submit/world.ts';
 import { fileValue, travels } from '../job/commands.ts';
-import { MOST_JOBS, oncePerSubject, placeOf, visitJobs } from '../job/places.ts';
+import { MOST_JOBS, placeOf, visitJobs } from '../job/places.ts';
 import type { Subject } from '../rule.ts';
 import { Fingerprints } from './fingerprints.ts';
 import { isStream, isStreamed, mayBeFolder, returners, returnsOf, type Return } from './returns.ts';
@@ -40,7 +41,7 @@ export interface JobReturn extends Return {
 }
 
 /** What the jobs that are worked out whole bring back. */
-export const checkedReturns = oncePerSubject((subject): JobReturn[] =>
+export const checkedReturns = oncePer((subject: Subject): JobReturn[] =>
   subject.jobs.flatMap((checked) => {
     const { job } = checked;
     const start = job.value('initialdir') ? placeOf(subject.world, '', job.value('initialdir')!) : '';
@@ -53,7 +54,7 @@ function ignoresCase({ world }: Subject): boolean {
 }
 
 /** Every file that any job brings back under a name known in advance. */
-export const writtenBy = oncePerSubject((subject): Written => {
+export const writtenBy = oncePer((subject: Subject): Written => {
   const { world, first } = subject;
   const foldsCase = ignoresCase(subject);
   const keyOf = (place: string): string => (foldsCase ? place.toLowerCase() : place);

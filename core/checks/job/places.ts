@@ -49,12 +49,3 @@ export function visitJobs(
     visit(job, initialDir ? placeOf(world, '', initialDir) : '');
   }
 }
-
-/** `work`, done once however many rules ask. */
-export function oncePerSubject<T>(work: (subject: Subject) => T): (subject: Subject) => T {
-  const answers = new WeakMap<Subject, T>();
-  return (subject) => {
-    if (!answers.has(subject)) answers.set(subject, work(subject));
-    return answers.get(subject)!;
-  };
-}

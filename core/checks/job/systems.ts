@@ -1,8 +1,8 @@
 import type { System } from '../../forms/program/launcher.ts';
 import { allowedPlatforms } from '../../pool/platforms.ts';
+import { oncePer } from '../../remember.ts';
 import { containerKindOf, universeOf } from '../../submit/job-ad/values.ts';
 import type { Subject } from '../rule.ts';
-import { oncePerSubject } from './places.ts';
 
 export interface Systems {
   /** Never empty. Whatever is not Windows has a shell like that of Linux. */
@@ -16,7 +16,7 @@ export interface Systems {
 }
 
 /** The operating systems on which the first job may run. */
-export const systemsOf = oncePerSubject(({ first, world }): Systems => {
+export const systemsOf = oncePer(({ first, world }: Subject): Systems => {
   const named = first ? allowedPlatforms(first.job, world).map(({ opsys }) => opsys?.toUpperCase() ?? '') : [];
   const inContainer = first && containerKindOf(first.job, universeOf(first.job, world.submitter));
   const systems = inContainer && !named.some(Boolean) ? ['LINUX'] : named;

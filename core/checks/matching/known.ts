@@ -7,35 +7,27 @@ import type { Matcher } from '../../pool/match/matcher.ts';
 import type { Snapshot } from '../../pool/match/snapshot.ts';
 import { tableOf } from '../../pool/match/table.ts';
 import { nearMiss, textsOf } from '../../pool/why-not/near-miss.ts';
+import { oncePer } from '../../remember.ts';
 import { realPool, type Subject } from '../rule.ts';
 import { jobNames, machineNames, madeJobName, type Kind } from './standard-names.ts';
 import type { Written } from './written.ts';
 
-function remembered<Result>(work: (snapshot: Snapshot, ...keys: string[]) => Result): typeof work {
-  const results = new WeakMap<Snapshot, Map<string, Result>>();
-  return (snapshot, ...keys) => {
-    const known = results.get(snapshot) ?? new Map<string, Result>();
-    results.set(snapshot, known);
-    const key = keys.join('\n');
-    if (!known.has(key)) known.set(key, work(snapshot, ...keys));
-    return known.get(key)!;
-  };
-}
-
 const kinds: Record<string, Kind> = { string: 'text', bigint: 'number', number: 'number', boolean: 'flag' };
 
-const kindInPool = remembered((snapshot, name): Kind => {
+const kindInPool = oncePer((snapshot: Snapshot, name: string): Kind => {
   const expressions = tableOf(snapshot, 'now').field(name)?.expressions ?? [];
   const found = new Set(expressions.flatMap((expr) => (expr ? [kinds[typeof literalOf(expr)] ?? 'other'] : [])));
   return found.size === 1 ? [...found][0]! : 'other';
 });
 
 /** The attribute's texts, by their lower case. */
-export const textsInPool = remembered((snapshot, name) =>
+export const textsInPool = oncePer((snapshot: Snapshot, name: string) =>
   Map.groupBy(textsOf(snapshot, name), (text) => text.toLowerCase()),
 );
 
-export const nearestInPool = remembered((snapshot, name, typed) => nearMiss(typed, textsOf(snapshot, name)));
+export const nearestInPool = oncePer((snapshot: Snapshot, name: string, typed: string) =>
+  nearMiss(typed, textsOf(snapshot, name)),
+);
 
 export function whereUndefined(pool: Matcher, expr: Expr): Bitset {
   return pool.where({ kind: 'call', name: 'isUndefined', key: 'isundefined', args: [expr], from: 0, to: 0 }, 'empty');

@@ -20,7 +20,7 @@ export function bytesInUnitOf(attribute: string): number | undefined {
 }
 
 /** The amount that was probably meant, where the one written is too small or too large for any computer. */
-export function meantAmount({ attribute, other }: Comparison): number | undefined {
+function meantAmount({ attribute, other }: Comparison): number | undefined {
   const amount = productOf(other);
   if (!amount) return undefined;
   if (/^(memoryusage|requestmemory)$/.test(attribute.name) && amount >= 5e7) return Math.round(amount / MB);

@@ -7,6 +7,7 @@ import { tryParseExpression } from '../../classad/parse.ts';
 import { walk } from '../../classad/references.ts';
 import { conjuncts, withoutParentheses } from '../../classad/shape.ts';
 import type { Fix } from '../../diagnostic.ts';
+import { oncePer, remembered } from '../../remember.ts';
 import { commandKey } from '../../submit/commands.ts';
 import type { Command, SubmitDocument } from '../../submit/document.ts';
 import { findCommand, setCommand } from '../../submit/edit.ts';
@@ -125,7 +126,7 @@ export class Written {
   }
 }
 
-function readAll(subject: Subject): Written[][] {
+const writtenIn = oncePer((subject: Subject): Written[][] => {
   const byPlace = new Map<string, Map<string, Written>>();
   let commands: { name: string; role: Role }[] = [];
   subject.jobs.forEach(({ job, jobAd }, index) => {
@@ -139,9 +140,7 @@ function readAll(subject: Subject): Written[][] {
     for (const { name, role } of commands) {
       const [command, text] = [job.source(name), job.value(name)];
       if (!command || !text) continue;
-      const place = `${command.line} ${command.key}`;
-      const values = byPlace.get(place) ?? new Map<string, Written>();
-      byPlace.set(place, values);
+      const values = remembered(byPlace, `${command.line} ${command.key}`, () => new Map<string, Written>());
       if (values.size < MOST_VALUES && !values.has(text)) {
         values.set(text, new Written(subject, command, role, text, jobAd.ad));
       }
@@ -149,15 +148,12 @@ function readAll(subject: Subject): Written[][] {
     if (isFirst) commands = commands.filter(({ name }) => job.varies(name));
   });
   return Array.from(byPlace.values(), (values) => [...values.values()]);
-}
-
-const read = new WeakMap<Subject, Written[][]>();
+});
 
 /** A rule's check that looks at one expression at a time. A fault that many jobs share is reported for the first. */
 export function eachExpression(check: (written: Written, subject: Subject) => Iterable<Finding>): Rule['check'] {
   return function* (subject) {
-    if (!read.has(subject)) read.set(subject, readAll(subject));
-    for (const values of read.get(subject)!) {
+    for (const values of writtenIn(subject)) {
       const found = values.values().map((written) => [...check(written, subject)]);
       yield* found.find((findings) => findings.length) ?? [];
     }

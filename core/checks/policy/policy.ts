@@ -5,6 +5,7 @@ import { references } from '../../classad/references.ts';
 import type { Fix } from '../../diagnostic.ts';
 import { exitCodesOf, policyAttributes, reachedFrom, type ExitCodes } from '../../policy/cases.ts';
 import { simulate, type Case, type Fate } from '../../policy/simulate.ts';
+import { oncePer } from '../../remember.ts';
 import type { Command, SubmitDocument } from '../../submit/document.ts';
 import { findCommand, setCommand } from '../../submit/edit.ts';
 import type { CheckedJob, Rule, Subject } from '../rule.ts';
@@ -79,7 +80,7 @@ export class Policy {
   }
 }
 
-const policies = new WeakMap<Subject, Policy>();
+const policyOf = oncePer((subject: Subject) => new Policy(subject, subject.first!));
 
 export function hasPolicy(ad: ClassAd): boolean {
   return policyAttributes.some((name) => ad.has(name));
@@ -91,8 +92,7 @@ export function policyRule(rule: Rule<Policy>): Rule {
     ...rule,
     check(subject, earlier) {
       if (!subject.first || !hasPolicy(subject.first.jobAd.ad)) return [];
-      if (!policies.has(subject)) policies.set(subject, new Policy(subject, subject.first));
-      return rule.check(policies.get(subject)!, earlier);
+      return rule.check(policyOf(subject), earlier);
     },
   };
 }

@@ -1,8 +1,9 @@
+import { oncePer } from '../../remember.ts';
 import { commandTable } from '../../submit/command-table.ts';
 import { commandKey, macroName } from '../../submit/commands.ts';
 import type { Command, SubmitDocument } from '../../submit/document.ts';
 import { makeJobAd } from '../../submit/job-ad/job-ad.ts';
-import type { ExpandedJob } from '../../submit/jobs/expand.ts';
+import { jobWith } from '../../submit/jobs/expand.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
 import { commandsOf, includesText, meantName, removing, replacing, written } from './support.ts';
 
@@ -61,21 +62,8 @@ function namesRead({ first, world }: Subject): Set<string> {
   const read = new Set<string>();
   if (!first) return read;
   const { job } = first;
-  const watched: ExpandedJob = {
-    index: job.index,
-    process: job.process,
-    queue: job.queue,
-    row: job.row,
-    names: () => job.names(),
-    varies: (name) => job.varies(name),
-    source: (name) => job.source(name),
-    expand: (text) => job.expand(text),
-    value(name) {
-      read.add(commandKey(name));
-      return job.value(name);
-    },
-  };
-  makeJobAd(watched, world);
+  const value = (name: string): string | undefined => (read.add(commandKey(name)), job.value(name));
+  makeJobAd(jobWith(job, { value }), world);
   return read;
 }
 
@@ -88,11 +76,8 @@ function rename(command: Command, meant: string, outcome: string): Finding {
   };
 }
 
-const unknownBySubject = new WeakMap<Subject, { command: Command; meant: string | undefined }[]>();
-
 /** The lines that neither HTCondor nor a macro reads, and requests for a resource of the site's own. */
-function unknownCommands(subject: Subject): { command: Command; meant: string | undefined }[] {
-  if (unknownBySubject.has(subject)) return unknownBySubject.get(subject)!;
+const unknownCommands = oncePer((subject: Subject) => {
   let unknown = commandsOf(subject.doc).filter(
     ({ key, name }) => !commandTable.has(key) && !openFamilies.test(key) && !name.includes('$'),
   );
@@ -101,7 +86,7 @@ function unknownCommands(subject: Subject): { command: Command; meant: string | 
     unknown = unknown.filter(({ key, name }) => key.startsWith('request_') || !isUsed(macroName(name)));
   }
   const read = unknown.length ? namesRead(subject) : new Set();
-  const found = unknown
+  return unknown
     .filter(({ key }) => key.startsWith('request_') || !read.has(key))
     .slice(0, 100)
     .map((command) => {
@@ -110,9 +95,7 @@ function unknownCommands(subject: Subject): { command: Command; meant: string | 
       const meant = siteAttributes.test(key) ? `+${name}` : (inventedNames.get(key) ?? meantName(key, candidates));
       return { command, meant };
     });
-  unknownBySubject.set(subject, found);
-  return found;
-}
+});
 
 export const misspeltCommand: Rule = {
   id: 'misspelt-command',

@@ -30,7 +30,7 @@ const lookalikes: [name: string, pattern: RegExp, plain: string][] = [
 
 /** Whatever else goes wrong on a line follows from the way that it was written. */
 // prettier-ignore
-export const consequences: RuleId[] = [
+const consequences: RuleId[] = [
   'syntax', 'name', 'queue', 'conditional', 'bad-expression', 'bad-value', 'bad-arguments', 'bad-environment',
   'missing-program', 'missing-input', 'missing-file', 'missing-folder', 'misspelt-command', 'misspelt-value',
   'unquoted-attribute', 'argument-quotes', 'size-spelling', 'joined-variables',

@@ -1,20 +1,20 @@
 // An interpreter is on the machine, but the script and its modules must be sent.
 import type { Fix } from '../../diagnostic.ts';
-import { fileName, extensionOf, mainFileOf, type MainFile } from '../../forms/program/interpreters.ts';
+import { extensionOf, fileName, mainFileOf, type MainFile } from '../../forms/program/interpreters.ts';
 import { modulesOf } from '../../forms/program/modules.ts';
 import type { Values } from '../../forms/program/program.ts';
 import { mainFileValues, readMainFile } from '../../forms/program/script.ts';
+import { oncePer } from '../../remember.ts';
 import { setCommands } from '../../submit/edit.ts';
 import { dirname, isAbsolute, isUrl, join, resolve } from '../../submit/paths.ts';
 import { sameName } from '../../text.ts';
 import { listInWords } from '../../words.ts';
 import { lineOf, travels } from '../job/commands.ts';
-import { oncePerSubject } from '../job/places.ts';
 import { commandOf, isEditable, sending } from '../job/starts.ts';
 import type { Rule, Subject } from '../rule.ts';
 
 /** By name, what the first job finds in its folder, with its path here. Undefined while that can't be known. */
-const arrivalsOf = oncePerSubject((subject): { name: string; path?: string }[] | undefined => {
+const arrivalsOf = oncePer((subject: Subject): { name: string; path?: string }[] | undefined => {
   const { first, world, disk } = subject;
   if (!first || !world.fileChecks || !travels(subject, first)) return undefined;
   const { inputs, executable } = first.files;

@@ -8,7 +8,7 @@ import { eager, strict, type Builtin, type Builtins } from './builtin.ts';
 import type { Evaluation } from './evaluate.ts';
 
 /** What `real()` gives, or undefined where that is no number. */
-export function realOf(value: Value): number | undefined {
+function realOf(value: Value): number | undefined {
   if (typeof value === 'string') return readReal(value);
   return isTime(value) ? wholeSeconds(value) : toNumber(value);
 }

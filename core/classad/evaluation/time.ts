@@ -38,7 +38,7 @@ const shorthands: Record<string, string> = {
 const longest = 1022;
 
 /** From 0. */
-export function dayOfYear(date: Date): number {
+function dayOfYear(date: Date): number {
   return Math.floor((date.getTime() - utcDate(date.getUTCFullYear(), 1, 1).getTime()) / 86_400_000);
 }
 
@@ -65,7 +65,7 @@ function fieldsOf({ year, month, day, hours, minutes, seconds }: Clock): Record<
   };
 }
 
-export function formatClock(clock: Clock, format: string): string {
+function formatClock(clock: Clock, format: string): string {
   const fields = fieldsOf(clock);
   const expand = (text: string): string =>
     text.replace(/%([-_0^#]*)(\d{0,3})[EO]?(.?)/gs, (whole, flags: string, width: string, letter: string) => {

@@ -27,7 +27,7 @@ export function compileRegex(pattern: string, flags: string, budget: Budget): Re
   return regex;
 }
 
-export class Regex {
+class Regex {
   /** The nodes compiled, with counted repeats written out. */
   size = 0;
   private readonly program: Instruction[] = [];

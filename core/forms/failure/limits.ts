@@ -11,7 +11,7 @@ import { REASON_START, termsOf, type HoldCase, type Term } from './terms.ts';
 
 const runStarts = ['enteredcurrentstatus', 'jobcurrentstartdate', 'jobcurrentstartexecutingdate', 'shadowbday'];
 
-export function secondsIn({ expr }: Term): number | undefined {
+function secondsIn({ expr }: Term): number | undefined {
   if (!expr || conjuncts(expr).length !== 2 || amountOf(requiredValue(expr, 'jobstatus')) !== 2) return undefined;
   const limit = conjuncts(expr)
     .flatMap(sidesOf)

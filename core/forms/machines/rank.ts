@@ -33,14 +33,14 @@ export type Slider = keyof typeof sliders;
 export const sliderNames = Object.keys(sliders) as Slider[];
 
 /** From the pool's worst machine to its best, to three figures. */
-export function spreadOf(slider: Slider, pool: PoolSummary | undefined): number {
+function spreadOf(slider: Slider, pool: PoolSummary | undefined): number {
   const { attribute, usualSpread } = sliders[slider];
   const { least = 0, most = 0 } = pool?.spreads[attribute] ?? {};
   return most - least >= 0.01 ? Number((most - least).toPrecision(3)) : usualSpread;
 }
 
 /** A machine that lacks the attribute scores nothing here, where a bare name would void the whole sum. */
-export function termText(slider: Slider, points: number, spread: number): string {
+function termText(slider: Slider, points: number, spread: number): string {
   const { attribute, direction } = sliders[slider];
   const measure = direction > 0 ? `(${attribute} ?: 0)` : `(1 - (${attribute} ?: 1))`;
   // A real divisor keeps the fraction.
@@ -77,7 +77,7 @@ function linearOf(outer: Expr): Linear | undefined {
 }
 
 /** Undefined for any other term, and for one that pulls the other way, such as `-Memory`. */
-export function sliderTermOf(expr: Expr, subtracted: boolean): { slider: Slider; factor: number } | undefined {
+function sliderTermOf(expr: Expr, subtracted: boolean): { slider: Slider; factor: number } | undefined {
   const linear = linearOf(expr);
   const slider = sliderNames.find((name) => sliders[name].attribute.toLowerCase() === linear?.attribute);
   if (!linear || !slider) return undefined;

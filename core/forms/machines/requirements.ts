@@ -45,7 +45,7 @@ export interface Condition {
   value: ConditionValue | MacroValue;
 }
 
-export function conditionOf(source: ExpressionText, clause: Expr): Condition | undefined {
+function conditionOf(source: ExpressionText, clause: Expr): Condition | undefined {
   const comparison = machineComparisonOf(clause);
   if (!comparison) return undefined;
   const { subject, operator, value } = comparison;
@@ -55,7 +55,7 @@ export function conditionOf(source: ExpressionText, clause: Expr): Condition | u
 }
 
 /** Reads `Memory >= $(memory)` and `Lab == "$(lab)"`. */
-export function macroConditionOf(source: ExpressionText, clause: Expr): Condition | undefined {
+function macroConditionOf(source: ExpressionText, clause: Expr): Condition | undefined {
   const text = textAt(source, withoutParentheses(clause));
   const [, prefix, attribute, operator, quote, macro] =
     /^(target\.|)([a-z_]\w*)\s*([=!<>?]+)\s*("?)(\$\(\w+\))\4$/i.exec(text) ?? [];

@@ -81,11 +81,7 @@ function byStartProcess(tokens: ShellToken[], macros: readonly string[]): Starte
 }
 
 /** Undefined if the command is no starter, or one with options that matter. */
-export function startedBy(
-  [first, ...rest]: ShellToken[],
-  shell: Shell,
-  macros: readonly string[],
-): Started | undefined {
+function startedBy([first, ...rest]: ShellToken[], shell: Shell, macros: readonly string[]): Started | undefined {
   if (rest[0]?.kind !== 'word') return undefined;
   if (isWord(first, /^@?(?:call|nohup|env|time|exec|nice)$/i))
     return /^(?:[-:]|\/\w$)/.test(rest[0].text) ? undefined : { tokens: rest };
@@ -141,7 +137,7 @@ function assignmentIn([first, ...rest]: WordPart[]): Assignment | undefined {
   return name ? { name, value: [{ kind: 'text', text: text! }, ...rest] } : undefined;
 }
 
-export const joined = (words: ShellToken[]): WordPart[] =>
+const joined = (words: ShellToken[]): WordPart[] =>
   words.flatMap(({ gap, parts }, index): WordPart[] => (index ? [{ kind: 'text', text: gap }, ...parts] : parts));
 
 /** Parts `set A=1`, `export A=1`, `$env:A = 1` and `A=1 solve` from the program. */

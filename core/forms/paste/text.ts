@@ -23,7 +23,7 @@ const prompts = (
   ] as const
 ).map(([shell, { source }]) => ({ shell, pattern: new RegExp(`^ *(?:\\([\\w. -]+\\) )*${source}`) }));
 
-export const cmdlet =
+const cmdlet =
   /(?:Add|Clear|Compress|Convert\w*|Copy|Expand|Export|ForEach|Format|Get|Import|Invoke|Join|Measure|Move|New|Out|Pop|Push|Remove|Rename|Select|Set|Sort|Start|Tee|Test|Wait|Where|Write)-[A-Z]\w+/;
 
 const signs = {

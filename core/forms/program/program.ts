@@ -1,8 +1,8 @@
 import type { SystemGroup } from '../../pool/match/summary.ts';
-import { parseDocument, type SubmitDocument } from '../../submit/document.ts';
-import { commandValue, setCommands } from '../../submit/edit.ts';
+import type { SubmitDocument } from '../../submit/document.ts';
+import { commandValue, edited, editsTo, setCommands } from '../../submit/edit.ts';
 import { relative } from '../../submit/paths.ts';
-import { applyEdits, editBetween, type Edit } from '../../text.ts';
+import { applyEdits, type Edit } from '../../text.ts';
 import { fieldText, readFlag } from '../field-text.ts';
 import { pathValue, type Home } from '../files.ts';
 import { setSystems } from '../machines/requirements-edit.ts';
@@ -133,11 +133,10 @@ export function writeImage(doc: SubmitDocument, image: string | undefined): Edit
 
 /** `edits`, and those that then keep the job to machines of one system. Ticked versions of it stay ticked. */
 export function keptTo(system: System, doc: SubmitDocument, edits: readonly Edit[] = []): Edit[] {
-  const edited = parseDocument(applyEdits(doc.text, edits));
-  const read = readRequirements(edited);
+  const after = edited(doc, edits);
+  const read = readRequirements(after);
   const family = system === 'windows' ? 'WIN' : 'LINUX';
   const ticked = 'problem' in read ? [] : read.systems.filter((choice) => choice.system.startsWith(family));
   const choices = ticked.length > 0 ? ticked : [{ system: system.toUpperCase(), archs: ['X86_64'] }];
-  const text = applyEdits(edited.text, setSystems(edited, choices));
-  return text === doc.text ? [] : [editBetween(doc.text, text)];
+  return editsTo(doc, applyEdits(after.text, setSystems(after, choices)));
 }

@@ -1,7 +1,7 @@
-import { parseDocument, type SubmitDocument } from '../../submit/document.ts';
-import { commandValue, findQueue, setCommands, setQueue } from '../../submit/edit.ts';
+import type { SubmitDocument } from '../../submit/document.ts';
+import { commandValue, edited, editsTo, findQueue, setCommands, setQueue } from '../../submit/edit.ts';
 import { literal } from '../../submit/literal.ts';
-import { applyEdits, editBetween, type Edit } from '../../text.ts';
+import type { Edit } from '../../text.ts';
 import { hasJobNumber } from '../field-text.ts';
 import { followFolders, inputsValue, isWholeFolder, readInputs, WHOLE_FOLDER, type Home } from '../files.ts';
 import { readArguments, readEnvironment, writeArguments, writeEnvironment } from '../program/arguments.ts';
@@ -31,8 +31,6 @@ export function keepCellsWhole(doc: SubmitDocument, columns: readonly string[]):
   ];
 }
 
-const edited = (doc: SubmitDocument, edits: Edit[]): SubmitDocument => parseDocument(applyEdits(doc.text, edits));
-
 function renameEdits(doc: SubmitDocument, renames: [string, string][]): Edit[] {
   return doc.statements.flatMap((statement) => {
     if (statement.kind !== 'command') return [];
@@ -52,7 +50,7 @@ function withoutTwins(doc: SubmitDocument): SubmitDocument {
 }
 
 /** For leaving a table: what served only its rows goes. */
-export function withoutTableHelpers(doc: SubmitDocument): SubmitDocument {
+function withoutTableHelpers(doc: SubmitDocument): SubmitDocument {
   // An item file can be returned to without being read, so what it relies on stays.
   if (itemFileOf(doc)) return doc;
   const plain = withoutTwins(doc);
@@ -129,15 +127,15 @@ export function writeRuns(doc: SubmitDocument, runs: Runs, home: Home): Edit[] {
   const before = readRuns(doc);
   if (runs.mode !== 'table' && before?.mode !== 'table') return folderAndQueueEdits(doc, before, runs, home);
   const start = runs.mode === 'table' ? doc : withoutTableHelpers(doc);
-  const moved = parseDocument(applyEdits(start.text, folderAndQueueEdits(start, before, runs, home)));
+  const moved = edited(start, folderAndQueueEdits(start, before, runs, home));
   const { text } = runs.mode === 'table' ? withTable(moved, runs) : moved;
-  return text === doc.text ? [] : [editBetween(doc.text, text)];
+  return editsTo(doc, text);
 }
 
 function folderAndQueueEdits(doc: SubmitDocument, before: Runs | undefined, runs: Runs, home: Home): Edit[] {
   const queue = queueEdits(doc, before, runs);
   const values: Record<string, string | undefined> = { initialdir: folderValue(doc, before, runs) };
-  const after = parseDocument(applyEdits(doc.text, [...setCommands(doc, values), ...queue]));
+  const after = edited(doc, [...setCommands(doc, values), ...queue]);
   const follow = (entry: string): string => followFolders(entry, doc, after, home);
 
   const inputs = readInputs(doc);

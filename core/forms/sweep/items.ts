@@ -11,7 +11,7 @@ import { isFilled, type Table } from './table.ts';
 // replace text, so a column that holds quotes has a twin, `name_quoted`, in which they are doubled already.
 
 export const twinOf = (column: string): string => `${column}_quoted`;
-export const doubleQuotes = (cell: string): string => cell.replace(/['"]/g, '$&$&');
+const doubleQuotes = (cell: string): string => cell.replace(/['"]/g, '$&$&');
 
 /** The queue statement's variables, less twins. */
 export function ownColumns(variables: readonly string[]): string[] {

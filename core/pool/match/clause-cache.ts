@@ -1,5 +1,6 @@
 import type { Expr } from '../../classad/ast.ts';
 import { walk } from '../../classad/references.ts';
+import { oncePer } from '../../remember.ts';
 import type { Inputs, PassSetting } from './slot-pass.ts';
 
 function labelOf(node: Expr): string {
@@ -23,18 +24,12 @@ function labelOf(node: Expr): string {
   }
 }
 
-const fingerprints = new WeakMap<Expr, string>();
-
 /** The same for two expressions only if they mean the same. Printing would round reals. */
-function fingerprint(expr: Expr): string {
-  let known = fingerprints.get(expr);
-  if (known === undefined) {
-    const labels: string[] = [];
-    walk(expr, (node) => void labels.push(labelOf(node)));
-    fingerprints.set(expr, (known = labels.join(' ')));
-  }
-  return known;
-}
+const fingerprint = oncePer((expr: Expr): string => {
+  const labels: string[] = [];
+  walk(expr, (node) => void labels.push(labelOf(node)));
+  return labels.join(' ');
+});
 
 export interface Answer<Result> {
   result: Result;

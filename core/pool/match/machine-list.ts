@@ -1,6 +1,7 @@
 // The Pool screen's list: searched, filtered, sorted, and handed out in pages.
 import { textOf } from '../../classad/evaluation/attributes.ts';
 import { printExpression } from '../../classad/print.ts';
+import { oncePer } from '../../remember.ts';
 import { bySystem } from '../systems.ts';
 import {
   addMachine,
@@ -110,12 +111,7 @@ class MachineList {
 const passes = (wanted: string | undefined, actual: string | undefined): boolean =>
   wanted === undefined || actual === undefined || wanted === actual;
 
-const lists = new WeakMap<Snapshot, MachineList>();
-
-function listOf(snapshot: Snapshot): MachineList {
-  if (!lists.has(snapshot)) lists.set(snapshot, new MachineList(snapshot));
-  return lists.get(snapshot)!;
-}
+const listOf = oncePer((snapshot: Snapshot) => new MachineList(snapshot));
 
 export function machinePage(
   snapshot: Snapshot,
@@ -123,7 +119,7 @@ export function machinePage(
   job?: MatchedJob,
 ): ListedMachine[] {
   const list = listOf(snapshot);
-  const standingOf = job && machineStandings(snapshot, job.matcher);
+  const standingOf = job && machineStandings(job.matcher);
   return list
     .view(filter, sort, standingOf)
     .slice(offset, offset + limit)
@@ -132,7 +128,7 @@ export function machinePage(
 
 export function poolOverview(snapshot: Snapshot, filter: MachineFilter, job?: MatchedJob): PoolOverview {
   const list = listOf(snapshot);
-  const standingOf = job && machineStandings(snapshot, job.matcher);
+  const standingOf = job && machineStandings(job.matcher);
   const groups = (labels: string[]): Map<string, Capacity> => new Map(labels.map((name) => [name, noCapacity(name)]));
   const present = new Set(list.bands);
   const systems = groups(list.systems);
@@ -184,7 +180,7 @@ export function machineDetail(
   const shown = slots.find(({ name }) => name === wanted.slot) ?? slots[0]!;
   return {
     ...machineRows(snapshot)[index]!,
-    standing: job && machineStandings(snapshot, job.matcher)[index],
+    standing: job && machineStandings(job.matcher)[index],
     slots: slots.map((slot) => ({ name: slot.name, state: textOf(slot, 'state') })),
     slot: shown.name,
     attributes: shown

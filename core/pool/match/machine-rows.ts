@@ -1,5 +1,6 @@
 // What the Pool screen shows of each machine. It is worked out once for a snapshot, and once for a job.
 import { numberOf, textOf } from '../../classad/evaluation/attributes.ts';
+import { oncePer } from '../../remember.ts';
 import { systemName } from '../systems.ts';
 import type { Matcher } from './matcher.ts';
 import { whenEmpty } from './slot.ts';
@@ -30,6 +31,11 @@ export interface MachineRow extends Record<MachineResource, Amount> {
   state: MachineState;
 }
 
+function noAmounts(): Record<MachineResource, Amount> {
+  const none = (): Amount => ({ free: 0, total: 0 });
+  return { cores: none(), memory: none(), disk: none(), gpus: none() };
+}
+
 const freeStates = new Set([undefined, 'Unclaimed', 'Backfill']);
 
 function stateOf(slotStates: (string | undefined)[], { free, total }: Amount): MachineState {
@@ -41,8 +47,7 @@ function stateOf(slotStates: (string | undefined)[], { free, total }: Amount): M
 }
 
 function rowOf({ name, slots }: Machine): MachineRow {
-  const none = (): Amount => ({ free: 0, total: 0 });
-  const amounts = { cores: none(), memory: none(), disk: none(), gpus: none() };
+  const amounts = noAmounts();
   const states = slots.map((slot) => {
     const state = numberOf(slot, 'offline') ? 'Offline' : textOf(slot, 'state');
     const empty = whenEmpty(slot);
@@ -58,28 +63,18 @@ function rowOf({ name, slots }: Machine): MachineRow {
   return { name, platform, system, state: stateOf(states, amounts.cores), ...amounts };
 }
 
-const rowsBySnapshot = new WeakMap<Snapshot, MachineRow[]>();
-
 /** In the order of `snapshot.machines`. */
-export function machineRows(snapshot: Snapshot): MachineRow[] {
-  if (!rowsBySnapshot.has(snapshot)) rowsBySnapshot.set(snapshot, snapshot.machines.map(rowOf));
-  return rowsBySnapshot.get(snapshot)!;
-}
-
-const standingsByMatcher = new WeakMap<Matcher, Standing[]>();
+export const machineRows = oncePer((snapshot: Snapshot): MachineRow[] => snapshot.machines.map(rowOf));
 
 /** Each machine's, by its best slot, in the order of `snapshot.machines`. */
-export function machineStandings(snapshot: Snapshot, matcher: Matcher): Standing[] {
-  let found = standingsByMatcher.get(matcher);
-  if (found) return found;
-  found = new Array<Standing>(snapshot.machines.length).fill('never');
-  const slots = matcher.standing();
+export const machineStandings = oncePer((matcher: Matcher): Standing[] => {
+  const { machines, slots } = matcher.snapshot;
+  const found = new Array<Standing>(machines.length).fill('never');
   for (const standing of ['refuse', 'busy', 'free'] as const) {
-    for (const index of slots[standing]) found[snapshot.slots[index]!.machine] = standing;
+    for (const index of matcher.standing()[standing]) found[slots[index]!.machine] = standing;
   }
-  standingsByMatcher.set(matcher, found);
   return found;
-}
+});
 
 /** Some machines, and what they add up to. */
 export interface Capacity extends Record<MachineResource, Amount> {
@@ -100,10 +95,7 @@ export function memoryBandOf({ memory }: MachineRow): string {
   return memoryBands.at(BAND_LIMITS_GB.findIndex((limit) => memory.total <= limit * 1024))!;
 }
 
-export function noCapacity(label: string): Capacity {
-  const none = (): Amount => ({ free: 0, total: 0 });
-  return { label, machines: 0, cores: none(), memory: none(), disk: none(), gpus: none() };
-}
+export const noCapacity = (label: string): Capacity => ({ label, machines: 0, ...noAmounts() });
 
 export function addMachine(capacity: Capacity, row: MachineRow): void {
   capacity.machines++;

@@ -1,7 +1,8 @@
-import type { Expr } from '../../classad/ast.ts';
+import { referenceExpr, type Expr } from '../../classad/ast.ts';
 import type { Ad } from '../../classad/classad.ts';
 import { conjuncts, disjuncts, isLogical, withoutParentheses } from '../../classad/shape.ts';
 import { ERROR, toNumber, truthOf, type Value } from '../../classad/value.ts';
+import { oncePer } from '../../remember.ts';
 import type { JobAd } from '../../submit/job-ad/job-ad.ts';
 import { Bitset } from './bitset.ts';
 import { ClauseCache } from './clause-cache.ts';
@@ -17,20 +18,20 @@ export interface Truths {
   error: Bitset;
 }
 
-export function truthLabel(value: Value): number {
+function truthLabel(value: Value): number {
   const truth = truthOf(value);
   return truth === true ? 0 : truth === false ? 1 : truth === ERROR ? 2 : 3;
 }
 
-export function fromLabels(labels: Uint8Array): Truths {
+function fromLabels(labels: Uint8Array): Truths {
   const [yes, no, error] = Bitset.split(labels, 4);
   return { yes: yes!, no: no!, error: error! };
 }
 
-export const not = ({ yes, no, error }: Truths): Truths => ({ yes: no, no: yes, error });
+const not = ({ yes, no, error }: Truths): Truths => ({ yes: no, no: yes, error });
 
 /** ClassAd's `&&`: the first false or error wins. The right side is not asked for if the left settles every slot. */
-export function and(left: Truths, rightSide: () => Truths): Truths {
+function and(left: Truths, rightSide: () => Truths): Truths {
   const settled = left.no.or(left.error);
   if (settled.count() === settled.size) return left;
   const right = rightSide();
@@ -41,10 +42,10 @@ export function and(left: Truths, rightSide: () => Truths): Truths {
   };
 }
 
-export const or = (left: Truths, rightSide: () => Truths): Truths => not(and(not(left), () => not(rightSide())));
+const or = (left: Truths, rightSide: () => Truths): Truths => not(and(not(left), () => not(rightSide())));
 
 /** Each part speaks for its own slots. */
-export function pieceTogether(parts: { slots: Bitset; truths: Truths }[]): Truths {
+function pieceTogether(parts: { slots: Bitset; truths: Truths }[]): Truths {
   const gather = (set: keyof Truths): Bitset =>
     parts.map(({ slots, truths }) => truths[set].and(slots)).reduce((all, more) => all.or(more));
   return { yes: gather('yes'), no: gather('no'), error: gather('error') };
@@ -52,12 +53,14 @@ export function pieceTogether(parts: { slots: Bitset; truths: Truths }[]): Truth
 
 export type { Side, View };
 
-/** No slot is in two of these. The rest never fit. */
+/** A slot is free, busy or refusing, or else never fits. */
 export interface SlotStandings {
   /** Could start the job now. */
   free: Bitset;
   /** Could once other jobs have left. */
   busy: Bitset;
+  /** Those two together. */
+  fit: Bitset;
   /** The job would take them, but they turn it down. */
   refuse: Bitset;
 }
@@ -74,34 +77,16 @@ const SPLIT = { depth: 12, terms: 500, policies: 32 };
 const ANSWERS_KEPT = { conditions: 1500, numbers: 32 };
 
 /** What all the Matchers on one snapshot share. */
-interface Shared {
-  open: Bitset;
-  lastOfMachine: Bitset;
-  conditions: ClauseCache<Truths>;
-  numbers: ClauseCache<Float64Array>;
-  slotsByCode: Map<Field, Bitset[]>;
-}
+const sharedBy = oncePer(({ slots }: Snapshot) => ({
+  open: Bitset.where(slots.length, (index) => isOpen(slots[index]!)),
+  lastOfMachine: Bitset.where(slots.length, (index) => slots[index]!.machine !== slots[index + 1]?.machine),
+  conditions: new ClauseCache<Truths>(ANSWERS_KEPT.conditions),
+  numbers: new ClauseCache<Float64Array>(ANSWERS_KEPT.numbers),
+  slotsByCode: new Map<Field, Bitset[]>(),
+}));
 
-const shared = new WeakMap<Snapshot, Shared>();
-
-function sharedBy(snapshot: Snapshot): Shared {
-  const { slots } = snapshot;
-  if (!shared.has(snapshot)) {
-    shared.set(snapshot, {
-      open: Bitset.where(slots.length, (index) => isOpen(slots[index]!)),
-      lastOfMachine: Bitset.where(slots.length, (index) => slots[index]!.machine !== slots[index + 1]?.machine),
-      conditions: new ClauseCache(ANSWERS_KEPT.conditions),
-      numbers: new ClauseCache(ANSWERS_KEPT.numbers),
-      slotsByCode: new Map(),
-    });
-  }
-  return shared.get(snapshot)!;
-}
-
-const nowhere = { from: 0, to: 0 };
-const self: Expr = { kind: 'reference', name: 'SELF', key: 'self', ...nowhere };
 /** With its scope, since a bare name would find the other ad's where this one has none. */
-const ownRequirements: Expr = { kind: 'reference', name: 'Requirements', key: 'requirements', scope: self, ...nowhere };
+const ownRequirements = referenceExpr('Requirements', referenceExpr('SELF'));
 
 /** One side in one view, with the conditions that it has already worked out. */
 interface Outlook extends PassSetting {
@@ -117,7 +102,7 @@ export class Matcher {
   readonly open: Bitset;
   /** Completes "Perch can't tell, because …". */
   unknown: string | undefined;
-  readonly #shared: Shared;
+  readonly #shared: ReturnType<typeof sharedBy>;
   readonly #outlooks: Partial<Record<`${Side} ${View}`, Outlook>> = {};
   #standing: SlotStandings | undefined;
 
@@ -157,7 +142,7 @@ export class Matcher {
     const free = this.open.and(this.#own('now', 'job')).and(this.accepting('now'));
     const wanted = this.#own('empty', 'job').andNot(free);
     const busy = wanted.and(this.accepting('empty'));
-    return (this.#standing = { free, busy, refuse: wanted.andNot(busy) });
+    return (this.#standing = { free, busy, fit: free.or(busy), refuse: wanted.andNot(busy) });
   }
 
   #own(view: View, side: Side): Bitset {

@@ -1,4 +1,4 @@
-import type { Expr } from '../../classad/ast.ts';
+import { referenceExpr, type Expr } from '../../classad/ast.ts';
 import type { Ad } from '../../classad/classad.ts';
 import { flagOf, numberOf, textOf } from '../../classad/evaluation/attributes.ts';
 import { evaluate, evaluateAttribute } from '../../classad/evaluation/evaluate.ts';
@@ -56,7 +56,7 @@ export function negotiatorOf(config: Submitter['config']): Negotiator {
 
 // The order in which a negotiator picks slots: its own first rank, then the job's, then its own second.
 
-export const RANK: Expr = { kind: 'reference', name: 'Rank', key: 'rank', from: 0, to: 0 };
+export const RANK = referenceExpr('Rank');
 
 /** A slot that could start the job, with its three ranks. */
 export interface SlotOffer {

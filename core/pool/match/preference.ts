@@ -1,7 +1,7 @@
 // What the job's rank wants, beside what the pool will do.
+import { referenceExpr } from '../../classad/ast.ts';
 import { ClassAd } from '../../classad/classad.ts';
 import { numberOf } from '../../classad/evaluation/attributes.ts';
-import { parseExpression } from '../../classad/parse.ts';
 import { references } from '../../classad/references.ts';
 import { stringText } from '../../submit/literal.ts';
 import type { Submitter } from '../../submit/world.ts';
@@ -29,7 +29,7 @@ export interface Liked {
 }
 
 /** The least score that counts as being among the best. */
-export const AMONG_THE_BEST = 0.9;
+const AMONG_THE_BEST = 0.9;
 const MOST_NAMED = 12;
 
 /** For an attribute in a rank, those that stay put as a partitionable slot fills, the closest first. */
@@ -49,9 +49,7 @@ interface Bound {
 
 /** Benchmarks and disks drift, so the bound is the roundest number between the best and the next below them. */
 function boundOn(attribute: string, matcher: Matcher, best: Liked[], rest: Liked[]): Bound | undefined {
-  const parsed = parseExpression(`TARGET.${attribute}`);
-  if (!parsed.ok) return undefined;
-  const values = matcher.numbers(parsed.expr, 'job', 'empty');
+  const values = matcher.numbers(referenceExpr(attribute, referenceExpr('TARGET')), 'job', 'empty');
   const valueOf = ({ slot }: Liked): number => values[slot.index]!;
   const least = best.map(valueOf).reduce((a, b) => Math.min(a, b));
   const next = rest.map(valueOf).reduce((most, value) => (value < least ? Math.max(most, value) : most), -1);
@@ -65,7 +63,7 @@ function boundOn(attribute: string, matcher: Matcher, best: Liked[], rest: Liked
 }
 
 /** Bounds where they pick out the best, and otherwise names. Undefined when all that fit are among the best. */
-export function wishFor(matcher: Matcher, fitting: readonly Liked[]): string | undefined {
+function wishFor(matcher: Matcher, fitting: readonly Liked[]): string | undefined {
   const { best = [], rest = [] } = Object.groupBy(fitting, ({ score }) => (score >= AMONG_THE_BEST ? 'best' : 'rest'));
   if (!best.length || !rest.length) return undefined;
   const { snapshot, job } = matcher;
@@ -140,8 +138,8 @@ export function preference(
     displaceable(matcher, negotiator).map((slot) => displacingOffer(matcher, negotiator, slot)),
   );
   // A job that insists is still compared with every machine that it will take in the end.
-  const { free, busy } = (afterLapse(matcher)?.matcher ?? matcher).standing();
-  const fittingSlots = Array.from(free.or(busy), (at) => snapshot.slots[at]!);
+  const { free, fit } = (afterLapse(matcher)?.matcher ?? matcher).standing();
+  const fittingSlots = Array.from(fit, (at) => snapshot.slots[at]!);
   const fitting = scored(matcher, fittingSlots);
   const liking = matcher.numbers(RANK, 'slot', 'now');
   // A RANK that gives every job the same points prefers none.

@@ -5,6 +5,7 @@ import { evaluate, literalValue, type Context } from '../../classad/evaluation/e
 import { applyBinary } from '../../classad/evaluation/operators.ts';
 import { attributeOf, withoutParentheses, type AttributeName } from '../../classad/shape.ts';
 import { ERROR, type Value } from '../../classad/value.ts';
+import { oncePer } from '../../remember.ts';
 import type { Field, SlotTable } from './table.ts';
 
 /** Whose expression it is, and so which ad MY means. */
@@ -46,16 +47,10 @@ export function plainAttribute(expr: Expr, job: Ad, table: Pick<SlotTable, 'fiel
 }
 
 const NOT_CONSTANT = Symbol('not constant');
-const constants = new WeakMap<Field, (Value | typeof NOT_CONSTANT)[]>();
 
-function constantsOf(field: Field): (Value | typeof NOT_CONSTANT)[] {
-  let values = constants.get(field);
-  if (!values) {
-    values = field.expressions!.map((expr) => (expr?.kind === 'literal' ? literalValue(expr.value) : NOT_CONSTANT));
-    constants.set(field, values);
-  }
-  return values;
-}
+const constantsOf = oncePer((field: Field): (Value | typeof NOT_CONSTANT)[] =>
+  field.expressions!.map((expr) => (expr?.kind === 'literal' ? literalValue(expr.value) : NOT_CONSTANT)),
+);
 
 export class SlotPass {
   readonly inputs: Inputs = { jobAttributes: new Map(), fields: new Map() };

@@ -1,4 +1,4 @@
-import type { Expr } from '../../classad/ast.ts';
+import { referenceExpr, type Expr } from '../../classad/ast.ts';
 import { ClassAd, type Ad } from '../../classad/classad.ts';
 import { flagOf, textOf } from '../../classad/evaluation/attributes.ts';
 import type { Column } from './column.ts';
@@ -35,12 +35,7 @@ export class Slot implements Ad {
 function allGpus(slot: Ad): Expr | undefined {
   const names = (textOf(slot, 'assignedgpus')?.match(/[^\s,]+/g) ?? []).map((id) => `GPUs_${id.replace(/\W/g, '_')}`);
   if (!names.length || !names.every((name) => slot.get(name.toLowerCase()))) return undefined;
-  const nowhere = { from: 0, to: 0 };
-  return {
-    kind: 'list',
-    items: names.map((name) => ({ kind: 'reference', name, key: name.toLowerCase(), ...nowhere })),
-    ...nowhere,
-  };
+  return { kind: 'list', from: 0, to: 0, items: names.map((name) => referenceExpr(name)) };
 }
 
 const openStates = new Set([undefined, 'Unclaimed', 'Owner', 'Backfill']);

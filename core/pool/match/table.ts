@@ -1,5 +1,6 @@
 import type { Expr } from '../../classad/ast.ts';
 import type { Ad } from '../../classad/classad.ts';
+import { oncePer } from '../../remember.ts';
 import { changesWhenEmpty, whenEmpty } from './slot.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -85,13 +86,6 @@ export class SlotTable {
   }
 }
 
-const tables = new WeakMap<Snapshot, Record<View, SlotTable>>();
-
-export function tableOf(snapshot: Snapshot, view: View): SlotTable {
-  let views = tables.get(snapshot);
-  if (!views) {
-    const now = new SlotTable(snapshot);
-    tables.set(snapshot, (views = { now, empty: new SlotTable(snapshot, now) }));
-  }
-  return views[view];
-}
+export const tableOf: (snapshot: Snapshot, view: View) => SlotTable = oncePer(
+  (snapshot: Snapshot, view: View) => new SlotTable(snapshot, view === 'empty' ? tableOf(snapshot, 'now') : undefined),
+);

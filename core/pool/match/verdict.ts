@@ -1,4 +1,4 @@
-import type { Expr } from '../../classad/ast.ts';
+import { literalExpr, referenceExpr, type Expr } from '../../classad/ast.ts';
 import type { Ad } from '../../classad/classad.ts';
 import { sidesOf } from '../../classad/comparison.ts';
 import { numberOf } from '../../classad/evaluation/attributes.ts';
@@ -8,7 +8,7 @@ import { Matcher } from './matcher.ts';
 
 /** The ad with some whole numbers in place of its own, by lower-case name. */
 export function withNumbers(ad: Ad, numbers: ReadonlyMap<string, number>): Ad {
-  const literal = (value: number): Expr => ({ kind: 'literal', value: BigInt(Math.floor(value)), from: 0, to: 0 });
+  const literal = (value: number): Expr => literalExpr(BigInt(Math.floor(value)));
   return { get: (name) => (numbers.has(name) ? literal(numbers.get(name)!) : ad.get(name)), names: () => ad.names() };
 }
 
@@ -20,14 +20,6 @@ export function afterLapse({ snapshot, job, options }: Matcher): { matcher: Matc
   if (!seconds) return undefined;
   const older = withNumbers(job, new Map([['qdate', (numberOf(job, 'qdate') ?? options.now) - seconds - 1]]));
   return { matcher: new Matcher(snapshot, older, options), seconds };
-}
-
-/** The matcher to judge by. A job that fits nowhere yet is judged as it will be after its wait. */
-export function eventually(matcher: Matcher): { matcher: Matcher; seconds?: number } {
-  const later = afterLapse(matcher);
-  if (!later) return { matcher };
-  const { free, busy } = matcher.standing();
-  return free.or(busy).isEmpty() ? later : { matcher };
 }
 
 /** The job's attribute that each kind counts from. */
@@ -58,9 +50,10 @@ export interface Verdict {
 }
 
 export function judge(atSubmission: Matcher): Verdict {
-  const { matcher, seconds } = eventually(atSubmission);
-  const { free, busy, refuse } = matcher.standing();
-  const fitting = free.or(busy);
+  // A job that fits nowhere yet is judged as it will be after its wait.
+  const later = atSubmission.standing().fit.isEmpty() ? afterLapse(atSubmission) : undefined;
+  const matcher = later?.matcher ?? atSubmission;
+  const { free, fit: fitting, refuse } = matcher.standing();
   const fit = matcher.machinesIn(fitting);
   return {
     machines: matcher.snapshot.machines.length,
@@ -68,7 +61,7 @@ export function judge(atSubmission: Matcher): Verdict {
     free: matcher.machinesIn(free),
     refuse: matcher.machinesIn(fitting.or(refuse)) - fit,
     unknown: matcher.unknown,
-    waitSeconds: fit ? seconds : undefined,
+    waitSeconds: fit ? later?.seconds : undefined,
   };
 }
 
@@ -76,24 +69,17 @@ export function judge(atSubmission: Matcher): Verdict {
 const STEP_MB = 128;
 const SIZES_TRIED = 6;
 
-const memory: Expr = { kind: 'reference', name: 'Memory', key: 'memory', from: 0, to: 0 };
-
-function fittingSlots(matcher: Matcher): ReturnType<Matcher['where']> {
-  const { free, busy } = matcher.standing();
-  return free.or(busy);
-}
-
 /** The largest request, in MB, with which the job still fits a machine. Undefined where that can't be told. */
 export function largestMemory(atSubmission: Matcher): number | undefined {
   const matcher = afterLapse(atSubmission)?.matcher ?? atSubmission;
   const { snapshot, job, options } = matcher;
-  const fitting = fittingSlots(matcher);
+  const fitting = matcher.standing().fit;
   if (snapshot.isSample || matcher.unknown || fitting.isEmpty()) return undefined;
-  const sizes = matcher.numbers(memory, 'slot', 'empty').filter((_, slot) => fitting.has(slot));
+  const sizes = matcher.numbers(referenceExpr('Memory'), 'slot', 'empty').filter((_, slot) => fitting.has(slot));
   const whole = [...new Set(sizes.map((size) => Math.floor(size / STEP_MB) * STEP_MB))].sort((a, b) => b - a);
   // A machine's own policy may give one job less than it has, usually a power of two.
   const powers = Array.from({ length: 20 }, (_, power) => STEP_MB * 2 ** power).filter((size) => size < whole[0]!);
   const fits = (size: number): boolean =>
-    !fittingSlots(new Matcher(snapshot, withNumbers(job, new Map([['requestmemory', size]])), options)).isEmpty();
+    !new Matcher(snapshot, withNumbers(job, new Map([['requestmemory', size]])), options).standing().fit.isEmpty();
   return [...whole.slice(0, SIZES_TRIED), ...powers].sort((a, b) => b - a).find((size) => size > 0 && fits(size));
 }

@@ -8,8 +8,8 @@ import { references } from '../../classad/references.ts';
 import { conjuncts, withoutParentheses } from '../../classad/shape.ts';
 import { FEEDING_COMMANDS } from '../../submit/commands.ts';
 import { parseDocument } from '../../submit/document.ts';
-import { makeJobAd, type Clause, type JobAd } from '../../submit/job-ad/job-ad.ts';
-import { expandSubmit, type ExpandedJob } from '../../submit/jobs/expand.ts';
+import { jobAt, type Clause, type JobAd } from '../../submit/job-ad/job-ad.ts';
+import type { ExpandedJob } from '../../submit/jobs/expand.ts';
 import type { World } from '../../submit/world.ts';
 import { shortened } from '../../words.ts';
 import { applyTransforms } from '../transforms/apply.ts';
@@ -113,11 +113,10 @@ export interface SiteEffects {
 }
 
 export function siteEffects(text: string, world: World, index: number): SiteEffects | undefined {
-  const expansion = expandSubmit(parseDocument(text), world);
-  if (index >= expansion.known) return undefined;
-  const job = expansion.job(index);
-  const first = makeJobAd(expansion.job(index - job.process), world).ad;
-  const written = makeJobAd(job, world, first).ad;
+  const found = jobAt(parseDocument(text), world, index);
+  if (!found) return undefined;
+  const { job, first } = found;
+  const written = found.jobAd.ad;
   const { ad, steps, clusterSteps = [] } = transformedAd(job, written, world, first);
   const site = siteOf(world.submitter);
   const options = { now: world.now, version: world.submitter.version };

@@ -1,7 +1,7 @@
 import type { Expr } from '../../classad/ast.ts';
 import { ClassAd, type Ad } from '../../classad/classad.ts';
 import { evaluate } from '../../classad/evaluation/evaluate.ts';
-import { parseExpression, type ParseOptions } from '../../classad/parse.ts';
+import { tryParseExpression, type ParseOptions } from '../../classad/parse.ts';
 import { printExpression } from '../../classad/print.ts';
 import { toNumber } from '../../classad/value.ts';
 import type { Submitter } from '../../submit/world.ts';
@@ -12,14 +12,12 @@ import type { Transform } from '../transforms/transform.ts';
 // The site's own hold, release and remove rules, which are tried on every job after the job's.
 
 /** Undefined for a setting that is absent or no expression, which HTCondor passes over. */
-export function expressionIn(settings: Settings, name: string, syntax?: ParseOptions['syntax']): Expr | undefined {
-  const text = settings.value(name);
-  const parsed = text === undefined ? undefined : parseExpression(text, { version: settings.version, syntax });
-  return parsed?.ok ? parsed.expr : undefined;
+function expressionIn(settings: Settings, name: string, syntax?: ParseOptions['syntax']): Expr | undefined {
+  return tryParseExpression(settings.value(name) ?? '', { version: settings.version, syntax });
 }
 
 /** The entries of PREFIX_NAMES, each once. */
-export function namesOf(settings: Settings, prefix: string): string[] {
+function namesOf(settings: Settings, prefix: string): string[] {
   const distinct = Map.groupBy(settings.list(`${prefix}_NAMES`), (name) => name.toUpperCase());
   distinct.delete('NAMES');
   return Array.from(distinct.values(), ([name]) => name!);
@@ -71,7 +69,7 @@ export interface RequirementResult {
   reads: string[];
 }
 
-export function submitRequirements(settings: Settings): SubmitRequirement[] {
+function submitRequirements(settings: Settings): SubmitRequirement[] {
   return namesOf(settings, 'SUBMIT_REQUIREMENT').flatMap((name) => {
     const [test, reason, warning] = ['', '_REASON', '_IS_WARNING'].map((end) =>
       expressionIn(settings, `SUBMIT_REQUIREMENT_${name}${end}`),

@@ -51,7 +51,7 @@ function writtenLines(text: string): Map<string, LogicalLine[]> {
 
 /** `body` is a transform's lines, and `source` the configuration text that holds them at `whole`.
  * A line that is not written there, because a macro or the old syntax gave it, gets that whole range. */
-export function readStatements(body: string, source: string, whole: Range): TransformStatement[] {
+function readStatements(body: string, source: string, whole: Range): TransformStatement[] {
   const written = writtenLines(source.slice(whole.from, whole.to));
   const shifted = ({ from, to }: Range): Range => ({ from: whole.from + from, to: whole.from + to });
   const lines = body.split('\n').map((line) => line.trim());

@@ -18,7 +18,7 @@ import { keptByScheduler, type WorkingAd } from './working-ad.ts';
  * Each name that `/pattern/` matches, ignoring case, with `replacement` after its \0 to \9 are filled in.
  * Undefined for a pattern that does not compile.
  */
-export function matchNames(
+function matchNames(
   written: string,
   replacement: string,
   names: readonly string[],

@@ -2,7 +2,7 @@ import { literalExpr, type Expr } from '../../classad/ast.ts';
 import type { ClassAd } from '../../classad/classad.ts';
 import { printExpression } from '../../classad/print.ts';
 import { makeJobAd } from '../../submit/job-ad/job-ad.ts';
-import type { ExpandedJob } from '../../submit/jobs/expand.ts';
+import { jobWith, type ExpandedJob } from '../../submit/jobs/expand.ts';
 import type { World } from '../../submit/world.ts';
 import type { AttributeChange } from './transform.ts';
 
@@ -10,7 +10,7 @@ import type { AttributeChange } from './transform.ts';
 export const keptByScheduler =
   /^(?:ProcId|TotalSubmitProcs|x509UserProxy(?:Subject|Email|VOName|FirstFQAN|FQAN)|AuthToken(?:Subject|Issuer|Groups|Id|Scopes))$/i;
 
-export function isSame(a: ClassAd, b: ClassAd, name: string): boolean {
+function isSame(a: ClassAd, b: ClassAd, name: string): boolean {
   if (a.text(name) === b.text(name)) return true;
   const [one, other] = [a, b].map((ad) => ad.get(name.toLowerCase()));
   return one !== undefined && other !== undefined && printExpression(one) === printExpression(other);
@@ -133,14 +133,11 @@ export function materializedJob(
  * even for a job whose values are the first job's. They are found by making the ad without them.
  */
 export function varyingAttributes(job: ExpandedJob, ad: ClassAd, world: World): string[] {
-  const withoutThem: ExpandedJob = {
-    ...{ index: job.index, process: job.process, queue: job.queue, row: job.row },
+  const withoutThem = jobWith(job, {
     names: () => job.names().filter((name) => !job.varies(name)),
     value: (name) => (job.varies(name) ? undefined : job.value(name)),
     varies: () => false,
-    source: (name) => job.source(name),
-    expand: (text) => job.expand(text),
-  };
+  });
   const plain = makeJobAd(withoutThem, world).ad;
   // A value that equals the default leaves no trace in the ad.
   const namesakes = job.names().filter((name) => /^request_/i.test(name) && job.varies(name));

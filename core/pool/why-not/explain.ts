@@ -93,7 +93,7 @@ export function explainMatch(matcher: Matcher, job: ExplainedJob): WhyNot {
       };
     }),
     conflict: machines ? causes : ['The pool lists no machines.'],
-    refusals: refuse ? refusalsOf(matcher, job.ad, standing.refuse, standing.free.or(standing.busy), refuse) : [],
+    refusals: refuse ? refusalsOf(matcher, job.ad, standing.refuse, standing.fit, refuse) : [],
     wait: waitSeconds
       ? `No machine that it insists on fits, so it waits ${durationInWords(waitSeconds)} before it takes another.`
       : undefined,

@@ -1,17 +1,12 @@
 import { distance } from 'fastest-levenshtein';
 import { textOf } from '../../classad/evaluation/attributes.ts';
+import { oncePer } from '../../remember.ts';
 import type { Snapshot } from '../match/snapshot.ts';
 
-const known = new WeakMap<Snapshot, Map<string, string[]>>();
-
-/** The distinct texts of an attribute over the pool, worked out once for a snapshot. */
-export function textsOf(snapshot: Snapshot, name: string): string[] {
-  if (!snapshot.columns.has(name)) return [];
-  const byName = known.get(snapshot) ?? new Map<string, string[]>();
-  known.set(snapshot, byName);
-  if (!byName.has(name)) byName.set(name, [...new Set(snapshot.slots.flatMap((slot) => textOf(slot, name) ?? []))]);
-  return byName.get(name)!;
-}
+/** The distinct texts of an attribute over the pool. */
+export const textsOf = oncePer(({ columns, slots }: Snapshot, name: string): string[] =>
+  columns.has(name) ? [...new Set(slots.flatMap((slot) => textOf(slot, name) ?? []))] : [],
+);
 
 /** What was probably meant: the same but for a slip of the finger, or for a host's missing domain. */
 export function nearMiss(typed: string, candidates: readonly string[]): string | undefined {

@@ -66,7 +66,7 @@ function reasonInWords(part: Expr, meeting: Meeting): string {
 }
 
 /** "it takes no jobs from bob (START: TARGET.Owner =!= "bob")". */
-export function refusalInWords(slot: Ad, job: Ad, options: Context): string {
+function refusalInWords(slot: Ad, job: Ad, options: Context): string {
   const meeting = { ...options, my: slot, target: job };
   const failing = failingPart('Requirements', meeting);
   if (!failing) return 'it does not say which jobs it takes';

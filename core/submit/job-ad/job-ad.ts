@@ -1,6 +1,7 @@
 import type { ClassAd } from '../../classad/classad.ts';
 import type { Diagnostic } from '../../diagnostic.ts';
-import type { ExpandedJob } from '../jobs/expand.ts';
+import type { SubmitDocument } from '../document.ts';
+import { expandSubmit, type ExpandedJob } from '../jobs/expand.ts';
 import type { Need, World } from '../world.ts';
 import { AdBuilder } from './ad-builder.ts';
 import {
@@ -88,4 +89,17 @@ export function makeJobAds(jobs: readonly ExpandedJob[], world: World): JobAd[] 
     if (job.process === 0) first = made.ad;
     return made;
   });
+}
+
+/** One job of a file, and the ad of its cluster's first. Undefined where the file makes no such job. */
+export function jobAt(
+  doc: SubmitDocument,
+  world: World,
+  index: number,
+): { job: ExpandedJob; jobAd: JobAd; first: ClassAd } | undefined {
+  const expansion = expandSubmit(doc, world);
+  if (index >= expansion.known) return undefined;
+  const job = expansion.job(index);
+  const first = makeJobAd(expansion.job(index - job.process), world);
+  return { job, jobAd: job.process ? makeJobAd(job, world, first.ad) : first, first: first.ad };
 }

@@ -80,7 +80,7 @@ function setWords(builder: AdBuilder, command: string, value: string, oldName: s
 }
 
 /** The value of a command that has a second form, ending in 2, for the new syntax alone. */
-export function eitherSyntax(
+function eitherSyntax(
   builder: AdBuilder,
   command: string,
   first: string | undefined,

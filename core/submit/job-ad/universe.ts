@@ -19,7 +19,7 @@ function setXenKernel(builder: AdBuilder): void {
 }
 
 /** What a virtual machine is matched by, and what it can't be submitted without. */
-export function setVirtualMachine(builder: AdBuilder): void {
+function setVirtualMachine(builder: AdBuilder): void {
   const type = builder.text('vm_type', 'JobVMType')?.toLowerCase();
   const saves = builder.boolean('vm_checkpoint', 'JobVMCheckpoint') ?? false;
   const networked = builder.boolean('vm_networking', 'JobVMNetworking') ?? false;

@@ -96,3 +96,20 @@ export function expandSubmit(
     lists: reading.lists,
   };
 }
+
+/** The job, with some of its questions answered otherwise. */
+export function jobWith(job: ExpandedJob, answers: Partial<ExpandedJob>): ExpandedJob {
+  const { index, process, queue, row } = job;
+  return {
+    index,
+    process,
+    queue,
+    row,
+    names: () => job.names(),
+    value: (name) => job.value(name),
+    varies: (name) => job.varies(name),
+    source: (name) => job.source(name),
+    expand: (text) => job.expand(text),
+    ...answers,
+  };
+}

@@ -48,7 +48,7 @@ function matchingItems(
 }
 
 /** The items before any slice, or undefined where they can't be known yet. */
-export function itemsOf(source: QueueSource, queue: Queue, reading: Reading): string[] | undefined {
+function itemsOf(source: QueueSource, queue: Queue, reading: Reading): string[] | undefined {
   switch (source.kind) {
     case 'none':
       return [''];

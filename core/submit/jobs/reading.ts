@@ -17,7 +17,7 @@ export interface ReportPlace {
 const MOST_DIAGNOSTICS = 200;
 
 /** The diagnostics of one expansion. A rule speaks once on each line, however many jobs break it. */
-export class Report {
+class Report {
   readonly diagnostics: Diagnostic[] = [];
   hasErrors = false;
   readonly #seen = new Set<string>();

@@ -23,7 +23,7 @@ function foldersStart(path: string, count: number): number {
 }
 
 /** `$F` with its lower-case letters: p path, d last folder, n name, x extension, and f b w u q a, which restyle them. */
-export function fileParts(letters: string, value: string, { backslashes, folder }: PathStyle): string {
+function fileParts(letters: string, value: string, { backslashes, folder }: PathStyle): string {
   const has = (letter: string): boolean => letters.includes(letter);
   let path = /^(["']).*\1$/s.test(value) ? value.slice(1, -1) : value;
   if (has('f') && !(backslashes ? /^(?:[\\/]|.:)/ : /^\//).test(path)) {
@@ -89,7 +89,7 @@ function realDigits(magnitude: number, letter: string, precision: number, keepsZ
 }
 
 /** One value through a C format. Undefined where the format has no single conversion that suits the value's type. */
-export function printf(format: string, value: bigint | number | string): string | undefined {
+function printf(format: string, value: bigint | number | string): string | undefined {
   const [, before = '', flags = '', width, precision, size = '', letter = '?', after = ''] =
     conversion.exec(format) ?? [];
   const kind = letter.toLowerCase();
