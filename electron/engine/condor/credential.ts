@@ -8,8 +8,7 @@ const ADD_PASSWORD = ['add-pwd', '-i', '-'];
 
 /** Does `condor_store_cred add` for the user. Perch keeps no copy of the password. */
 export async function storeCredential(session: Session, ask: Ask): Promise<void> {
-  const { connection, submitter } = session;
-  const place = connection.kind === 'ssh' ? connection.host : 'this computer';
+  const { place, submitter } = session;
   const title = `Windows password of ${submitter.owner}`;
   const byHand = `run “condor_store_cred add” in a command prompt on ${place}`;
 

@@ -21,6 +21,8 @@ import {
 export interface Session {
   /** Only its name can change. */
   connection: Connection;
+  /** The access point in a sentence: its host, or "this computer". */
+  readonly place: string;
   readonly transport: Transport;
   readonly submitter: Submitter;
   /** Runs a tool, against the connection's scheduler. A status outside `expect`, which is 0 alone by default, is thrown as a sentence. */
@@ -90,7 +92,7 @@ export async function startSession(connection: Connection, transport: Transport)
       if (!expect.includes(result.status)) throw explain(tool, result);
       return result;
     };
-    return { connection, transport, submitter, condor, explain, toolPath, rereadRules };
+    return { connection, place, transport, submitter, condor, explain, toolPath, rereadRules };
   }
   throw condorMissing(place, `Looked in:\n${folders.map((folder) => folder || 'the PATH').join('\n')}`);
 }

@@ -26,7 +26,6 @@ interface Parts {
 
 export function connectionCalls(parts: Parts): Omit<ConnectionCalls, 'answerPrompt'> & AccessPointCalls {
   const { connections, logins, sessions, snapshots, host, connectionOf } = parts;
-  const { hostKeys } = logins;
 
   const hopsOf = (connection: Connection): Hop[] => logins.hopsOf(connection);
 
@@ -56,7 +55,7 @@ export function connectionCalls(parts: Parts): Omit<ConnectionCalls, 'answerProm
       await logins.forgetSecrets(gone);
       const nameOf = (hop: Hop): string => addressInWords(hop).toLowerCase();
       const inUse = new Set(connections.list().flatMap(hopsOf).map(nameOf));
-      for (const hop of hopsOf(gone)) if (!inUse.has(nameOf(hop))) hostKeys.forget(hop);
+      for (const hop of hopsOf(gone)) if (!inUse.has(nameOf(hop))) logins.store.forgetHostKey(hop);
     },
 
     async listSchedulers(connection) {
@@ -77,8 +76,8 @@ export function connectionCalls(parts: Parts): Omit<ConnectionCalls, 'answerProm
     lastPool: async (name) => snapshots.last(name),
     configuredHosts: async () => logins.configuredHosts(),
     serversOf: async (connection) => hopsOf(connection).map(({ host, port }) => ({ host, port })),
-    trustedHostKey: async (address) => hostKeys.find(address),
-    forgetHostKey: async (address) => hostKeys.forget(address),
+    trustedHostKey: async (address) => logins.store.hostKey(address),
+    forgetHostKey: async (address) => logins.store.forgetHostKey(address),
   };
 }
 

@@ -1,14 +1,16 @@
-import type { SshConnection } from '../../../core/api/connections.ts';
+import type { Connection, SshConnection } from '../../../core/api/connections.ts';
 import { toFailure, type PerchError } from '../../../core/errors.ts';
 import type { Host } from './host.ts';
+import { LocalTransport } from '../transport/local.ts';
 import type { Line } from '../transport/ssh/line.ts';
 import type { Ask } from '../transport/ssh/secrets.ts';
 import { SshTransport } from '../transport/ssh/ssh-transport.ts';
+import type { Transport } from '../transport/transport.ts';
 import { NEEDS_USER, needsUser, type Logins } from './logins.ts';
 
-/** One session's hold on an SSH login. */
+/** One session's hold on a login. */
 export interface Link {
-  transport: SshTransport;
+  transport: Transport;
   onLost?: (failure: PerchError) => void;
   release(): void;
 }
@@ -38,7 +40,8 @@ export class Links {
     this.#logins = logins;
   }
 
-  async take(connection: SshConnection, quiet: boolean): Promise<Link> {
+  async take(connection: Connection, quiet: boolean): Promise<Link> {
+    if (connection.kind === 'local') return { transport: new LocalTransport(), release() {} };
     const key = loginKeyOf(connection);
     // Two logins at once would ask everything twice.
     while (this.#underWay.has(key)) {
@@ -106,7 +109,7 @@ const TICK_MS = 2000;
 const SHORTEST_SLEEP_MS = 15_000;
 
 /** Tells when the computer has slept, which shows as a leap of the clock. Returns a function that stops it. */
-export function onWaking(listener: () => void): () => void {
+function onWaking(listener: () => void): () => void {
   let last = Date.now();
   const timer = setInterval(() => {
     const hasSlept = Date.now() - last > SHORTEST_SLEEP_MS;

@@ -1,10 +1,9 @@
-import type { ConfiguredHost, Connection, SshConnection } from '../../../core/api/connections.ts';
+import type { ConfiguredHost, Connection, HostKey, SshConnection } from '../../../core/api/connections.ts';
 import type { Presets } from '../../../core/api/presets.ts';
 import { PerchError } from '../../../core/errors.ts';
 import type { Host } from './host.ts';
 import { ConnectionStore } from '../store/connection-store.ts';
 import type { Database } from '../store/database.ts';
-import { HostKeyStore } from '../store/host-key-store.ts';
 import { LoginStore } from '../store/login-store.ts';
 import { Authentication } from '../transport/ssh/authentication.ts';
 import { Challenges } from '../transport/ssh/challenges.ts';
@@ -50,20 +49,18 @@ async function viaSystemSsh(connection: SshConnection, ask: Ask, quiet: boolean)
 /** Logs in over SSH, through any jump hosts, with whatever the user has set up. */
 export class Logins {
   readonly secrets: Secrets;
-  readonly hostKeys: HostKeyStore;
+  readonly store: LoginStore;
   readonly patience: Patience;
   readonly #setup: SshSetup;
   readonly #siteKeys: Presets['hostKeys'];
-  readonly #past: LoginStore;
   readonly #connections: ConnectionStore;
 
   constructor(host: Host, database: Database, siteKeys: Presets['hostKeys'], patience: Patience = USUAL_PATIENCE) {
     this.secrets = new Secrets(host.keychain);
-    this.hostKeys = new HostKeyStore(database);
+    this.store = new LoginStore(database);
     this.patience = patience;
     this.#setup = host.ssh ?? systemSshSetup();
     this.#siteKeys = siteKeys;
-    this.#past = new LoginStore(database);
     this.#connections = new ConnectionStore(database);
   }
 
@@ -92,6 +89,10 @@ export class Logins {
     for (const name of namesOf(gone)) if (!inUse.has(name)) await this.secrets.forget(name);
   }
 
+  trustedKeys(hop: Hop): HostKey[] {
+    return new HostKeyCheck(hop, this.store, this.#siteKeys).trusted;
+  }
+
   configuredHosts(): ConfiguredHost[] {
     const config = new SshConfig(this.#setup);
     return config.aliases().map((alias) => describeHost(alias, config));
@@ -105,8 +106,8 @@ export class Logins {
     const leftBehind = this.#connections.earlierAddresses(connection).flatMap((each) => this.hopsOf(each).slice(-1));
     for (const hop of hops) {
       const earlier = hop === hops.at(-1) ? leftBehind : [];
-      const earlierKeys = earlier.flatMap((each) => new HostKeyCheck(each, this.hostKeys, this.#siteKeys).trusted);
-      const hostKey = new HostKeyCheck(hop, this.hostKeys, this.#siteKeys, earlierKeys);
+      const earlierKeys = earlier.flatMap((each) => this.trustedKeys(each));
+      const hostKey = new HostKeyCheck(hop, this.store, this.#siteKeys, earlierKeys);
       const identities = await identitiesFor(hop, this.#setup, this.secrets, ask);
       if (quiet && !(hostKey.expectsKey && (await this.#needsNobody(hop, earlier, identities.length > 0))))
         throw needsUser(connection);
@@ -122,7 +123,7 @@ export class Logins {
         line = await logIn({ hop, hostKey, authentication, ask, patience: this.patience }, line);
         const { password, oneTime } = challenges.used;
         const secrets = [...authentication.passphrases, ...(password ? [passwordName(hop)] : [])];
-        this.#past.note(accountOf(hop), { secrets, secondFactor: oneTime });
+        this.store.note(accountOf(hop), { secrets, secondFactor: oneTime });
         secondFactor ||= oneTime;
       }
     } catch (error) {
@@ -133,7 +134,7 @@ export class Logins {
   }
 
   async #needsNobody(hop: Hop, earlier: Hop[], hasKeys: boolean): Promise<boolean> {
-    const needs = [hop, ...earlier].map((each) => this.#past.find(accountOf(each))).find(Boolean);
+    const needs = [hop, ...earlier].map((each) => this.store.needs(accountOf(each))).find(Boolean);
     if (needs?.secondFactor) return false;
     const names = [...(needs?.secrets ?? []), ...(hasKeys ? [] : [passwordName(hop)])];
     return !(await Promise.all(names.map((name) => this.secrets.known(name)))).includes(undefined);

@@ -3,7 +3,6 @@ import { toFailure } from '../../../core/errors.ts';
 import { startSession, type Session } from '../condor/session.ts';
 import type { Host } from './host.ts';
 import { cancelled } from '../transport/failures.ts';
-import { LocalTransport } from '../transport/local.ts';
 import { Links, loginKeyOf, type Link } from './links.ts';
 import { NEEDS_USER, type Logins } from './logins.ts';
 
@@ -11,7 +10,7 @@ export type { Session };
 
 interface Opened {
   session: Session;
-  link?: Link;
+  link: Link;
 }
 
 interface Entry extends Partial<Opened> {
@@ -52,8 +51,8 @@ export class Sessions {
   async borrow<Result>(connection: Connection, work: (session: Session) => Promise<Result>): Promise<Result> {
     const live = this.peek(connection);
     if (live) return work(live);
-    const opened = await this.#connect(connection, false);
-    return work(opened.session).finally(() => this.#release(opened));
+    const { session, link } = await this.#connect(connection, false);
+    return work(session).finally(link.release);
   }
 
   /** For settings that log in alike. The session lives on, and with it any transfer. */
@@ -69,14 +68,14 @@ export class Sessions {
 
   disconnect(connection: Connection): void {
     const key = keyOf(connection);
-    this.#release(this.#entries.get(key) ?? {});
+    this.#entries.get(key)?.link?.release();
     this.#entries.delete(key);
     this.#lost.delete(key);
     this.#announce(connection, { status: 'disconnected' });
   }
 
   close(): void {
-    for (const entry of this.#entries.values()) this.#release(entry);
+    for (const entry of this.#entries.values()) entry.link?.release();
     this.#entries.clear();
     this.#links.close();
   }
@@ -95,12 +94,12 @@ export class Sessions {
     const opening = this.#connect(connection, quiet).then(
       ({ session, link }) => {
         if (!isCurrent()) {
-          this.#release({ session, link });
+          link.release();
           throw cancelled();
         }
         entry.session = session;
         entry.link = link;
-        if (link) link.onLost = end;
+        link.onLost = end;
         this.#lost.delete(key);
         this.#announce(connection, { status: 'connected', submitter: session.submitter });
         return session;
@@ -118,7 +117,6 @@ export class Sessions {
   }
 
   async #connect(connection: Connection, quiet: boolean): Promise<Opened> {
-    if (connection.kind === 'local') return { session: await startSession(connection, new LocalTransport()) };
     const link = await this.#links.take(connection, quiet);
     try {
       return { session: await startSession(connection, link.transport), link };
@@ -126,11 +124,6 @@ export class Sessions {
       link.release();
       throw error;
     }
-  }
-
-  #release({ session, link }: Partial<Opened>): void {
-    if (link) link.release();
-    else session?.transport.close();
   }
 
   #announce({ name }: Connection, state: ConnectionState): void {

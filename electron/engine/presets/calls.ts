@@ -62,7 +62,7 @@ function freeName(store: ConnectionStore, wanted: string): string {
 }
 
 /** Gives back to the user the site's connections that they have removed. */
-export function restoreConnections(store: ConnectionStore, presets: Connection[]): void {
+function restoreConnections(store: ConnectionStore, presets: Connection[]): void {
   for (const { id, preset } of store.siteEntries()) {
     if (store.withId(id) || !presets.some(({ name }) => name === preset.name)) continue;
     store.save({ ...preset, name: freeName(store, preset.name) }, undefined, id);
@@ -92,7 +92,7 @@ function add(store: ConnectionStore, preset: Connection, entries: SiteEntry[]): 
  * Saves the site's new connections among the user's, and passes on its changes to the others, whatever the user calls
  * them. One that the user has removed stays away. Gives those that now lead somewhere else, at their old addresses.
  */
-export function adoptConnections(database: Database, store: ConnectionStore, presets: Connection[]): Connection[] {
+function adoptConnections(database: Database, store: ConnectionStore, presets: Connection[]): Connection[] {
   // JSON drops the settings that are undefined.
   const isNews = (preset: Connection): boolean =>
     !store.siteEntries().some((entry) => isDeepStrictEqual(entry.preset, JSON.parse(JSON.stringify(preset))));

@@ -8,13 +8,12 @@ import { addressInWords, SSH_PORT } from '../../../core/ssh-address.ts';
 import type { Template } from '../../../core/templates.ts';
 import { sameName } from '../../../core/text.ts';
 import type { Logins } from '../connections/logins.ts';
-import { HostKeyCheck } from '../transport/ssh/host-key.ts';
 import { writeTextFile } from '../workspace/text-file.ts';
 import { VERSION } from './format.ts';
 import { parseSiteFile } from './parse.ts';
 import { MOST_BYTES } from './read.ts';
 
-export interface SetUp {
+interface SetUp {
   site: Presets;
   connections: Connection[];
   ownTemplates: Template[];
@@ -57,7 +56,7 @@ export async function exportSiteFile(request: ExportRequest, setUp: SetUp): Prom
   const hops = connections.flatMap((each) => (each.kind === 'ssh' && !each.systemSsh ? logins.route(each) : []));
   const servers = [...new Map(hops.map((hop) => [addressInWords(hop).toLowerCase(), hop])).values()].map((hop) => ({
     hop,
-    keys: new HostKeyCheck(hop, logins.hostKeys, site.hostKeys).trusted,
+    keys: logins.trustedKeys(hop),
   }));
   const text = siteFileText({
     name: typed('name'),

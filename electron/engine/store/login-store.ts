@@ -1,4 +1,6 @@
 import * as v from 'valibot';
+import type { HostKey } from '../../../core/api/connections.ts';
+import type { Address } from '../../../core/ssh-address.ts';
 import type { Database } from './database.ts';
 import { readStored, unlessUnreadable } from './stored.ts';
 
@@ -6,7 +8,10 @@ import { readStored, unlessUnreadable } from './stored.ts';
 const needsSchema = v.object({ secrets: v.array(v.string()), secondFactor: v.boolean() });
 type Needs = v.InferOutput<typeof needsSchema>;
 
-/** What the last login to each account took, so that none is begun in the background that only a person could finish. */
+/**
+ * The key that the user has confirmed for each SSH server. And what the last login to each account took, so that none
+ * is begun in the background that only a person could finish.
+ */
 export class LoginStore {
   readonly #database: Database;
 
@@ -14,7 +19,7 @@ export class LoginStore {
     this.#database = database;
   }
 
-  find(account: string): Needs | undefined {
+  needs(account: string): Needs | undefined {
     const select = this.#database.prepare<[string], string>('SELECT needs_json FROM logins WHERE account = ?');
     const json = select.pluck().get(account);
     if (json === undefined) return undefined;
@@ -31,5 +36,22 @@ export class LoginStore {
     } catch {
       // A full disk is no reason to give up a login that has worked.
     }
+  }
+
+  hostKey({ host, port }: Address): HostKey | undefined {
+    return this.#database
+      .prepare<[string, number], HostKey>('SELECT algorithm, fingerprint FROM host_keys WHERE host = ? AND port = ?')
+      .get(host, port);
+  }
+
+  /** Never replaces a key: only `forgetHostKey` makes room for another. */
+  trust({ host, port }: Address, { algorithm, fingerprint }: HostKey): void {
+    this.#database
+      .prepare('INSERT OR IGNORE INTO host_keys (host, port, algorithm, fingerprint) VALUES (?, ?, ?, ?)')
+      .run(host, port, algorithm, fingerprint);
+  }
+
+  forgetHostKey({ host, port }: Address): void {
+    this.#database.prepare('DELETE FROM host_keys WHERE host = ? AND port = ?').run(host, port);
   }
 }

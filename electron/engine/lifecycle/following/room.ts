@@ -37,10 +37,9 @@ export async function requireRoom(context: Context): Promise<void> {
   const isFull = !(await hasRoom(context));
   if (isFull !== wasFull) await reconcile(context).catch(() => {});
   if (!isFull) return void times.set(record.id, Date.now());
-  const place = record.connection.kind === 'ssh' ? record.connection.host : 'this computer';
   throw new PerchError(
     NO_ROOM,
-    `The disk or your quota on ${place} is full, so HTCondor can’t save these jobs’ results or report on them. Free some space there, then release any jobs that were held.`,
+    `The disk or your quota on ${context.session.place} is full, so HTCondor can’t save these jobs’ results or report on them. Free some space there, then release any jobs that were held.`,
     `Perch could not write a small file in ${record.root}.`,
   );
 }

@@ -1,6 +1,5 @@
 import type { Clusters } from '../../../../core/api/clusters.ts';
 import { toFailure, type Failure, PerchError } from '../../../../core/errors.ts';
-import { condorFailure } from '../../condor/failures.ts';
 import { databaseError } from '../../store/database-errors.ts';
 import { moveEarlierAside } from '../results/earlier.ts';
 import { commit, type Context } from '../step/context.ts';
@@ -45,11 +44,10 @@ export function declareUnknown(context: Context, cause: unknown): void {
   }
 }
 
-function refusal({ record: { connection } }: Context, { tool }: Launcher, output: string): PerchError {
-  const place = connection.kind === 'ssh' ? connection.host : 'this computer';
+function refusal({ session }: Context, { tool }: Launcher, output: string): PerchError {
   // A line number would be one of the generated file, which the user has never seen.
   const stderr = output.replace(/ on Line \d+ of submit file:/g, '');
-  return condorFailure(tool, { status: 1, stdout: '', stderr }, place);
+  return session.explain(tool, { status: 1, stdout: '', stderr });
 }
 
 /** The clusters that the jobs became, why they did not, or undefined while that can't be said. */

@@ -19,7 +19,7 @@ export const ALGORITHMS: Record<string, ServerHostKeyAlgorithm[]> = {
 };
 
 /** The one that `ssh` shows. */
-export function fingerprintOf(key: Buffer): string {
+function fingerprintOf(key: Buffer): string {
   return `SHA256:${createHash('sha256').update(key).digest('base64').replace(/=+$/, '')}`;
 }
 
@@ -28,7 +28,7 @@ export function hostKeyOf(key: Buffer): HostKey {
   return { algorithm: key.toString('latin1', 4, 4 + key.readUInt32BE(0)), fingerprint: fingerprintOf(key) };
 }
 
-export interface KnownKey {
+interface KnownKey {
   algorithm: string;
   /** As the server sends it. */
   key: Buffer;
@@ -38,12 +38,12 @@ export interface KnownKey {
 }
 
 /** What OpenSSH files a server's keys under. */
-export function knownName({ host, port, hostKeyAlias }: Hop): string {
+function knownName({ host, port, hostKeyAlias }: Hop): string {
   return (hostKeyAlias ?? (port === SSH_PORT ? host : `[${host}]:${port}`)).toLowerCase();
 }
 
 /** The lines of `known_hosts` about a server. Certificate authorities are left out, since ssh2 takes no certificates. */
-export function knownKeysOf(hop: Hop): KnownKey[] {
+function knownKeysOf(hop: Hop): KnownKey[] {
   const name = knownName(hop);
   return hop.knownHostsFiles.flatMap((file) =>
     readIfThere(file)
@@ -63,8 +63,8 @@ function isAbout(names: string, name: string): boolean {
 }
 
 /** The keys that the user has confirmed. */
-export interface ConfirmedKeys {
-  find(address: Address): HostKey | undefined;
+interface ConfirmedKeys {
+  hostKey(address: Address): HostKey | undefined;
   trust(address: Address, key: HostKey): void;
 }
 
@@ -92,7 +92,7 @@ export class HostKeyCheck {
 
   get trusted(): HostKey[] {
     if (this.#preset.length) return this.#preset;
-    const own = this.#store.find(this.#hop);
+    const own = this.#store.hostKey(this.#hop);
     const listed = this.#listed.map(({ algorithm, key }) => ({ algorithm, fingerprint: fingerprintOf(key) }));
     return own ? [own, ...listed.filter(({ fingerprint }) => fingerprint !== own.fingerprint)] : listed;
   }
@@ -134,7 +134,7 @@ export class HostKeyCheck {
       }
       this.#store.trust(this.#hop, offered);
     }
-    if (this.#store.find(this.#hop)?.fingerprint !== offered.fingerprint) throw this.#changed(offered);
+    if (this.#store.hostKey(this.#hop)?.fingerprint !== offered.fingerprint) throw this.#changed(offered);
   }
 
   #changed(offered: HostKey): PerchError {
@@ -147,7 +147,7 @@ export class HostKeyCheck {
       );
     const [preset] = this.#preset;
     if (preset) return failure('site-host-key-changed', 'ask them to put the new key in Perch’s site file', preset);
-    const own = this.#store.find(this.#hop);
+    const own = this.#store.hostKey(this.#hop);
     if (own)
       return failure(
         'host-key-changed',

@@ -73,13 +73,13 @@ async function keysInAgent(socket: string): Promise<AgentIdentity[]> {
   }));
 }
 
-export interface KeyFile {
+interface KeyFile {
   /** As much as can be read without a passphrase: the key, its public half, or nothing. */
   key: ParsedKey | undefined;
   unlock(): Promise<ParsedKey>;
 }
 
-export async function readKeyFile(keyFile: string, secrets: Secrets, ask: Ask): Promise<KeyFile> {
+async function readKeyFile(keyFile: string, secrets: Secrets, ask: Ask): Promise<KeyFile> {
   const unreadable = (message: string, detail?: string): PerchError =>
     new PerchError('key-unreadable', message, detail);
   const content = await readFile(keyFile).catch((error: Error) => {

@@ -76,7 +76,7 @@ function literal(text: string): string {
  * A command line that cmd and PowerShell read alike, since all of the user's text is in base64.
  * It starts the program through .NET, because PowerShell's own calls drop quotes and re-encode output.
  */
-export function windowsCommand(mark: string, program: string, args: readonly string[], cwd: string): string {
+function windowsCommand(mark: string, program: string, args: readonly string[], cwd: string): string {
   const script = [
     "$ProgressPreference='SilentlyContinue'",
     `[Console]::Out.Write("${mark}\`n")`,

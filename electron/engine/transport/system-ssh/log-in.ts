@@ -130,7 +130,7 @@ export interface Setting {
 const PLAIN_PIPE = ['RequestTTY=no', 'RemoteCommand=none', 'ClearAllForwardings=yes', 'ControlPersist=no'];
 
 /** The arguments that run `command` there, or SFTP without one. */
-export function sshArguments(target: SshConnection, role: Role, setting: Setting, command?: string): string[] {
+function sshArguments(target: SshConnection, role: Role, setting: Setting, command?: string): string[] {
   const { controlPath, mayAsk } = setting;
   const options = [
     ...PLAIN_PIPE,
@@ -159,14 +159,14 @@ const NETWORK_CODES: readonly [RegExp, string][] = [
   [/timed out|No route to host|unreachable/i, 'ETIMEDOUT'],
 ];
 
-export function sshMissing(detail: string): PerchError {
+function sshMissing(detail: string): PerchError {
   const message =
     'This computer has no ssh program. On Windows, add “OpenSSH Client” under Settings, Optional features; or choose another way to log in.';
   return new PerchError('ssh-missing', message, detail);
 }
 
 /** Why the system's ssh did not log in, from its standard error. */
-export function sshFailure(target: SshConnection, said: string, mayAsk: boolean): PerchError {
+function sshFailure(target: SshConnection, said: string, mayAsk: boolean): PerchError {
   const { host, user } = target;
   const failure = (code: ErrorCode, message: string): PerchError => new PerchError(code, message, said.trim());
   const inTerminal = `“ssh ${user}@${host}” in a terminal`;
