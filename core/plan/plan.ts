@@ -82,8 +82,8 @@ export interface Plan {
   commands: Record<string, LateText>;
   /** How many jobs each cluster has. Another program starts another cluster, as it does with plain condor_submit. */
   clusters: number[];
-  /** Staged folders to create before uploading, parents first. */
-  folders: string[];
+  /** Staged folders to create before uploading, parents first. Those of inputs have the user's modes. */
+  folders: [path: string, mode: number | undefined][];
   uploads: Upload[];
   /** How many jobs the whole file makes, and the outside lists that it made them from, so that a rerun can too. */
   queue: { jobs: number; lists: [string, string[]][] };

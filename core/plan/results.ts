@@ -1,4 +1,5 @@
 // What the files in a job's mirror stand for.
+import { remembered } from '../remember.ts';
 import { dependsOnMachine } from '../submit/job-ad/job-files.ts';
 import { isAbsolute, isUrl, join, normalize } from '../submit/paths.ts';
 import { followRemaps } from '../submit/remaps.ts';
@@ -74,6 +75,22 @@ function isMachineOwn(job: PlannedJob, staged: string, isFolder: boolean): boole
   return !isListed && namesOf(job, staged).length === 1;
 }
 
+const namedPaths = new WeakMap<PlannedJob, string[][]>();
+
+/** How many names at the start of a staged path the submit file gives, as a stream, a listed result or a remap. */
+function namedDepth(job: PlannedJob, staged: string): number {
+  const paths = remembered(namedPaths, job, () => {
+    const listed = job.listed?.flatMap((name) => [name, name.replace(/.*\//, '')]) ?? [];
+    const sent = [...listed, ...(job.remaps ?? []).map(([name]) => name)].map((name) => stagedFor(job, name));
+    return [...new Set([job.stdout, job.stderr, ...sent])].map((path) => path?.split('/') ?? []);
+  });
+  const names = staged.split('/');
+  return paths.reduce((deepest, parts) => {
+    const differing = parts.findIndex((part, at) => !isNamed(part, names[at] ?? ''));
+    return Math.max(deepest, differing < 0 ? parts.length : differing);
+  }, 0);
+}
+
 export interface Home {
   /** Its path below its place. Empty where the place is the file itself. */
   name: string;
@@ -107,10 +124,12 @@ export function homeOf(
   if (!place?.here) return undefined;
   const name = below(place.there, path)!;
   const parts = name.split('/').map((part) => harmless(part, platform));
+  const given =
+    parts.length === 1 && !isFolder ? 0 : Math.max(0, namedDepth(job, path) - place.there.split('/').length);
   return {
     name,
     to: join(place.here, parts.join('/'), platform),
-    within: place.here,
+    within: join(place.here, parts.slice(0, given).join('/'), platform),
     isShared: place.isShared ?? false,
   };
 }

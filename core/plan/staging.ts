@@ -33,7 +33,7 @@ const lastName = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
 
 /** Lays inputs out on shelves under in/. What several jobs name in the same way is laid out once. */
 export class Staging {
-  readonly folders: Set<string> = new Set();
+  readonly folders: Map<string, number | undefined> = new Map();
   readonly uploads: Map<string, Upload> = new Map();
   readonly #parcels = new Map<string, Parcel>();
   /** Single files from one local folder share a shelf, so that a thousand files don't need a thousand folders. */
@@ -49,10 +49,10 @@ export class Staging {
     this.#options = options;
   }
 
-  addFolder(path: string): void {
+  addFolder(path: string, mode?: number): void {
     if (!path || this.folders.has(path)) return;
     this.addFolder(path.slice(0, Math.max(0, path.lastIndexOf('/'))));
-    this.folders.add(path);
+    this.folders.set(path, mode);
   }
 
   send({ found, name }: Named): Parcel {
@@ -132,7 +132,8 @@ export class Staging {
       this.uploads.set(staged, upload);
       return;
     }
-    this.addFolder(staged);
+    // The job sees this mode, and may return it.
+    this.addFolder(staged, name && found.mode && this.#platform !== 'win32' ? found.mode | 0o700 : undefined);
     const entries = this.#disk.wholeListing(path);
     if (entries === null) parcel.fault ??= `${path} cannot be read. Check that you may open it.`;
     for (const entry of entries ?? []) {

@@ -38,7 +38,8 @@ export interface FileStat {
   fault?: string;
   /** The rest then describes what it leads to. */
   isLink?: boolean;
-  isReadOnly?: boolean;
+  /** Its permission bits. On Windows they only tell whether it is read-only. */
+  mode?: number;
 }
 
 /** The answers so far. Null means that the thing does not exist; an absent key, that nobody has looked. */

@@ -16,7 +16,7 @@ function inTreeOrder(a: FolderEntry, b: FolderEntry): number {
 /** What the plan puts in a job's working folder, parents first. A folder's size is that of all it holds. */
 export function workingFolder({ folders, uploads }: Plan, inputs: readonly JobInput[]): Arrived[] {
   const staged = [
-    ...folders.map((to) => ({ to, upload: undefined })),
+    ...folders.map(([to]) => ({ to, upload: undefined })),
     ...uploads.map((upload) => ({ to: upload.to, upload })),
   ];
   const entries = new Map<string, Arrived>();

@@ -36,7 +36,7 @@ async function stage(files, options) {
   );
   expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
   const root = join(jobFolder(), 'a röot');
-  for (const staged of ['', ...plan.folders]) {
+  for (const staged of ['', ...plan.folders.map(([folder]) => folder)]) {
     mkdirSync(join(root, staged));
     chmodSync(join(root, staged), 0o777);
   }

@@ -66,7 +66,7 @@ export const linuxSpelling: Rule = {
     if (!first || world.platform !== 'linux' || world.submitter.opSys === 'WINDOWS') return;
     const { job, files } = first;
     const read = [files.initialDir, ...[files.executable, files.stdin].filter((file) => file?.sent), ...files.inputs];
-    for (const file of [...read, files.stdout, files.stderr, files.log]) {
+    for (const file of [...read, files.stdout, files.stderr, files.log, ...files.remaps.map(({ to }) => to)]) {
       if (!file?.path || isUrl(file.written) || file.written.includes('$$(')) continue;
       const { command, written, path } = file;
       const at = lineOf(job, command);

@@ -53,7 +53,7 @@ export const protectedResult: Rule = {
       if (!to || isUrl(to) || isNullDevice(to) || to.startsWith('/dev/') || !isOnThisComputer(world, to)) continue;
       const place = placeOf(world, start, to);
       const found = disk.stat(pathOf(world, place));
-      if (found?.kind !== 'file' || !(found.isLink || found.isReadOnly)) continue;
+      if (found?.kind !== 'file' || (!found.isLink && (found.mode ?? 0o200) & 0o200)) continue;
       const message = found.isLink
         ? `${place} is a link. condor_submit would write over what it leads to, but Perch saves the result in a Results folder.`
         : `${place} is read-only. Perch sets it aside for the result, but with condor_submit the job would be held.`;

@@ -18,12 +18,11 @@ const HEAD_BYTES = 4096;
 
 async function statOf(path: string): Promise<FileStat | null> {
   const own = await lstat(path).catch(() => null);
-  const link = own?.isSymbolicLink() ? { isLink: true } : undefined;
-  const found = link ? await stat(path).catch(() => null) : own;
+  const isLink = own?.isSymbolicLink();
+  const found = isLink ? await stat(path).catch(() => null) : own;
   if (!found) return null;
-  if (found.isDirectory()) return { kind: 'folder', bytes: 0, path, ...link };
-  const file: FileStat = { kind: 'file', bytes: found.size, path, ...link };
-  if (!(found.mode & 0o200)) file.isReadOnly = true;
+  const file: FileStat = { kind: 'file', bytes: found.size, path, mode: found.mode & 0o777, isLink };
+  if (found.isDirectory()) return { ...file, kind: 'folder', bytes: 0 };
   return found.isFile()
     ? file
     : { ...file, fault: `${path} is a pipe or a device, which can’t be sent. Move it away, or name a file.` };

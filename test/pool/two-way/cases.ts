@@ -13,7 +13,10 @@ export function jobOf(submit, files) {
     const [, name, octal, link] = /^(.+?)(?: ([0-7]{3})| -> (.+))?$/.exec(title);
     const isScript = name.endsWith('.sh');
     const mode = octal ? parseInt(octal, 8) : isScript ? 0o755 : undefined;
-    return [name, { text: link ? undefined : isScript ? `#!/bin/sh\n${text}` : text, mode, link }];
+    return [
+      Buffer.from(name, 'latin1').toString(),
+      { text: link ? undefined : isScript ? `#!/bin/sh\n${text}` : text, mode, link },
+    ];
   });
   return { file: 'job.sub', files: Object.fromEntries(entries) };
 }

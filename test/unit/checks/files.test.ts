@@ -13,6 +13,7 @@ testRule('shared-output', {
     'output = /dev/null\nerror = NUL\nqueue 5',
     'output = a.out\ntransfer_output_files = r.csv\ninitialdir = run$(Process)\nqueue 5',
     'output = a.$$([ProcId])\nqueue 5',
+    { text: 'queue 2', files: { solve: '#!/bin/sh\n# a > b.txt\na > t.txt; mv t.txt $1; b > r$1.csv\n' } },
     `${remap('b.csv = c.csv; a.csv = b.csv; junk = /dev/null; more = NUL')}`,
     `output = a.out\n${remap('_condor_stdout = $(Process).out')}\nqueue 2`,
     'output = $(n).out\nqueue n in (a, A)',
@@ -49,6 +50,7 @@ testRule('shared-output', {
     },
     { text: `output = $(Process).out\n${remap('$(Process).out = via; via = all.out')}\nqueue 2`, says: 'to all.out' },
     { text: 'output = a$$([ProcId / 2]).out\nqueue 3', says: 'Jobs 0 and 1 both write to a0.out' },
+    { text: 'queue 2', files: { solve: '#!/bin/sh\necho $1 > r.csv\n' }, fixed: '"r.csv = r.$(Process).csv"' },
     { text: '+TransferOutput = "r.csv"\nqueue 2', line: 1 },
   ],
 });
@@ -207,6 +209,7 @@ testRule('result-name', {
     { text: 'log = logs', files: ['solve', 'logs/a'], says: 'no log', severity: 'warning' },
     { text: remap('r.csv = solve/r.csv'), files: ['solve'], says: 'solve is a file' },
     { text: 'log = $$([ProcId]).log', says: 'two files' },
+    { text: 'output = a;b.out', says: 'semicolon' },
     { text: 'log = ~/a.log', says: 'your home' },
     { text: 'output = $(t).out\nqueue t in (noon, 12:00)', platform: 'win32', says: 'no : in' },
   ],

@@ -44,7 +44,10 @@ export async function sendFilesAndRelease(
   const plan = await planAgain(context, jobs);
   const isInput = (staged: string): boolean => /^in(?:\/|$)/.test(staged);
   const uploads = plan.uploads.filter(({ to }) => isInput(to));
-  await makeFolders(context, plan.folders.filter(isInput));
+  await makeFolders(
+    context,
+    plan.folders.filter(([folder]) => isInput(folder)),
+  );
   await upload(context, uploads);
 
   const planned = new Map(jobs.map(({ proc, plan: first }, place) => [proc, { first, fresh: plan.jobs[place]! }]));

@@ -3,6 +3,7 @@ import { chmod, chown, stat } from 'node:fs/promises';
 import { dirname, posix, win32 } from 'node:path';
 import { PerchError, toFailure } from '../../../../core/errors.ts';
 import { isInside } from '../../../../core/submit/paths.ts';
+import type { Plan } from '../../../../core/plan/plan.ts';
 import type { Platform } from '../../../../core/submit/world.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
 import { transferAll } from '../../transport/transfer-all.ts';
@@ -51,23 +52,27 @@ export function rootFor(
 }
 
 /** A local scheduler may run under another account, so it gets the access that it has to the submit file's folder. */
-async function shareLike(model: string, folder: string): Promise<void> {
+async function shareLike(model: string, folder: string, ownMode?: number): Promise<void> {
   const { mode, uid, gid } = await stat(model);
-  await chmod(folder, mode | 0o700);
+  await chmod(folder, ownMode ?? mode | 0o700);
   if (process.getuid?.() === 0) await chown(folder, uid, gid);
 }
 
 /** Makes the root and the plan's folders in it. */
-export async function makeFolders({ session: { transport }, record }: Context, folders: string[]): Promise<void> {
+export async function makeFolders(
+  { session: { transport }, record }: Context,
+  folders: Plan['folders'],
+): Promise<void> {
   const make = async (folder: string, mode?: number): Promise<void> => {
     await transport.makeFolder(folder, mode);
-    if (transport.kind === 'local' && transport.platform === 'posix') await shareLike(dirname(record.file), folder);
+    if (transport.kind === 'local' && transport.platform === 'posix')
+      await shareLike(dirname(record.file), folder, folder === record.root ? undefined : mode);
   };
   if (transport.kind === 'ssh') await make(posix.dirname(record.root), 0o700);
   await make(record.root, 0o700);
-  const levels = Map.groupBy(folders, (folder) => folder.split('/').length);
+  const levels = Map.groupBy(folders, ([folder]) => folder.split('/').length);
   for (const depth of [...levels.keys()].sort((a, b) => a - b)) {
-    await transferAll(levels.get(depth)!, (folder) => make(`${record.root}/${folder}`), FOLDERS_AT_ONCE);
+    await transferAll(levels.get(depth)!, ([folder, mode]) => make(`${record.root}/${folder}`, mode), FOLDERS_AT_ONCE);
   }
 }
 
