@@ -28,7 +28,13 @@ export default defineConfig(
   },
   {
     files: ['{core,electron,renderer,build}/**/*.{ts,svelte}'],
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    // The same options for every file, or TypeScript loads the project again whenever the kind of file changes.
+    languageOptions: { parserOptions: { projectService: true, extraFileExtensions: ['.svelte'] } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/no-misused-promises': 'error',
+    },
   },
   { files: ['{electron,bin,build,test}/**', '*.js'], languageOptions: { globals: globals.node } },
   { files: ['renderer/**', 'test/e2e/**'], languageOptions: { globals: globals.browser } },

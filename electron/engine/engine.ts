@@ -59,7 +59,7 @@ export async function createEngine(host: Host): Promise<Engine> {
       ...rerunCalls(submissions.tracker, { database, sessions, files }),
       ...presets,
       ...trials,
-      ...watchCalls(submissions.tracker, { database, sessions }),
+      ...watchCalls(submissions.tracker, database),
       ...resultCalls(database, submissions.tracker),
       ...storageCalls(database, connections, sessions),
       readTextFile: files.read,

@@ -76,7 +76,6 @@ test('each run shows its own files, after a rerun, a clash of names and a rename
   const { page } = app;
   const pane = page.getByRole('region', { name: 'Job', exact: true });
   const output = page.getByRole('region', { name: 'Job output' });
-  const shot = (name) => process.env.SHOTS && app.shot(`/tmp/home-${name}`);
   await connect(app);
   await app
     .button(/^Submit/)
@@ -87,7 +86,6 @@ test('each run shows its own files, after a rerun, a clash of names and a rename
   await app.screen('Build');
   await app.step('Review');
   await expect(page.getByText('out.txt and stress.csv are not sent, since an earlier run made them.')).toBeVisible();
-  await shot('review');
   await expect(page.getByLabel('The job’s folder')).toContainText('load');
   await expect(page.getByLabel('The job’s folder')).not.toContainText('stress.csv');
 
@@ -104,7 +102,6 @@ test('each run shows its own files, after a rerun, a clash of names and a rename
   rmSync(`${gate}/shut`);
   await expect(progress(app)).toContainText('2 succeeded', { timeout: 120_000 });
   await expect(page.getByText('has been renamed, moved or deleted')).toBeVisible();
-  await shot('moved');
   await app.pick(`${folder} v2`);
   await app.button('Locate…').click();
   await expect(page.getByText(/Several jobs returned a file of one name.*Results .*submission 2/)).toBeVisible({
@@ -114,7 +111,6 @@ test('each run shows its own files, after a rerun, a clash of names and a rename
   expect([existsSync(folder), existsSync(`${folder} v2/stress.csv`)]).toEqual([false, false]);
   await page.getByRole('row', { name: /Job 1/ }).click();
   await expect(output).toHaveText('load 2 1');
-  await shot('clash');
 
   await page
     .getByRole('option', { name: /job\.sub/ })
@@ -124,7 +120,6 @@ test('each run shows its own files, after a rerun, a clash of names and a rename
   await pane.getByRole('radio', { name: 'Results' }).check();
   const stress = pane.getByRole('row', { name: /stress\.csv/ });
   await expect(stress).toContainText('A newer run has its name');
-  await shot('old');
   await stress.getByText('stress.csv').dblclick();
   await expect(output).toHaveText('load 1');
   rmSync(`${folder} v2`, { recursive: true });

@@ -2,7 +2,6 @@ import { existsSync, lstatSync, type Stats } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Database, Statement } from 'better-sqlite3';
 import type { Fate, FileState } from '../../../core/api/results.ts';
-import { isNamed } from '../../../core/plan/results.ts';
 
 /** A file or folder that belongs to one run. */
 export interface Delivered {
@@ -69,12 +68,6 @@ export class Ledger {
 
   find(submission: number, origin: string): Delivered | undefined {
     return this.#select('submission = ? AND origin = ?', submission, origin)[0];
-  }
-
-  /** Where a job's standard output or error is, unless it has gone or been edited. */
-  streamOf(submission: number, proc: number, staged: string | undefined): string | undefined {
-    const file = this.filesOf(submission, proc).find(({ origin }) => isNamed(staged, origin));
-    return file && stateOf(file) === 'intact' ? file.path! : undefined;
   }
 
   /** The result that was put at `path`. The user may have edited or deleted it since. */

@@ -1,6 +1,3 @@
-import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
-import { text } from 'node:stream/consumers';
 import type { Database } from 'better-sqlite3';
 import type { TrialResult } from '../../../core/api/trial.ts';
 import { PerchError } from '../../../core/errors.ts';
@@ -9,11 +6,10 @@ import type { Submitter } from '../../../core/submit/world.ts';
 import { JobStore } from '../store/submission-jobs.ts';
 import { Ledger } from '../store/ledger.ts';
 import { SubmissionStore } from '../store/submission-store.ts';
+import { printedBy } from '../watch/job-output.ts';
 import type { TextReader } from '../workspace/text-file.ts';
 import { planChosenJob } from './chosen-job.ts';
 import { missingInputs } from './missing-inputs.ts';
-
-const TAIL_BYTES = 20_000;
 
 /** What the event log and the fetched files say of a submission's first job. */
 export async function poolTrialResult(
@@ -30,13 +26,8 @@ export async function poolTrialResult(
   }
   const { plan, progress } = job;
   const ledger = new Ledger(database);
-
-  const tailOf = async (stream: string | undefined): Promise<string> => {
-    const path = ledger.streamOf(id, job.proc, stream);
-    if (!path) return '';
-    return text(createReadStream(path, { start: Math.max(0, (await stat(path)).size - TAIL_BYTES) }));
-  };
-  const [stdout, stderr] = await Promise.all([tailOf(plan.stdout), tailOf(plan.stderr)]);
+  const fetched = { ...job, record, ledger };
+  const [stdout, stderr] = await Promise.all([printedBy(fetched, 'stdout'), printedBy(fetched, 'stderr')]);
   const made = ledger.filesOf(id, job.proc).flatMap(({ origin, stamp, fate }) => {
     const path =
       plan.mirror && fate !== 'lost' && ![plan.stdout, plan.stderr].includes(origin) && below(plan.mirror, origin);

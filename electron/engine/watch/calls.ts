@@ -1,9 +1,10 @@
+import type { Database } from 'better-sqlite3';
 import type { WatchCalls } from '../../../core/api/watch.ts';
 import { usageChart, type Run } from '../../../core/log/usage-chart.ts';
 import { constraintsFor } from '../lifecycle/step/queue.ts';
 import type { Tracker } from '../lifecycle/step/tracker.ts';
 import { jobOutput } from './job-output.ts';
-import { setupOf, watchedJob, type WatchedJob, type WatchParts } from './watched-job.ts';
+import { setupOf, watchedJob, type WatchedJob } from './watched-job.ts';
 
 /** The latest attempt of each job that has started and is not waiting to start again. */
 const RUNS = `
@@ -24,14 +25,14 @@ async function queuedAd({ proc, session, record, command }: WatchedJob): ReturnT
   };
 }
 
-export function watchCalls(tracker: Tracker, parts: WatchParts): WatchCalls {
+export function watchCalls(tracker: Tracker, database: Database): WatchCalls {
   return {
-    jobOutput: async (request) => jobOutput(watchedJob(tracker, parts, request), request.source),
-    jobSetup: async (job) => setupOf(watchedJob(tracker, parts, job)),
-    queuedJobAd: async (job) => queuedAd(watchedJob(tracker, parts, job)),
+    jobOutput: async (request) => jobOutput(watchedJob(tracker, database, request), request.source),
+    jobSetup: async (job) => setupOf(watchedJob(tracker, database, job)),
+    queuedJobAd: async (job) => queuedAd(watchedJob(tracker, database, job)),
     async usageChart(submission) {
       const now = tracker.history.describe(tracker.history.record(submission)).asOf ?? Date.now();
-      return usageChart(parts.database.prepare<object, Run>(RUNS).all({ submission, now }));
+      return usageChart(database.prepare<object, Run>(RUNS).all({ submission, now }));
     },
   };
 }

@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path';
+import type { HeldGroup } from '../../../core/api/holds.ts';
 import type { JobOutput, OutputSource } from '../../../core/api/watch.ts';
 import { homeOf, isNamed, stagedFor } from '../../../core/plan/results.ts';
 import type { Platform } from '../../../core/submit/world.ts';
@@ -6,6 +7,8 @@ import { stateOf, type Delivered } from '../store/ledger.ts';
 import { liveOutput } from './live-output.ts';
 import { localTail, remoteTail } from './tail.ts';
 import type { WatchedJob } from './watched-job.ts';
+
+type FetchedJob = Pick<WatchedJob, 'ledger' | 'record' | 'proc' | 'plan'>;
 
 const streams = {
   stdout: { command: 'output', field: 'What it prints' },
@@ -22,7 +25,7 @@ function placeOf({ plan, command }: WatchedJob, source: OutputSource): { from?: 
 }
 
 /** A file is asked for by its name in the job's list of results, or by the one that the job gave it. */
-function ownFile({ ledger, record, proc, plan }: WatchedJob, source: OutputSource): Delivered | undefined {
+function ownFile({ ledger, record, proc, plan }: FetchedJob, source: OutputSource): Delivered | undefined {
   const files = ledger.filesOf(record.id, proc);
   if (typeof source === 'string') return files.find(({ origin }) => isNamed(plan[source], origin));
   const [home, staged] = [resolve(plan.folder, source.file), stagedFor(plan, source.file)];
@@ -72,4 +75,22 @@ export async function jobOutput(job: WatchedJob, wanted: OutputSource): Promise<
   if (!isRunning) return awaitedOutput(job, { from, to });
   if (!job.session) return { absent: `Connect to ${job.record.connection.name} to see it as it is written.` };
   return liveOutput(job, job.session, source);
+}
+
+/** The end of what a job printed, as it came back. Empty where that has gone or been edited. */
+export async function printedBy(job: FetchedJob, stream: 'stdout' | 'stderr'): Promise<string> {
+  const own = ownFile(job, stream);
+  const output = own && (await deliveredOutput(own));
+  return output && 'text' in output ? output.text : '';
+}
+
+const LAST_LINES = 6;
+
+/** The end of its standard error, or else of its output, where many solvers put their errors. */
+export async function lastWordsOf(job: FetchedJob): Promise<HeldGroup['example']['lastWords']> {
+  for (const stream of ['stderr', 'stdout'] as const) {
+    const lines = (await printedBy(job, stream)).split('\n').filter((line) => line.trim());
+    if (lines.length) return { stream, text: lines.slice(-LAST_LINES).join('\n') };
+  }
+  return undefined;
 }

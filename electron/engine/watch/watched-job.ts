@@ -1,3 +1,4 @@
+import type { Database } from 'better-sqlite3';
 import { jobIdOf } from '../../../core/api/clusters.ts';
 import type { JobName, JobSetup } from '../../../core/api/watch.ts';
 import { PerchError } from '../../../core/errors.ts';
@@ -5,7 +6,7 @@ import type { Session } from '../connections/sessions.ts';
 import type { JobRecord } from '../store/submission-jobs.ts';
 import { Ledger } from '../store/ledger.ts';
 import type { SubmissionRecord } from '../store/submission-store.ts';
-import type { Parts, Tracker } from '../lifecycle/step/tracker.ts';
+import type { Tracker } from '../lifecycle/step/tracker.ts';
 
 /** A job that the user is looking at. Looking changes nothing, so it takes no lease. */
 export interface WatchedJob extends JobRecord {
@@ -19,9 +20,7 @@ export interface WatchedJob extends JobRecord {
   command(name: string): string;
 }
 
-export type WatchParts = Pick<Parts, 'database' | 'sessions'>;
-
-export function watchedJob(tracker: Tracker, parts: WatchParts, { submission, proc }: JobName): WatchedJob {
+export function watchedJob(tracker: Tracker, database: Database, { submission, proc }: JobName): WatchedJob {
   const { history } = tracker;
   const record = history.record(submission);
   const [job] = history.jobs.page(submission, proc, 1);
@@ -33,7 +32,7 @@ export function watchedJob(tracker: Tracker, parts: WatchParts, { submission, pr
     ...job,
     id: jobIdOf(record.clusters, proc)!,
     record,
-    ledger: new Ledger(parts.database),
+    ledger: new Ledger(database),
     session: tracker.whereabouts.peek(record),
     command: (name) => commands.findLast(([each]) => each.toLowerCase() === name)?.[1] ?? '',
   };

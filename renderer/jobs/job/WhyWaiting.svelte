@@ -33,7 +33,7 @@
         .queuedJobAd({ submission: id, proc })
         .catch((error: unknown) => ({ absent: toFailure(error).message }));
     };
-    const timer = setTimeout(ask, Math.max(DWELL_MS, createdAt + YOUNG_MS - Date.now()));
+    const timer = setTimeout(() => void attempt(ask), Math.max(DWELL_MS, createdAt + YOUNG_MS - Date.now()));
     return () => clearTimeout(timer);
   });
 

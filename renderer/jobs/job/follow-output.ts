@@ -1,6 +1,7 @@
 import type { JobName, JobOutput, OutputSource } from '../../../core/api/watch.ts';
 import { toFailure } from '../../../core/errors.ts';
 import { perch } from '../../state/bridge.ts';
+import { attempt } from '../../state/notices.svelte.ts';
 
 /** Each look troubles the scheduler, so looks grow rarer the longer the pane stays open. */
 const PAUSE_MS = { first: 3000, growth: 1.1, longest: 30_000 };
@@ -14,7 +15,7 @@ export function followOutput(
 ): () => void {
   let isStopped = false;
   let pause = PAUSE_MS.first;
-  let timer = setTimeout(look, isRunning ? DWELL_MS : 0);
+  let timer = setTimeout(() => void attempt(look), isRunning ? DWELL_MS : 0);
 
   async function look(): Promise<void> {
     if (!isRunning || !document.hidden) {
@@ -25,7 +26,7 @@ export function followOutput(
       if (isStopped) return;
       report(output);
     }
-    if (isRunning) timer = setTimeout(look, pause);
+    if (isRunning) timer = setTimeout(() => void attempt(look), pause);
     pause = Math.min(pause * PAUSE_MS.growth, PAUSE_MS.longest);
   }
 

@@ -34,14 +34,17 @@ describe.skipIf(noPool).concurrent('every file belongs to one run', { timeout: 4
   test.for(['ssh', 'local'])('over %s, modes are kept, and a listed input is returned', async (kind, context) => {
     const { engine } = await setUp(context);
     const solver = job(
-      'mkdir -m 750 out; echo 1 | tee key tool out/x; chmod 600 key; chmod 4755 tool; chmod 444 out/x',
+      'mkdir -m 750 out; echo 1 | tee key tool out/x; chmod 600 key; chmod 4755 tool; chmod 444 out/x; chmod 700 deck',
       'initialdir = case\ntransfer_input_files = ../mesh, deck\ntransfer_output_files = key, tool, out, mesh, deck\nqueue',
-      { mesh: 'shared', 'case/deck': 'own' },
+      { mesh: 'shared', 'case/deck': 'own', 'case/out': 'mine' },
     );
     const deck = statSync(solver.path('case/deck')).ino;
     const done = await run(engine, solver.request(kind === 'ssh' ? sshConnection : localConnection));
-    const modes = ['key', 'tool', 'out', 'out/x'].map((name) => statSync(solver.path(`case/${name}`)).mode & 0o7777);
-    expect(modes).toEqual([0o600, 0o755, 0o750, 0o444]);
+    const modes = ['key', 'tool', 'out', 'out/x', 'deck'].map(
+      (name) => statSync(solver.path(`case/${name}`)).mode & 0o7777,
+    );
+    expect(modes).toEqual([0o600, 0o755, 0o750, 0o444, 0o700]);
+    expect(readFileSync(join(done.setAside, 'case/out'), 'utf8')).toBe('mine');
     expect([solver.read('case/mesh'), statSync(solver.path('case/deck')).ino]).toEqual(['shared', deck]);
     const files = await engine.calls.listResultFiles({ submission: done.id, proc: 0 });
     expect(files.map(({ name }) => name)).toEqual(['key', 'mesh', 'out/x', 'tool']);

@@ -5,7 +5,8 @@ import { groupByCause } from '../../../../core/holds/groups.ts';
 import type { Context } from '../step/context.ts';
 import type { Tracker } from '../step/tracker.ts';
 import { act, among, jobsFor, removeForgotten } from './actions.ts';
-import { lastWordsOf } from '../following/last-words.ts';
+import { Ledger } from '../../store/ledger.ts';
+import { lastWordsOf } from '../../watch/job-output.ts';
 import { raiseAndRelease } from './raise.ts';
 import { sendFilesAndRelease } from './send-files.ts';
 
@@ -51,7 +52,11 @@ export function holdCalls(tracker: Tracker, database: Database): HoldCalls {
         const run = runs.get(procs[0]!)!;
         if (run.holdFacts?.failed === undefined) continue;
         const job = history.jobs.page(run.submission, run.proc, 1)[0]!;
-        example.lastWords = await lastWordsOf(database, history.record(run.submission), job);
+        example.lastWords = await lastWordsOf({
+          ...job,
+          record: history.record(run.submission),
+          ledger: new Ledger(database),
+        });
       }
       return groups;
     },

@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import { existsSync, lstatSync, readdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { PerchError, toFailure } from '../../../../core/errors.ts';
+import { hasCode, PerchError } from '../../../../core/errors.ts';
 import { isInside } from '../../../../core/submit/paths.ts';
 import type { Platform } from '../../../../core/submit/world.ts';
 import { Clearings } from '../../store/clearings.ts';
-import { FOLDER, Ledger, lookAt, stampOf, stateOf, type Delivered } from '../../store/ledger.ts';
+import { FOLDER, Ledger, lookAt, stampOf, stateOf, type Delivered, type Move } from '../../store/ledger.ts';
 import type { Result } from '../../store/left-results.ts';
 import { cannotSave } from '../../workspace/file-errors.ts';
 import type { Context } from '../step/context.ts';
@@ -144,12 +144,22 @@ export class Courier {
   #makeFolder(folder: string, returned?: JobResult): void {
     if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() || folder === dirname(folder)) return;
     this.#makeFolder(dirname(folder));
+    if (returned) this.ledger.move(() => this.#clear(folder), moveFile);
     if (existsSync(folder)) throw Object.assign(new Error(`${folder} is a file`), { code: 'ENOTDIR' });
     const onTheWay = { submission: this.#context.record.id, proc: null, origin: folder, version: '', stamp: FOLDER };
     const made = returned ? this.#describe(returned, FOLDER) : onTheWay;
     // Recorded first, so that a crash never leaves a result that passes for an input.
     this.ledger.record({ ...made, home: folder, path: folder, fate: 'home', original: null, movedBy: null });
     makeFolder(folder, returned?.mode);
+  }
+
+  /** A file makes way for a returned folder as it would for a file. */
+  #clear(home: string): Move[] {
+    const { id: submission, createdAt } = this.#context.record;
+    const stats = lookAt(home);
+    if (!stats?.isFile() || this.ledger.hasNewer({ submission, home })) return [];
+    const away = this.#placing.makeWay(home, stats, ({ mtimeMs }) => mtimeMs > createdAt);
+    return away ? [away] : [];
   }
 
   async #download(result: JobResult, partial: string, onProgress: (bytesDone: number) => void): Promise<void> {
@@ -172,7 +182,7 @@ export class Courier {
       );
     } catch (error) {
       // What has arrived is kept for the next try, unless it is small, doubtful or in the way on a full disk.
-      const isSpoilt = ['disk-full', 'file-changed', 'file-missing'].includes(toFailure(error).code);
+      const isSpoilt = hasCode(error, 'disk-full', 'file-changed', 'file-missing');
       if (!resume || isSpoilt) rmSync(partial, { force: true });
       throw error;
     }

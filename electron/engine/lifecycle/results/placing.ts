@@ -47,27 +47,34 @@ export class Placing {
     return arrival.isSuperseded ? [this.#toRunFolder(from, file, 'rerun')] : this.#toHome(arrival);
   }
 
-  #toHome({ from, file, isEdited }: Arrival): Move[] {
+  /** What clears `home` of the regular file that is there. Undefined where the user's edit must stay. */
+  makeWay(home: string, stats: Stats, isEdited: Arrival['isEdited']): (Move & { original: string | null }) | undefined {
     const { record } = this.#context;
+    const there = this.#ledger.at(home);
+    if (there?.stamp !== stampOf(stats)) {
+      if (isEdited(stats)) return undefined;
+      const to = freePlace(placeIn(replacedFolder(record), home));
+      return { from: home, to, file: there && { ...there, fate: 'newer' }, original: to };
+    }
+    const move = this.#toRunFolder(home, { ...there, movedBy: record.id }, 'newer');
+    // To this submit file, the result of another is a file of the user's.
+    return { ...move, original: this.#ledger.isFrom(there.submission, record.file) ? there.original : move.to };
+  }
+
+  #toHome({ from, file, isEdited }: Arrival): Move[] {
     const { home } = file;
     if (this.#ledger.hasNewer(file)) return [this.#toRunFolder(from, file, 'newer')];
     const arrive = (original: string | null): Move => ({ from, to: home, file: { ...file, original } });
-    const replaced = placeIn(replacedFolder(record), home);
     const stats = lookAt(home);
-    // This may be a second try after a crash that had already set the user's file aside.
-    if (!stats) return [arrive(lookAt(replaced)?.isFile() ? replaced : null)];
+    if (!stats) {
+      // This may be a second try after a crash that had already set the user's file aside.
+      const replaced = placeIn(replacedFolder(this.#context.record), home);
+      return [arrive(lookAt(replaced)?.isFile() ? replaced : null)];
+    }
     if (stats.isDirectory()) throw Object.assign(new Error(`${home} is a folder`), { code: 'EISDIR' });
     if (!stats.isFile()) return [this.#toRunFolder(from, file, 'special')];
-
-    const there = this.#ledger.at(home);
-    if (there?.stamp !== stampOf(stats)) {
-      if (isEdited(stats)) return [this.#toRunFolder(from, file, 'edited')];
-      const to = freePlace(replaced);
-      return [{ from: home, to, file: there && { ...there, fate: 'newer' } }, arrive(to)];
-    }
-    const makeWay = this.#toRunFolder(home, { ...there, movedBy: record.id }, 'newer');
-    // To this submit file, the result of another is a file of the user's.
-    return [makeWay, arrive(this.#ledger.isFrom(there.submission, record.file) ? there.original : makeWay.to)];
+    const away = this.makeWay(home, stats, isEdited);
+    return away ? [away, arrive(away.original)] : [this.#toRunFolder(from, file, 'edited')];
   }
 
   /** Two jobs return one name. Neither gets it, unless their files are the same: then the first job does. */

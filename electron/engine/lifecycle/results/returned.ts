@@ -1,16 +1,16 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { LeftReason } from '../../../../core/api/results.ts';
 import { matcherOf } from '../../../../core/plan/fetch-rules.ts';
 import type { PlannedJob } from '../../../../core/plan/plan.ts';
 import { below, homeOf, isNamed, keepApart, namesOf, outermost, type Home } from '../../../../core/plan/results.ts';
 import type { Platform } from '../../../../core/submit/world.ts';
-import { keyOf, type Ledger } from '../../store/ledger.ts';
+import { keyOf, lookAt, type Ledger } from '../../store/ledger.ts';
 import type { Left, Result } from '../../store/left-results.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
 import { transferAll } from '../../transport/transfer-all.ts';
 import type { RemoteEntry, Transport } from '../../transport/transport.ts';
 import type { Context } from '../step/context.ts';
+import { setMode } from './aside.ts';
 import { leadsOutside, type JobResult } from './courier.ts';
 import { isLog, vanishedOf, type Vanished } from './vanished.ts';
 import { isCopyOf, listTree, type RemoteFile } from '../../transport/remote-files.ts';
@@ -68,6 +68,16 @@ const isStreamOrLog = ({ stdout, stderr }: PlannedJob, staged: string): boolean 
 export const modeOf = (transport: Transport, { mode }: RemoteEntry): number | undefined =>
   transport.platform === 'posix' ? mode : undefined;
 
+/** Whether a result is the very input that it lands on. Such a one needs no download, but takes a mode that the job gave it. */
+async function isUnchangedInput(transport: Transport, file: RemoteFile, copy: string, to: string): Promise<boolean> {
+  const here = lookAt(to);
+  if (!here || !(await isCopyOf(transport, file, copy))) return false;
+  const mayBeNew = here.isFile() && (here.mode & 0o777) !== file.mode;
+  const sent = mayBeNew ? await transport.stat(copy) : undefined;
+  if (sent?.kind === 'file' && sent.mode !== file.mode) setMode(to, modeOf(transport, file));
+  return true;
+}
+
 export interface Sorted {
   wanted: JobResult[];
   left: Left[];
@@ -111,7 +121,7 @@ export function sorterFor(context: Context, ledger: Ledger): Sorter {
       if (!attempts && !file.bytes && !isLog(staged)) return;
       // Where "Send files and release" has sent it again, the last is the latest.
       const copies = (sent.get(keyOf(to)) ?? []).map((upload) => `${record.root}/${upload.to}`);
-      for (const copy of copies) if (existsSync(to) && (await isCopyOf(session.transport, file, copy))) return;
+      for (const copy of copies) if (await isUnchangedInput(session.transport, file, copy, to)) return;
       const result: Result = {
         kind: isFolder ? 'folder' : 'file',
         origin: file.path,
