@@ -34,7 +34,7 @@
   let { submission }: { submission: Submission } = $props();
 
   const { id, file, state: sent } = $derived(submission);
-  const isInPool = $derived(sent === 'submitted' || sent === 'finished');
+  const isInPool = $derived(submission.clusters.length > 0);
   const counts = $derived(latestCounts(submission));
   const isActive = $derived(counts.idle + counts.running + counts.held > 0);
   let whereabouts: Places | undefined = $derived.by(() => void id);
@@ -64,7 +64,7 @@
     <h1 class="truncate" title={file}>{basename(file, computer.platform)}</h1>
     <p class="small muted truncate" title="HTCondor numbers each submission, and calls it a cluster">
       {timeInWords(submission.createdAt)} · {submission.connection}
-      {submission.cluster === null ? '' : `· ${clustersInWords(submission.clusters)}`}
+      {isInPool ? `· ${clustersInWords(submission.clusters)}` : ''}
     </p>
   </div>
   <div class="row wrap">
@@ -88,7 +88,7 @@
 <RerunNotice {submission} />
 {#key id}<LeftResults {submission} />{/key}
 {#key id}<Whereabouts {submission} bind:whereabouts />{/key}
-{#if isInPool || sent === 'forgotten'}
+{#if isInPool}
   <!-- A row of their own, so that selecting a job does not move the table under the pointer. -->
   <div class="tools row">
     <ViewSwitch />

@@ -11,9 +11,10 @@
 
   let { submission }: { submission: Submission } = $props();
 
-  const { id, state: sent, failure, stuck } = $derived(submission);
+  const { id, state: sent, counts, failure, stuck } = $derived(submission);
+  const isGone = $derived(failure?.code === 'folder-missing');
   // Any other failure is likelier to be mended, so Forget it stays in the menu.
-  const isLost = $derived(sent === 'unknown' || ['folder-missing', 'record-unreadable'].includes(failure?.code ?? ''));
+  const isLost = $derived(isGone || sent === 'unknown' || failure?.code === 'record-unreadable');
 </script>
 
 <!-- Whereabouts asks for a folder that has moved. -->
@@ -21,7 +22,7 @@
   <Notice tone={failure.code === 'cancelled' ? 'info' : 'error'}>
     <FailureText message={failure.message} detail={failure.detail} />
     {#snippet actions()}
-      {#if failure.code === 'folder-missing'}
+      {#if isGone && counts.idle + counts.running + counts.held}
         <Button small onclick={() => jobActions.run('remove', { submission: id })}>Remove the jobs</Button>
       {/if}
       {#if isLost && canForget(submission)}
@@ -38,7 +39,7 @@
     {/snippet}
   </Notice>
 {/if}
-{#each stuckInWords(stuck) as { cause, text } (cause)}
+{#each stuckInWords(isGone ? null : stuck) as { cause, text } (cause)}
   <Notice tone={cause === 'unmade' ? 'info' : 'warning'}>
     {text}
     {#if cause === 'endless'}Hold or remove them, and give the rule a limit.{/if}

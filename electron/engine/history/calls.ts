@@ -51,10 +51,16 @@ export function historyCalls(
       return written;
     },
 
-    reconcile: ({ submission, giveUp }) =>
-      tracker.act(submission, async (context) =>
-        context.record.state === 'submitted' ? reconcile(context, () => giveUp === true) : { corrected: 0, missing: 0 },
-      ),
+    async reconcile({ submission, giveUp = false }) {
+      const total = { corrected: 0, missing: 0 };
+      for (const id of [submission, ...history.reruns.laterThan(submission)]) {
+        if (history.record(id).state !== 'submitted') continue;
+        const { corrected, missing } = await tracker.act(id, (context) => reconcile(context, () => giveUp));
+        total.corrected += corrected;
+        total.missing += missing;
+      }
+      return total;
+    },
     listOtherJobs: async (name) => listOtherJobs(await open(name), history.submissions),
     actOnOtherJobs: async (request) => actOnOtherJobs(await open(request.connection), request),
   };

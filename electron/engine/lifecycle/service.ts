@@ -34,7 +34,7 @@ const isUnsettled = ({ state }: SubmissionRecord): boolean => state === 'sending
 const LOST_LINES = 10;
 
 /** Nothing more will happen until the user does something. */
-function isAtRest({ state, counts, unfetched, stuck, fetchPaused }: Submission): boolean {
+function isAtRest({ state, counts, unfetched, fetchPaused }: Submission, { stuck }: SubmissionRecord): boolean {
   return state === 'submitted' && counts.idle + counts.running <= stuckJobs(stuck) && (!unfetched || fetchPaused);
 }
 
@@ -142,7 +142,8 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
     for (let ids = [id]; ids.length; ids = reruns.laterThan(id).filter((later) => !waited.has(later))) {
       for (const each of ids) {
         submissions.pauseFetching(each, false);
-        waited.set(each, await this.loop.follow(each, { patience: LOST_LINES, until: isAtRest }));
+        const until = (now: Submission): boolean => isAtRest(now, this.#history.record(each));
+        waited.set(each, await this.loop.follow(each, { patience: LOST_LINES, until }));
       }
     }
     if (!waited.values().some(({ unfetched }) => unfetched)) return this.#history.describe(this.#history.record(id));

@@ -2,6 +2,7 @@ import { PassThrough } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { JobOutput, OutputSource } from '../../../core/api/watch.ts';
 import type { Session } from '../connections/sessions.ts';
+import { perSession } from '../lifecycle/step/context.ts';
 import { adsOf } from '../lifecycle/step/queue.ts';
 import { remoteTail, TAIL_BYTES, tailOf } from './tail.ts';
 import type { WatchedJob } from './watched-job.ts';
@@ -19,16 +20,16 @@ function refusalInWords(source: OutputSource, stderr: string): string {
   return 'The machine has nothing to show yet. The program may not have made the file, or the site may not allow looking.';
 }
 
-/** The attempts that each session has found in its queue. */
-const found = new WeakMap<Session, Set<string>>();
+/** The attempt at which each job was last found in the queue. */
+const found = perSession<string, number>();
 
 /** condor_tail takes only a number, which the scheduler may have given to another job since. */
 async function isInQueue({ record, proc, progress }: WatchedJob, session: Session): Promise<boolean> {
-  const known = found.get(session) ?? new Set<string>();
-  found.set(session, known);
-  const attempt = `${record.token} ${proc} ${progress.attempts}`;
-  if (!known.has(attempt) && (await adsOf({ session, record }, [proc])).size) known.add(attempt);
-  return known.has(attempt);
+  const job = `${record.token} ${proc}`;
+  if (found(session).get(job) === progress.attempts) return true;
+  const isThere = (await adsOf({ session, record }, [proc])).size > 0;
+  if (isThere) found(session).set(job, progress.attempts);
+  return isThere;
 }
 
 /** What a running job has written so far, straight from its machine. */

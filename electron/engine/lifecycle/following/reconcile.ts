@@ -3,14 +3,13 @@ import { procOf } from '../../../../core/api/clusters.ts';
 import type { Reconciliation } from '../../../../core/api/history.ts';
 import type { Stuck } from '../../../../core/api/submissions.ts';
 import { successCodesIn } from '../../../../core/forms/failure/exit-write.ts';
-import { toFailure } from '../../../../core/errors.ts';
+import { hasCode } from '../../../../core/errors.ts';
 import { stuckJobs } from '../../../../core/history/stuck.ts';
 import { pastOf } from '../../../../core/log/attempts.ts';
 import { noHold, type JobProgress } from '../../../../core/log/progress.ts';
 import { comesBackForEver } from '../../../../core/policy/endless.ts';
 import { machineOf, stateOf, type QueuedJob } from '../../condor/queue.ts';
-import type { Session } from '../../condor/session.ts';
-import { commit, type Context } from '../step/context.ts';
+import { commit, perSession, type Context } from '../step/context.ts';
 import { adsOf, feederOf, isGradual, jobsIn, type Feeder } from '../step/queue.ts';
 import { follow, MANY_COMEBACKS, type News } from './follow.ts';
 import { inspectHolds } from './inspect.ts';
@@ -31,7 +30,7 @@ interface Asked {
 }
 
 /** When each submission was last asked about over a connection. */
-const asked = new WeakMap<Session, Map<number, Asked>>();
+const asked = perSession<number, Asked>();
 
 /** Sites forbid polling the scheduler, so each pause is half as long as the wait so far. */
 export function takeTurnToReconcile(context: Context, { hasGrown, hasComebacks }: News): boolean {
@@ -39,8 +38,7 @@ export function takeTurnToReconcile(context: Context, { hasGrown, hasComebacks }
   const { id, createdAt, logBroken, stuck } = submissions.find(context.record.id)!;
   const { idle, running, held } = jobs.tally(id).counts;
   const moving = idle + running;
-  const all = asked.get(session) ?? new Map<number, Asked>();
-  asked.set(session, all);
+  const all = asked(session);
   const isFirstLook = !all.has(id);
   const last = all.get(id) ?? { at: createdAt, moving: -1 };
   all.set(id, last);
@@ -93,20 +91,14 @@ function corrected(logged: JobProgress, ad: QueuedJob, successCodes: number[]): 
 
 async function findStuck(context: Context, missing: Set<number>, feeder: Feeder | undefined): Promise<Stuck | null> {
   const active = context.jobs.active(context.record.id);
-  const moving = active.filter(({ proc, progress }) => progress.state !== 'held' && !missing.has(proc));
-  const repeating = moving.filter(({ progress }) => (progress.comebacks ?? 0) >= MANY_COMEBACKS);
-  const ads = await adsOf(
-    context,
-    repeating.map(({ proc }) => proc),
-  );
+  const unheld = active.filter(({ progress }) => progress.state !== 'held');
+  const moving = unheld.filter(({ proc }) => !missing.has(proc));
+  const repeating = moving.flatMap(({ proc, progress }) => ((progress.comebacks ?? 0) >= MANY_COMEBACKS ? proc : []));
+  const ads = await adsOf(context, repeating);
   const endless = [...ads.values()].filter(comesBackForEver).length;
-  const held = active.filter(({ progress }) => progress.state === 'held').length;
-  const isStalled = feeder && (feeder.isPaused || held + endless >= feeder.mostHeld);
-  const stuck = {
-    unmade: isStalled ? moving.filter(({ proc }) => proc >= feeder.made).length : 0,
-    missing: active.filter(({ proc, progress }) => progress.state !== 'held' && missing.has(proc)).length,
-    endless,
-  };
+  const isStalled = feeder && (feeder.isPaused || active.length - unheld.length + endless >= feeder.mostHeld);
+  const unmade = isStalled ? moving.filter(({ proc }) => proc >= feeder.made).length : 0;
+  const stuck = { unmade, missing: unheld.length - moving.length, endless };
   return stuckJobs(stuck) ? stuck : null;
 }
 
@@ -167,7 +159,7 @@ export async function reconcile(context: Context, givesUp?: (proc: number) => bo
 /** Undefined where the folder is gone, which must not keep the user from finding or removing the jobs. */
 export function followIfThere(context: Context): Promise<News | undefined> {
   return follow(context).catch((error: unknown) => {
-    if (toFailure(error).code !== 'folder-missing') throw error;
+    if (!hasCode(error, 'folder-missing')) throw error;
     return undefined;
   });
 }

@@ -1,7 +1,6 @@
 // On a full disk HTCondor can write neither results nor the event log, so jobs would seem to run for ever.
 import { PerchError, toFailure } from '../../../../core/errors.ts';
-import type { Session } from '../../condor/session.ts';
-import type { Context } from '../step/context.ts';
+import { perSession, type Context } from '../step/context.ts';
 import { mayBeFull } from '../sending/input-store.ts';
 import { reconcile } from './reconcile.ts';
 
@@ -11,7 +10,7 @@ const PROBE_PAUSE_MS = 60_000;
 const PROBE_BYTES = 4096;
 
 /** When each submission's folder was last found to have room. */
-const probed = new WeakMap<Session, Map<number, number>>();
+const probed = perSession<number, number>();
 
 async function hasRoom({ session: { transport }, record }: Context): Promise<boolean> {
   const probe = `${record.root}/room`;
@@ -29,8 +28,7 @@ async function hasRoom({ session: { transport }, record }: Context): Promise<boo
 /** Throws while the submission's folder has no room. The scheduler is asked when that begins, and when it ends. */
 export async function requireRoom(context: Context): Promise<void> {
   const { session, record } = context;
-  const times = probed.get(session) ?? new Map<number, number>();
-  probed.set(session, times);
+  const times = probed(session);
   const wasFull = record.failure?.code === NO_ROOM;
   if (!wasFull && Date.now() - (times.get(record.id) ?? 0) < PROBE_PAUSE_MS) return;
 

@@ -21,14 +21,16 @@ export interface Launcher {
   traceInPool(context: Context): Promise<Trace>;
 }
 
-/** Each sighting says that a cluster has at least so many jobs. */
-function clustersOf(sightings: [cluster: number, jobs: number][]): Clusters {
+/** It says that a cluster has at least so many jobs. */
+type Sighting = [cluster: number, jobs: number];
+
+function clustersOf(sightings: Sighting[]): Clusters {
   const sizes = new Map<number, number>();
   for (const [number, jobs] of sightings) sizes.set(number, Math.max(jobs, sizes.get(number) ?? 0));
   return Array.from(sizes, ([number, jobs]) => ({ number, jobs })).sort((a, b) => a.number - b.number);
 }
 
-function traceOf(sightings: [cluster: number, jobs: number][], total: number): Trace {
+function traceOf(sightings: Sighting[], total: number): Trace {
   const clusters = clustersOf(sightings);
   if (!clusters.length) return undefined;
   return clusters.reduce((sum, { jobs }) => sum + jobs, 0) >= total ? clusters : 'some';
@@ -38,13 +40,10 @@ export const condorSubmit: Launcher = {
   tool: 'condor_submit',
   args: (root) => ['-terse', `${root}/${SUBMIT_FILE}`],
 
-  clustersIn: (output) =>
-    clustersOf(
-      Array.from(output.matchAll(/^(\d+)\.\d+ - \d+\.(\d+)\s*$/gm), ([, number, last]) => [
-        Number(number),
-        Number(last) + 1,
-      ]),
-    ),
+  clustersIn(output) {
+    const ranges = output.matchAll(/^(\d+)\.\d+ - \d+\.(\d+)\s*$/gm);
+    return clustersOf(Array.from(ranges, ([, number, last]) => [Number(number), Number(last) + 1]));
+  },
 
   async traceInFolder({ session, record, jobs }) {
     const total = jobs.tally(record.id).jobs;
@@ -57,7 +56,7 @@ export const condorSubmit: Launcher = {
 
   async traceInPool(context) {
     const total = context.jobs.tally(context.record.id).jobs;
-    let sightings: [number, number][] = [];
+    let sightings: Sighting[] = [];
     // The queue comes first, so that a job that ends between the two questions is found by the second.
     for (const place of ['queue', 'history'] as const) {
       const found = await jobsIn(context, place);

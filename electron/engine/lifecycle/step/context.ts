@@ -32,3 +32,9 @@ export function commit({ database, lease }: Pick<Context, 'database' | 'lease'>,
     })
     .immediate();
 }
+
+/** Gives each session a map of its own, for what was asked over it. A new login starts afresh. */
+export function perSession<Key, Value>(): (session: Session) => Map<Key, Value> {
+  const maps = new WeakMap<Session, Map<Key, Value>>();
+  return (session) => maps.get(session) ?? maps.set(session, new Map()).get(session)!;
+}

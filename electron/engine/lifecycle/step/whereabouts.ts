@@ -11,6 +11,7 @@ import type { ConnectionStore } from '../../store/connection-store.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
 import type { JobStore } from '../../store/submission-jobs.ts';
 import { readRemoteText } from '../../transport/remote-files.ts';
+import { perSession } from './context.ts';
 import { jobsIn } from './queue.ts';
 
 /** Sites forbid polling the scheduler. */
@@ -45,7 +46,7 @@ export class Whereabouts {
   readonly #sessions: Sessions;
   readonly #jobs: JobStore;
   /** When each submission was last looked for over a session, in vain. */
-  readonly #misses = new WeakMap<Session, Map<number, number>>();
+  readonly #misses = perSession<number, number>();
 
   constructor(connections: ConnectionStore, sessions: Sessions, jobs: JobStore) {
     this.#connections = connections;
@@ -92,8 +93,7 @@ export class Whereabouts {
   }
 
   async #followTo(session: Session, record: SubmissionRecord): Promise<boolean> {
-    const misses = this.#misses.get(session) ?? new Map<number, number>();
-    this.#misses.set(session, misses);
+    const misses = this.#misses(session);
     if (Date.now() - (misses.get(record.id) ?? 0) < ASK_AGAIN_MS) return false;
     const isFound = await isFoundAt(session, record, this.#jobs).catch((error: unknown) => {
       // Another account's folder is closed to this one, and a scheduler that is down proves nothing.
