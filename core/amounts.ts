@@ -1,4 +1,5 @@
 // Numbers, lengths of time and sizes as people type them. Each reader gives the amount, or throws what to type instead.
+import * as v from 'valibot';
 import { PerchError } from './errors.ts';
 import { secondsPer } from './words.ts';
 
@@ -127,3 +128,6 @@ export const sizeText = ({ amount, unit }: Size): string => `${Number(amount.toF
 export function sizeIn({ amount, unit }: Size, wanted: SizeUnit): number {
   return Math.ceil(amount * 1024 ** (sizeUnits.indexOf(unit) - sizeUnits.indexOf(wanted)));
 }
+
+/** The schema of a whole number from 0. */
+export const count = v.pipe(v.number(), v.integer(), v.minValue(0));

@@ -1,41 +1,17 @@
 import * as v from 'valibot';
+import {
+  addressSchema,
+  connectionSchema,
+  mappingSchema,
+  type Address,
+  type Connection,
+  type HostKey,
+  type Mapping,
+  type SavedConnection,
+} from '../connection.ts';
 import type { ErrorCode, Failure } from '../errors.ts';
-import { addressInWords, addressSchema, type Address } from '../ssh-address.ts';
 import type { Submitter } from '../submit/world.ts';
 import type { Payloads } from './payloads.ts';
-
-const word = v.pipe(v.string(), v.trim(), v.nonEmpty());
-
-/** One folder of shared storage, by its two names. With `inPlace`, inputs are read from there as each job starts. */
-export const mappingSchema = v.object({ local: word, remote: word, inPlace: v.optional(v.boolean()) });
-export type Mapping = v.InferOutput<typeof mappingSchema>;
-
-export const connectionSchema = v.variant('kind', [
-  v.object({ kind: v.literal('local'), name: word, condorFolder: v.optional(word), scheduler: v.optional(word) }),
-  v.object({
-    kind: v.literal('ssh'),
-    name: word,
-    ...addressSchema.entries,
-    user: word,
-    keyFile: v.optional(word),
-    /** With neither this nor a key file, the agent's keys and the usual key files are tried before a password. */
-    passwordOnly: v.optional(v.boolean()),
-    /** As ProxyJump takes it. Without it, the SSH config decides. */
-    jump: v.optional(word),
-    condorFolder: v.optional(word),
-    /** One of the pool's schedulers by name, in place of the access point's own. */
-    scheduler: v.optional(word),
-    /** Leaves the login to the system's `ssh`, which has Kerberos. */
-    systemSsh: v.optional(v.boolean()),
-    mappings: v.optional(v.array(mappingSchema)),
-  }),
-]);
-
-/** How to reach an access point. It never holds a secret. `condorFolder` is for tools that aren't found unaided. */
-export type Connection = v.InferOutput<typeof connectionSchema>;
-/** One that came from the site file says what it is called there. */
-export type SavedConnection = Connection & { siteName?: string };
-export type SshConnection = Extract<Connection, { kind: 'ssh' }>;
 
 /** A host of `~/.ssh/config`, with what the file says of it. */
 export interface ConfiguredHost {
@@ -44,18 +20,6 @@ export interface ConfiguredHost {
   port?: number;
   user?: string;
   jump?: string;
-}
-
-/** The same for two connections that lead to the same account and the same HTCondor. */
-export function accessPointKey(connection: Connection): string {
-  const account = connection.kind === 'ssh' && `${connection.user}@${addressInWords(connection).toLowerCase()}`;
-  return JSON.stringify([account, connection.scheduler, connection.condorFolder]);
-}
-
-export interface HostKey {
-  algorithm: string;
-  /** As `ssh-keygen -l` prints it. */
-  fingerprint: string;
 }
 
 export interface TestResult {
@@ -154,4 +118,49 @@ export const connectionPayloads: Payloads<ConnectionCalls> = {
     id: v.number(),
     answer: v.optional(v.object({ text: v.string(), remember: v.boolean() })),
   }),
+};
+
+export interface Scheduler {
+  name: string;
+  machine: string;
+}
+
+export interface AccessPointCalls {
+  /** The schedulers that the pool's central manager knows. The settings need not be saved. */
+  listSchedulers(connection: Connection): Promise<Scheduler[]>;
+  /** Asks for the user's Windows password, and hands it to the scheduler that this submission was meant for. */
+  storeCredential(submission: number): Promise<void>;
+}
+
+export const accessPointPayloads: Payloads<AccessPointCalls> = {
+  listSchedulers: connectionSchema,
+  storeCredential: v.number(),
+};
+
+/** What Perch keeps on an access point, in bytes. */
+export interface Space {
+  /** Submissions that have yet to finish. */
+  active: number;
+  /** Finished ones with results that have not been fetched. */
+  waiting: { submission: number; file: string; bytes: number }[];
+  /** Inputs kept so that they need not be sent again, and folders whose results are all home. */
+  removable: number;
+  /** What this history does not know, such as submissions from another computer. */
+  unknown: number;
+  /** On that disk, where it can be told. A quota may allow less. */
+  free?: number;
+}
+
+export interface StorageCalls {
+  spaceUsed(connection: string): Promise<Space>;
+  /** Removes what is `removable`, and gives what is left. */
+  cleanUp(connection: string): Promise<Space>;
+  /** Why the two folders do not seem to be the same one. Undefined where they do. */
+  testMapping(request: { connection: string; mapping: Mapping }): Promise<string | undefined>;
+}
+
+export const storagePayloads: Payloads<StorageCalls> = {
+  spaceUsed: v.string(),
+  cleanUp: v.string(),
+  testMapping: v.object({ connection: v.string(), mapping: mappingSchema }),
 };

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
-import { count, type Payloads } from './payloads.ts';
-import type { JobState, Submission } from './submissions.ts';
+import { count } from '../amounts.ts';
+import type { JobState, Submission } from '../study/submission.ts';
+import type { Payloads } from './payloads.ts';
 
 /** A job of the user's that is in the queue, and that this Perch does not follow. */
 export interface OtherJob {
@@ -49,4 +50,26 @@ export const historyPayloads: Payloads<HistoryCalls> = {
   reconcile: v.object({ submission: count, giveUp: v.optional(v.boolean()) }),
   listOtherJobs: v.string(),
   actOnOtherJobs: otherActionSchema,
+};
+
+/** The first jobs of a submission as they were sent, before any of the site's rules changed them. */
+export interface SentJobs {
+  submission: number;
+  fileName: string;
+  /** Milliseconds since 1970. */
+  createdAt: number;
+  /** A submit file that needs no other file to be read. */
+  text: string;
+  labels: string[];
+}
+
+export interface SentJobCalls {
+  /** Of the newest submissions. */
+  sentJobs(limits: { submissions: number; jobsEach: number }): Promise<SentJobs[]>;
+}
+
+const limit = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(200));
+
+export const sentJobPayloads: Payloads<SentJobCalls> = {
+  sentJobs: v.object({ submissions: limit, jobsEach: limit }),
 };

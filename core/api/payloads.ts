@@ -6,5 +6,3 @@ export type Payloads<Calls> = {
     ? v.GenericSchema<unknown, Payload>
     : never;
 };
-
-export const count = v.pipe(v.number(), v.integer(), v.minValue(0));

@@ -1,28 +1,6 @@
 import * as v from 'valibot';
-import type { Address } from '../ssh-address.ts';
-import type { Template } from '../templates.ts';
-import type { Connection, HostKey } from './connections.ts';
+import type { Presets, SiteFileProblem } from '../presets/presets.ts';
 import type { Payloads } from './payloads.ts';
-
-/** After an error, that part of the site file is not used. After a warning, it is. */
-export interface SiteFileProblem {
-  severity: 'error' | 'warning';
-  line?: number;
-  message: string;
-}
-
-/** What a site file gives. An SSH connection's `user` is a pattern, in which `{user}` is the user's own name. */
-export interface Presets {
-  name?: string;
-  /** An http, https or mailto address. */
-  helpLink?: string;
-  connections: Connection[];
-  hostKeys: (Address & HostKey)[];
-  templates: Template[];
-  defaultConnection?: string;
-  /** Submit commands for every new job. */
-  jobDefaults?: string;
-}
 
 export interface SiteFile {
   path: string;

@@ -1,42 +1,13 @@
 import * as v from 'valibot';
-import { count, type Payloads } from './payloads.ts';
-import type { Job, JobState, ResubmitRequest, Submission } from './submissions.ts';
-import type { Usage } from './trial.ts';
-
-/** The latest run of a job that was resubmitted on its own or with some of its siblings. */
-export interface Rerun extends Omit<Job, 'index' | 'resultsFolder' | 'rerun'> {
-  submission: number;
-}
-
-/** What became of a submission's jobs that were run again. */
-export interface Reruns {
-  /** How many were. */
-  jobs: number;
-  unfetched: number;
-  /** Those that have their latest runs, oldest first. */
-  submissions: number[];
-  newest: number;
-  /** Of all its jobs, each as its latest run stands. */
-  counts: Record<JobState, number>;
-}
-
-/** A held or removed job counts as failed, since it will not succeed by itself. */
-export const failedStates: readonly JobState[] = ['failed', 'held', 'removed'];
-
-export function latestCounts({ counts, reruns }: Submission): Record<JobState, number> {
-  return reruns?.counts ?? counts;
-}
+import { count } from '../amounts.ts';
+import type { Difference } from '../plan/changes.ts';
+import type { Usage } from '../trial/result.ts';
+import type { Payloads } from './payloads.ts';
+import type { ResubmitRequest } from './submissions.ts';
 
 /** The most that any of so many jobs used. */
 export interface EarlierUsage extends Usage {
   jobs: number;
-}
-
-/** A submit file or a list of runs, as it was submitted and as it is. */
-export interface Difference {
-  name: string;
-  was: string;
-  now: string;
 }
 
 export interface FileChanges {

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
+import type { Submission } from '../study/submission.ts';
 import type { Platform } from '../submit/world.ts';
 import type { Payloads } from './payloads.ts';
-import type { Submission } from './submissions.ts';
 
 export interface Computer {
   version: string;
@@ -49,4 +49,20 @@ export const shellPayloads: Payloads<ShellCalls> = {
   reveal: v.string(),
   copyText: v.string(),
   listRecentFiles: v.array(v.string()),
+};
+
+export interface HelpCalls {
+  /** The versions in use and the end of the log, as text for whoever helps. */
+  diagnostics(): Promise<string>;
+  showLog(): Promise<void>;
+  logPageError(text: string): Promise<void>;
+  /** Opens the site file's link. The page cannot name an address of its own. */
+  openSiteHelp(): Promise<void>;
+}
+
+export const helpPayloads: Payloads<HelpCalls> = {
+  diagnostics: v.undefined(),
+  showLog: v.undefined(),
+  logPageError: v.string(),
+  openSiteHelp: v.undefined(),
 };

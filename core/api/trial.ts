@@ -1,6 +1,8 @@
 import * as v from 'valibot';
+import { count } from '../amounts.ts';
 import type { Submitter } from '../submit/world.ts';
-import { count, type Payloads } from './payloads.ts';
+import type { FolderEntry, TrialResult } from '../trial/result.ts';
+import type { Payloads } from './payloads.ts';
 
 /** One job of a submit file, which need not be saved. */
 export interface ChosenJob {
@@ -9,13 +11,6 @@ export interface ChosenJob {
   /** Its place in the file, from 0. */
   index: number;
   submitter: Submitter;
-}
-
-/** Something in a job's working folder. Its path is from there, with forward slashes. */
-export interface FolderEntry {
-  path: string;
-  kind: 'file' | 'folder';
-  bytes: number;
 }
 
 export interface JobView {
@@ -29,29 +24,6 @@ export interface JobView {
   environment: Record<string, string>;
   /** Inputs that the machine fetches itself. */
   urls: string[];
-}
-
-export interface MissingInput {
-  name: string;
-  /** What to add to transfer_input_files. */
-  entry: string;
-}
-
-export interface Usage {
-  memoryMb: number | null;
-  diskKb: number | null;
-}
-
-export interface TrialResult extends Usage {
-  ending: 'succeeded' | 'failed' | 'stopped' | 'out-of-time' | 'held';
-  exitCode: number | null;
-  /** The signal that ended it, or why it is held. */
-  reason: string | null;
-  seconds: number | null;
-  /** Its last lines. Null where the job keeps none. */
-  stderr: string | null;
-  made: FolderEntry[];
-  missing: MissingInput[];
 }
 
 export interface TrialCalls {

@@ -1,11 +1,13 @@
 import * as v from 'valibot';
-import { count, type Payloads } from './payloads.ts';
-import type { JobState } from './submissions.ts';
+import { count } from '../amounts.ts';
+import type { UsageChart } from '../log/usage-chart.ts';
+import type { Payloads } from './payloads.ts';
 
-export interface JobName {
-  submission: number;
-  proc: number;
-}
+const job = v.object({
+  submission: count,
+  proc: count,
+});
+export type JobName = v.InferOutput<typeof job>;
 
 /** A stream, or a file by its name in the job's working folder. */
 export type OutputSource = 'stdout' | 'stderr' | { file: string };
@@ -23,31 +25,6 @@ export interface JobSetup {
   resumes: boolean;
 }
 
-/** Jobs in one state that took much the same time and memory. */
-export interface UsageDot {
-  /** One of them. */
-  proc: number;
-  state: JobState;
-  seconds: number;
-  memoryMb: number;
-  jobs: number;
-}
-
-export interface Spread {
-  least: number;
-  median: number;
-  most: number;
-}
-
-export interface UsageChart {
-  dots: UsageDot[];
-  /** Of the jobs that have run to their end. */
-  seconds: Spread | null;
-  memoryMb: Spread | null;
-  /** Null unless all asked for the same. */
-  requestedMemoryMb: number | null;
-}
-
 export interface WatchCalls {
   /** It never logs in. For a running job it costs the scheduler one question. */
   jobOutput(request: JobName & { source: OutputSource }): Promise<JobOutput>;
@@ -57,11 +34,12 @@ export interface WatchCalls {
   usageChart(submission: number): Promise<UsageChart>;
 }
 
-const job = { submission: count, proc: count };
-
 export const watchPayloads: Payloads<WatchCalls> = {
-  jobOutput: v.object({ ...job, source: v.union([v.picklist(['stdout', 'stderr']), v.object({ file: v.string() })]) }),
-  jobSetup: v.object(job),
-  queuedJobAd: v.object(job),
+  jobOutput: v.object({
+    ...job.entries,
+    source: v.union([v.picklist(['stdout', 'stderr']), v.object({ file: v.string() })]),
+  }),
+  jobSetup: job,
+  queuedJobAd: job,
   usageChart: count,
 };

@@ -1,7 +1,6 @@
 import { enginePayloads, type EngineCalls, type EngineEvents } from './engine.ts';
-import { helpPayloads, type HelpCalls } from './help.ts';
 import type { Payloads } from './payloads.ts';
-import { shellPayloads, type ShellCalls, type ShellEvents } from './shell.ts';
+import { helpPayloads, shellPayloads, type HelpCalls, type ShellCalls, type ShellEvents } from './shell.ts';
 
 /** Everything that the window may ask for, and everything that it is told. */
 export type WindowCalls = EngineCalls & HelpCalls & ShellCalls;

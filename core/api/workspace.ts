@@ -1,17 +1,19 @@
 import * as v from 'valibot';
 import { codePageNames, type CodePage } from '../code-pages.ts';
+import type { Cells } from '../forms/sweep/cells.ts';
 import type { Facts, Need } from '../submit/world.ts';
 import type { Payloads } from './payloads.ts';
 
 export const encodingSchema = v.picklist(['utf-8', 'utf-8-bom', 'utf-16le', 'utf-16be', ...codePageNames]);
 export type Encoding = v.InferOutput<typeof encodingSchema>;
 
-export interface TextFile {
-  path: string;
-  text: string;
+const textFileSchema = v.object({
+  path: v.string(),
+  text: v.string(),
   /** Kept so that saving changes no byte that the user didn't. */
-  encoding: Encoding;
-}
+  encoding: encodingSchema,
+});
+export type TextFile = v.InferOutput<typeof textFileSchema>;
 
 /** A saved `condor_status` reply of the user's, and its copy at `perch://app/pools/<file>`. */
 export interface PoolFile {
@@ -55,7 +57,7 @@ export const workspacePayloads: Payloads<WorkspaceCalls> = {
   readTextFile: v.string(),
   describeAnsiFile: v.string(),
   readTextFileAs: v.object({ path: v.string(), codePage: v.picklist(codePageNames) }),
-  writeTextFile: v.object({ path: v.string(), text: v.string(), encoding: encodingSchema }),
+  writeTextFile: textFileSchema,
   keepItems: v.object({ text: v.string(), inUse: v.array(v.string()) }),
   placeItems: v.object({ items: v.string(), submitFile: v.string() }),
   copyPoolFile: v.string(),
@@ -65,4 +67,21 @@ export const workspacePayloads: Payloads<WorkspaceCalls> = {
   ),
   recall: v.undefined(),
   remember: v.object({ name: v.string(), json: v.string() }),
+};
+
+/** One sheet of a workbook, as text. */
+export interface Sheet extends Cells {
+  /** All the sheets that Excel shows. */
+  names: string[];
+  name: string;
+  /** Why it has no rows. Another sheet may still do. */
+  problem?: string;
+}
+
+export interface WorkbookCalls {
+  readWorkbook(request: { path: string; sheet?: string }): Promise<Sheet>;
+}
+
+export const workbookPayloads: Payloads<WorkbookCalls> = {
+  readWorkbook: v.object({ path: v.string(), sheet: v.optional(v.string()) }),
 };

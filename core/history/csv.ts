@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
-import { queuePlaceOf } from '../api/clusters.ts';
-import type { Job, Submission } from '../api/submissions.ts';
+import { queuePlaceOf } from '../study/clusters.ts';
+import type { Job, Submission } from '../study/submission.ts';
 
 type Cell = string | number | null;
 

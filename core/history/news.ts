@@ -1,7 +1,21 @@
 // What the desktop is told of submissions: a notification, and the taskbar's progress bar.
-import type { Submission } from '../api/submissions.ts';
+import type { Stuck, Submission } from '../study/submission.ts';
 import { listInWords, plural } from '../words.ts';
-import { stuckInWords } from './stuck.ts';
+
+export const stuckJobs = (stuck: Stuck | null): number => (stuck ? stuck.unmade + stuck.missing + stuck.endless : 0);
+
+const sentences: Record<keyof Stuck, (jobs: string) => string> = {
+  unmade: (jobs) => `The scheduler won’t queue the other ${jobs} until held ones are released or removed.`,
+  missing: (jobs) => `The scheduler has no trace of ${jobs}, in its queue or its history.`,
+  endless: (jobs) => `The submit file’s rules keep starting ${jobs} again, and set no limit.`,
+};
+
+/** A sentence for each reason why jobs will not end by themselves. */
+export function stuckInWords(stuck: Stuck | null): { cause: keyof Stuck; text: string }[] {
+  return (['missing', 'endless', 'unmade'] as const).flatMap((cause) =>
+    stuck?.[cause] ? { cause, text: sentences[cause](plural(stuck[cause], 'job')) } : [],
+  );
+}
 
 export interface News {
   title: string;
@@ -52,4 +66,19 @@ export function taskbarProgress(submissions: readonly Submission[]): TaskbarProg
       ? 'paused'
       : 'normal';
   return { done: ended / total(({ jobs }) => jobs), mode };
+}
+
+/** The name under which the window finds the news among what is remembered, until the user dismisses it. */
+export const DAMAGED_HISTORY = 'damagedHistory';
+
+export interface DamagedHistory {
+  /** Where the damaged file is kept. */
+  folder: string;
+  /** How many submissions could be read from it. */
+  rescued: number;
+}
+
+export function damageInWords({ folder, rescued }: DamagedHistory): string {
+  const outcome = rescued ? `rescued ${plural(rescued, 'submission')}` : 'could rescue no submission';
+  return `Perch’s history was damaged. Perch ${outcome}, and kept the damaged file in ${folder}. Jobs that are missing from the history may still be running, so look in the queue before you submit them again.`;
 }

@@ -1,5 +1,5 @@
 import { readDuration, readSize, refuseText, sizeIn } from '../amounts.ts';
-import { LARGEST_LIMIT, type HoldFix, type Limit } from '../api/holds.ts';
+import { LARGEST_LIMIT, type HoldFix, type Limit } from '../study/hold-facts.ts';
 import { durationInWords, memoryInWords } from '../words.ts';
 
 export const limitNames: Record<Limit, string> = { memory: 'memory', disk: 'disk', time: 'the time limit' };

@@ -1,7 +1,7 @@
-import type { HoldFacts, Limit, Stop } from '../api/holds.ts';
-import type { Job } from '../api/submissions.ts';
 import { REASON_START } from '../forms/failure/terms.ts';
 import { exitInWords } from '../log/exit-words.ts';
+import type { HoldFacts, Limit, Stop } from '../study/hold-facts.ts';
+import type { Job } from '../study/submission.ts';
 import { amountInWords } from './amounts.ts';
 import { EDIT_AND_RESUBMIT, passing, plainCauses, type Cause } from './plain-causes.ts';
 

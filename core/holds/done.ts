@@ -1,4 +1,4 @@
-import type { JobAction } from '../api/holds.ts';
+import type { JobAction } from '../study/hold-facts.ts';
 import { plural } from '../words.ts';
 
 const words: Record<JobAction, { done: string; needs: string }> = {

@@ -1,5 +1,5 @@
-import type { HeldGroup, Limit } from '../api/holds.ts';
-import type { Job } from '../api/submissions.ts';
+import type { HeldGroup, Limit } from '../study/hold-facts.ts';
+import type { Job } from '../study/submission.ts';
 import { plural } from '../words.ts';
 import { amountInWords, fixInWords, raisedAmount } from './amounts.ts';
 import { causeOf, type Hold } from './cause.ts';

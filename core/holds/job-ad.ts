@@ -1,5 +1,4 @@
 // What a held job's ad says: how its run ended, what would stop it again, and what raise would get it further.
-import { LARGEST_LIMIT, type HoldFacts, type Limit, type Raise, type Stop } from '../api/holds.ts';
 import type { Expr } from '../classad/ast.ts';
 import type { Ad } from '../classad/classad.ts';
 import { amountIn, flagOf, textOf } from '../classad/evaluation/attributes.ts';
@@ -10,6 +9,7 @@ import { Matcher } from '../pool/match/matcher.ts';
 import type { Snapshot } from '../pool/match/snapshot.ts';
 import { afterLapse, withNumbers } from '../pool/match/verdict.ts';
 import type { SiteRule } from '../pool/site/site.ts';
+import { LARGEST_LIMIT, type HoldFacts, type Limit, type Raise, type Stop } from '../study/hold-facts.ts';
 import { raisedAmount } from './amounts.ts';
 import { exceededLimit } from './cause.ts';
 import { megabytes, NextRun, overrunsIn, usageIn, type Usage } from './next-run.ts';

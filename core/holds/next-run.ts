@@ -1,5 +1,4 @@
 // A held job's next run, if it goes as the last one went, and the limits in a rule that it then overruns.
-import { raisableLimits, type Limit } from '../api/holds.ts';
 import { literalExpr, type Expr } from '../classad/ast.ts';
 import type { Ad } from '../classad/classad.ts';
 import { sidesOf, type Side } from '../classad/comparison.ts';
@@ -8,6 +7,7 @@ import { references, walk } from '../classad/references.ts';
 import { disjuncts } from '../classad/shape.ts';
 import { toNumber } from '../classad/value.ts';
 import { HELD, RUNNING, SimulatedJob } from '../policy/simulated-job.ts';
+import { raisableLimits, type Limit } from '../study/hold-facts.ts';
 
 export type Usage = Record<Limit, number>;
 

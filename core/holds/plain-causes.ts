@@ -1,5 +1,5 @@
 // The holds whose code alone says what happened.
-import type { Limit } from '../api/holds.ts';
+import type { Limit } from '../study/hold-facts.ts';
 
 export interface Cause {
   /** Jobs with the same title are grouped. */
@@ -37,7 +37,10 @@ const causes: [codes: number[], Cause][] = [
   ],
   [
     [5],
-    inFile('One of your rules could not be evaluated', 'A rule in “If it fails” uses a value that the job doesn’t have.'),
+    inFile(
+      'One of your rules could not be evaluated',
+      'A rule in “If it fails” uses a value that the job doesn’t have.',
+    ),
   ],
   [
     [7, 9],
@@ -113,10 +116,7 @@ const causes: [codes: number[], Cause][] = [
       holdsAgain: true,
     },
   ],
-  [
-    [35, 45],
-    inFile('The container could not be started', 'The image may be misspelt, private or damaged.'),
-  ],
+  [[35, 45], inFile('The container could not be started', 'The image may be misspelt, private or damaged.')],
   [[36], passing('A checkpoint could not be saved', 'A restart file was missing, or could not be sent.')],
 ];
 

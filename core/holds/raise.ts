@@ -1,5 +1,4 @@
 // What must change for a job to get more of something: its request, and its own rules that would stop it short of that.
-import type { Raise } from '../api/holds.ts';
 import type { Expr } from '../classad/ast.ts';
 import { ClassAd } from '../classad/classad.ts';
 import { editedComparison } from '../classad/comparison.ts';
@@ -10,6 +9,7 @@ import { attributeOf } from '../classad/shape.ts';
 import { megabytesText, timeHold } from '../forms/failure/limits.ts';
 import { REASON_START } from '../forms/failure/terms.ts';
 import { readRequest, setRequest } from '../forms/machines/resources.ts';
+import type { Raise } from '../study/hold-facts.ts';
 import type { SubmitDocument } from '../submit/document.ts';
 import { commandValue, setCommands } from '../submit/edit.ts';
 import { overrideOf } from '../submit/overrides.ts';

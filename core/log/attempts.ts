@@ -1,4 +1,4 @@
-import type { Attempt } from '../api/submissions.ts';
+import type { Attempt } from '../study/submission.ts';
 import { exitInWords } from './exit-words.ts';
 import type { JobProgress } from './progress.ts';
 

@@ -1,5 +1,5 @@
 import type { InferOutput } from 'valibot';
-import type { JobState, progressSchema } from '../api/submissions.ts';
+import type { JobState, progressSchema } from '../study/submission.ts';
 import { pastOf } from './attempts.ts';
 import { eventTime, type LogClock } from './event-time.ts';
 import { EVENT, numberIn, textIn, type LogEvent } from './events.ts';

@@ -1,5 +1,4 @@
-import type { JobState } from '../api/submissions.ts';
-import type { Spread, UsageChart, UsageDot } from '../api/watch.ts';
+import type { JobState } from '../study/submission.ts';
 
 export interface Run {
   proc: number;
@@ -56,3 +55,28 @@ function ticks(most: number, steps: readonly number[], unit: number): number[] {
 
 export const timeTicks = (mostSeconds: number): number[] => ticks(mostSeconds, TIME_STEPS, 86_400);
 export const memoryTicks = (mostMb: number): number[] => ticks(mostMb, [], 1);
+
+/** Jobs in one state that took much the same time and memory. */
+export interface UsageDot {
+  /** One of them. */
+  proc: number;
+  state: JobState;
+  seconds: number;
+  memoryMb: number;
+  jobs: number;
+}
+
+export interface Spread {
+  least: number;
+  median: number;
+  most: number;
+}
+
+export interface UsageChart {
+  dots: UsageDot[];
+  /** Of the jobs that have run to their end. */
+  seconds: Spread | null;
+  memoryMb: Spread | null;
+  /** Null unless all asked for the same. */
+  requestedMemoryMb: number | null;
+}

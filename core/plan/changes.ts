@@ -1,5 +1,4 @@
 // How a submit file and its lists of runs differ from what a submission was made from.
-import type { Difference } from '../api/reruns.ts';
 import { parseDocument } from '../submit/document.ts';
 import { expandSubmit, type Expansion } from '../submit/jobs/expand.ts';
 import type { QueueSource } from '../submit/queue-header.ts';
@@ -32,4 +31,11 @@ export function changesSince(
   const [before, after] = [sent.text, text].map((each) => each.replaceAll('\r\n', '\n'));
   if (before !== after) differences.unshift({ name: world.fileName, was: before!, now: after! });
   return { differences, today: { text, lists: [...now.lists] }, needs: [...was.needs, ...now.needs] };
+}
+
+/** A submit file or a list of runs, as it was submitted and as it is. */
+export interface Difference {
+  name: string;
+  was: string;
+  now: string;
 }

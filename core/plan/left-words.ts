@@ -1,5 +1,5 @@
 // What the window and the command say of results that are not in their usual places.
-import type { Away, LeftReason, LeftTally, ResultFile } from '../api/results.ts';
+import type { Away, LeftReason, LeftTally, ResultFile } from '../study/result-files.ts';
 import { listInWords, plural, sizeInWords } from '../words.ts';
 
 export const reasonsInWords: Record<LeftReason, string> = {

@@ -1,4 +1,4 @@
-import type { Mapping } from '../api/connections.ts';
+import type { Mapping } from '../connection.ts';
 import { isAbsolute, isInside, relative } from '../submit/paths.ts';
 import type { Platform } from '../submit/world.ts';
 

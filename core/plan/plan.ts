@@ -10,7 +10,7 @@
  * "Staged" paths are relative to the root, with forward slashes. "Local" ones are absolute, on the user's computer.
  */
 import * as v from 'valibot';
-import type { Mapping } from '../api/connections.ts';
+import type { Mapping } from '../connection.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import type { JobNumbers } from '../submit/jobs/expand.ts';
 import { lateText, type LateText } from '../submit/late.ts';

@@ -15,13 +15,13 @@ import {
   policyAttributes,
   reachedFrom,
 } from './cases.ts';
-import { ACCESS_VIOLATION, INPUT_FAILED, simulate, type Case, type Fate, type Options } from './simulate.ts';
+import { ACCESS_VIOLATION, INPUT_FAILED, simulate, type Case, type Options, type Playthrough } from './simulate.ts';
 
 export interface OutcomeRow {
   when: string;
   note?: string;
   /** "failed" has left the queue as Completed, though it did not succeed. An eviction normally "restarts" or "continues". */
-  end: Exclude<Fate['end'], 'completed'> | 'done' | 'failed' | 'restarts' | 'continues';
+  end: Exclude<Playthrough['end'], 'completed'> | 'done' | 'failed' | 'restarts' | 'continues';
   story: string;
   holdReason?: string;
   /** The submit commands, or the site's rules, that had a say. */
@@ -39,14 +39,14 @@ function waitsInWords(waits: readonly number[]): string {
   return first > 0 ? `, ${durationInWords(first)} apart` : '';
 }
 
-function growthInWords({ memoryMb, runs }: Fate): string {
+function growthInWords({ memoryMb, runs }: Playthrough): string {
   // A job that asks for nothing starts from its program's size, which is no figure to show.
   if (new Set(memoryMb).size < 2 || memoryMb[0] === 0) return '';
   const sizes = memoryMb.slice(0, 4).map(memoryInWords);
   return `, with ${listInWords(runs > sizes.length ? [...sizes, 'so on'] : sizes)}`;
 }
 
-function storyOf(outcome: Fate, end: OutcomeRow['end'], played: Case): string {
+function storyOf(outcome: Playthrough, end: OutcomeRow['end'], played: Case): string {
   const { runs, waits, hold } = outcome;
   const spacing = waitsInWords(waits) + (played.kind === 'memory' ? growthInWords(outcome) : '');
   if (end === 'running') return 'No time limit in this file stops it.';
@@ -65,7 +65,7 @@ function storyOf(outcome: Fate, end: OutcomeRow['end'], played: Case): string {
   return runs === 1 ? `It ${ending}.` : `It runs ${plural(runs, 'time')}${spacing}, then ${ending}.`;
 }
 
-function rowOf(when: string, played: Case, outcome: Fate, successes: number[], ad: Ad): OutcomeRow {
+function rowOf(when: string, played: Case, outcome: Playthrough, successes: number[], ad: Ad): OutcomeRow {
   if (played.kind === 'exit' && played.code === checkpointCode(ad)) {
     const story = 'Its restart files are saved, and it runs on.';
     return { when, end: 'continues', story, decidedBy: ['checkpoint_exit_code'] };

@@ -25,7 +25,7 @@ export const ACCESS_VIOLATION = -1073741819;
 /** The hold code of a job whose input could not be transferred. */
 export const INPUT_FAILED = 13;
 
-export interface Fate {
+export interface Playthrough {
   /** Infinity for a job that starts again for ever. */
   runs: number;
   /** "looping" never ends; "running" and "idle" stay as they are, with no rule to stop them. */
@@ -61,7 +61,7 @@ const MOST_SKIPS = 8;
 
 /** From the queue, through a run, and back to the queue or to an end. */
 interface Turn {
-  end?: Fate['end'];
+  end?: Playthrough['end'];
   by?: string;
   stoppedBy?: string;
   hold?: SimulatedHold;
@@ -162,7 +162,7 @@ function usualRunSeconds(job: SimulatedJob, site: readonly SiteRule[]): number {
 }
 
 /** A job submitted on hold is played from its release. */
-export function simulate(ad: Ad, given: Case, { version, siteRules = [] }: Options = {}): Fate {
+export function simulate(ad: Ad, given: Case, { version, siteRules = [] }: Options = {}): Playthrough {
   let job = new SimulatedJob(ad, toNumber(evaluateAttribute('QDate', { my: ad })) ?? 0, version);
   if (job.value('JobStatus') === HELD) job.release();
   else job.requeue();

@@ -1,6 +1,6 @@
-import type { FolderEntry } from '../api/trial.ts';
 import type { JobInput, Plan, Upload } from '../plan/plan.ts';
 import { below } from '../plan/results.ts';
+import type { FolderEntry } from './result.ts';
 
 export interface Arrived extends FolderEntry {
   upload?: Upload;

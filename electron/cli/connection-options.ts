@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
-import type { Connection } from '../../core/api/connections.ts';
-import { parseSshAddress, SSH_PORT } from '../../core/ssh-address.ts';
+import { parseSshAddress, SSH_PORT, type Connection } from '../../core/connection.ts';
 import { SshConfig } from '../engine/transport/ssh/config.ts';
 import { describeHost } from '../engine/transport/ssh/route.ts';
 import { systemSshSetup } from '../engine/transport/ssh/setup.ts';

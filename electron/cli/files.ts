@@ -1,4 +1,4 @@
-import type { LeftResult, LeftTally, ResultFile } from '../../core/api/results.ts';
+import type { LeftResult, LeftTally, ResultFile } from '../../core/study/result-files.ts';
 import { awayInWords, fileNoteInWords, leftInWords } from '../../core/plan/left-words.ts';
 import { sizeInWords } from '../../core/words.ts';
 import type { Engine } from '../engine/engine.ts';

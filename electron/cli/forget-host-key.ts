@@ -1,5 +1,5 @@
 import { PerchError } from '../../core/errors.ts';
-import { addressInWords, parseSshAddress, SSH_PORT } from '../../core/ssh-address.ts';
+import { addressInWords, parseSshAddress, SSH_PORT } from '../../core/connection.ts';
 import { readCall, wrongCall, type Result } from './subcommand.ts';
 import { withEngine } from './with-engine.ts';
 

@@ -1,4 +1,4 @@
-import type { HeldGroup, HoldFix } from '../../core/api/holds.ts';
+import type { HeldGroup, HoldFix } from '../../core/study/hold-facts.ts';
 import { amountInWords, fixInWords, readAmount } from '../../core/holds/amounts.ts';
 import { runsOf } from '../../core/holds/proc-tests.ts';
 

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { canForget, type Submission } from '../../core/api/submissions.ts';
+import { canForget, type Submission } from '../../core/study/submission.ts';
 import { separatorFor } from '../../core/history/csv.ts';
 import { countsInWords, identityOf, tallyOf, waysOutInWords } from './outcome.ts';
 import { readCall, wrongCall, type Result } from './subcommand.ts';

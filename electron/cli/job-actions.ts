@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { raisableLimits, type JobAction, type Limit, type Raise } from '../../core/api/holds.ts';
+import { raisableLimits, type JobAction, type Limit, type Raise } from '../../core/study/hold-facts.ts';
 import { amountInWords, limitNames, readAmount } from '../../core/holds/amounts.ts';
 import { actionsDone } from '../../core/holds/done.ts';
 import { heldAgainInWords } from '../../core/holds/groups.ts';

@@ -1,9 +1,8 @@
 import { dirname, join } from 'node:path';
-import { clustersInWords } from '../../core/api/clusters.ts';
-import { failedStates } from '../../core/api/reruns.ts';
-import { canForget, type Job, type Submission } from '../../core/api/submissions.ts';
+import { clustersInWords } from '../../core/study/clusters.ts';
+import { canForget, failedStates, type Job, type Submission } from '../../core/study/submission.ts';
 import { PerchError } from '../../core/errors.ts';
-import { stuckInWords } from '../../core/history/stuck.ts';
+import { stuckInWords } from '../../core/history/news.ts';
 import { causeOf } from '../../core/holds/cause.ts';
 import { leftInWords, leftOutInWords } from '../../core/plan/left-words.ts';
 import { plural } from '../../core/words.ts';

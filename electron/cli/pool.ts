@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import type { Connection } from '../../core/api/connections.ts';
+import type { Connection } from '../../core/connection.ts';
 import { noMachinesIn, readSnapshot, type Snapshot } from '../../core/pool/match/snapshot.ts';
 import type { Submitter } from '../../core/submit/world.ts';
 import { readMachines } from '../engine/condor/session.ts';

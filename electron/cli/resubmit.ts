@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
-import type { Submission } from '../../core/api/submissions.ts';
+import type { Submission } from '../../core/study/submission.ts';
 import { toFailure } from '../../core/errors.ts';
 import type { Engine } from '../engine/engine.ts';
 import { chosenConnection, connectionOptions } from './connection-options.ts';

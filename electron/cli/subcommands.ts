@@ -1,4 +1,4 @@
-import type { JobAction } from '../../core/api/holds.ts';
+import type { JobAction } from '../../core/study/hold-facts.ts';
 import type { Subcommand } from './subcommand.ts';
 
 const connectionHelp = `A CONNECTION is one of:

@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
-import type { Connection, Prompt, PromptAnswer } from '../../core/api/connections.ts';
-import type { SubmissionEvents } from '../../core/api/submissions.ts';
+import type { Connection } from '../../core/connection.ts';
+import type { Prompt, PromptAnswer } from '../../core/api/connections.ts';
+import { transferInWords, type SubmissionEvents } from '../../core/api/submissions.ts';
 import type { CodePage } from '../../core/code-pages.ts';
-import { damageInWords } from '../../core/damaged-history.ts';
+import { damageInWords } from '../../core/history/news.ts';
 import { PerchError } from '../../core/errors.ts';
-import { transferInWords } from '../../core/api/transfers.ts';
 import type { Engine } from '../engine/engine.ts';
 import { dataFolder } from '../engine/home.ts';
 import type { Host } from '../engine/connections/host.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Connection } from '../../core/api/connections.ts';
+import type { Connection } from '../../core/connection.ts';
 import type { EngineCalls } from '../../core/api/engine.ts';
 import { connectionCalls } from './connections/calls.ts';
 import { Logins } from './connections/logins.ts';

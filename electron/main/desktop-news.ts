@@ -1,5 +1,5 @@
 import { Notification, type BrowserWindow } from 'electron';
-import { isOpen, type Submission } from '../../core/api/submissions.ts';
+import { isOpen, type Submission } from '../../core/study/submission.ts';
 import { newsOf, taskbarProgress } from '../../core/history/news.ts';
 
 const NO_BAR = -1;

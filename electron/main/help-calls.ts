@@ -1,6 +1,6 @@
 import { app, shell } from 'electron';
 import { release, version } from 'node:os';
-import type { HelpCalls } from '../../core/api/help.ts';
+import type { HelpCalls } from '../../core/api/shell.ts';
 import type { SiteFile } from '../../core/api/presets.ts';
 import { PerchError } from '../../core/errors.ts';
 import type { EngineProcess } from './engine-process.ts';

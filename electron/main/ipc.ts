@@ -1,8 +1,7 @@
 import { ipcMain, type BrowserWindow } from 'electron';
 import { getDotPath, safeParse, type GenericSchema } from 'valibot';
-import type { HelpCalls } from '../../core/api/help.ts';
+import type { HelpCalls, ShellCalls } from '../../core/api/shell.ts';
 import { toOutcome } from '../../core/api/outcome.ts';
-import type { ShellCalls } from '../../core/api/shell.ts';
 import { APP_ORIGIN, windowPayloads } from '../../core/api/window.ts';
 import { PerchError } from '../../core/errors.ts';
 import type { EngineProcess } from './engine-process.ts';

@@ -1,7 +1,7 @@
 // What goes into the log. A call's payload never does: it may hold a password or the user's text.
 import { app } from 'electron';
 import type { ConnectionEvents } from '../../core/api/connections.ts';
-import type { Submission } from '../../core/api/submissions.ts';
+import type { Submission } from '../../core/study/submission.ts';
 import { toFailure, type Failure } from '../../core/errors.ts';
 import type { Log } from './log.ts';
 

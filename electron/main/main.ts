@@ -1,7 +1,7 @@
 import { app, Menu, type BrowserWindow } from 'electron';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Submission } from '../../core/api/submissions.ts';
+import type { Submission } from '../../core/study/submission.ts';
 import { APP_ID, EVENT_CHANNEL } from '../../core/api/window.ts';
 import { dataFolder } from '../engine/home.ts';
 import { registerAppScheme, serveApp } from './app-protocol.ts';

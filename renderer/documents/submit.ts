@@ -1,6 +1,7 @@
 // What comes between Submit and the engine. It may outlast the tab's time on show.
 import { tick } from 'svelte';
-import type { Submission, SubmitRequest } from '../../core/api/submissions.ts';
+import type { Submission } from '../../core/study/submission.ts';
+import type { SubmitRequest } from '../../core/api/submissions.ts';
 import { fittedMemoryRule } from '../../core/forms/failure/failure.ts';
 import { megabytesText, readMemoryRule } from '../../core/forms/failure/limits.ts';
 import { plural } from '../../core/words.ts';

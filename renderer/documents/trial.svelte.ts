@@ -1,5 +1,6 @@
-import type { Submission } from '../../core/api/submissions.ts';
-import type { ChosenJob, TrialResult } from '../../core/api/trial.ts';
+import type { Submission } from '../../core/study/submission.ts';
+import type { ChosenJob } from '../../core/api/trial.ts';
+import type { TrialResult } from '../../core/trial/result.ts';
 import { launchedBy } from '../../core/forms/program/launcher.ts';
 import { parseDocument, type SubmitDocument } from '../../core/submit/document.ts';
 import { join } from '../../core/submit/paths.ts';

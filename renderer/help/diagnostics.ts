@@ -1,5 +1,4 @@
-import type { Connection } from '../../core/api/connections.ts';
-import { addressInWords } from '../../core/ssh-address.ts';
+import { addressInWords, type Connection } from '../../core/connection.ts';
 import { analyst } from '../state/analyst.svelte.ts';
 import { perch } from '../state/bridge.ts';
 import { connection } from '../state/connection.svelte.ts';

@@ -1,6 +1,6 @@
 <!-- @component Says that what is shown is not live, and offers to make it so. -->
 <script lang="ts">
-  import type { Submission } from '../../core/api/submissions.ts';
+  import type { Submission } from '../../core/study/submission.ts';
   import { perch } from '../state/bridge.ts';
   import { attempt } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';

@@ -1,6 +1,5 @@
 <script lang="ts">
-  import { latestCounts } from '../../core/api/reruns.ts';
-  import type { Job, Submission } from '../../core/api/submissions.ts';
+  import { latestCounts, type Job, type Submission } from '../../core/study/submission.ts';
   import { perch } from '../state/bridge.ts';
   import { history } from '../state/history.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';

@@ -1,7 +1,6 @@
 <!-- @component A submission's jobs, with the pane of the selected one beside them. -->
 <script lang="ts">
-  import type { Rerun } from '../../core/api/reruns.ts';
-  import type { Submission } from '../../core/api/submissions.ts';
+  import type { Rerun, Submission } from '../../core/study/submission.ts';
   import { perch } from '../state/bridge.ts';
   import { history } from '../state/history.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';

@@ -4,7 +4,7 @@
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
   import { untrack } from 'svelte';
   import { MOST_OTHER_JOBS, type OtherJob, type OtherJobsAction } from '../../core/api/history.ts';
-  import type { JobState } from '../../core/api/submissions.ts';
+  import type { JobState } from '../../core/study/submission.ts';
   import { actionsDone } from '../../core/holds/done.ts';
   import { plural } from '../../core/words.ts';
   import { perch } from '../state/bridge.ts';

@@ -1,8 +1,7 @@
 <!-- @component Offers the submit file a limit that was raised for held jobs, once they have succeeded with it. -->
 <script lang="ts">
-  import type { Raise } from '../../core/api/holds.ts';
-  import { latestCounts } from '../../core/api/reruns.ts';
-  import type { Submission } from '../../core/api/submissions.ts';
+  import type { Raise } from '../../core/study/hold-facts.ts';
+  import { latestCounts, type Submission } from '../../core/study/submission.ts';
   import { amountInWords, limitNames } from '../../core/holds/amounts.ts';
   import { raiseInFile } from '../../core/holds/raise.ts';
   import { parseDocument } from '../../core/submit/document.ts';

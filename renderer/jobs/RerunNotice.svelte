@@ -1,7 +1,7 @@
 <!-- @component Leads from a submission to the rerun of some of its jobs, and back. -->
 <script lang="ts">
-  import { clustersInWords } from '../../core/api/clusters.ts';
-  import type { Submission } from '../../core/api/submissions.ts';
+  import { clustersInWords } from '../../core/study/clusters.ts';
+  import type { Submission } from '../../core/study/submission.ts';
   import { plural } from '../../core/words.ts';
   import { history } from '../state/history.svelte.ts';
   import Button from '../ui/Button.svelte';

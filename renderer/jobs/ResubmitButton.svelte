@@ -3,8 +3,8 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import Repeat from '@lucide/svelte/icons/repeat';
   import type { ComponentProps } from 'svelte';
-  import { failedStates, latestCounts } from '../../core/api/reruns.ts';
-  import type { ResubmitRequest, Submission } from '../../core/api/submissions.ts';
+  import { failedStates, latestCounts, type Submission } from '../../core/study/submission.ts';
+  import type { ResubmitRequest } from '../../core/api/submissions.ts';
   import type { TextFile } from '../../core/api/workspace.ts';
   import { basename } from '../../core/submit/paths.ts';
   import { plural } from '../../core/words.ts';

@@ -6,7 +6,7 @@
 
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Submission } from '../../core/api/submissions.ts';
+  import type { Submission } from '../../core/study/submission.ts';
   import type { TextFile } from '../../core/api/workspace.ts';
   import { toFailure, type Failure } from '../../core/errors.ts';
   import { parseDocument } from '../../core/submit/document.ts';

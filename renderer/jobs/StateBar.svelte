@@ -1,7 +1,6 @@
 <!-- @component A submission's jobs, by state. The words beside it say the same, so it is only a picture. -->
 <script lang="ts">
-  import { latestCounts } from '../../core/api/reruns.ts';
-  import type { JobState, Submission } from '../../core/api/submissions.ts';
+  import { latestCounts, type JobState, type Submission } from '../../core/study/submission.ts';
   import { jobLooks } from './shared/states.ts';
 
   let { submission, height }: { submission: Submission; height: number } = $props();

@@ -1,7 +1,6 @@
 <!-- @component How many jobs are in each state. Pressing a count shows only those jobs. -->
 <script lang="ts">
-  import { latestCounts } from '../../core/api/reruns.ts';
-  import type { JobState, Submission } from '../../core/api/submissions.ts';
+  import { latestCounts, type JobState, type Submission } from '../../core/study/submission.ts';
   import { history } from '../state/history.svelte.ts';
   import FilterChip from '../ui/FilterChip.svelte';
   import { jobLooks } from './shared/states.ts';

@@ -1,10 +1,9 @@
 <script lang="ts">
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
-  import { latestCounts } from '../../core/api/reruns.ts';
-  import { clustersInWords } from '../../core/api/clusters.ts';
-  import type { Whereabouts as Places } from '../../core/api/results.ts';
-  import { canForget, type Submission } from '../../core/api/submissions.ts';
+  import { canForget, latestCounts, type Submission } from '../../core/study/submission.ts';
+  import { clustersInWords } from '../../core/study/clusters.ts';
+  import type { Whereabouts as Places } from '../../core/study/result-files.ts';
   import { basename } from '../../core/submit/paths.ts';
   import { openAsSubmitted } from '../documents/files.ts';
   import { perch } from '../state/bridge.ts';

@@ -1,7 +1,7 @@
 <!-- @component A submission's files on their way, or its results waiting after Cancel. -->
 <script lang="ts">
-  import type { Submission } from '../../core/api/submissions.ts';
-  import { transferInWords } from '../../core/api/transfers.ts';
+  import type { Submission } from '../../core/study/submission.ts';
+  import { transferInWords } from '../../core/api/submissions.ts';
   import { plural } from '../../core/words.ts';
   import { perch } from '../state/bridge.ts';
   import { history } from '../state/history.svelte.ts';

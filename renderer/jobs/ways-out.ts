@@ -1,5 +1,5 @@
 // What the user can do about a submission that will not move on by itself.
-import type { Submission } from '../../core/api/submissions.ts';
+import type { Submission } from '../../core/study/submission.ts';
 import { actionsDone } from '../../core/holds/done.ts';
 import { plural } from '../../core/words.ts';
 import { perch } from '../state/bridge.ts';

@@ -4,8 +4,7 @@
   import Plug from '@lucide/svelte/icons/plug';
   import Server from '@lucide/svelte/icons/server';
   import Unplug from '@lucide/svelte/icons/unplug';
-  import type { Connection } from '../../core/api/connections.ts';
-  import { addressInWords } from '../../core/ssh-address.ts';
+  import { addressInWords, type Connection } from '../../core/connection.ts';
   import { basename } from '../../core/submit/paths.ts';
   import { computer } from '../state/computer.ts';
   import { connection } from '../state/connection.svelte.ts';

@@ -2,9 +2,9 @@
 <script lang="ts">
   import { onMount, tick, untrack } from 'svelte';
   import type { HTMLInputAttributes } from 'svelte/elements';
-  import type { ConfiguredHost, Connection } from '../../core/api/connections.ts';
+  import type { ConfiguredHost } from '../../core/api/connections.ts';
+  import { addressInWords, SSH_PORT, type Connection } from '../../core/connection.ts';
   import { toFailure } from '../../core/errors.ts';
-  import { addressInWords, SSH_PORT } from '../../core/ssh-address.ts';
   import { perch } from '../state/bridge.ts';
   import { computer } from '../state/computer.ts';
   import { connection } from '../state/connection.svelte.ts';

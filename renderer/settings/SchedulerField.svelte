@@ -1,7 +1,7 @@
 <!-- @component The scheduler that a connection uses, typed or chosen from those that the pool knows. -->
 <script lang="ts">
-  import type { Scheduler } from '../../core/api/access-points.ts';
-  import type { Connection } from '../../core/api/connections.ts';
+  import type { Scheduler } from '../../core/api/connections.ts';
+  import type { Connection } from '../../core/connection.ts';
   import { toOutcome, type Outcome } from '../../core/api/outcome.ts';
   import { perch } from '../state/bridge.ts';
   import Button from '../ui/Button.svelte';

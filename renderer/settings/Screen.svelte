@@ -1,7 +1,7 @@
 <script lang="ts">
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import Plus from '@lucide/svelte/icons/plus';
-  import type { Connection } from '../../core/api/connections.ts';
+  import type { Connection } from '../../core/connection.ts';
   import { computer } from '../state/computer.ts';
   import { connection } from '../state/connection.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';

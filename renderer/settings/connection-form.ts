@@ -1,5 +1,5 @@
-import type { ConfiguredHost, Connection } from '../../core/api/connections.ts';
-import { parseSshAddress, SSH_PORT } from '../../core/ssh-address.ts';
+import type { ConfiguredHost } from '../../core/api/connections.ts';
+import { parseSshAddress, SSH_PORT, type Connection } from '../../core/connection.ts';
 import { sameName } from '../../core/text.ts';
 
 /** A connection as it is typed. */

@@ -1,6 +1,5 @@
-import type { Connection } from '../../core/api/connections.ts';
+import { addressInWords, type Connection } from '../../core/connection.ts';
 import type { Failure } from '../../core/errors.ts';
-import { addressInWords } from '../../core/ssh-address.ts';
 import { perch } from '../state/bridge.ts';
 import { notices } from '../state/notices.svelte.ts';
 import { questions } from '../state/question.svelte.ts';

@@ -1,4 +1,5 @@
-import type { Connection, TestResult } from '../../core/api/connections.ts';
+import type { Connection } from '../../core/connection.ts';
+import type { TestResult } from '../../core/api/connections.ts';
 import { toOutcome, type Outcome } from '../../core/api/outcome.ts';
 import { perch } from '../state/bridge.ts';
 

@@ -1,7 +1,7 @@
 <!-- @component The first login to one of the site's connections, for which only the user's name is unknown. -->
 <script lang="ts">
   import { toFailure, type Failure } from '../../core/errors.ts';
-  import { addressInWords } from '../../core/ssh-address.ts';
+  import { addressInWords } from '../../core/connection.ts';
   import { perch } from '../state/bridge.ts';
   import { connection } from '../state/connection.svelte.ts';
   import { guide } from '../state/guide.svelte.ts';

@@ -8,7 +8,7 @@
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import Unplug from '@lucide/svelte/icons/unplug';
   import type { Verdict } from '../../core/pool/match/verdict.ts';
-  import { transferInWords } from '../../core/api/transfers.ts';
+  import { transferInWords } from '../../core/api/submissions.ts';
   import { durationInWords, plural } from '../../core/words.ts';
   import { tabs } from '../documents/tabs.svelte.ts';
   import CancelTransfer from '../jobs/CancelTransfer.svelte';

@@ -1,6 +1,7 @@
 import { SvelteMap } from 'svelte/reactivity';
 import * as v from 'valibot';
-import type { Connection, ConnectionState, PoolSnapshot, SavedConnection } from '../../core/api/connections.ts';
+import type { Connection, SavedConnection } from '../../core/connection.ts';
+import type { ConnectionState, PoolSnapshot } from '../../core/api/connections.ts';
 import { on, perch } from './bridge.ts';
 import { recall, remember } from './memory.svelte.ts';
 import { attempt } from './notices.svelte.ts';

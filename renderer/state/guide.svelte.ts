@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Connection } from '../../core/api/connections.ts';
+import type { Connection } from '../../core/connection.ts';
 import { defaultConnectionOf } from '../../core/presets/presets.ts';
 import { connection } from './connection.svelte.ts';
 import { history } from './history.svelte.ts';

@@ -1,5 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity';
-import type { Submission, SubmissionEvents } from '../../core/api/submissions.ts';
+import type { Submission } from '../../core/study/submission.ts';
+import type { SubmissionEvents } from '../../core/api/submissions.ts';
 import { on, perch } from './bridge.ts';
 import { navigation } from './navigation.svelte.ts';
 import { attempt } from './notices.svelte.ts';

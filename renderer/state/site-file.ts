@@ -1,5 +1,5 @@
-import type { Presets, SiteFile } from '../../core/api/presets.ts';
-import { noPresets } from '../../core/presets/presets.ts';
+import { noPresets, type Presets } from '../../core/presets/presets.ts';
+import type { SiteFile } from '../../core/api/presets.ts';
 import { perch } from './bridge.ts';
 import { attempt } from './notices.svelte.ts';
 

@@ -1,5 +1,6 @@
 import { toOutcome } from '../../core/api/outcome.ts';
-import type { ResubmitRequest, Submission } from '../../core/api/submissions.ts';
+import type { ResubmitRequest } from '../../core/api/submissions.ts';
+import type { Submission } from '../../core/study/submission.ts';
 import { PerchError, type ErrorCode } from '../../core/errors.ts';
 import { leftOutInWords } from '../../core/plan/left-words.ts';
 import { plural } from '../../core/words.ts';

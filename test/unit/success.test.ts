@@ -3,7 +3,7 @@ import { parseDocument } from '../../core/submit/document.ts';
 import { faultOf } from '../../core/success/judge.ts';
 import { readSuccess, setSuccess } from '../../core/success/rules.ts';
 import { applyEdits } from '../../core/text.ts';
-import { requestsWorthChanging } from '../../core/trial/propose.ts';
+import { requestsWorthChanging } from '../../core/trial/result.ts';
 
 const set = (text, rule, value) => applyEdits(text, setSuccess(parseDocument(text), rule, value));
 

@@ -1,7 +1,7 @@
 import { asksSame, comparisonsOf, constantComparisonOf } from '../../classad/comparison.ts';
 import { conjuncts, disjuncts } from '../../classad/shape.ts';
 import { codeInWords, readCase } from '../../policy/cases.ts';
-import { ACCESS_VIOLATION, INPUT_FAILED, type Fate } from '../../policy/simulate.ts';
+import { ACCESS_VIOLATION, INPUT_FAILED, type Playthrough } from '../../policy/simulate.ts';
 import { setCommand } from '../../submit/edit.ts';
 import type { Rule } from '../rule.ts';
 import { ANY_FAILURE, hasPolicy, leavesAtOnce, policyRule } from './policy.ts';
@@ -108,7 +108,7 @@ export const removesHeldJobs = policyRule({
     // One that looks at a clock, a count or the reason has been thought about.
     if (!at || policy.mentions('periodic_remove', /^(?!jobstatus$|periodicremove$)/)) return;
     if (/\btime\s*\(/i.test(policy.text('periodic_remove') ?? '')) return;
-    const isRemoved = ({ decidedBy }: Fate): boolean => decidedBy === 'periodic_remove';
+    const isRemoved = ({ decidedBy }: Playthrough): boolean => decidedBy === 'periodic_remove';
     if (!isRemoved(policy.play({ kind: 'held', code: INPUT_FAILED }))) return;
     if (isRemoved(policy.play({ kind: 'unmatched' })) || isRemoved(policy.play({ kind: 'endless' }))) return;
     yield {

@@ -4,7 +4,7 @@ import { parseExpression } from '../../classad/parse.ts';
 import { references } from '../../classad/references.ts';
 import { disjuncts, literalOf } from '../../classad/shape.ts';
 import type { Scalar } from '../../classad/value.ts';
-import { ACCESS_VIOLATION, INPUT_FAILED, simulate, type Case, type Fate } from '../../policy/simulate.ts';
+import { ACCESS_VIOLATION, INPUT_FAILED, simulate, type Case, type Playthrough } from '../../policy/simulate.ts';
 import { setCommand } from '../../submit/edit.ts';
 import type { Rule } from '../rule.ts';
 import { ANY_FAILURE, policyRule, type Policy } from './policy.ts';
@@ -188,7 +188,7 @@ export const overruled = policyRule({
     for (const { first, second, effect } of rivals) {
       const at = policy.source(second);
       if (!at || !policy.expr(first) || policy.mentions(second, unplayed)) continue;
-      const acts = ({ end, stoppedBy, repeatedBy, decidedBy }: Fate): boolean =>
+      const acts = ({ end, stoppedBy, repeatedBy, decidedBy }: Playthrough): boolean =>
         repeatedBy === second || (end !== 'completed' && [stoppedBy, decidedBy].includes(second));
       const cases = casesOf(policy);
       if (cases.some((played) => acts(policy.play(played)))) continue;

@@ -4,7 +4,7 @@ import type { ClassAd } from '../../classad/classad.ts';
 import { references } from '../../classad/references.ts';
 import type { Fix } from '../../diagnostic.ts';
 import { exitCodesOf, policyAttributes, reachedFrom, type ExitCodes } from '../../policy/cases.ts';
-import { simulate, type Case, type Fate } from '../../policy/simulate.ts';
+import { simulate, type Case, type Playthrough } from '../../policy/simulate.ts';
 import { oncePer } from '../../remember.ts';
 import type { Command, SubmitDocument } from '../../submit/document.ts';
 import { findCommand, setCommand } from '../../submit/edit.ts';
@@ -20,7 +20,7 @@ export class Policy {
   readonly codes: ExitCodes;
   readonly #first: CheckedJob;
   readonly #version: string | undefined;
-  readonly #played = new Map<string, Fate>();
+  readonly #played = new Map<string, Playthrough>();
 
   constructor({ doc, world }: Subject, first: CheckedJob) {
     this.doc = doc;
@@ -34,13 +34,13 @@ export class Policy {
     return this.ad.text('JobUniverse') === '7';
   }
 
-  play(played: Case): Fate {
+  play(played: Case): Playthrough {
     const key = JSON.stringify(played);
     if (!this.#played.has(key)) this.#played.set(key, simulate(this.ad, played, { version: this.#version }));
     return this.#played.get(key)!;
   }
 
-  exit(code: number): Fate {
+  exit(code: number): Playthrough {
     return this.play({ kind: 'exit', code });
   }
 
@@ -97,4 +97,4 @@ export function policyRule(rule: Rule<Policy>): Rule {
   };
 }
 
-export const leavesAtOnce = ({ end, runs }: Fate): boolean => end === 'completed' && runs === 1;
+export const leavesAtOnce = ({ end, runs }: Playthrough): boolean => end === 'completed' && runs === 1;

@@ -1,5 +1,5 @@
 import { posix, win32 } from 'node:path';
-import type { Connection } from '../../../core/api/connections.ts';
+import type { Connection } from '../../../core/connection.ts';
 import type { Transport } from '../transport/transport.ts';
 
 type Platform = Transport['platform'];

@@ -1,5 +1,5 @@
-import type { JobAction } from '../../../core/api/holds.ts';
-import type { JobState } from '../../../core/api/submissions.ts';
+import type { JobAction } from '../../../core/study/hold-facts.ts';
+import type { JobState } from '../../../core/study/submission.ts';
 import type { Session } from './session.ts';
 
 const attributes = [

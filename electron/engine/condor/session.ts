@@ -1,5 +1,5 @@
 import { PassThrough } from 'node:stream';
-import type { Connection } from '../../../core/api/connections.ts';
+import type { Connection } from '../../../core/connection.ts';
 import type { PerchError } from '../../../core/errors.ts';
 import { readSnapshot, type Snapshot } from '../../../core/pool/match/snapshot.ts';
 import type { Submitter } from '../../../core/submit/world.ts';

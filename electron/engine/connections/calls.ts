@@ -1,12 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { AccessPointCalls, Scheduler } from '../../../core/api/access-points.ts';
-import {
-  accessPointKey,
-  type Connection,
-  type ConnectionCalls,
-  type TestResult,
-} from '../../../core/api/connections.ts';
-import { addressInWords } from '../../../core/ssh-address.ts';
+import type { AccessPointCalls, ConnectionCalls, Scheduler, TestResult } from '../../../core/api/connections.ts';
+import { accessPointKey, addressInWords, type Connection } from '../../../core/connection.ts';
 import { storeCredential } from '../condor/credential.ts';
 import type { ConnectionStore } from '../store/connection-store.ts';
 import type { Hop } from '../transport/ssh/route.ts';

@@ -1,4 +1,4 @@
-import type { Connection, SshConnection } from '../../../core/api/connections.ts';
+import type { Connection, SshConnection } from '../../../core/connection.ts';
 import { toFailure, type PerchError } from '../../../core/errors.ts';
 import type { Host } from './host.ts';
 import { LocalTransport } from '../transport/local.ts';

@@ -1,5 +1,6 @@
-import type { ConfiguredHost, Connection, HostKey, SshConnection } from '../../../core/api/connections.ts';
-import type { Presets } from '../../../core/api/presets.ts';
+import type { ConfiguredHost } from '../../../core/api/connections.ts';
+import type { Connection, HostKey, SshConnection } from '../../../core/connection.ts';
+import type { Presets } from '../../../core/presets/presets.ts';
 import { PerchError } from '../../../core/errors.ts';
 import type { Host } from './host.ts';
 import { ConnectionStore } from '../store/connection-store.ts';

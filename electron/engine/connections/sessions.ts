@@ -1,4 +1,5 @@
-import { accessPointKey, type Connection, type ConnectionState } from '../../../core/api/connections.ts';
+import { accessPointKey, type Connection } from '../../../core/connection.ts';
+import type { ConnectionState } from '../../../core/api/connections.ts';
 import { toFailure } from '../../../core/errors.ts';
 import { startSession, type Session } from '../condor/session.ts';
 import type { Host } from './host.ts';

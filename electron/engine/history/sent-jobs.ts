@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { SentJobCalls } from '../../../core/api/sent-jobs.ts';
+import type { SentJobCalls } from '../../../core/api/history.ts';
 import { renderSubmitFile } from '../../../core/plan/render.ts';
 import type { History } from '../lifecycle/step/history.ts';
 

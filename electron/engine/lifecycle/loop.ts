@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { accessPointKey, waitsForUser, type Connection } from '../../../core/api/connections.ts';
-import { isOpen, type Submission } from '../../../core/api/submissions.ts';
+import { accessPointKey, type Connection } from '../../../core/connection.ts';
+import { waitsForUser } from '../../../core/api/connections.ts';
+import { isOpen, type Submission } from '../../../core/study/submission.ts';
 import { hasCode, toFailure } from '../../../core/errors.ts';
 import type { Session, Sessions } from '../connections/sessions.ts';
 import { databaseError } from '../store/database-errors.ts';

@@ -1,17 +1,9 @@
 import { resolve } from 'node:path';
-import type { Connection } from '../../../core/api/connections.ts';
-import {
-  canForget,
-  isOpen,
-  type Job,
-  type ResubmitRequest,
-  type Submission,
-  type SubmissionCalls,
-  type SubmitRequest,
-} from '../../../core/api/submissions.ts';
-import type { TransferCalls } from '../../../core/api/transfers.ts';
+import type { Connection } from '../../../core/connection.ts';
+import { canForget, isOpen, type Job, type Submission } from '../../../core/study/submission.ts';
+import type { ResubmitRequest, SubmissionCalls, SubmitRequest, TransferCalls } from '../../../core/api/submissions.ts';
 import { PerchError, toFailure } from '../../../core/errors.ts';
-import { stuckJobs } from '../../../core/history/stuck.ts';
+import { stuckJobs } from '../../../core/history/news.ts';
 import { renderSubmitFile } from '../../../core/plan/render.ts';
 import type { Choices, Intent, SubmissionRecord } from '../store/submission-store.ts';
 import type { History } from './step/history.ts';

@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { accessPointKey, type Connection } from '../../../core/api/connections.ts';
+import { accessPointKey, type Connection } from '../../../core/connection.ts';
 import type { PresetCalls, SiteFile } from '../../../core/api/presets.ts';
 import { mappingProblem } from '../../../core/plan/mappings.ts';
-import { followSite } from '../../../core/presets/follow.ts';
-import { OWN_NAME } from '../../../core/presets/presets.ts';
+import { followSite, OWN_NAME } from '../../../core/presets/presets.ts';
 import type { Platform } from '../../../core/submit/world.ts';
 import { ownTemplatesSchema } from '../../../core/templates.ts';
 import { sameName } from '../../../core/text.ts';

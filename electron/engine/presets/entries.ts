@@ -1,7 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import * as v from 'valibot';
-import type { SiteFileProblem } from '../../../core/api/presets.ts';
-import { isSecretName } from '../../../core/presets/secrets.ts';
+import { isSecretName, type SiteFileProblem } from '../../../core/presets/presets.ts';
 import { listInWords } from '../../../core/words.ts';
 
 /** The way to a value from the top of the file. */

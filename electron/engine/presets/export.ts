@@ -1,10 +1,14 @@
 import { stringify } from 'yaml';
-import type { Connection, SavedConnection, SshConnection } from '../../../core/api/connections.ts';
-import type { ExportRequest, Presets } from '../../../core/api/presets.ts';
+import {
+  addressInWords,
+  SSH_PORT,
+  type Connection,
+  type SavedConnection,
+  type SshConnection,
+} from '../../../core/connection.ts';
+import type { ExportRequest } from '../../../core/api/presets.ts';
+import { OWN_NAME, seemsToHoldSecret, type Presets } from '../../../core/presets/presets.ts';
 import { PerchError } from '../../../core/errors.ts';
-import { OWN_NAME } from '../../../core/presets/presets.ts';
-import { seemsToHoldSecret } from '../../../core/presets/secrets.ts';
-import { addressInWords, SSH_PORT } from '../../../core/ssh-address.ts';
 import type { Template } from '../../../core/templates.ts';
 import { sameName } from '../../../core/text.ts';
 import type { Logins } from '../connections/logins.ts';

@@ -1,8 +1,7 @@
 import { isMap, isScalar, isSeq, LineCounter, parseDocument as parseYaml, type YAMLError } from 'yaml';
-import type { Connection } from '../../../core/api/connections.ts';
-import type { Presets, SiteFile } from '../../../core/api/presets.ts';
-import { noPresets, OWN_NAME } from '../../../core/presets/presets.ts';
-import { seemsToHoldSecret } from '../../../core/presets/secrets.ts';
+import type { Connection } from '../../../core/connection.ts';
+import { noPresets, OWN_NAME, seemsToHoldSecret, type Presets } from '../../../core/presets/presets.ts';
+import type { SiteFile } from '../../../core/api/presets.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import type { Template } from '../../../core/templates.ts';
 import { sameName } from '../../../core/text.ts';

@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Database } from 'better-sqlite3';
-import { accessPointKey, type Mapping } from '../../../core/api/connections.ts';
-import type { Space, StorageCalls } from '../../../core/api/storage.ts';
+import { accessPointKey, type Mapping } from '../../../core/connection.ts';
+import type { Space, StorageCalls } from '../../../core/api/connections.ts';
 import { PerchError } from '../../../core/errors.ts';
 import { mapped } from '../../../core/plan/mappings.ts';
 import type { Platform } from '../../../core/submit/world.ts';

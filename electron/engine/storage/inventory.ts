@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Database } from 'better-sqlite3';
-import { accessPointKey, type Connection } from '../../../core/api/connections.ts';
-import { isOpen } from '../../../core/api/submissions.ts';
+import { accessPointKey, type Connection } from '../../../core/connection.ts';
+import { isOpen } from '../../../core/study/submission.ts';
 import { KeptInputs } from '../store/kept-inputs.ts';
 import { LeftStore } from '../store/left-results.ts';
 import { SubmissionStore, type SubmissionRecord } from '../store/submission-store.ts';

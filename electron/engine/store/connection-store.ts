@@ -1,11 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as v from 'valibot';
-import {
-  accessPointKey,
-  connectionSchema,
-  type Connection,
-  type SavedConnection,
-} from '../../../core/api/connections.ts';
+import { accessPointKey, connectionSchema, type Connection, type SavedConnection } from '../../../core/connection.ts';
 import { PerchError } from '../../../core/errors.ts';
 import { sameName } from '../../../core/text.ts';
 import { listInWords } from '../../../core/words.ts';

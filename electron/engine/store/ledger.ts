@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, type Stats } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { Database, Statement } from 'better-sqlite3';
-import type { Fate, FileState } from '../../../core/api/results.ts';
+import type { Fate, FileState } from '../../../core/study/result-files.ts';
 
 /** A file or folder that belongs to one run. */
 export interface Delivered {

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import * as v from 'valibot';
-import type { LeftReason, LeftResult, LeftTally } from '../../../core/api/results.ts';
+import type { LeftReason, LeftResult, LeftTally } from '../../../core/study/result-files.ts';
 import { readStored } from './stored.ts';
 
 /** A file or folder on the access point, and where it belongs on the user's computer. */

@@ -1,6 +1,5 @@
 import * as v from 'valibot';
-import type { HostKey } from '../../../core/api/connections.ts';
-import type { Address } from '../../../core/ssh-address.ts';
+import type { Address, HostKey } from '../../../core/connection.ts';
 import type { Database } from './database.ts';
 import { readStored, unlessUnreadable } from './stored.ts';
 

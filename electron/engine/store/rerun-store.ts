@@ -1,7 +1,6 @@
 import type { Database } from 'better-sqlite3';
-import { clustersSchema, jobIdOf } from '../../../core/api/clusters.ts';
-import type { Rerun, Reruns } from '../../../core/api/reruns.ts';
-import { progressSchema, type JobState } from '../../../core/api/submissions.ts';
+import { clustersSchema, jobIdOf } from '../../../core/study/clusters.ts';
+import { progressSchema, type JobState, type Rerun, type Reruns } from '../../../core/study/submission.ts';
 import { readStored } from './stored.ts';
 
 /** Pairs each run, `own`, with each of its reruns, `later`. */

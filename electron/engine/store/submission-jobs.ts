@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
-import { queuePlaceOf } from '../../../core/api/clusters.ts';
-import { progressSchema, type JobState, type Submission } from '../../../core/api/submissions.ts';
+import { queuePlaceOf } from '../../../core/study/clusters.ts';
+import { progressSchema, type JobState, type Submission } from '../../../core/study/submission.ts';
 import { hasStopped, notStarted, type JobProgress } from '../../../core/log/progress.ts';
 import { landed } from '../../../core/plan/late-values.ts';
 import { storedJob, type JobInput, type Plan, type PlannedJob } from '../../../core/plan/plan.ts';

@@ -1,9 +1,9 @@
 import type { Database } from 'better-sqlite3';
 import * as v from 'valibot';
-import { clustersSchema, type Clusters } from '../../../core/api/clusters.ts';
-import { connectionSchema, type Connection } from '../../../core/api/connections.ts';
-import { count } from '../../../core/api/payloads.ts';
-import { openStates, stuckSchema, type Stuck, type SubmissionState } from '../../../core/api/submissions.ts';
+import { clustersSchema, type Clusters } from '../../../core/study/clusters.ts';
+import { count } from '../../../core/amounts.ts';
+import { connectionSchema, type Connection } from '../../../core/connection.ts';
+import { openStates, stuckSchema, type Stuck, type SubmissionState } from '../../../core/study/submission.ts';
 import { toFailure, type Failure, type PerchError } from '../../../core/errors.ts';
 import { filled, mapValues } from '../../../core/plan/late-values.ts';
 import { storedPlan, type Plan, type StoredPlan } from '../../../core/plan/plan.ts';

@@ -1,6 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { FolderEntry, MissingInput } from '../../../core/api/trial.ts';
+import type { FolderEntry, MissingInput } from '../../../core/trial/result.ts';
 import { pathForJobs } from '../../../core/forms/files.ts';
 import { literal } from '../../../core/submit/literal.ts';
 import { nameForEveryJob, wantedAmong, type Clues, type Neighbour } from '../../../core/trial/missing.ts';

@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import type { TrialResult } from '../../../core/api/trial.ts';
+import type { TrialResult } from '../../../core/trial/result.ts';
 import { PerchError } from '../../../core/errors.ts';
 import { below } from '../../../core/plan/results.ts';
 import type { Submitter } from '../../../core/submit/world.ts';

@@ -1,7 +1,8 @@
 import { chmod, copyFile, mkdir, mkdtemp, open, readdir, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
-import type { ChosenJob, FolderEntry, TrialResult } from '../../../core/api/trial.ts';
+import type { ChosenJob } from '../../../core/api/trial.ts';
+import type { FolderEntry, TrialResult } from '../../../core/trial/result.ts';
 import { launchedBy, systemNames } from '../../../core/forms/program/launcher.ts';
 import { PerchError, toFailure } from '../../../core/errors.ts';
 import { fillIn } from '../../../core/plan/variants.ts';

@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import type { HeldGroup } from '../../../core/api/holds.ts';
+import type { HeldGroup } from '../../../core/study/hold-facts.ts';
 import type { JobOutput, OutputSource } from '../../../core/api/watch.ts';
 import { homeOf, isNamed, stagedFor } from '../../../core/plan/results.ts';
 import type { Platform } from '../../../core/submit/world.ts';

@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import { jobIdOf } from '../../../core/api/clusters.ts';
+import { jobIdOf } from '../../../core/study/clusters.ts';
 import type { JobName, JobSetup } from '../../../core/api/watch.ts';
 import { PerchError } from '../../../core/errors.ts';
 import type { Session } from '../connections/sessions.ts';

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import type * as SheetJs from '@e965/xlsx';
 import type { CellObject, WorkBook, WorkSheet } from '@e965/xlsx';
-import type { Sheet } from '../../../core/api/workbook.ts';
+import type { Sheet } from '../../../core/api/workspace.ts';
 import { PerchError, toFailure } from '../../../core/errors.ts';
 import { MOST_ROWS_READ, type Cells, type Merge } from '../../../core/forms/sweep/cells.ts';
 import { refuseOversize, sweepLimits } from '../../../core/forms/sweep/table.ts';

@@ -1,8 +1,6 @@
 <script lang="ts">
-  import type { TrialResult } from '../../../core/api/trial.ts';
+  import { endingInWords, isFixedSize, proposeRequests, type TrialResult } from '../../../core/trial/result.ts';
   import { readInputs, withInputs, writeInputs } from '../../../core/forms/files.ts';
-  import { isFixedSize, proposeRequests } from '../../../core/trial/propose.ts';
-  import { endingInWords } from '../../../core/trial/words.ts';
   import { sizeInWords } from '../../../core/words.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';

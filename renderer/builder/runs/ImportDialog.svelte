@@ -1,8 +1,12 @@
 <!-- @component Shows what was understood of a workbook, a CSV file or a paste, and lets the user correct it. -->
 <script lang="ts" module>
-  import type { Sheet } from '../../../core/api/workbook.ts';
-  import type { TextFile } from '../../../core/api/workspace.ts';
-  import type { DelimitedText } from '../../../core/forms/sweep/delimited.ts';
+  import type { Sheet, TextFile } from '../../../core/api/workspace.ts';
+  import {
+    readDelimited,
+    separators,
+    type DelimitedText,
+    type Separator,
+  } from '../../../core/forms/sweep/delimited.ts';
 
   export type Source = { title: string; file?: TextFile } & (DelimitedText | { path: string; sheet: Sheet });
 </script>
@@ -10,7 +14,6 @@
 <script lang="ts">
   import { PerchError, toFailure } from '../../../core/errors.ts';
   import { rowName, wordsOf, type Cells } from '../../../core/forms/sweep/cells.ts';
-  import { readDelimited, separators, type Separator } from '../../../core/forms/sweep/delimited.ts';
   import type { Interview } from '../../../core/forms/sweep/interview.ts';
   import type { Target } from '../../../core/forms/sweep/place-rows.ts';
   import type { Table } from '../../../core/forms/sweep/table.ts';

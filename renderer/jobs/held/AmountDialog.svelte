@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Limit } from '../../../core/api/holds.ts';
+  import type { Limit } from '../../../core/study/hold-facts.ts';
   import { amountInWords, limitNames, readLimit } from '../../../core/holds/amounts.ts';
   import { refuseText } from '../../../core/amounts.ts';
   import Button from '../../ui/Button.svelte';

@@ -3,7 +3,7 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
-  import type { HeldGroup } from '../../../core/api/holds.ts';
+  import type { HeldGroup } from '../../../core/study/hold-facts.ts';
   import { fixInWords } from '../../../core/holds/amounts.ts';
   import { history } from '../../state/history.svelte.ts';
   import Button from '../../ui/Button.svelte';

@@ -1,7 +1,7 @@
 <!-- @component A submission's held jobs by cause. One cause at a time is spelt out, to leave room for the table. -->
 <script lang="ts">
-  import type { HeldGroup as Group } from '../../../core/api/holds.ts';
-  import type { Submission } from '../../../core/api/submissions.ts';
+  import type { HeldGroup as Group } from '../../../core/study/hold-facts.ts';
+  import type { Submission } from '../../../core/study/submission.ts';
   import { perch } from '../../state/bridge.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import HeldGroup from './HeldGroup.svelte';

@@ -3,8 +3,8 @@
   import Ban from '@lucide/svelte/icons/ban';
   import Pause from '@lucide/svelte/icons/pause';
   import Play from '@lucide/svelte/icons/play';
-  import type { JobAction } from '../../../core/api/holds.ts';
-  import type { Submission } from '../../../core/api/submissions.ts';
+  import type { JobAction } from '../../../core/study/hold-facts.ts';
+  import type { Submission } from '../../../core/study/submission.ts';
   import { perch } from '../../state/bridge.ts';
   import { history } from '../../state/history.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';

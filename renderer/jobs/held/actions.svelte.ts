@@ -1,4 +1,5 @@
-import type { HoldFix, JobAction, JobChoice } from '../../../core/api/holds.ts';
+import type { HoldFix, JobAction } from '../../../core/study/hold-facts.ts';
+import type { JobChoice } from '../../../core/api/holds.ts';
 import { amountInWords, limitNames } from '../../../core/holds/amounts.ts';
 import { actionsDone } from '../../../core/holds/done.ts';
 import { heldAgainInWords } from '../../../core/holds/groups.ts';

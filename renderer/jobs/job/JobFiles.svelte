@@ -1,7 +1,7 @@
 <!-- @component The files that one job returned, wherever they are now. -->
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
-  import type { ResultFile } from '../../../core/api/results.ts';
+  import type { ResultFile } from '../../../core/study/result-files.ts';
   import { fileNoteInWords } from '../../../core/plan/left-words.ts';
   import { sizeInWords } from '../../../core/words.ts';
   import { perch } from '../../state/bridge.ts';

@@ -2,8 +2,8 @@
 <script lang="ts">
   import FileText from '@lucide/svelte/icons/file-text';
   import Radio from '@lucide/svelte/icons/radio';
-  import type { ResultFile } from '../../../core/api/results.ts';
-  import type { Job, Submission } from '../../../core/api/submissions.ts';
+  import type { ResultFile } from '../../../core/study/result-files.ts';
+  import type { Job, Submission } from '../../../core/study/submission.ts';
   import type { JobOutput } from '../../../core/api/watch.ts';
   import { perch } from '../../state/bridge.ts';
   import { attempt } from '../../state/notices.svelte.ts';

@@ -2,8 +2,8 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import X from '@lucide/svelte/icons/x';
-  import type { ResultFile } from '../../../core/api/results.ts';
-  import type { Job, Submission } from '../../../core/api/submissions.ts';
+  import type { ResultFile } from '../../../core/study/result-files.ts';
+  import type { Job, Submission } from '../../../core/study/submission.ts';
   import type { JobSetup } from '../../../core/api/watch.ts';
   import { causeOf } from '../../../core/holds/cause.ts';
   import { exitInWords } from '../../../core/log/exit-words.ts';

@@ -4,7 +4,7 @@
   import CircleHelp from '@lucide/svelte/icons/circle-question-mark';
   import CirclePause from '@lucide/svelte/icons/circle-pause';
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
-  import type { Submission } from '../../../core/api/submissions.ts';
+  import type { Submission } from '../../../core/study/submission.ts';
   import { toFailure } from '../../../core/errors.ts';
   import { runningLimits, type RunningLimit, type RunningLimits } from '../../../core/policy/running-limits.ts';
   import { ageInWords, durationInWords } from '../../../core/words.ts';

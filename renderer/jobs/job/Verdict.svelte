@@ -1,6 +1,6 @@
 <!-- @component What Perch or the user made of a job after it ended: a broken rule, a mark, or a later run. -->
 <script lang="ts">
-  import type { Job } from '../../../core/api/submissions.ts';
+  import type { Job } from '../../../core/study/submission.ts';
   import Button from '../../ui/Button.svelte';
   import Notice from '../../ui/Notice.svelte';
   import { jobView } from '../shared/view.svelte.ts';

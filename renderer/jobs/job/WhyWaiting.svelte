@@ -1,7 +1,7 @@
 <!-- @component Why a job in the queue has not started. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Submission } from '../../../core/api/submissions.ts';
+  import type { Submission } from '../../../core/study/submission.ts';
   import type { WatchCalls } from '../../../core/api/watch.ts';
   import { toFailure } from '../../../core/errors.ts';
   import Explanation from '../../builder/machines/verdict/Explanation.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { LeftResult, LeftTally } from '../../../core/api/results.ts';
+  import type { LeftResult, LeftTally } from '../../../core/study/result-files.ts';
   import { reasonsInWords } from '../../../core/plan/left-words.ts';
   import { sizeInWords } from '../../../core/words.ts';
   import { perch } from '../../state/bridge.ts';

@@ -1,7 +1,7 @@
 <!-- @component Says what a submission has left on the access point, and fetches it. -->
 <script lang="ts">
-  import type { LeftTally } from '../../../core/api/results.ts';
-  import type { Submission } from '../../../core/api/submissions.ts';
+  import type { LeftTally } from '../../../core/study/result-files.ts';
+  import type { Submission } from '../../../core/study/submission.ts';
   import { leftInWords } from '../../../core/plan/left-words.ts';
   import { plural } from '../../../core/words.ts';
   import { perch } from '../../state/bridge.ts';

@@ -1,7 +1,7 @@
 <!-- @component Says which of a submission's results are not in their usual places, and what made way for them. -->
 <script lang="ts">
-  import type { Away, Whereabouts } from '../../../core/api/results.ts';
-  import type { Submission } from '../../../core/api/submissions.ts';
+  import type { Away, Whereabouts } from '../../../core/study/result-files.ts';
+  import type { Submission } from '../../../core/study/submission.ts';
   import { awayInWords } from '../../../core/plan/left-words.ts';
   import { basename, dirname } from '../../../core/submit/paths.ts';
   import { plural } from '../../../core/words.ts';

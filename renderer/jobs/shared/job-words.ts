@@ -1,4 +1,4 @@
-import type { Attempt, Job } from '../../../core/api/submissions.ts';
+import type { Attempt, Job } from '../../../core/study/submission.ts';
 import { causeOf } from '../../../core/holds/cause.ts';
 import { attemptEndInWords } from '../../../core/log/attempts.ts';
 import { exitInWords } from '../../../core/log/exit-words.ts';

@@ -7,8 +7,7 @@ import CircleX from '@lucide/svelte/icons/circle-x';
 import Clock from '@lucide/svelte/icons/clock';
 import Download from '@lucide/svelte/icons/download';
 import Upload from '@lucide/svelte/icons/upload';
-import { latestCounts } from '../../../core/api/reruns.ts';
-import type { JobState, Submission } from '../../../core/api/submissions.ts';
+import { latestCounts, type JobState, type Submission } from '../../../core/study/submission.ts';
 import type { StatusLook } from '../../ui/Status.svelte';
 
 export const jobLooks: Record<JobState, StatusLook> = {

@@ -1,4 +1,4 @@
-import type { JobState } from '../../../core/api/submissions.ts';
+import type { JobState } from '../../../core/study/submission.ts';
 import { history } from '../../state/history.svelte.ts';
 
 /** How the selected submission's jobs are shown. */

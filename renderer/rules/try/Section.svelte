@@ -3,7 +3,7 @@
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import CircleDashed from '@lucide/svelte/icons/circle-dashed';
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
-  import type { SentJobs } from '../../../core/api/sent-jobs.ts';
+  import type { SentJobs } from '../../../core/api/history.ts';
   import { DRAFT_JOBS_TRIED } from '../../../core/admin/routing/try.ts';
   import { ageInWords, plural } from '../../../core/words.ts';
   import { useRules } from '../../documents/rules.svelte.ts';

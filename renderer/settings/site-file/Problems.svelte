@@ -1,6 +1,5 @@
 <script lang="ts">
-  import type { SiteFileProblem } from '../../../core/api/presets.ts';
-  import { problemInWords } from '../../../core/presets/presets.ts';
+  import { problemInWords, type SiteFileProblem } from '../../../core/presets/presets.ts';
   import { plural } from '../../../core/words.ts';
   import Notice from '../../ui/Notice.svelte';
 

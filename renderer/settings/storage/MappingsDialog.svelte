@@ -1,7 +1,7 @@
 <!-- @component The folders that this computer and the access point both see. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Mapping, SshConnection } from '../../../core/api/connections.ts';
+  import type { Mapping, SshConnection } from '../../../core/connection.ts';
   import { toFailure } from '../../../core/errors.ts';
   import { mappingProblem, tidyFolder } from '../../../core/plan/mappings.ts';
   import { perch } from '../../state/bridge.ts';

@@ -1,7 +1,7 @@
 <!-- @component What Perch keeps on an access point, and removing what is no longer needed. -->
 <script lang="ts">
   import { onMount } from 'svelte';
-  import type { Space } from '../../../core/api/storage.ts';
+  import type { Space } from '../../../core/api/connections.ts';
   import { toFailure } from '../../../core/errors.ts';
   import { basename } from '../../../core/submit/paths.ts';
   import { sizeInWords } from '../../../core/words.ts';

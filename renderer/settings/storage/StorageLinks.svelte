@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Connection } from '../../../core/api/connections.ts';
+  import type { Connection } from '../../../core/connection.ts';
   import { plural } from '../../../core/words.ts';
   import Button from '../../ui/Button.svelte';
   import MappingsDialog from './MappingsDialog.svelte';

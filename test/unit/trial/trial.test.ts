@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { pacing } from '../../../core/plan/job-limits.ts';
 import { environmentOf, launchOf } from '../../../core/trial/launch.ts';
 import { wantedAmong } from '../../../core/trial/missing.ts';
-import { isFixedSize, proposeRequests } from '../../../core/trial/propose.ts';
+import { isFixedSize, proposeRequests } from '../../../core/trial/result.ts';
 import { condorFailure } from '../../../electron/engine/condor/failures.ts';
 import { testRule } from '../../support/checks.ts';
 import { worldOf } from '../../support/world.ts';

@@ -1,4 +1,4 @@
-import { procOf } from '../../../../core/api/clusters.ts';
+import { procOf } from '../../../../core/study/clusters.ts';
 import { successCodesIn } from '../../../../core/forms/failure/exit-write.ts';
 import { toFailure } from '../../../../core/errors.ts';
 import { ClockChange, lastZoneOf, zoneOf, type LogClock } from '../../../../core/log/event-time.ts';

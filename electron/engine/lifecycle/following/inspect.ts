@@ -1,4 +1,4 @@
-import type { HoldFacts, Raise } from '../../../../core/api/holds.ts';
+import type { HoldFacts, Raise } from '../../../../core/study/hold-facts.ts';
 import { amountIn } from '../../../../core/classad/evaluation/attributes.ts';
 import { toFailure } from '../../../../core/errors.ts';
 import { holdFactsIn, LEAST_GAIN, mostOnMachines, type HeldAd } from '../../../../core/holds/job-ad.ts';

@@ -1,10 +1,10 @@
 // The event log can miss things: a full disk, a forced removal, a log that someone deleted.
-import { procOf } from '../../../../core/api/clusters.ts';
+import { procOf } from '../../../../core/study/clusters.ts';
 import type { Reconciliation } from '../../../../core/api/history.ts';
-import type { Stuck } from '../../../../core/api/submissions.ts';
+import type { Stuck } from '../../../../core/study/submission.ts';
 import { successCodesIn } from '../../../../core/forms/failure/exit-write.ts';
 import { hasCode } from '../../../../core/errors.ts';
-import { stuckJobs } from '../../../../core/history/stuck.ts';
+import { stuckJobs } from '../../../../core/history/news.ts';
 import { pastOf } from '../../../../core/log/attempts.ts';
 import { noHold, type JobProgress } from '../../../../core/log/progress.ts';
 import { comesBackForEver } from '../../../../core/policy/endless.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { JobAction } from '../../../../core/api/holds.ts';
-import type { JobState } from '../../../../core/api/submissions.ts';
+import type { JobAction } from '../../../../core/study/hold-facts.ts';
+import type { JobState } from '../../../../core/study/submission.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import type { Edits } from '../../../../core/holds/raise.ts';
 import { actOnQueue } from '../../condor/queue.ts';

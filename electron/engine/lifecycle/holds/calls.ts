@@ -1,6 +1,7 @@
 // A call names jobs of one submission, and concerns the latest run of each, which may be in a later one.
 import type { Database } from 'better-sqlite3';
-import { raisableLimits, type HoldCalls, type JobChoice } from '../../../../core/api/holds.ts';
+import { raisableLimits } from '../../../../core/study/hold-facts.ts';
+import type { HoldCalls, JobChoice } from '../../../../core/api/holds.ts';
 import { groupByCause } from '../../../../core/holds/groups.ts';
 import type { Context } from '../step/context.ts';
 import type { Tracker } from '../step/tracker.ts';

@@ -1,4 +1,4 @@
-import type { Raise } from '../../../../core/api/holds.ts';
+import type { Raise } from '../../../../core/study/hold-facts.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import { amountInWords } from '../../../../core/holds/amounts.ts';
 import { stopInWords } from '../../../../core/holds/cause.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { queuePlaceOf } from '../../../../core/api/clusters.ts';
+import { queuePlaceOf } from '../../../../core/study/clusters.ts';
 import { filled, mapValues } from '../../../../core/plan/late-values.ts';
 import type { Plan } from '../../../../core/plan/plan.ts';
 import { inputEdits } from '../../../../core/plan/restage.ts';

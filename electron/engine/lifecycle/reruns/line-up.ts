@@ -1,6 +1,6 @@
 // Finds the jobs that are to run again among those that the file makes today, by their cases.
 import { isDeepStrictEqual } from 'node:util';
-import { failedStates } from '../../../../core/api/reruns.ts';
+import { failedStates } from '../../../../core/study/submission.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import { casesOf, matchCases, type Case, type Version } from '../../../../core/plan/cases.ts';
 import { withFacts } from '../../../../core/submit/world.ts';

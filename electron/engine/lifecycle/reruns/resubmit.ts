@@ -1,4 +1,4 @@
-import { failedStates } from '../../../../core/api/reruns.ts';
+import { failedStates } from '../../../../core/study/submission.ts';
 import type { ResubmitRequest } from '../../../../core/api/submissions.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import type { Standing } from '../../store/rerun-store.ts';

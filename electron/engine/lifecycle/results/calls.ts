@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, relative, sep } from 'node:path';
 import type { Database } from 'better-sqlite3';
-import type { Away, ResultCalls, ResultFile, Whereabouts } from '../../../../core/api/results.ts';
+import type { Away, ResultFile, Whereabouts } from '../../../../core/study/result-files.ts';
+import type { ResultCalls } from '../../../../core/api/results.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import { Clearings } from '../../store/clearings.ts';
 import { Ledger, stateOf } from '../../store/ledger.ts';

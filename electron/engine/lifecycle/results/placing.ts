@@ -1,5 +1,5 @@
 import { readFileSync, type Stats } from 'node:fs';
-import type { Fate } from '../../../../core/api/results.ts';
+import type { Fate } from '../../../../core/study/result-files.ts';
 import { lookAt, stampOf, stateOf, type Delivered, type Ledger, type Move } from '../../store/ledger.ts';
 import type { Context } from '../step/context.ts';
 import { freePlace, placeIn, replacedFolder, resultsFolder } from './aside.ts';

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import type { LeftReason } from '../../../../core/api/results.ts';
+import type { LeftReason } from '../../../../core/study/result-files.ts';
 import { matcherOf } from '../../../../core/plan/fetch-rules.ts';
 import type { PlannedJob } from '../../../../core/plan/plan.ts';
 import { below, homeOf, isNamed, keepApart, namesOf, outermost, type Home } from '../../../../core/plan/results.ts';

@@ -1,4 +1,4 @@
-import { accessPointKey } from '../../../../core/api/connections.ts';
+import { accessPointKey } from '../../../../core/connection.ts';
 import { toFailure } from '../../../../core/errors.ts';
 import { KeptInputs, type InputVersion, type KeptInput } from '../../store/kept-inputs.ts';
 import { undefinedIfMissing } from '../../transport/failures.ts';

@@ -1,4 +1,4 @@
-import type { Clusters } from '../../../../core/api/clusters.ts';
+import type { Clusters } from '../../../../core/study/clusters.ts';
 import { EVENT, parseEvents } from '../../../../core/log/events.ts';
 import { EVENT_LOG } from '../../../../core/plan/plan.ts';
 import { readRemoteText } from '../../transport/remote-files.ts';

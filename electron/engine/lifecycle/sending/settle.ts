@@ -1,5 +1,5 @@
-import type { Clusters } from '../../../../core/api/clusters.ts';
-import { toFailure, type Failure, PerchError } from '../../../../core/errors.ts';
+import type { Clusters } from '../../../../core/study/clusters.ts';
+import { PerchError, toFailure, type Failure } from '../../../../core/errors.ts';
 import { databaseError } from '../../store/database-errors.ts';
 import { moveEarlierAside } from '../results/earlier.ts';
 import { commit, type Context } from '../step/context.ts';

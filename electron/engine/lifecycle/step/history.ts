@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
-import { jobIdOf } from '../../../../core/api/clusters.ts';
-import { isOpen, type Job, type JobState, type Submission } from '../../../../core/api/submissions.ts';
+import { jobIdOf } from '../../../../core/study/clusters.ts';
+import { isOpen, type Job, type JobState, type Submission } from '../../../../core/study/submission.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import type { Host } from '../../connections/host.ts';
 import { RerunStore } from '../../store/rerun-store.ts';

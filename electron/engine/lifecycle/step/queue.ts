@@ -1,7 +1,7 @@
 // What the scheduler is asked and told about a submission's jobs. They are always picked by the submission's token,
 // since a scheduler that has lost its queue gives the same cluster numbers to other jobs.
-import { procOf, queuePlaceOf } from '../../../../core/api/clusters.ts';
-import type { JobAction } from '../../../../core/api/holds.ts';
+import { procOf, queuePlaceOf } from '../../../../core/study/clusters.ts';
+import type { JobAction } from '../../../../core/study/hold-facts.ts';
 import { amountIn } from '../../../../core/classad/evaluation/attributes.ts';
 import type { ClassAd } from '../../../../core/classad/classad.ts';
 import { readAds } from '../../../../core/classad/read-ads.ts';

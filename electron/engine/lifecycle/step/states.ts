@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import type { SubmissionState } from '../../../../core/api/submissions.ts';
+import type { SubmissionState } from '../../../../core/study/submission.ts';
 import type { Failure } from '../../../../core/errors.ts';
 
 export type Happening = 'accepted' | 'refused' | 'lost touch' | 'retry' | 'all home' | 'forget';

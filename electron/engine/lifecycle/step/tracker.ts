@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Connection } from '../../../../core/api/connections.ts';
+import type { Connection } from '../../../../core/connection.ts';
 import type { Session, Sessions } from '../../connections/sessions.ts';
 import type { Host } from '../../connections/host.ts';
 import type { ConnectionStore } from '../../store/connection-store.ts';

@@ -1,10 +1,9 @@
 // Whether a connection's new address leads to a submission's jobs. It may be another machine, which even shares the
 // home folder: there a scheduler would deny the jobs, and Perch would take them for gone or never sent.
-import { accessPointKey, type Connection } from '../../../../core/api/connections.ts';
+import { accessPointKey, addressInWords, type Connection } from '../../../../core/connection.ts';
 import { hasCode, PerchError, toFailure } from '../../../../core/errors.ts';
 import { EVENT, parseEvents } from '../../../../core/log/events.ts';
 import { EVENT_LOG } from '../../../../core/plan/plan.ts';
-import { addressInWords } from '../../../../core/ssh-address.ts';
 import type { Session } from '../../condor/session.ts';
 import type { Sessions } from '../../connections/sessions.ts';
 import type { ConnectionStore } from '../../store/connection-store.ts';

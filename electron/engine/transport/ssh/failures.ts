@@ -1,5 +1,5 @@
 import { PerchError, type ErrorCode } from '../../../../core/errors.ts';
-import type { Address } from '../../../../core/ssh-address.ts';
+import type { Address } from '../../../../core/connection.ts';
 
 /** Why a server could not be reached, or hung up before the login was over. */
 export function networkFailure({ host, port }: Address, error: Error & { code?: string; level?: string }): PerchError {

@@ -1,8 +1,7 @@
 import { createHash, createHmac } from 'node:crypto';
 import type { ServerHostKeyAlgorithm } from 'ssh2';
-import type { HostKey } from '../../../../core/api/connections.ts';
+import { addressInWords, SSH_PORT, type Address, type HostKey } from '../../../../core/connection.ts';
 import { PerchError, type ErrorCode } from '../../../../core/errors.ts';
-import { addressInWords, SSH_PORT, type Address } from '../../../../core/ssh-address.ts';
 import { sameName } from '../../../../core/text.ts';
 import { cancelled } from '../failures.ts';
 import { matchesPatterns, readIfThere } from './config.ts';

@@ -1,6 +1,6 @@
 import type { AuthHandlerMiddleware, ClientChannel, VerifyCallback } from 'ssh2';
 import { PerchError } from '../../../../core/errors.ts';
-import { addressInWords } from '../../../../core/ssh-address.ts';
+import { addressInWords } from '../../../../core/connection.ts';
 import type { Authentication, Continue } from './authentication.ts';
 import { batchWrites, loadSsh2 } from './ssh2.ts';
 import type { HostKeyCheck } from './host-key.ts';

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
-import type { ConfiguredHost, SshConnection } from '../../../../core/api/connections.ts';
+import type { ConfiguredHost } from '../../../../core/api/connections.ts';
+import { parseSshAddress, SSH_PORT, type Address, type SshConnection } from '../../../../core/connection.ts';
 import { PerchError } from '../../../../core/errors.ts';
-import { parseSshAddress, SSH_PORT, type Address } from '../../../../core/ssh-address.ts';
 import type { Settings, SshConfig } from './config.ts';
 import { expandHome } from './setup.ts';
 

@@ -1,5 +1,45 @@
-import type { Usage } from '../api/trial.ts';
+// What a trial run came to, and the requests that it suggests.
 import { parseSize } from '../submit/units.ts';
+import { durationInWords } from '../words.ts';
+
+/** What follows "Job 3", such as "failed with exit code 2 after 5 s". */
+export function endingInWords({ ending, exitCode, reason, seconds }: TrialResult): string {
+  const after = seconds !== null && seconds >= 1 ? ` after ${durationInWords(seconds)}` : '';
+  if (ending === 'held') return `is held: ${reason ?? 'no reason was given'}`;
+  if (ending === 'stopped') return `was stopped${after}`;
+  if (ending === 'out-of-time') return `was still running${after}, and was stopped`;
+  return exitCode === null ? `was ended by ${reason}${after}` : `${ending} with exit code ${exitCode}${after}`;
+}
+
+/** Something in a job's working folder. Its path is from there, with forward slashes. */
+export interface FolderEntry {
+  path: string;
+  kind: 'file' | 'folder';
+  bytes: number;
+}
+
+export interface MissingInput {
+  name: string;
+  /** What to add to transfer_input_files. */
+  entry: string;
+}
+
+export interface Usage {
+  memoryMb: number | null;
+  diskKb: number | null;
+}
+
+export interface TrialResult extends Usage {
+  ending: 'succeeded' | 'failed' | 'stopped' | 'out-of-time' | 'held';
+  exitCode: number | null;
+  /** The signal that ended it, or why it is held. */
+  reason: string | null;
+  seconds: number | null;
+  /** Its last lines. Null where the job keeps none. */
+  stderr: string | null;
+  made: FolderEntry[];
+  missing: MissingInput[];
+}
 
 export interface Proposal {
   command: 'request_memory' | 'request_disk';

@@ -1,7 +1,7 @@
 // A submission makes a cluster for each of its programs. A job's `proc` is its place among all the jobs that were sent.
 import * as v from 'valibot';
+import { count } from '../amounts.ts';
 import { listInWords } from '../words.ts';
-import { count } from './payloads.ts';
 
 /** In the order of their jobs. Their numbers rise, but need not be neighbours. */
 export const clustersSchema = v.array(v.object({ number: count, jobs: count }));
