@@ -1,13 +1,13 @@
 import { dirname, join } from 'node:path';
 import { clustersInWords } from '../../core/study/clusters.ts';
-import { canForget, failedStates, type Job, type Submission } from '../../core/study/submission.ts';
+import { canForget, failedStates, latestCounts, type Job, type Rerun, type Submission } from '../../core/study/submission.ts';
 import { PerchError } from '../../core/errors.ts';
 import { stuckInWords } from '../../core/history/news.ts';
 import { causeOf } from '../../core/holds/cause.ts';
 import { leftInWords, leftOutInWords } from '../../core/plan/left-words.ts';
 import { plural } from '../../core/words.ts';
 import type { Engine } from '../engine/engine.ts';
-import { earlierInWords, homecomingOf } from './files.ts';
+import { earlierInWords, homecomingOf, leftTallyOf, withReruns } from './files.ts';
 import { heldInWords } from './held-words.ts';
 import type { Result } from './subcommand.ts';
 import { showProgress, tell } from './terminal.ts';
@@ -37,7 +37,7 @@ export function showCounts(submission: Submission): void {
   if (submission.state === 'submitted') showProgress(countsInWords(submission));
 }
 
-function fateOf(job: Job): string {
+function fateOf(job: Job | Rerun): string {
   const { state, signal, exitCode, failedBecause } = job;
   if (failedBecause) return `failed: ${failedBecause}`;
   if (state === 'held') return `is held. ${causeOf(job).title}`;
@@ -47,10 +47,10 @@ function fateOf(job: Job): string {
 
 async function failuresInWords(engine: Engine, submission: Submission): Promise<string[]> {
   const { failed } = tallyOf(submission);
-  const found: Job[] = [];
+  const found: (Job | Rerun)[] = [];
   for (let offset = 0; offset < submission.jobs && found.length < Math.min(failed, FAILURES_LISTED);) {
     const page = await engine.submissions.listJobs({ submission: submission.id, offset, limit: JOBS_PER_PAGE });
-    found.push(...page.filter((job) => failedStates.includes(job.state)));
+    found.push(...page.map((job) => job.rerun ?? job).filter((job) => failedStates.includes(job.state)));
     offset += JOBS_PER_PAGE;
   }
   const lines = found.slice(0, FAILURES_LISTED).map((job) => `  ${job.id ?? job.proc} (${job.label}) ${fateOf(job)}`);
@@ -102,9 +102,12 @@ export async function outcomeOf(engine: Engine, sent: Submission, wait: boolean 
 }
 
 export async function outcomeOfWait(engine: Engine, id: number): Promise<Result> {
-  const ended = await waitOrSayWayOut(engine, id);
-  throwFailure(ended);
-  const left = await engine.calls.countLeftResults(id);
+  const own = await waitOrSayWayOut(engine, id);
+  const { history } = engine.submissions.tracker;
+  const all = withReruns(engine, id).map((each) => history.describe(history.record(each)));
+  all.forEach(throwFailure);
+  const ended = { ...own, counts: latestCounts(own), stuck: all.find(({ stuck }) => stuck)?.stuck ?? null };
+  const left = await leftTallyOf(engine, id);
   const home = await homecomingOf(engine, id);
   const lines = [
     `${countsInWords(ended)}.${home.failed ? '' : ` The results are in ${home.folder}.`}`,

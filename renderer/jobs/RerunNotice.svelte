@@ -1,4 +1,4 @@
-<!-- @component Leads from a submission to the rerun of some of its jobs, and back. -->
+<!-- @component Says what concerns the reruns of a submission's jobs, and leads to them and back. -->
 <script lang="ts">
   import { clustersInWords } from '../../core/study/clusters.ts';
   import type { Submission } from '../../core/study/submission.ts';
@@ -6,6 +6,10 @@
   import { history } from '../state/history.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Notice from '../ui/Notice.svelte';
+  import LeftResults from './left/LeftResults.svelte';
+  import Whereabouts from './left/Whereabouts.svelte';
+  import Transfer from './Transfer.svelte';
+  import Troubles from './Troubles.svelte';
 
   let { submission }: { submission: Submission } = $props();
 
@@ -15,14 +19,18 @@
   const whole = $derived(find(submission.resubmits));
   const last = $derived(history.rows.find((row) => row.resubmits === submission.id) ?? submission);
   const { casesGone } = $derived(last.casesGone ? last : submission);
-  /** The screen that you are on must not hide why its rerun is getting nowhere. */
-  const trouble = $derived(newest?.failure);
 </script>
 
-{#if trouble || casesGone}
-  {const other = $derived(trouble ? newest! : last === submission ? whole : last)}
-  <Notice tone={trouble ? 'error' : 'warning'}>
-    {trouble?.message ?? casesGone}
+{#each history.rows.filter(({ id, state }) => reruns?.submissions.includes(id) && state !== 'forgotten') as rerun (rerun.id)}
+  <Transfer submission={rerun} />
+  <Troubles submission={rerun} />
+  <LeftResults submission={rerun} />
+  <Whereabouts submission={rerun} isRerun />
+{/each}
+{#if casesGone}
+  {const other = $derived(last === submission ? whole : last)}
+  <Notice tone="warning">
+    {casesGone}
     {#snippet actions()}
       {#if other}
         <Button small onclick={() => history.show(other)}>

@@ -12,7 +12,14 @@
   import Notice from '../../ui/Notice.svelte';
   import { filesMoved } from '../shared/moves.svelte.ts';
 
-  let { submission, whereabouts = $bindable() }: { submission: Submission; whereabouts?: Whereabouts } = $props();
+  interface Props {
+    submission: Submission;
+    whereabouts?: Whereabouts;
+    /** It is on the screen of the submission that it reruns, which tells of the folder and of its own results. */
+    isRerun?: boolean;
+  }
+
+  let { submission, whereabouts = $bindable(), isRerun = false }: Props = $props();
 
   const nameOf = (folder: string | null): string => `“${basename(folder ?? '', computer.platform)}”`;
   const toneOf = ({ fate }: Away): 'error' | 'info' | 'warning' =>
@@ -47,7 +54,7 @@
 
 {#snippet show(folder: string)}<Button small onclick={() => attempt(() => perch.reveal(folder))}>Show</Button>{/snippet}
 
-{#if whereabouts?.missingFolder}
+{#if whereabouts?.missingFolder && !isRerun}
   {const missing = $derived(whereabouts.missingFolder)}
   <Notice tone={submission.failure ? 'error' : 'warning'}>
     <span title={missing}>The folder {nameOf(missing)} has been renamed, moved or deleted.</span>
@@ -62,7 +69,7 @@
       {#snippet actions()}{#if away.folder}{@render show(away.folder)}{/if}{/snippet}
     </Notice>
   {/each}
-  {#if earlier[0]}
+  {#if earlier[0] && !isRerun}
     <Notice>
       Earlier results have moved to {nameOf(earlier[0])}{earlier[1]
         ? ` and ${plural(earlier.length - 1, 'other folder')}`

@@ -71,5 +71,16 @@ describe.skipIf(noPool)('a file that changed after it was submitted', () => {
     expect(stderr).toMatch(/job.sub has changed.*--edited\.\nrows.csv has changed.*--fresh-rows/);
     expect(resubmit('--edited', '--fresh-rows').json).not.toHaveProperty('fileChanged');
     expect(read('b.out')).toBe('groß v2\n');
+
+    // The first number stands for the reruns too.
+    const onFirst = (subcommand, ...more) => perch([subcommand, submission, '--json', ...more]);
+    writeFileSync(path('job.sub'), read('job.sub').replace('queue', 'hold = true\nqueue'));
+    writeFileSync(path('rows.csv'), 'b,2\nc,3\n');
+    const held = onFirst('resubmit', '--jobs', '0-1', '--edited', '--fresh-rows');
+    expect(held.json).toMatchObject({ jobs: 1, casesGone: expect.stringContaining('“a, grün” is no longer') });
+    expect(held.stderr).toContain(held.json.casesGone);
+    expect(onFirst('wait')).toMatchObject({ status: 1, json: { succeeded: 1, failed: 1 } });
+    expect(onFirst('release', '--wait')).toMatchObject({ status: 0, json: { changed: 1, succeeded: 2, failed: 0 } });
+    expect(read('b.out')).toBe('2 v2\n');
   });
 });

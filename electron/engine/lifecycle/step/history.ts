@@ -36,7 +36,7 @@ export class History {
     const own = this.jobs.tally(id);
     const tally = { ...own, reruns: this.reruns.summary(id, own.counts) };
     // Its jobs are shown as their latest runs stand.
-    const shown = [record, ...(tally.reruns ? this.reruns.laterThan(id).map((later) => this.record(later)) : [])];
+    const shown = [record, ...(tally.reruns?.submissions ?? []).map((later) => this.record(later))];
     const staleSince = shown.flatMap((each) => this.#asOf(each) ?? []);
     return {
       id,
