@@ -37,8 +37,11 @@
   const counts = $derived(latestCounts(submission));
   const isActive = $derived(counts.idle + counts.running + counts.held > 0);
   let whereabouts: Places | undefined = $derived.by(() => void id);
-  const isAllHome = $derived(whereabouts && !whereabouts.away.length && !whereabouts.missingFolder);
-  const openResults = async (): Promise<void> => perch.reveal((await perch.whereabouts(id)).folder);
+  // What has made way for a rerun is no longer the job's result.
+  const isHome = ({ fate }: Places['away'][number]): boolean => fate === 'rerun' && submission.reruns?.unfetched === 0;
+  const isAllHome = $derived(whereabouts?.away.every(isHome) && !whereabouts.missingFolder);
+  const openResults = async (): Promise<void> =>
+    perch.reveal((await perch.whereabouts(submission.reruns?.newest ?? id)).folder);
 
   const openInBuilder = async (): Promise<void> => openAsSubmitted(file, await perch.submissionText(id));
 

@@ -72,12 +72,12 @@ test('what runs is what is saved: Submit saves, Resubmit asks about a change, an
   // The job is not on show.
   await app.page.keyboard.press('Control+Enter');
 
-  writeFileSync(join(folder, 'wing/rows.csv'), 'b,2\na,1\n');
+  writeFileSync(join(folder, 'wing/rows.csv'), 'c,2\na,1\n');
   await app.button('Resubmit failed').click();
-  await expect(app.dialog).toContainText('can’t tell which jobs are the same');
+  await expect(app.dialog).toContainText('“b, bad” is no longer in the file, so it stays failed');
   await expect(app.button('Resubmit as it is now')).toBeHidden();
   await app.button('Cancel', app.dialog).click();
-  writeFileSync(join(folder, 'wing/rows.csv'), 'a,1\nb,2\n');
+  writeFileSync(join(folder, 'wing/rows.csv'), 'b,2\na,1\n');
   writeFileSync(join(folder, 'wing/wing.sub'), text('v3').replace('= true', '=\\\n(true)'));
   await app.button('Resubmit failed').click();
   await expect(app.dialog.getByRole('deletion')).toContainText(['v2', 'true', 'b,bad']);
@@ -117,4 +117,45 @@ test('what runs is what is saved: Submit saves, Resubmit asks about a change, an
   await app.button('Submit').click();
   await ran('copy/b.out', '2 v4');
   expect([read('copy/tail.sub'), read('wing/wing.sub')]).toEqual([await app.text(), text('v4')]);
+});
+
+test('the first submission’s screen manages a rerun that is held, and says which case has gone', async ({ launch }) => {
+  const folder = jobFolder({
+    'run.sh': '#!/bin/sh\necho "solving $*"; case $2 in bad) exit 3 ;; slow) sleep 15 ;; esac\n',
+    'rows.csv': 'a,1\nb,bad\nc,bad\n',
+    'wing.sub': `executable = run.sh
+arguments = $(name) $(load)
+output = $(name).out
+request_memory = 32
+periodic_hold = Args == "c slow" && RemoteWallClockTime > 2
+queue name,load from rows.csv
+`,
+  });
+  const app = await launch({ file: join(folder, 'wing.sub') });
+  const { page } = app;
+  const pane = page.getByRole('region', { name: 'Job', exact: true });
+  await connect(app);
+  await app.button('Submit').click();
+  await finished(app, '2 failed');
+
+  writeFileSync(join(folder, 'rows.csv'), 'a,1\nc,slow\nd,4\n');
+  await app.button('Resubmit failed').click();
+  await app.button('Resubmit as it is now').click();
+  await expect(page.getByText('“b, bad” is no longer in the file, so it stays failed.')).toBeVisible();
+  await page.getByRole('row', { name: 'c, slow' }).click();
+  const raise = app.button('Raise the time limit to 1 min and release');
+  await expect(raise).toBeVisible({ timeout: 120_000 });
+  await expect(pane).toContainText('Ran out of time');
+  await app.button('Release 1 selected').click();
+  await expect(app.dialog).toContainText('1 job will be held again');
+  await app.button('Cancel', app.dialog).click();
+
+  await raise.click();
+  await finished(app, '2 succeeded');
+  await expect(page.getByRole('row', { name: 'b, bad' })).toContainText('Failed');
+  await expect(pane).toContainText('solving c slow');
+  await app.button('Show the earlier run').click();
+  await expect(pane).toContainText('Failed');
+  await app.button('Put 1 min in wing.sub').click();
+  await expect.poll(() => readFileSync(join(folder, 'wing.sub'), 'utf8')).toContain('RemoteWallClockTime > 60');
 });
