@@ -7,20 +7,13 @@ import {
   type ConnectionEvents,
   type StorageCalls,
 } from './connections.ts';
-import { historyPayloads, sentJobPayloads, type HistoryCalls, type SentJobCalls } from './history.ts';
+import { historyPayloads, type HistoryCalls } from './history.ts';
 import { holdPayloads, type HoldCalls } from './holds.ts';
 import type { Payloads } from './payloads.ts';
 import { presetPayloads, type PresetCalls } from './presets.ts';
 import { rerunPayloads, type RerunCalls } from './reruns.ts';
 import { resultPayloads, type ResultCalls } from './results.ts';
-import {
-  submissionPayloads,
-  transferPayloads,
-  type SubmissionCalls,
-  type SubmissionEvents,
-  type TransferCalls,
-  type TransferEvents,
-} from './submissions.ts';
+import { submissionPayloads, type SubmissionCalls, type SubmissionEvents } from './submissions.ts';
 import { trialPayloads, type TrialCalls, type TrialEvents } from './trial.ts';
 import { watchPayloads, type WatchCalls } from './watch.ts';
 import { workbookPayloads, workspacePayloads, type WorkbookCalls, type WorkspaceCalls } from './workspace.ts';
@@ -32,15 +25,13 @@ export type EngineCalls = AccessPointCalls &
   PresetCalls &
   RerunCalls &
   ResultCalls &
-  SentJobCalls &
   StorageCalls &
   SubmissionCalls &
-  TransferCalls &
   TrialCalls &
   WatchCalls &
   WorkbookCalls &
   WorkspaceCalls;
-export type EngineEvents = ConnectionEvents & SubmissionEvents & TransferEvents & TrialEvents;
+export type EngineEvents = ConnectionEvents & SubmissionEvents & TrialEvents;
 
 export const enginePayloads: Payloads<EngineCalls> = {
   ...accessPointPayloads,
@@ -50,10 +41,8 @@ export const enginePayloads: Payloads<EngineCalls> = {
   ...presetPayloads,
   ...rerunPayloads,
   ...resultPayloads,
-  ...sentJobPayloads,
   ...storagePayloads,
   ...submissionPayloads,
-  ...transferPayloads,
   ...trialPayloads,
   ...watchPayloads,
   ...workbookPayloads,

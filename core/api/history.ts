@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { count } from '../amounts.ts';
-import type { JobState, Submission } from '../study/submission.ts';
+import { jobStates, type Job, type JobState, type Submission } from '../study/submission.ts';
 import type { Payloads } from './payloads.ts';
 
 /** A job of the user's that is in the queue, and that this Perch does not follow. */
@@ -32,26 +32,6 @@ const otherActionSchema = v.object({
 });
 export type OtherJobsAction = v.InferOutput<typeof otherActionSchema>;
 
-export interface HistoryCalls {
-  /** Those that hold every word, newest first. */
-  searchSubmissions(request: { search: string; limit: number }): Promise<{ total: number; rows: Submission[] }>;
-  /** Writes a row for each job, and gives their number. */
-  exportHistory(request: v.InferOutput<typeof exportSchema>): Promise<number>;
-  /** With `giveUp`, missing jobs are marked as removed. */
-  reconcile(request: { submission: number; giveUp?: boolean }): Promise<Reconciliation>;
-  listOtherJobs(connection: string): Promise<OtherJob[]>;
-  /** Gives the number that it changed. */
-  actOnOtherJobs(request: OtherJobsAction): Promise<number>;
-}
-
-export const historyPayloads: Payloads<HistoryCalls> = {
-  searchSubmissions: v.object({ search: v.string(), limit: count }),
-  exportHistory: exportSchema,
-  reconcile: v.object({ submission: count, giveUp: v.optional(v.boolean()) }),
-  listOtherJobs: v.string(),
-  actOnOtherJobs: otherActionSchema,
-};
-
 /** The first jobs of a submission as they were sent, before any of the site's rules changed them. */
 export interface SentJobs {
   submission: number;
@@ -63,13 +43,34 @@ export interface SentJobs {
   labels: string[];
 }
 
-export interface SentJobCalls {
+export interface HistoryCalls {
+  /** Newest first. */
+  listSubmissions(page: { offset: number; limit: number }): Promise<{ total: number; rows: Submission[] }>;
+  listJobs(page: { submission: number; offset: number; limit: number; state?: JobState }): Promise<Job[]>;
+  submissionText(submission: number): Promise<string>;
   /** Of the newest submissions. */
   sentJobs(limits: { submissions: number; jobsEach: number }): Promise<SentJobs[]>;
+  /** Those that hold every word, newest first. */
+  searchSubmissions(request: { search: string; limit: number }): Promise<{ total: number; rows: Submission[] }>;
+  /** Writes a row for each job, and gives their number. */
+  exportHistory(request: v.InferOutput<typeof exportSchema>): Promise<number>;
+  /** With `giveUp`, missing jobs are marked as removed. */
+  reconcile(request: { submission: number; giveUp?: boolean }): Promise<Reconciliation>;
+  listOtherJobs(connection: string): Promise<OtherJob[]>;
+  /** Gives the number that it changed. */
+  actOnOtherJobs(request: OtherJobsAction): Promise<number>;
 }
 
-const limit = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(200));
+const few = v.pipe(count, v.minValue(1), v.maxValue(200));
 
-export const sentJobPayloads: Payloads<SentJobCalls> = {
-  sentJobs: v.object({ submissions: limit, jobsEach: limit }),
+export const historyPayloads: Payloads<HistoryCalls> = {
+  listSubmissions: v.object({ offset: count, limit: count }),
+  listJobs: v.object({ submission: count, offset: count, limit: count, state: v.optional(v.picklist(jobStates)) }),
+  submissionText: count,
+  sentJobs: v.object({ submissions: few, jobsEach: few }),
+  searchSubmissions: v.object({ search: v.string(), limit: count }),
+  exportHistory: exportSchema,
+  reconcile: v.object({ submission: count, giveUp: v.optional(v.boolean()) }),
+  listOtherJobs: v.string(),
+  actOnOtherJobs: otherActionSchema,
 };

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { count } from '../amounts.ts';
-import { jobStates, type Job, type JobState, type Submission } from '../study/submission.ts';
+import type { Submission } from '../study/submission.ts';
 import { durationInWords, sizeInWords } from '../words.ts';
 import type { Payloads } from './payloads.ts';
 import { whichJobs } from './reruns.ts';
@@ -48,18 +48,19 @@ export interface SubmissionCalls {
   submit(request: SubmitRequest): Promise<Submission>;
   /** For one that was not sent this is Retry, which keeps its number. */
   resubmit(request: ResubmitRequest): Promise<Submission>;
-  /** Newest first. */
-  listSubmissions(page: { offset: number; limit: number }): Promise<{ total: number; rows: Submission[] }>;
-  listJobs(page: { submission: number; offset: number; limit: number; state?: JobState }): Promise<Job[]>;
-  submissionText(submission: number): Promise<string>;
   /** Logs in if need be, and brings it and its reruns up to date. */
   catchUp(submission: number): Promise<void>;
   /** Stops following one that can't be followed. It leaves the pool alone. */
   forget(submission: number): Promise<Submission>;
+  /** Going up, a new submission becomes `not-sent`, and held jobs stay held. Coming down, its results wait until `resumeFetching`. */
+  cancelTransfer(transfer: { submission: number; direction: 'up' | 'down' }): Promise<void>;
+  resumeFetching(submission: number): Promise<void>;
 }
 
 export interface SubmissionEvents {
   submissionChanged: Submission;
+  /** The submission whose transfer was cancelled or cut, and so will never reach its end. */
+  transferStopped: number;
   /** Before anything is sent: the results of earlier runs that are left out of the folders that `file` sends. */
   resultsLeftOut: { file: string; names: string[] };
   transferProgress: {
@@ -74,25 +75,8 @@ export interface SubmissionEvents {
 export const submissionPayloads: Payloads<SubmissionCalls> = {
   submit: submitSchema,
   resubmit: resubmitSchema,
-  listSubmissions: v.object({ offset: count, limit: count }),
-  listJobs: v.object({ submission: count, offset: count, limit: count, state: v.optional(v.picklist(jobStates)) }),
-  submissionText: count,
   catchUp: count,
   forget: count,
-};
-
-export interface TransferCalls {
-  /** Going up, a new submission becomes `not-sent`, and held jobs stay held. Coming down, its results wait until `resumeFetching`. */
-  cancelTransfer(transfer: { submission: number; direction: 'up' | 'down' }): Promise<void>;
-  resumeFetching(submission: number): Promise<void>;
-}
-
-export interface TransferEvents {
-  /** The submission whose transfer was cancelled or cut, and so will never reach its end. */
-  transferStopped: number;
-}
-
-export const transferPayloads: Payloads<TransferCalls> = {
   cancelTransfer: v.object({ submission: count, direction: v.picklist(['up', 'down']) }),
   resumeFetching: count,
 };

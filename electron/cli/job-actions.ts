@@ -47,8 +47,7 @@ export async function run(action: JobAction, args: string[]): Promise<Result> {
   };
   return withEngine({ onChange: showCounts }, async (engine) => {
     const changed = await perform(engine);
-    const { history } = engine.submissions.tracker;
-    const now = history.describe(history.record(submission));
+    const now = engine.submissions.tracker.history.submission(submission);
     const text = actionsDone(action, changed);
     if (!values.wait || !changed) return { json: { ...identityOf(now), changed }, text, failed: !changed };
     tell(text);

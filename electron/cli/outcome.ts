@@ -1,6 +1,13 @@
 import { dirname, join } from 'node:path';
 import { clustersInWords } from '../../core/study/clusters.ts';
-import { canForget, failedStates, latestCounts, type Job, type Rerun, type Submission } from '../../core/study/submission.ts';
+import {
+  canForget,
+  failedStates,
+  latestCounts,
+  type Job,
+  type Rerun,
+  type Submission,
+} from '../../core/study/submission.ts';
 import { PerchError } from '../../core/errors.ts';
 import { stuckInWords } from '../../core/history/news.ts';
 import { causeOf } from '../../core/holds/cause.ts';
@@ -49,7 +56,7 @@ async function failuresInWords(engine: Engine, submission: Submission): Promise<
   const { failed } = tallyOf(submission);
   const found: (Job | Rerun)[] = [];
   for (let offset = 0; offset < submission.jobs && found.length < Math.min(failed, FAILURES_LISTED);) {
-    const page = await engine.submissions.listJobs({ submission: submission.id, offset, limit: JOBS_PER_PAGE });
+    const page = await engine.calls.listJobs({ submission: submission.id, offset, limit: JOBS_PER_PAGE });
     found.push(...page.map((job) => job.rerun ?? job).filter((job) => failedStates.includes(job.state)));
     offset += JOBS_PER_PAGE;
   }
@@ -71,8 +78,7 @@ async function waitOrSayWayOut({ submissions }: Engine, id: number): Promise<Sub
   try {
     return await submissions.wait(id);
   } catch (error) {
-    const { history } = submissions.tracker;
-    const now = history.describe(history.record(id));
+    const now = submissions.tracker.history.submission(id);
     if (!(error instanceof PerchError) || !canForget(now) || now.asOf === null) throw error;
     throw new PerchError(error.code, `${error.message} ${waysOutInWords(now)}`, error.detail);
   }
@@ -104,7 +110,7 @@ export async function outcomeOf(engine: Engine, sent: Submission, wait: boolean 
 export async function outcomeOfWait(engine: Engine, id: number): Promise<Result> {
   const own = await waitOrSayWayOut(engine, id);
   const { history } = engine.submissions.tracker;
-  const all = withReruns(engine, id).map((each) => history.describe(history.record(each)));
+  const all = withReruns(engine, id).map((each) => history.submission(each));
   all.forEach(throwFailure);
   const ended = { ...own, counts: latestCounts(own), stuck: all.find(({ stuck }) => stuck)?.stuck ?? null };
   const left = await leftTallyOf(engine, id);

@@ -6,7 +6,6 @@ import { Logins } from './connections/logins.ts';
 import { poolCopyCalls, PoolSnapshots } from './connections/pool-snapshots.ts';
 import { Sessions } from './connections/sessions.ts';
 import { historyCalls } from './history/calls.ts';
-import { sentJobCalls } from './history/sent-jobs.ts';
 import { holdCalls } from './lifecycle/holds/calls.ts';
 import type { Host } from './connections/host.ts';
 import { usePresets } from './presets/calls.ts';
@@ -52,7 +51,6 @@ export async function createEngine(host: Host): Promise<Engine> {
     calls: {
       ...connectionCalls({ connections, logins, sessions, snapshots, host, connectionOf }),
       ...historyCalls(submissions.tracker, { database, sessions, connections }),
-      ...sentJobCalls(submissions.tracker.history),
       ...holdCalls(submissions.tracker, database),
       ...rememberedCalls(database),
       ...poolCopyCalls(host.home),
@@ -72,9 +70,6 @@ export async function createEngine(host: Host): Promise<Engine> {
       findFacts: (needs) => findFacts(needs, files),
       submit: (request) => submissions.submit(request),
       resubmit: (request) => submissions.resubmit(request),
-      listSubmissions: (page) => submissions.listSubmissions(page),
-      listJobs: (page) => submissions.listJobs(page),
-      submissionText: (submission) => submissions.submissionText(submission),
       catchUp: (submission) => submissions.catchUp(submission),
       forget: (submission) => submissions.forget(submission),
       cancelTransfer: (transfer) => submissions.cancelTransfer(transfer),
@@ -85,7 +80,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     submissions,
     async close() {
       await trials.stopTrial();
-      await submissions.close();
+      await submissions.tracker.close();
       sessions.close();
       database.close();
     },

@@ -50,7 +50,7 @@ async function answerPrompt({ id, answer }: { id: number; answer?: PromptAnswer 
 
 async function startEngine(): Promise<Awaited<ReturnType<typeof createEngine>>> {
   const started = await createEngine(host);
-  started.submissions.watch();
+  started.submissions.loop.watch();
   return started;
 }
 

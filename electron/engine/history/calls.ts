@@ -1,8 +1,10 @@
 import { createWriteStream } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { HistoryCalls } from '../../../core/api/history.ts';
 import { csvHeading, csvRows } from '../../../core/history/csv.ts';
+import { renderSubmitFile } from '../../../core/plan/render.ts';
 import type { Session } from '../condor/session.ts';
 import { reconcile } from '../lifecycle/following/reconcile.ts';
 import type { Parts, Tracker } from '../lifecycle/step/tracker.ts';
@@ -19,13 +21,31 @@ export function historyCalls(
   { database, sessions, connections }: Pick<Parts, 'database' | 'sessions' | 'connections'>,
 ): HistoryCalls {
   const { history } = tracker;
+  const { submissions, jobs } = history;
   const find = submissionSearch(database);
   const open = (name: string): Promise<Session> => sessions.open(connections.get(name));
 
   return {
+    async listSubmissions({ offset, limit }) {
+      const rows = submissions.newestFirst(offset, limit).map((record) => history.describe(record));
+      return { total: submissions.count(), rows };
+    },
+    listJobs: async ({ submission, offset, limit, state }) => history.listJobs(submission, offset, limit, state),
+    submissionText: async (id) => submissions.text(history.record(id).id),
+
+    // From the stored plans, since the scheduler's own history has only the ads that its rules already changed.
+    sentJobs: async (limits) =>
+      submissions.newestFirst(0, limits.submissions).flatMap((record) => {
+        const { id, file, createdAt } = record;
+        const planned = jobs.page(id, 0, limits.jobsEach).map(({ plan }) => plan);
+        if (!planned.length) return [];
+        const text = renderSubmitFile({ commands: submissions.commands(id), jobs: planned }, record);
+        return { submission: id, fileName: basename(file), createdAt, text, labels: planned.map(({ label }) => label) };
+      }),
+
     async searchSubmissions({ search, limit }) {
       const ids = find(search);
-      return { total: ids.length, rows: ids.slice(0, limit).map((id) => history.describe(history.record(id))) };
+      return { total: ids.length, rows: ids.slice(0, limit).map((id) => history.submission(id)) };
     },
 
     async exportHistory({ path, search, separator }) {
@@ -33,7 +53,7 @@ export function historyCalls(
       function* text(): Generator<string> {
         yield BYTE_ORDER_MARK + csvHeading(separator);
         for (const id of find(search)) {
-          const submission = history.describe(history.record(id));
+          const submission = history.submission(id);
           for (let offset = 0; offset < submission.jobs; offset += JOBS_AT_ONCE) {
             yield csvRows(submission, history.listJobs(id, offset, JOBS_AT_ONCE), separator);
           }
@@ -61,7 +81,7 @@ export function historyCalls(
       }
       return total;
     },
-    listOtherJobs: async (name) => listOtherJobs(await open(name), history.submissions),
+    listOtherJobs: async (name) => listOtherJobs(await open(name), submissions),
     actOnOtherJobs: async (request) => actOnOtherJobs(await open(request.connection), request),
   };
 }

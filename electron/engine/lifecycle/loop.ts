@@ -73,8 +73,9 @@ export class Loop {
       } finally {
         if (!session) this.#noteIfAbandoned(id);
       }
+      if (!isOpen(history.record(id).state)) break;
       const submission = history.announce(id);
-      if (!isOpen(submission.state) || (hasRun && until?.(submission))) return submission;
+      if (hasRun && until?.(submission)) return submission;
 
       const after = standing();
       if (after !== before) changedAt = Date.now();
@@ -84,7 +85,7 @@ export class Loop {
       // Another step has moved it on, as after a release, so more is about to happen.
       if (standing() !== after) changedAt = Date.now();
     }
-    return history.describe(history.record(id));
+    return history.submission(id);
   }
 
   /** Follows every open submission in the background, also those that another process adds, until Perch closes. */

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { Connection } from '../../../core/connection.ts';
-import { canForget, isOpen, type Job, type Submission } from '../../../core/study/submission.ts';
-import type { ResubmitRequest, SubmissionCalls, SubmitRequest, TransferCalls } from '../../../core/api/submissions.ts';
-import { PerchError, toFailure } from '../../../core/errors.ts';
+import { canForget, isOpen, type Submission } from '../../../core/study/submission.ts';
+import type { ResubmitRequest, SubmissionCalls, SubmitRequest } from '../../../core/api/submissions.ts';
+import { hasCode, PerchError } from '../../../core/errors.ts';
 import { stuckJobs } from '../../../core/history/news.ts';
 import { renderSubmitFile } from '../../../core/plan/render.ts';
 import type { Choices, Intent, SubmissionRecord } from '../store/submission-store.ts';
@@ -26,7 +26,7 @@ const isUnsettled = ({ state }: SubmissionRecord): boolean => state === 'sending
 const LOST_LINES = 10;
 
 /** Nothing more will happen until the user does something. */
-function isAtRest({ state, counts, unfetched, fetchPaused }: Submission, { stuck }: SubmissionRecord): boolean {
+function isAtRest({ state, counts, unfetched, stuck, fetchPaused }: Submission): boolean {
   return state === 'submitted' && counts.idle + counts.running <= stuckJobs(stuck) && (!unfetched || fetchPaused);
 }
 
@@ -42,7 +42,7 @@ function requireLost(submission: Submission): void {
 }
 
 /** Submits, follows and resubmits, for the window and the command alike. */
-export class SubmissionService implements SubmissionCalls, TransferCalls {
+export class SubmissionService implements SubmissionCalls {
   readonly tracker: Tracker;
   readonly loop: Loop;
   readonly #parts: Parts;
@@ -112,20 +112,6 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
     });
   }
 
-  async listSubmissions(page: { offset: number; limit: number }): Promise<{ total: number; rows: Submission[] }> {
-    const { submissions } = this.#history;
-    const rows = submissions.newestFirst(page.offset, page.limit).map((record) => this.#history.describe(record));
-    return { total: submissions.count(), rows };
-  }
-
-  async listJobs(page: Parameters<SubmissionCalls['listJobs']>[0]): Promise<Job[]> {
-    return this.#history.listJobs(page.submission, page.offset, page.limit, page.state);
-  }
-
-  async submissionText(id: number): Promise<string> {
-    return this.#history.submissions.text(this.#history.record(id).id);
-  }
-
   /** Returns when the submission and the reruns of its jobs can no longer change, or only by the user's hand. */
   async wait(id: number): Promise<Submission> {
     const { submissions, reruns } = this.#history;
@@ -134,11 +120,10 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
     for (let ids = [id]; ids.length; ids = reruns.laterThan(id).filter((later) => !waited.has(later))) {
       for (const each of ids) {
         submissions.pauseFetching(each, false);
-        const until = (now: Submission): boolean => isAtRest(now, this.#history.record(each));
-        waited.set(each, await this.loop.follow(each, { patience: LOST_LINES, until }));
+        waited.set(each, await this.loop.follow(each, { patience: LOST_LINES, until: isAtRest }));
       }
     }
-    if (!waited.values().some(({ unfetched }) => unfetched)) return this.#history.describe(this.#history.record(id));
+    if (!waited.values().some(({ unfetched }) => unfetched)) return this.#history.submission(id);
     throw new PerchError('cancelled', `Fetching was stopped. "perch wait ${id}" takes it up again.`);
   }
 
@@ -155,14 +140,14 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
 
   async forget(id: number): Promise<Submission> {
     const { database } = this.#parts;
-    const before = this.#history.describe(this.#history.record(id));
+    const before = this.#history.submission(id);
     if (before.state === 'forgotten') return before;
     requireLost(before);
     this.tracker.interrupt(id);
     const lease = await this.tracker.awaitLease(id);
     try {
       commit({ database, lease }, () => {
-        const now = this.#history.describe(this.#history.record(id));
+        const now = this.#history.submission(id);
         requireLost(now);
         move(database, id, 'forget');
         this.#history.jobs.forget(id, now.asOf ?? Date.now());
@@ -173,7 +158,7 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
     return this.#history.announce(id);
   }
 
-  async cancelTransfer({ submission: id, direction }: Parameters<TransferCalls['cancelTransfer']>[0]): Promise<void> {
+  async cancelTransfer({ submission: id, direction }: Parameters<SubmissionCalls['cancelTransfer']>[0]): Promise<void> {
     const { jobs, submissions } = this.#history;
     // Otherwise the next round would start the same fetch again.
     if (direction === 'down' && jobs.tally(id).unfetched) submissions.pauseFetching(id, true);
@@ -186,16 +171,8 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
     this.#history.submissions.pauseFetching(id, false);
     this.#history.announce(id);
     await this.#round(id).catch((error: unknown) => {
-      if (toFailure(error).code !== 'cancelled') throw error;
+      if (!hasCode(error, 'cancelled')) throw error;
     });
-  }
-
-  watch(): void {
-    this.loop.watch();
-  }
-
-  close(): Promise<void> {
-    return this.tracker.close();
   }
 
   async #round(id: number): Promise<void> {
@@ -257,6 +234,6 @@ export class SubmissionService implements SubmissionCalls, TransferCalls {
     const stored = this.#history.announce(id);
     if (!lease) return stored;
     await this.tracker.run(id, session, lease, (context) => send(context, plan, submitText));
-    return this.#history.describe(this.#history.record(id));
+    return this.#history.submission(id);
   }
 }

@@ -31,7 +31,7 @@ export function watchCalls(tracker: Tracker, database: Database): WatchCalls {
     jobSetup: async (job) => setupOf(watchedJob(tracker, database, job)),
     queuedJobAd: async (job) => queuedAd(watchedJob(tracker, database, job)),
     async usageChart(submission) {
-      const now = tracker.history.describe(tracker.history.record(submission)).asOf ?? Date.now();
+      const now = tracker.history.submission(submission).asOf ?? Date.now();
       return usageChart(database.prepare<object, Run>(RUNS).all({ submission, now }));
     },
   };

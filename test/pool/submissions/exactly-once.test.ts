@@ -140,7 +140,7 @@ describe.skipIf(noPool)('after a restart', () => {
     const connection = kind === 'ssh' ? sshConnection : localConnection;
     const slow = job('sleep 2; echo late', 'output = out.txt\nqueue');
     const { id, engine } = await submitAndQuit(connection, slow.request(connection));
-    engine.submissions.watch();
+    engine.submissions.loop.watch();
     await expect
       .poll(() => engine.events.findLast(({ name }) => name === 'submissionChanged')?.payload, { timeout: 120_000 })
       .toMatchObject({ id, state: 'finished' });
@@ -151,7 +151,7 @@ describe.skipIf(noPool)('after a restart', () => {
   test('the watcher asks for no password, and goes on once the user has logged in', async () => {
     const connection = { ...sshConnection, name: 'By password', keyFile: undefined };
     const { engine } = await submitAndQuit(connection, hello().request(connection));
-    engine.submissions.watch();
+    engine.submissions.loop.watch();
     await expect.poll(() => engine.events.some(({ payload }) => payload.state?.status === 'disconnected')).toBe(true);
     expect(engine.prompts).toEqual([]);
 

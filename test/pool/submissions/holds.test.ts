@@ -149,7 +149,7 @@ describe.skipIf(noPool)('held jobs', () => {
     const engine = await openEngine();
     const sent = await engine.calls.submit(pausing.request(sshConnection));
     removeAfterwards(sent);
-    engine.submissions.watch();
+    engine.submissions.loop.watch();
     await expect
       .poll(async () => (await jobsOf(engine, sent))[0], { timeout: 90_000 })
       .toMatchObject({ state: 'idle', holdCode: 3 });

@@ -131,11 +131,11 @@ describe.skipIf(noPool)('results', () => {
     const pair = job('echo $1 > $1.txt', 'arguments = $(Process)\nqueue\nhold = true\nqueue');
     const first = await openEngine();
     const stopped = await first.calls.submit(pair.request(sshConnection));
-    first.submissions.watch();
+    first.submissions.loop.watch();
     await expect.poll(() => pair.list(), { timeout: 100_000 }).toContain('0.txt');
     expect(pair.list()).not.toContain('1.txt');
     const { root } = first.submissions.tracker.history.record(stopped.id);
-    await first.submissions.close();
+    await first.submissions.tracker.close();
     poolCommand('ssh', `condor_release ${stopped.cluster}; condor_wait -wait 100 ${root}/events.log`);
 
     const second = await openEngine({ home: first.home });

@@ -37,7 +37,7 @@ describe.skipIf(noPool)('a connection that has changed', () => {
     await edit(first, 'Lab', { host: 'localhost', port: after.port });
 
     const engine = await openEngine({ home: first.home });
-    engine.submissions.watch();
+    engine.submissions.loop.watch();
     await expect
       .poll(() => latest(engine), { timeout: 30_000 })
       .toMatchObject({ connection: 'Lab', asOf: null, counts: { held: 1 } });

@@ -5,7 +5,7 @@ import { localConnection, sshConnection } from '../../support/engine.ts';
 import { noPool, poolCommand } from '../../support/testbed.ts';
 import { again, job, jobsInPool, jobsOf, openEngine, run, waitFor } from './support.ts';
 
-const described = ({ submissions: { tracker } }, { id }) => tracker.history.describe(tracker.history.record(id));
+const described = ({ submissions: { tracker } }, { id }) => tracker.history.submission(id);
 const queued = ({ cluster }) => poolCommand('ssh', `condor_q ${cluster} -af ProcId`).trim();
 
 describe.skipIf(noPool)('resubmitting some jobs', () => {

@@ -31,6 +31,10 @@ export class History {
     throw new PerchError('unknown-submission', `There is no submission ${id}. Look up its number in the history.`);
   }
 
+  submission(id: number): Submission {
+    return this.describe(this.record(id));
+  }
+
   describe(record: SubmissionRecord): Submission {
     const { id, file, connection, createdAt, state, cluster, clusters, resubmits, failure, setAside, stuck } = record;
     const own = this.jobs.tally(id);
@@ -81,7 +85,7 @@ export class History {
     if (this.#announced.get(id) !== news) {
       this.#host.emit('submissionChanged', submission);
       for (const earlier of record.resubmits === null ? [] : this.reruns.earlierThan(id)) {
-        this.#host.emit('submissionChanged', this.describe(this.record(earlier)));
+        this.#host.emit('submissionChanged', this.submission(earlier));
       }
     }
     if (isOpen(record.state)) this.#announced.set(id, news);
