@@ -1,11 +1,11 @@
 // Links and read-only files, with which Perch and condor_submit part ways.
 import { isOnThisComputer } from '../../submit/job-ad/disk.ts';
 import { isNullDevice } from '../../submit/job-ad/job-files.ts';
-import { isUrl } from '../../submit/paths.ts';
+import { isAbsolute, isUrl, resolve } from '../../submit/paths.ts';
 import type { FileStat } from '../../submit/world.ts';
 import { lineOf, travels } from '../job/commands.ts';
 import { pathOf, placeOf } from '../job/places.ts';
-import type { Rule, Subject } from '../rule.ts';
+import type { CheckedJob, Finding, Rule, Subject } from '../rule.ts';
 import { checkedReturns } from './written.ts';
 
 /** As many as are listed anyway to measure the inputs. */
@@ -23,14 +23,44 @@ function linkedFolderIn({ disk }: Subject, top: FileStat, isNamed: boolean): Fil
   return undefined;
 }
 
+/** The link that a `..` in this path steps out of. Linux then goes on from where the link leads. */
+function linkLeft({ world, disk }: Subject, path: string): string | undefined {
+  const names = path.split('/');
+  const left = names.flatMap((name, at) =>
+    name === '..' ? resolve(world.folder, names.slice(0, at).join('/'), 'linux') : [],
+  );
+  return left.find((folder) => disk.stat(folder)?.isLink);
+}
+
+function* climbsOutOfLink(subject: Subject, { job, files }: CheckedJob): Iterable<Finding> {
+  const named = [
+    files.initialDir,
+    files.stdin,
+    files.stdout,
+    files.stderr,
+    files.log,
+    ...files.remaps.map(({ to }) => to),
+  ];
+  for (const file of subject.world.platform === 'win32' ? [] : [...named, ...files.inputs]) {
+    if (!file?.path || !file.written.includes('..')) continue;
+    const start = file === files.initialDir || isAbsolute(file.written) ? undefined : files.initialDir?.written;
+    const link = linkLeft(subject, start ? `${start}/${file.written}` : file.written);
+    if (!link) continue;
+    const message = `${link} is a link. Perch takes ${file.written} to mean ${file.path}, but condor_submit starts from where the link leads. Write the full path.`;
+    return yield { at: lineOf(job, file.command), message };
+  }
+}
+
 export const linkedFolder: Rule = {
   id: 'linked-folder',
   severity: 'warning',
   step: 'files',
-  description: 'A link to a folder among the inputs, which Perch follows and for which `condor_submit` holds the job',
+  description:
+    'A link to a folder among the inputs, which Perch follows and for which `condor_submit` holds the job. Also `..` out of a link',
   *check(subject) {
     const { first, world, disk } = subject;
     if (!first || !world.fileChecks || !travels(subject, first)) return;
+    yield* climbsOutOfLink(subject, first);
     for (const { command, written, path, contentsOnly } of first.files.inputs) {
       const found = path && isOnThisComputer(world, written) ? disk.stat(path) : undefined;
       const link = found?.kind === 'folder' && linkedFolderIn(subject, found, !contentsOnly);
