@@ -35,6 +35,7 @@ test('with only a site file, a new user logs in, picks a template, submits and g
   await expect(app.editor).toContainText('+Team = "wings"');
 
   await app.button('Log in…').click();
+  await expect(app.dialog.getByRole('textbox')).toBeFocused();
   await page.keyboard.type(`${testbed.user}\n`);
   await page.getByLabel('Password', { exact: true }).fill(`${testbed.user}-password`);
   await page.keyboard.press('Enter');
