@@ -2,9 +2,9 @@
 <script lang="ts">
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import type { JobValues as Values } from '../../core/analysis/analyze.ts';
   import { readWhole } from '../../core/amounts.ts';
   import { useJob } from '../documents/job.svelte.ts';
+  import { latestAnswer } from '../state/latest.svelte.ts';
   import Button from '../ui/Button.svelte';
   import { FieldScope } from '../ui/field-scope.svelte.ts';
   import Messages from '../ui/Messages.svelte';
@@ -19,21 +19,14 @@
 
   let isOpen = $state(false);
   let wanted = $state(0);
-  let job: Values | undefined = $state.raw();
   const number = $derived(Math.min(Math.max(wanted, 0), jobs - 1));
+  const answer = latestAnswer(() => (isOpen ? draft.analysis.jobValues(number).catch(() => undefined) : undefined));
+  const job = $derived(answer.value);
   const shown = $derived(
     Object.entries({ ...job?.row, ...job?.values }).filter(
       ([key, value]) => key !== 'arguments' && key !== 'requirements' && value !== (draft.value(key) ?? ''),
     ),
   );
-
-  $effect(() => {
-    if (isOpen)
-      draft.analysis.jobValues(number).then(
-        (values) => (job = values),
-        () => (job = undefined),
-      );
-  });
 </script>
 
 <Messages>

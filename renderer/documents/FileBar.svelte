@@ -1,14 +1,28 @@
-<!-- @component The bar above a text and its forms: its own buttons, then undo, redo and the file's name. -->
+<!-- @component The bar above a text and its forms: the buttons of every document and of its kind, then undo, redo and the file's name. -->
 <script lang="ts">
+  import Copy from '@lucide/svelte/icons/copy';
+  import FilePlus from '@lucide/svelte/icons/file-plus';
+  import FolderOpen from '@lucide/svelte/icons/folder-open';
   import Redo from '@lucide/svelte/icons/redo-2';
+  import Save from '@lucide/svelte/icons/save';
   import Undo from '@lucide/svelte/icons/undo-2';
   import type { Snippet } from 'svelte';
   import { run } from '../state/bridge.ts';
   import Button from '../ui/Button.svelte';
   import Choice from '../ui/Choice.svelte';
   import { useDocument } from './document.svelte.ts';
+  import { tabs } from './tabs.svelte.ts';
 
-  let { label, children }: { label: string; children: Snippet } = $props();
+  interface Props {
+    label: string;
+    /** What a document of this kind is called in the buttons' tips. */
+    noun: string;
+    /** Further ways to open one. */
+    sources: Snippet;
+    children: Snippet;
+  }
+
+  let { label, noun, sources, children }: Props = $props();
 
   const file = useDocument();
   const { model } = file;
@@ -19,6 +33,11 @@
 </script>
 
 <div class="toolbar row wrap" role="group" aria-label={label} data-pane>
+  <Button look="subtle" icon={FilePlus} title="New {noun}" onclick={() => tabs.add(file.kind)}>New</Button>
+  <Button look="subtle" icon={FolderOpen} title="Open a {noun} (Ctrl+O)" onclick={() => run('open')}>Open</Button>
+  {@render sources()}
+  <Button look="subtle" icon={Save} title="Save (Ctrl+S)" onclick={() => run('save')}>Save</Button>
+  <Button look="subtle" icon={Copy} title="Copy the {noun}" onclick={() => run('copyFile')}>Copy</Button>
   {@render children()}
   <span class="rule"></span>
   <Button look="subtle" icon={Undo} label="Undo" disabled={!model.canUndo} onclick={() => run('undo')} />
@@ -46,9 +65,6 @@
   .file {
     flex-basis: 0;
     text-align: right;
-  }
-  b {
-    font-weight: 600;
   }
   .switch {
     display: none;

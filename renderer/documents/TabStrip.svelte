@@ -99,7 +99,7 @@
         ondrop={() => dragged && tabs.move(dragged, place)}
       >
         {#if draft.changedOnDisk}
-          <span class="changed row" role="img" aria-label="Changed on disk:"><TriangleAlert size={14} /></span>
+          <span class="row text-warning" role="img" aria-label="Changed on disk:"><TriangleAlert size={14} /></span>
         {:else}
           <Glyph size={14} />
         {/if}
@@ -162,9 +162,6 @@
   .folder {
     flex: none;
     max-width: 100px;
-  }
-  .changed {
-    color: var(--warning);
   }
   .close {
     display: grid;

@@ -4,22 +4,23 @@
   import ExternalLink from '@lucide/svelte/icons/external-link';
   import Footprints from '@lucide/svelte/icons/footprints';
   import { menus } from '../../core/api/menu.ts';
+  import { addressInWords, type Connection } from '../../core/connection.ts';
   import { toFailure, type Failure } from '../../core/errors.ts';
+  import { analyst } from '../state/analyst.svelte.ts';
   import { perch } from '../state/bridge.ts';
   import { computer } from '../state/computer.ts';
+  import { connection } from '../state/connection.svelte.ts';
   import { guide } from '../state/guide.svelte.ts';
-  import { presets } from '../state/site-file.ts';
+  import { presets, siteFile } from '../state/site-file.ts';
   import Button from '../ui/Button.svelte';
   import Dialog from '../ui/Dialog.svelte';
-  import Notice from '../ui/Notice.svelte';
-  import { diagnostics } from './diagnostics.ts';
+  import FailureNotice from '../ui/FailureNotice.svelte';
 
   let { onclose }: { onclose: () => void } = $props();
 
   let copied: string | undefined = $state();
   let failure: Failure | undefined = $state.raw();
 
-  /** A notice in the corner would lie behind this dialog. */
   function act(work: () => Promise<unknown>): void {
     failure = undefined;
     work().catch((error: unknown) => (failure = toFailure(error)));
@@ -34,6 +35,28 @@
   function showGuide(): void {
     guide.show();
     onclose();
+  }
+
+  function describe(saved: Connection): string {
+    const way =
+      saved.kind === 'local'
+        ? 'this computer'
+        : `${saved.systemSsh ? 'the system’s ssh' : 'SSH'} to ${saved.user}@${addressInWords(saved)}`;
+    const inUse = saved === connection.current ? ', in use' : '';
+    return `Connection: ${saved.name}, ${way}, ${connection.stateOf(saved).status}${inUse}`;
+  }
+
+  async function diagnostics(): Promise<string> {
+    const submitter = connection.snapshot?.submitter;
+    const site = siteFile?.exists ? `${siteFile.path}, problems: ${siteFile.problems.length}` : 'none';
+    return [
+      ...connection.all.map(describe),
+      submitter
+        ? `Pool: HTCondor ${submitter.version} on ${submitter.opSys}, machines: ${analyst.pool?.machines ?? 0}`
+        : 'Pool: none seen yet',
+      `Site file: ${site}`,
+      await perch.diagnostics(),
+    ].join('\n');
   }
 </script>
 
@@ -61,7 +84,7 @@
       </span>
     </div>
     {#if copied}<textarea class="small" readonly rows="6" aria-label="What was copied" value={copied}></textarea>{/if}
-    {#if failure}<div role="alert"><Notice tone="error">{failure.message}</Notice></div>{/if}
+    <FailureNotice {failure} />
   </section>
 
   <section class="stack">
@@ -92,15 +115,11 @@
     resize: none;
   }
   dl {
-    margin: 0;
     columns: 220px;
     column-gap: 32px;
   }
   dl > div {
     padding: 2px 0;
     break-inside: avoid;
-  }
-  dd {
-    margin: 0;
   }
 </style>

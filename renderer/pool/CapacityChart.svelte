@@ -28,7 +28,7 @@
         `${label}: ${plural(machines, 'machine')}. ${resourceLabels[resource]} free: ${words}`,
       )}
       <button
-        class={{ faded: chosen !== undefined && chosen !== label }}
+        class={['flat', { faded: chosen !== undefined && chosen !== label }]}
         aria-pressed={chosen === label}
         aria-label={description}
         title={description}
@@ -69,14 +69,7 @@
     align-items: center;
     height: 24px;
     padding: 0 6px;
-    border: 0;
-    border-radius: var(--radius);
     outline-offset: -2px;
-    background: none;
-    text-align: left;
-  }
-  button:hover {
-    background: var(--hover);
   }
   button[aria-pressed='true'] {
     background: var(--accent-soft);

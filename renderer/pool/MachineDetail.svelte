@@ -45,7 +45,7 @@
       .filter(Boolean)
       .join(' · ')}
   </p>
-  <dl class="small resources">
+  <dl class="small resources pair">
     {#each resources as resource (resource)}
       <div>
         <dt class="muted">{resourceLabels[resource]} free</dt>
@@ -94,8 +94,6 @@
     margin-top: -6px;
   }
   .resources {
-    display: grid;
-    grid-template-columns: 1fr 1fr;
     gap: 6px 12px;
   }
   .verdict {
@@ -108,6 +106,5 @@
   }
   strong {
     flex: 1 0 auto;
-    font-weight: 600;
   }
 </style>

@@ -74,7 +74,7 @@
       />
     </div>
     {#if overview.standings}
-      <div class="row wrap chips" role="group" aria-label="Filter by how machines stand to {tabs.job.name}">
+      <div class="row wrap snug" role="group" aria-label="Filter by how machines stand to {tabs.job.name}">
         <span class="small muted" title={tabs.job.name}>Your job:</span>
         {#each standings as name (name)}
           {const word = $derived(`${standingLooks[name].word} ${overview.standings[name].toLocaleString('en')}`)}
@@ -93,7 +93,7 @@
   </div>
   {#if doubt}<Notice tone="warning">{doubt}</Notice>{/if}
 
-  <div class="table card">
+  <div class="table card frame">
     {#if listed.machines}
       <MachineTable count={listed.machines} resources={shownResources} />
     {:else}
@@ -142,9 +142,6 @@
     flex: 1 1 170px;
     max-width: 260px;
   }
-  .chips {
-    gap: 6px;
-  }
   .totals button:hover {
     background: var(--hover);
   }
@@ -153,11 +150,8 @@
     box-shadow: inset 3px 0 var(--accent);
   }
   .table {
-    display: flex;
     flex: 1 0 220px;
     flex-direction: column;
-    padding: 0;
-    overflow: hidden;
   }
   .foot {
     flex: none;

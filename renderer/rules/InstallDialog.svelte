@@ -85,16 +85,11 @@
     display: grid;
     grid-template-columns: auto 1fr;
     gap: 4px 16px;
-    margin: 0;
   }
   dt {
     font-weight: 600;
   }
-  dd {
-    margin: 0;
-  }
   ol {
-    margin: 0;
     padding-left: 20px;
   }
   pre {

@@ -57,9 +57,6 @@
   .card :global(.row) {
     gap: 6px;
   }
-  .card :global(strong) {
-    font-weight: 600;
-  }
   .card :global(select) {
     field-sizing: content;
   }

@@ -1,15 +1,10 @@
 <script lang="ts">
-  import Copy from '@lucide/svelte/icons/copy';
   import Download from '@lucide/svelte/icons/download';
-  import FilePlus from '@lucide/svelte/icons/file-plus';
-  import FolderOpen from '@lucide/svelte/icons/folder-open';
   import MapPin from '@lucide/svelte/icons/map-pin';
-  import Save from '@lucide/svelte/icons/save';
   import { onMount } from 'svelte';
   import FileBar from '../documents/FileBar.svelte';
   import { useRules } from '../documents/rules.svelte.ts';
   import { tabs } from '../documents/tabs.svelte.ts';
-  import { run } from '../state/bridge.ts';
   import { connection } from '../state/connection.svelte.ts';
   import { attempt, notices } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';
@@ -42,20 +37,18 @@
   }
 </script>
 
-<FileBar label="Rules file">
-  <Button look="subtle" icon={FilePlus} title="New rules" onclick={() => tabs.add('rules')}>New</Button>
-  <Button look="subtle" icon={FolderOpen} title="Open a rules file (Ctrl+O)" onclick={() => run('open')}>Open</Button>
-  <Button
-    look="subtle"
-    icon={Download}
-    title="Start from the rules that the connected pool has now"
-    disabled={isReading}
-    onclick={() => attempt(startFromPool)}
-  >
-    From the pool
-  </Button>
-  <Button look="subtle" icon={Save} title="Save (Ctrl+S)" onclick={() => run('save')}>Save</Button>
-  <Button look="subtle" icon={Copy} title="Copy the rules" onclick={() => run('copyFile')}>Copy</Button>
+<FileBar label="Rules file" noun="rules file">
+  {#snippet sources()}
+    <Button
+      look="subtle"
+      icon={Download}
+      title="Start from the rules that the connected pool has now"
+      disabled={isReading}
+      onclick={() => attempt(startFromPool)}
+    >
+      From the pool
+    </Button>
+  {/snippet}
   <Button look="subtle" icon={MapPin} title="Where the file goes" onclick={showSteps}>Where it goes</Button>
 </FileBar>
 {#if harm}

@@ -6,6 +6,7 @@
   import Unplug from '@lucide/svelte/icons/unplug';
   import { addressInWords, type Connection } from '../../core/connection.ts';
   import { basename } from '../../core/submit/paths.ts';
+  import { plural } from '../../core/words.ts';
   import { computer } from '../state/computer.ts';
   import { connection } from '../state/connection.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';
@@ -14,7 +15,8 @@
   import MenuButton from '../ui/MenuButton.svelte';
   import { forgetHostKey } from './forget-host-key.ts';
   import PoolCard from './PoolCard.svelte';
-  import StorageLinks from './storage/StorageLinks.svelte';
+  import MappingsDialog from './storage/MappingsDialog.svelte';
+  import SpaceDialog from './storage/SpaceDialog.svelte';
   import { Trial } from './trial.svelte.ts';
   import TrialResult from './TrialResult.svelte';
 
@@ -60,6 +62,9 @@
     trial.clear();
     onedit();
   }
+
+  let shown: 'space' | 'mappings' | undefined = $state();
+  const close = (): void => (shown = undefined);
 </script>
 
 <PoolCard
@@ -94,7 +99,20 @@
       ]}
     />
   {/snippet}
-  <StorageLinks {saved} />
+  <div class="row wrap links">
+    <Button look="link" small onclick={() => (shown = 'space')}>Space used…</Button>
+    {#if saved.kind === 'ssh'}
+      <Button look="link" small onclick={() => (shown = 'mappings')}>
+        Shared storage{saved.mappings?.length ? ` (${plural(saved.mappings.length, 'folder')})` : ''}…
+      </Button>
+    {/if}
+  </div>
+
+  {#if shown === 'space'}
+    <SpaceDialog name={saved.name} onclose={close} />
+  {:else if shown === 'mappings' && saved.kind === 'ssh'}
+    <MappingsDialog {saved} onclose={close} />
+  {/if}
   <TrialResult {trial} />
 </PoolCard>
 
@@ -108,5 +126,10 @@
   }
   .lost {
     color: var(--warning);
+  }
+  .links {
+    gap: 4px 16px;
+    margin-top: -6px;
+    padding-left: 46px;
   }
 </style>

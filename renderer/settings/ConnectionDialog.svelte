@@ -4,17 +4,17 @@
   import type { HTMLInputAttributes } from 'svelte/elements';
   import type { ConfiguredHost } from '../../core/api/connections.ts';
   import { addressInWords, SSH_PORT, type Connection } from '../../core/connection.ts';
-  import { toFailure } from '../../core/errors.ts';
+  import { toFailure, type Failure } from '../../core/errors.ts';
   import { perch } from '../state/bridge.ts';
   import { computer } from '../state/computer.ts';
   import { connection } from '../state/connection.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Choice from '../ui/Choice.svelte';
   import Dialog from '../ui/Dialog.svelte';
+  import FailureNotice from '../ui/FailureNotice.svelte';
   import Field from '../ui/Field.svelte';
   import MenuButton from '../ui/MenuButton.svelte';
   import Messages from '../ui/Messages.svelte';
-  import Notice from '../ui/Notice.svelte';
   import TextInput from '../ui/TextInput.svelte';
   import {
     configuredHostOf,
@@ -53,7 +53,7 @@
   let form: Form = $state.raw(untrack(() => formOf(editing, computer.user)));
   let showsProblems = $state(false);
   let isSaving = false;
-  let refusal: string | undefined = $state();
+  let failure: Failure | undefined = $state.raw();
   const taken = $derived(connection.all.map(({ name }) => name).filter((name) => name !== editing?.name));
   const read = $derived(readForm(form, taken));
   const problems = $derived(showsProblems ? read.problems : {});
@@ -75,7 +75,7 @@
 
   function change(changes: Partial<Form>): void {
     form = { ...form, ...changes };
-    refusal = undefined;
+    failure = undefined;
     if (!('name' in changes)) trial.clear();
   }
 
@@ -106,7 +106,7 @@
       await connection.save(settings.kind === 'ssh' ? { ...settings, mappings } : settings, editing?.name);
       onsaved(settings.name);
     } catch (error) {
-      refusal = toFailure(error).message;
+      failure = toFailure(error);
     }
     isSaving = false;
   }
@@ -123,7 +123,7 @@
   />
 {/snippet}
 
-<Dialog title={editing ? 'Edit the connection' : 'Connect to a pool'} wide {oncancel} onsubmit={save}>
+<Dialog title={editing ? 'Edit the connection' : 'Connect to a pool'} action="Save" wide {oncancel} onsubmit={save}>
   <div class="row">
     <Choice label="Submit from" segmented value={form.kind} options={kinds} onvalue={(kind) => change({ kind })} />
     <span class="grow"></span>
@@ -132,7 +132,7 @@
 
   {#if form.kind === 'ssh'}
     <Messages>
-      <div class="columns address">
+      <div class="pair roomy top address">
         <Field label="Host" id="{id}-host">
           {#snippet aside()}
             {#if configured && configured.hostName !== configured.alias}
@@ -174,7 +174,7 @@
     <p class="muted">For a computer that has HTCondor installed and can run condor_submit. Perch finds it by itself.</p>
   {/if}
 
-  <div class="columns">
+  <div class="pair roomy top">
     <Field label="Name in Perch" id="{id}-name">
       {@render input('name', { placeholder: suggestedName(form, taken) || 'Optional' })}
     </Field>
@@ -195,23 +195,14 @@
   </div>
 
   <TrialResult {trial} />
-  {#if refusal}<div role="alert"><Notice tone="error">{refusal}</Notice></div>{/if}
+  <FailureNotice {failure} />
 
-  {#snippet actions()}
+  {#snippet aside()}
     <Button aria-disabled={trial.isRunning} onclick={() => trial.isRunning || test()}>Test</Button>
-    <span class="grow"></span>
-    <Button look="primary" type="submit">Save</Button>
-    <Button onclick={oncancel}>Cancel</Button>
   {/snippet}
 </Dialog>
 
 <style>
-  .columns {
-    display: grid;
-    grid-template-columns: 1fr 1fr;
-    gap: 12px;
-    align-items: start;
-  }
   .address {
     grid-template-columns: 3fr 80px 2fr;
   }

@@ -4,7 +4,6 @@
   import type { ConnectionEvents, PromptAnswer } from '../../core/api/connections.ts';
   import { on, perch } from '../state/bridge.ts';
   import { attempt } from '../state/notices.svelte.ts';
-  import Button from '../ui/Button.svelte';
   import Checkbox from '../ui/Checkbox.svelte';
   import Dialog from '../ui/Dialog.svelte';
   import Field from '../ui/Field.svelte';
@@ -28,6 +27,7 @@
 {#each waiting.slice(0, 1) as { id, prompt } (id)}
   <Dialog
     title={prompt.kind === 'secret' ? prompt.title : `Is this ${prompt.host}?`}
+    action={prompt.kind === 'host-key' ? 'Trust and connect' : 'Continue'}
     oncancel={() => reply(id)}
     onsubmit={() => reply(id, { text, remember })}
   >
@@ -57,10 +57,6 @@
         <Checkbox checked={remember} onvalue={(next) => (remember = next)}>Remember it on this computer</Checkbox>
       {/if}
     {/if}
-    {#snippet actions()}
-      <Button look="primary" type="submit">{prompt.kind === 'host-key' ? 'Trust and connect' : 'Continue'}</Button>
-      <Button onclick={() => reply(id)}>Cancel</Button>
-    {/snippet}
   </Dialog>
 {/each}
 

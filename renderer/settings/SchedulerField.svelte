@@ -6,9 +6,8 @@
   import { perch } from '../state/bridge.ts';
   import Button from '../ui/Button.svelte';
   import Combobox, { type Suggestion } from '../ui/Combobox.svelte';
-  import FailureText from '../ui/FailureText.svelte';
+  import FailureNotice from '../ui/FailureNotice.svelte';
   import Field from '../ui/Field.svelte';
-  import Notice from '../ui/Notice.svelte';
 
   interface Props {
     value: string;
@@ -59,9 +58,5 @@
     />
     <Button aria-disabled={isListing} onclick={list}>{isListing ? 'Asking…' : 'List'}</Button>
   </div>
-  {#if listed && !listed.ok && listed.failure.code !== 'cancelled'}
-    <div role="alert">
-      <Notice tone="error"><FailureText message={listed.failure.message} detail={listed.failure.detail} /></Notice>
-    </div>
-  {/if}
+  {#if listed && !listed.ok}<FailureNotice failure={listed.failure} />{/if}
 </Field>

@@ -23,6 +23,7 @@
 {:else}
   <Dialog
     title="Where should it run?"
+    action={chosen ? 'Submit there' : 'Connect to a pool'}
     oncancel={cancel}
     onsubmit={() => (chosen ? onchosen(chosen) : (isAdding = true))}
   >
@@ -38,10 +39,6 @@
         onvalue={(name) => (chosen = name)}
       />
     {/if}
-    {#snippet actions()}
-      <Button look="primary" type="submit">{chosen ? 'Submit there' : 'Connect to a pool'}</Button>
-      {#if chosen}<Button onclick={() => (isAdding = true)}>Add a connection</Button>{/if}
-      <Button onclick={cancel}>Cancel</Button>
-    {/snippet}
+    {#snippet actions()}{#if chosen}<Button onclick={() => (isAdding = true)}>Add a connection</Button>{/if}{/snippet}
   </Dialog>
 {/if}

@@ -41,7 +41,7 @@
     {#each steps as step, index (index)}
       <li class="row" aria-current={index === next ? 'step' : undefined}>
         {#if step.done}
-          <span class="mark done" role="img" aria-label="Done"><Check size={14} /></span>
+          <span class="mark text-good" role="img" aria-label="Done"><Check size={14} /></span>
           <span class="truncate">{step.done}</span>
         {:else}
           <span class="mark" aria-hidden="true">{index + 1}</span>
@@ -92,9 +92,6 @@
     border-radius: 50%;
     font-size: 12px;
     line-height: 1;
-  }
-  .done {
-    color: var(--good);
   }
   @media (forced-colors: active) {
     li[aria-current] {

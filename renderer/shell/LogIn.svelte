@@ -9,7 +9,7 @@
   import Button from '../ui/Button.svelte';
   import Choice from '../ui/Choice.svelte';
   import Dialog from '../ui/Dialog.svelte';
-  import FailureText from '../ui/FailureText.svelte';
+  import FailureNotice from '../ui/FailureNotice.svelte';
   import Field from '../ui/Field.svelte';
   import Notice from '../ui/Notice.svelte';
   import TextInput from '../ui/TextInput.svelte';
@@ -40,7 +40,7 @@
       await perch.connect(target.name);
       if (isOpen) onconnected(target.name);
     } catch (error) {
-      if (toFailure(error).code !== 'cancelled') failure = toFailure(error);
+      failure = toFailure(error);
     }
     isBusy = false;
   }
@@ -70,13 +70,8 @@
   {:else}
     <p>This uses HTCondor on this computer, under your own account.</p>
   {/if}
-  {#if isBusy}
-    <div role="status"><Notice>Logging in…</Notice></div>
-  {:else if failure}
-    <div role="alert">
-      <Notice tone="error"><FailureText message={failure.message} detail={failure.detail} /></Notice>
-    </div>
-  {/if}
+  {#if isBusy}<div role="status"><Notice>Logging in…</Notice></div>{/if}
+  <FailureNotice {failure} />
   {#snippet actions()}
     <Button look="primary" type="submit" aria-disabled={isBusy}>Log in</Button>
     <Button onclick={cancel}>Cancel</Button>

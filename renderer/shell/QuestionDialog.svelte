@@ -6,7 +6,12 @@
 
 {#each questions.open ? [questions.open] : [] as question (question)}
   {const [first, ...others] = $derived(question.answers)}
-  <Dialog title={question.title} oncancel={() => question.reply(undefined)} onsubmit={() => question.reply(first)}>
+  <Dialog
+    title={question.title}
+    action={first}
+    oncancel={() => question.reply(undefined)}
+    onsubmit={() => question.reply(first)}
+  >
     <p>{question.text}</p>
     {#if question.lines}
       <ul class="card plain-list stack">
@@ -14,9 +19,7 @@
       </ul>
     {/if}
     {#snippet actions()}
-      <Button look="primary" type="submit">{first}</Button>
       {#each others as answer (answer)}<Button onclick={() => question.reply(answer)}>{answer}</Button>{/each}
-      <Button onclick={() => question.reply(undefined)}>Cancel</Button>
     {/snippet}
   </Dialog>
 {/each}

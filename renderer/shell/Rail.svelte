@@ -1,11 +1,24 @@
 <script lang="ts">
   import CircleHelp from '@lucide/svelte/icons/circle-question-mark';
+  import FilePen from '@lucide/svelte/icons/file-pen-line';
+  import ListChecks from '@lucide/svelte/icons/list-checks';
+  import Server from '@lucide/svelte/icons/server';
+  import Settings from '@lucide/svelte/icons/settings';
+  import Signpost from '@lucide/svelte/icons/signpost';
   import logo from '../../resources/icon.svg';
   import { tabs } from '../documents/tabs.svelte.ts';
   import { run } from '../state/bridge.ts';
   import { history } from '../state/history.svelte.ts';
   import { navigation, type ScreenName } from '../state/navigation.svelte.ts';
-  import { screens } from './screens.ts';
+  import type { Icon } from '../ui/icon.ts';
+
+  const screens: Record<ScreenName, { label: string; icon: Icon }> = {
+    builder: { label: 'Build', icon: FilePen },
+    jobs: { label: 'Jobs', icon: ListChecks },
+    pool: { label: 'Pool', icon: Server },
+    rules: { label: 'Pool rules', icon: Signpost },
+    settings: { label: 'Settings', icon: Settings },
+  };
 
   const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 </script>

@@ -67,11 +67,11 @@
   <span class="grow"></span>
   {#if navigation.screen === 'builder'}
     {#if upload}
-      <span class="transfer muted truncate">{transferInWords(upload)}</span>
+      <span class="transfer muted truncate figures">{transferInWords(upload)}</span>
       <CancelTransfer transfer={upload} />
     {:else if errors[0]}
       <Button look="subtle" title="Show the first one" onclick={() => draft.model.select(errors[0]!.range)}>
-        <span class="error"><CircleX size={16} /></span>
+        <span class="error text-danger"><CircleX size={16} /></span>
         {plural(errors.length, 'error')}
       </Button>
     {/if}
@@ -115,9 +115,6 @@
   .name {
     max-width: 22vw;
   }
-  .transfer {
-    font-variant-numeric: tabular-nums;
-  }
   .count {
     padding-right: 16px;
     border-right: 1px solid var(--control-line);
@@ -130,9 +127,6 @@
   }
   .warning {
     color: var(--warning);
-  }
-  .error {
-    color: var(--danger);
   }
   @media (max-width: 700px) {
     footer:has(.error) .count {

@@ -117,6 +117,7 @@
 {#if typing.problem && !typing.messageScope}<FieldMessage field={typing} />{/if}
 {#if options.length}
   <ul
+    class="popup"
     id={listId}
     role="listbox"
     aria-label="Suggestions"
@@ -145,20 +146,11 @@
 
 <style>
   ul {
-    inset: auto;
-    position-area: bottom span-right;
     position-try-fallbacks: flip-block;
     width: max-content;
     min-width: anchor-size(width);
     max-width: 480px;
     max-height: 250px;
-    margin: 4px 0;
-    padding: 4px;
-    border: 1px solid var(--line);
-    border-radius: var(--radius-large);
-    background: var(--card);
-    color: var(--text);
-    box-shadow: var(--shadow);
   }
   li {
     gap: 20px;

@@ -23,6 +23,7 @@ A modal dialog, open for as long as it is mounted. Enter submits its form, unles
 
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import Button from './Button.svelte';
   import { FieldScope, scopesAround, showFirstMarked } from './field-scope.svelte.ts';
 
   interface Props {
@@ -31,10 +32,16 @@ A modal dialog, open for as long as it is mounted. Enter submits its form, unles
     onsubmit?: () => void;
     wide?: boolean;
     children: Snippet;
-    actions: Snippet;
+    /** The button that submits it, which Cancel follows. */
+    action?: string;
+    disabled?: boolean;
+    /** At the left of the buttons. */
+    aside?: Snippet;
+    /** Further buttons. */
+    actions?: Snippet;
   }
 
-  let { title, oncancel, onsubmit, wide = false, children, actions }: Props = $props();
+  let { title, oncancel, onsubmit, wide = false, children, action, disabled, aside, actions }: Props = $props();
   const titleId = $props.id();
   const pages = scopesAround().flatMap(({ options }) => options.page ?? []);
   const scope = new FieldScope({ isApart: true });
@@ -77,7 +84,12 @@ A modal dialog, open for as long as it is mounted. Enter submits its form, unles
       <h1 id={titleId}>{title}</h1>
       {@render children()}
     </div>
-    <div class="actions row wrap">{@render actions()}</div>
+    <div class="actions row wrap">
+      {#if aside}{@render aside()}<span class="grow"></span>{/if}
+      {#if action}<Button look="primary" type="submit" {disabled}>{action}</Button>{/if}
+      {@render actions?.()}
+      {#if action}<Button onclick={oncancel}>Cancel</Button>{/if}
+    </div>
   </form>
 </dialog>
 

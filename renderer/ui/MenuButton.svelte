@@ -28,6 +28,7 @@
 
 <Button popovertarget={id} aria-haspopup="menu" {...button} />
 <div
+  class="popup"
   bind:this={menu}
   {id}
   popover
@@ -39,6 +40,7 @@
 >
   {#each items as { label, hint, disabled, run }, index (index)}
     <button
+      class="flat"
       type="button"
       role="menuitem"
       {disabled}
@@ -55,18 +57,9 @@
 
 <style>
   [popover] {
-    inset: auto;
     min-width: 200px;
     max-width: 380px;
     max-height: 80vh;
-    margin: 4px 0;
-    padding: 4px;
-    border: 1px solid var(--line);
-    border-radius: var(--radius-large);
-    background: var(--card);
-    color: var(--text);
-    box-shadow: var(--shadow);
-    position-area: bottom span-right;
     position-try-fallbacks:
       flip-inline,
       flip-block,
@@ -76,15 +69,8 @@
     display: grid;
     width: 100%;
     padding: 6px 10px;
-    border: 0;
-    border-radius: var(--radius);
-    background: none;
-    text-align: left;
     white-space: normal;
     overflow-wrap: anywhere;
-  }
-  button:hover:enabled {
-    background: var(--hover);
   }
   button:disabled {
     opacity: 0.5;

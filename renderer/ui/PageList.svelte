@@ -25,9 +25,9 @@
       <page.icon size={16} />
       <span class="label grow">{page.label}</span>
       {#if has(page, 'error')}
-        <span class="mark error" role="img" aria-label="has an error"><CircleX size={14} /></span>
+        <span class="mark text-danger" role="img" aria-label="has an error"><CircleX size={14} /></span>
       {:else if has(page, 'warning')}
-        <span class="mark warning" role="img" aria-label="has a warning"><TriangleAlert size={14} /></span>
+        <span class="mark text-warning" role="img" aria-label="has a warning"><TriangleAlert size={14} /></span>
       {/if}
     </button>
   {/each}
@@ -70,12 +70,6 @@
   }
   .mark {
     display: flex;
-  }
-  .error {
-    color: var(--danger);
-  }
-  .warning {
-    color: var(--warning);
   }
   @media (max-width: 1040px) {
     nav {

@@ -51,7 +51,7 @@
 {#if rule.action === 'retry'}
   <div class="row wrap">
     {#if rule.times === undefined}
-      <span class="endless">with no limit, so it can run for ever.</span>
+      <span class="text-warning">with no limit, so it can run for ever.</span>
       <Button small onclick={() => choose(bounded(rule))}>Limit it to {USUAL_RETRY.times} times</Button>
     {:else}
       <span class="row">
@@ -83,9 +83,3 @@
     {/if}
   </div>
 {/if}
-
-<style>
-  .endless {
-    color: var(--warning);
-  }
-</style>

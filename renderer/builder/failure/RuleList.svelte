@@ -7,15 +7,16 @@
   import { useJob } from '../../documents/job.svelte.ts';
   import { analyst, liveAnswer } from '../../state/analyst.svelte.ts';
   import Button from '../../ui/Button.svelte';
+  import DurationInput from '../../ui/DurationInput.svelte';
   import MenuButton from '../../ui/MenuButton.svelte';
   import Messages from '../../ui/Messages.svelte';
   import Notice from '../../ui/Notice.svelte';
   import { RowKeys } from '../../ui/row-keys.ts';
+  import Select from '../../ui/Select.svelte';
   import { problemOf } from '../../ui/typing.svelte.ts';
   import EvictionSentence from './EvictionSentence.svelte';
   import ExitSentence from './ExitSentence.svelte';
   import MemorySentence from './MemorySentence.svelte';
-  import TimeSentence from './TimeSentence.svelte';
 
   let { rules, onrules }: { rules: FailureRule[]; onrules: (rules: FailureRule[]) => void } = $props();
 
@@ -29,6 +30,10 @@
     memory: 'Memory rule',
     eviction: 'Eviction rule',
   };
+  const timeActions = [
+    { value: 'hold', label: 'hold it for me' },
+    { value: 'remove', label: 'remove it' },
+  ] as const;
   let list: HTMLElement | null;
   /** Without a row, it is about the rule that could not be added. */
   let problem: { row?: number; message: string } | undefined = $state.raw();
@@ -77,7 +82,7 @@
   );
 </script>
 
-<ul class="plain-list card" bind:this={list}>
+<ul class="plain-list card divided" bind:this={list}>
   {#each rules as rule, row (keys.at(row))}
     {const type = (changed: FailureRule): void => write(rule, rules.with(row, changed))}
     {const choose = (changed: FailureRule): void => void tryWriting(rule, rules.with(row, changed), row)}
@@ -94,12 +99,26 @@
           {:else if rule.when === 'eviction'}
             <EvictionSentence {rule} {choose} />
           {:else if rule.when === 'time'}
-            <TimeSentence {rule} {type} {choose} />
+            <div class="row wrap">
+              <strong>If it runs for over</strong>
+              <DurationInput
+                label="Time limit"
+                units={['minutes', 'hours', 'days']}
+                seconds={rule.seconds}
+                onseconds={(seconds) => type({ ...rule, seconds })}
+              />
+              <Select
+                aria-label="What to do"
+                value={rule.action}
+                options={timeActions}
+                onvalue={(action) => choose({ ...rule, action })}
+              />
+            </div>
           {:else}
             <MemorySentence {rule} {largestMb} {type} {choose} />
           {/if}
         </Messages>
-        {#if problem?.row === row}<p class="small problem" role="alert">{problem.message}</p>{/if}
+        {#if problem?.row === row}<p class="small text-danger" role="alert">{problem.message}</p>{/if}
       </div>
       {#if rule.when !== 'failure' && rule.when !== 'eviction'}
         <Button
@@ -116,9 +135,6 @@
 {#if problem && problem.row === undefined}<div role="alert"><Notice tone="error">{problem.message}</Notice></div>{/if}
 
 <style>
-  ul {
-    padding: 0;
-  }
   ul:empty {
     display: none;
   }
@@ -127,9 +143,6 @@
     align-items: start;
     padding: 8px 6px 8px 12px;
   }
-  li + li {
-    border-top: 1px solid var(--line);
-  }
   li > div,
   li :global(.row) {
     gap: 6px;
@@ -137,11 +150,5 @@
   li :global(select) {
     width: auto;
     field-sizing: content;
-  }
-  li :global(strong) {
-    font-weight: 600;
-  }
-  .problem {
-    color: var(--danger);
   }
 </style>

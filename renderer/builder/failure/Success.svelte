@@ -33,7 +33,7 @@
 <div class="stack" style:gap="8px">
   <Checkbox checked={isOn} onvalue={turn}>The exit code isn’t enough to tell that it worked</Checkbox>
   {#if isOn}
-    <div class="fields" onfocusin={() => (isOpened = true)}>
+    <div class="pair" onfocusin={() => (isOpened = true)}>
       {#each fields as { rule, label, placeholder } (rule)}
         <Field {label} id="{id}-{rule}">
           <TextInput
@@ -61,11 +61,3 @@
     </p>
   {/if}
 </div>
-
-<style>
-  .fields {
-    display: grid;
-    grid-template-columns: 1fr 1fr;
-    gap: 12px 16px;
-  }
-</style>

@@ -15,6 +15,7 @@
   import type { Case } from '../../../core/policy/simulate.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { analyst } from '../../state/analyst.svelte.ts';
+  import { latestAnswer } from '../../state/latest.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import { FieldScope } from '../../ui/field-scope.svelte.ts';
   import Field from '../../ui/Field.svelte';
@@ -38,20 +39,13 @@
   // A case that is tried is no part of the file.
   new FieldScope({ isApart: true });
 
-  let rows: OutcomeRow[] = $state.raw([]);
   let added: Case[] = $state.raw([]);
   let typed = $state('');
   let isRefused = $state(false);
 
-  $effect(() => {
-    let isLatest = true;
-    void draft.analysis
-      .whatHappens(added)
-      // The analysis reports whatever keeps a job from being read.
-      .catch(() => [])
-      .then((found) => isLatest && (rows = found));
-    return () => (isLatest = false);
-  });
+  // The analysis reports whatever keeps a job from being read.
+  const answer = latestAnswer(() => draft.analysis.whatHappens(added).catch(() => []));
+  const rows = $derived(answer.value ?? []);
 
   function add(event: SubmitEvent): void {
     event.preventDefault();
@@ -70,7 +64,7 @@
   {#if rows.length === 0}
     <p class="muted">The table appears once the file makes a job.</p>
   {:else}
-    <table aria-label="What happens">
+    <table class="card" aria-label="What happens">
       <thead class="small muted"><tr><th scope="col">If</th><th scope="col" colspan="2">Then</th></tr></thead>
       <tbody>
         {#each rows as row, place (place)}
@@ -126,18 +120,9 @@
 </Field>
 
 <style>
-  table {
-    border: 1px solid var(--line);
-    border-radius: var(--radius-large);
-    border-spacing: 0;
-    background: var(--card);
-  }
   th,
   td {
     padding: 6px 0 6px 10px;
-    font-weight: inherit;
-    text-align: left;
-    vertical-align: top;
     overflow-wrap: anywhere;
   }
   tbody :is(th, td) {
@@ -148,7 +133,6 @@
   }
   strong {
     margin-right: 4px;
-    font-weight: 600;
   }
   .remove {
     width: 1px;

@@ -50,9 +50,6 @@
   summary:hover {
     background: var(--hover);
   }
-  [open] > summary > :global(svg) {
-    rotate: 90deg;
-  }
   div {
     gap: 20px;
     padding-top: 10px;

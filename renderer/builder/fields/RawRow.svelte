@@ -36,7 +36,6 @@
 
 <style>
   pre {
-    margin: 0;
     overflow: hidden;
     text-overflow: ellipsis;
   }

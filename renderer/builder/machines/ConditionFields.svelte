@@ -12,7 +12,6 @@
   import { analyst } from '../../state/analyst.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Combobox, { type Suggestion } from '../../ui/Combobox.svelte';
-  import Messages from '../../ui/Messages.svelte';
   import { RowEntry } from '../../ui/row-entry.svelte.ts';
   import Select from '../../ui/Select.svelte';
 
@@ -87,37 +86,31 @@
   }
 </script>
 
-<div class="stack grow">
-  <Messages>
-    <div class="fields" role="presentation" onkeydown={entry.onkeydown}>
-      <Combobox
-        aria-label="Attribute of condition {index + 1}"
-        placeholder="Attribute"
-        value={shown.attribute}
-        suggest={attributesLike}
-        onpick={({ text }) => chooseAttribute(text)}
-        ontext={(text) => chooseAttribute(text.trim())}
-        problem={shown.value !== undefined && !shown.attribute
-          ? 'Pick the attribute that this value is for.'
-          : undefined}
-      />
-      <Select
-        aria-label="Comparison of condition {index + 1}"
-        value={shown.operator}
-        options={operators}
-        onvalue={(operator) => entry.choose({ operator })}
-      />
-      <Combobox
-        aria-label="Value of condition {index + 1}"
-        placeholder="Value"
-        value={typeof shown.value === 'object' ? shown.value.macro : String(shown.value ?? '')}
-        problem={entry.problem}
-        suggest={valuesLike}
-        onpick={({ value, text }) => entry.type({ value: value ?? valueOf(text) })}
-        ontext={(text) => entry.type({ value: valueOf(text) })}
-      />
-    </div>
-  </Messages>
+<div class="fields" role="presentation" onkeydown={entry.onkeydown}>
+  <Combobox
+    aria-label="Attribute of condition {index + 1}"
+    placeholder="Attribute"
+    value={shown.attribute}
+    suggest={attributesLike}
+    onpick={({ text }) => chooseAttribute(text)}
+    ontext={(text) => chooseAttribute(text.trim())}
+    problem={shown.value !== undefined && !shown.attribute ? 'Pick the attribute that this value is for.' : undefined}
+  />
+  <Select
+    aria-label="Comparison of condition {index + 1}"
+    value={shown.operator}
+    options={operators}
+    onvalue={(operator) => entry.choose({ operator })}
+  />
+  <Combobox
+    aria-label="Value of condition {index + 1}"
+    placeholder="Value"
+    value={typeof shown.value === 'object' ? shown.value.macro : String(shown.value ?? '')}
+    problem={entry.problem}
+    suggest={valuesLike}
+    onpick={({ value, text }) => entry.type({ value: value ?? valueOf(text) })}
+    ontext={(text) => entry.type({ value: valueOf(text) })}
+  />
 </div>
 
 <style>

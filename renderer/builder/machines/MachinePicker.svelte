@@ -54,7 +54,7 @@
     onpick={({ text, platform }) => onadd({ name: text, platform })}
   />
   {#if names.length}
-    <ul class="plain-list row wrap">
+    <ul class="plain-list row wrap tight">
       {#each names as name (name)}
         <li class="row">
           <span class="truncate" title={name}>{name}</span>
@@ -66,9 +66,6 @@
 </Field>
 
 <style>
-  ul {
-    gap: 4px;
-  }
   li {
     gap: 2px;
     padding-left: 8px;

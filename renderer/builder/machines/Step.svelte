@@ -79,17 +79,3 @@
 {#if requirements.unreadable}
   <UnreadableText command="requirements" unreadable={requirements.unreadable} />
 {/if}
-
-<style>
-  fieldset {
-    min-width: 0;
-    margin: 0;
-    padding: 0;
-    border: 0;
-  }
-  .pair {
-    display: grid;
-    grid-template-columns: 1fr 1fr;
-    gap: 12px 16px;
-  }
-</style>

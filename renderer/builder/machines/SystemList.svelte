@@ -42,7 +42,7 @@
       </Button>
     {/if}
   {/snippet}
-  <ul class="card plain-list">
+  <ul class="card plain-list divided">
     {#each rows as row (row.system)}
       <li class="row">
         <div class="grow">
@@ -92,9 +92,6 @@
   }
   li {
     min-height: 34px;
-  }
-  li + li {
-    border-top: 1px solid var(--line);
   }
   li :global(select) {
     width: 122px;

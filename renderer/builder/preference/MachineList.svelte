@@ -13,7 +13,7 @@
 </script>
 
 <div class="card">
-  <h2 {id}>{title}</h2>
+  <h2 class="compact" {id}>{title}</h2>
   <ol class="plain-list" aria-labelledby={id}>
     {#each machines as machine, place (machine.name)}
       <li
@@ -22,7 +22,7 @@
         style:--score="{(machine.score ?? 0) * 100}%"
         animate:flip={{ duration: prefersReducedMotion.current ? 0 : 220 }}
       >
-        <span class="place small muted" aria-hidden="true">{place + 1}</span>
+        <span class="small muted figures" aria-hidden="true">{place + 1}</span>
         <span class="truncate">{shortName(machine)}</span>
         {#if machine.prefersJob}
           <span class="keen" role="img" aria-label="Prefers this job"><Heart size={12} /></span>
@@ -43,10 +43,6 @@
   p {
     padding: 0 4px 4px;
   }
-  h2 {
-    font-size: 13px;
-    font-weight: 600;
-  }
   li {
     gap: 5px;
     height: 22px;
@@ -56,9 +52,6 @@
     background: linear-gradient(var(--accent-soft) 0 0) 0 / var(--score) no-repeat;
     font-size: 13px;
     transition: background-size 220ms;
-  }
-  .place {
-    font-variant-numeric: tabular-nums;
   }
   .keen {
     display: flex;

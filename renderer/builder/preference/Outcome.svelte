@@ -44,7 +44,7 @@
       <Reach commands={['requirements']} />
     {:else if outcome}
       <Notice tone={outcome.isMet ? 'good' : 'warning'}>
-        <div class="stack outcome">
+        <div class="stack top snug">
           <p>{outcome.sentence}</p>
           {@render offer()}
         </div>
@@ -66,16 +66,7 @@
 {/snippet}
 
 <style>
-  .stack {
-    gap: 8px;
-  }
-  .outcome {
-    align-items: start;
-    gap: 6px;
-  }
   .pair {
-    display: grid;
-    grid-template-columns: 1fr 1fr;
     gap: 8px;
   }
 </style>

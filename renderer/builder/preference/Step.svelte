@@ -50,7 +50,7 @@
     commands={['rank']}
     help="A preference rules no machine out. HTCondor calls it rank."
   >
-    <div class="card">
+    <div class="card divided">
       {#each sliderNames as slider (slider)}
         {const position = $derived(rank.value.positions[slider])}
         <div class="slider">
@@ -95,9 +95,6 @@
 <style>
   fieldset {
     gap: inherit;
-    margin: 0;
-    padding: 0;
-    border: 0;
   }
   .card {
     padding-block: 2px;
@@ -108,9 +105,6 @@
     align-items: center;
     gap: 12px;
     min-height: 40px;
-  }
-  .slider + .slider {
-    border-top: 1px solid var(--line);
   }
   .position {
     text-align: right;

@@ -1,10 +1,12 @@
 <!-- @component Turns a command line into a job, after showing how it was understood. -->
 <script lang="ts">
   import { pasteNotes } from '../../../core/forms/paste/edits.ts';
-  import type { Survey, SurveyedFile } from '../../../core/forms/paste/survey.ts';
+  import type { CommandLine } from '../../../core/forms/paste/paste.ts';
+  import type { SurveyedFile } from '../../../core/forms/paste/survey.ts';
   import type { Script } from '../../../core/forms/paste/script.ts';
   import { sizeInWords } from '../../../core/words.ts';
   import { useJob } from '../../documents/job.svelte.ts';
+  import { latestAnswer } from '../../state/latest.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Checkbox from '../../ui/Checkbox.svelte';
@@ -12,7 +14,6 @@
   import Dialog from '../../ui/Dialog.svelte';
   import Field from '../../ui/Field.svelte';
   import Notice from '../../ui/Notice.svelte';
-  import CommandSummary from './CommandSummary.svelte';
   import { Paste } from './paste.svelte.ts';
   import { places } from './places.ts';
   import ScriptDialog from './ScriptDialog.svelte';
@@ -26,18 +27,11 @@
     { value: 'linux', label: 'Linux' },
   ] as const;
 
-  let survey: Survey | undefined = $state.raw();
+  const surveyed = latestAnswer(() => paste.surveying);
+  const survey = $derived(surveyed.value);
   let script: Script | undefined = $state.raw();
   const pasted = $derived(paste.pasted);
   const choices = $derived(survey && paste.choices(survey));
-
-  $effect(() => {
-    const asked = paste.surveying;
-    void attempt(async () => {
-      const found = await asked;
-      if (asked === paste.surveying) survey = found;
-    });
-  });
 
   async function use(): Promise<void> {
     if (!pasted) return;
@@ -53,6 +47,16 @@
     if (!stat) return isSuggested ? 'not found' : 'not found: a result, perhaps';
     return path.includes('$(') ? 'each job’s own' : stat.kind === 'folder' ? 'folder' : sizeInWords(stat.bytes);
   }
+
+  const partsOf = (line: CommandLine): [string, string[]][] =>
+    Object.entries({
+      Program: [line.program],
+      Arguments: line.args.map((argument) => argument || '""'),
+      Environment: line.environment.map(({ name, value }) => `${name}=${value}`),
+      'Reads from': line.input ? [line.input] : [],
+      'Prints to': line.output ? [line.output] : [],
+      'Errors to': line.error ? [line.error] : [],
+    }).filter(([, words]) => words.length > 0);
 </script>
 
 {#if script}
@@ -64,7 +68,14 @@
     oncancel={() => (script = undefined)}
   />
 {:else}
-  <Dialog title="Paste a command line" wide oncancel={onclose} onsubmit={() => attempt(use)}>
+  <Dialog
+    title="Paste a command line"
+    action={pasted && !pasted.line ? 'Make a script…' : 'Use this command'}
+    disabled={!pasted}
+    wide
+    oncancel={onclose}
+    onsubmit={() => attempt(use)}
+  >
     <Field label="The command that you use today, or several" {id}>
       <textarea
         {id}
@@ -91,7 +102,14 @@
       </div>
       {#each pasteNotes(pasted, survey, choices) as { tone, text } (text)}<Notice {tone}>{text}</Notice>{/each}
       {#if pasted.line}
-        <CommandSummary line={pasted.line} />
+        <dl class="card">
+          {#each partsOf(pasted.line) as [name, words] (name)}
+            <dt class="muted">{name}</dt>
+            <dd class="row wrap tight">
+              {#each words as word, index (index)}<code class="word">{word}</code>{/each}
+            </dd>
+          {/each}
+        </dl>
         <Choice
           label="Where the program is"
           options={places}
@@ -124,12 +142,6 @@
         </Field>
       {/if}
     {/if}
-    {#snippet actions()}
-      <Button look="primary" type="submit" disabled={!pasted}>
-        {pasted && !pasted.line ? 'Make a script…' : 'Use this command'}
-      </Button>
-      <Button onclick={onclose}>Cancel</Button>
-    {/snippet}
   </Dialog>
 {/if}
 
@@ -137,5 +149,10 @@
   textarea {
     flex: none;
     resize: vertical;
+  }
+  dl {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr);
+    gap: 6px 14px;
   }
 </style>

@@ -16,7 +16,7 @@
   import { analyst } from '../../state/analyst.svelte.ts';
   import { perch } from '../../state/bridge.ts';
   import { computer } from '../../state/computer.ts';
-  import { attempt } from '../../state/notices.svelte.ts';
+  import { latestAnswer } from '../../state/latest.svelte.ts';
   import Checkbox from '../../ui/Checkbox.svelte';
   import Field from '../../ui/Field.svelte';
   import Status from '../../ui/Status.svelte';
@@ -26,19 +26,14 @@
   const isOn = $derived(isPerPlatform(program));
   const isSent = $derived(readProgramPlace(draft.doc) === 'sent');
   const variants = $derived(isOn ? variantsFor(program, analyst.pool?.systems ?? []) : []);
-  let onDisk: Record<string, boolean> = $state.raw({});
-
-  async function look(): Promise<void> {
-    const names = variants;
-    const paths = names.map((name) => resolve(draft.folder, name, computer.platform));
-    const { stat } = await perch.findFacts(paths.map((name) => ({ kind: 'stat', name })));
-    if (names === variants) onDisk = Object.fromEntries(names.map((name, index) => [name, !!stat.get(paths[index]!)]));
-  }
-
-  $effect(() => void attempt(look));
+  const found = latestAnswer(async () => {
+    void analyst.diskEpoch;
+    const paths = variants.map((name) => [name, resolve(draft.folder, name, computer.platform)] as const);
+    const { stat } = await perch.findFacts(paths.map(([, name]) => ({ kind: 'stat', name })));
+    return Object.fromEntries(paths.map(([name, path]) => [name, Boolean(stat.get(path))]));
+  });
+  const onDisk = $derived(found.value ?? {});
 </script>
-
-<svelte:window onfocus={() => attempt(look)} />
 
 <Field
   label="Platforms"

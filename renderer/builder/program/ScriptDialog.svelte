@@ -2,10 +2,9 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Script } from '../../../core/forms/paste/script.ts';
-  import { toFailure } from '../../../core/errors.ts';
-  import Button from '../../ui/Button.svelte';
+  import { toFailure, type Failure } from '../../../core/errors.ts';
   import Dialog from '../../ui/Dialog.svelte';
-  import Notice from '../../ui/Notice.svelte';
+  import FailureNotice from '../../ui/FailureNotice.svelte';
 
   interface Props {
     title: string;
@@ -18,25 +17,22 @@
 
   let { title, action, script, onsave, oncancel }: Props = $props();
   let text = $state(untrack(() => script.text));
-  let refusal: string | undefined = $state();
+  let failure: Failure | undefined = $state.raw();
 </script>
 
 <Dialog
   {title}
+  {action}
   wide
   {oncancel}
-  onsubmit={() => onsave({ shell: script.shell, text }).catch((error) => (refusal = toFailure(error).message))}
+  onsubmit={() => onsave({ shell: script.shell, text }).catch((error) => (failure = toFailure(error)))}
 >
   <textarea class="control mono" aria-label="Script" rows="14" spellcheck="false" bind:value={text}></textarea>
   <p class="small muted">
     It runs in the job’s own folder on the machine, where only the files that you send are. Paths on this computer mean
     nothing there.
   </p>
-  {#if refusal}<div role="alert"><Notice tone="error">{refusal}</Notice></div>{/if}
-  {#snippet actions()}
-    <Button look="primary" type="submit">{action}</Button>
-    <Button onclick={oncancel}>Cancel</Button>
-  {/snippet}
+  <FailureNotice {failure} />
 </Dialog>
 
 <style>

@@ -33,7 +33,7 @@
   <Notice tone="warning">{view}</Notice>
 {:else if view}
   {const files = $derived(view.entries?.filter(({ kind }) => kind === 'file') ?? [])}
-  <div class="card stack">
+  <div class="card stack snug breaks">
     <div class="row wrap mono" role="group" aria-label="Command">
       {#each view.command as word, place (place)}<span class={{ word: place }}>{word || '""'}</span>{/each}
       {#if view.stdin}<span>&lt; {view.stdin}</span>{/if}
@@ -56,18 +56,8 @@
 {/if}
 
 <style>
-  .card {
-    gap: 6px;
-    overflow-wrap: anywhere;
-  }
   .wrap {
     gap: 4px 6px;
-  }
-  .word {
-    padding: 0 5px;
-    border-radius: var(--radius);
-    background: var(--accent-soft);
-    white-space: pre-wrap;
   }
   hr {
     width: 100%;

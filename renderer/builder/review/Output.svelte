@@ -13,7 +13,6 @@
 <style>
   pre {
     max-height: 130px;
-    margin: 0;
     padding: 8px 10px;
     border: 1px solid var(--line);
     border-radius: var(--radius);

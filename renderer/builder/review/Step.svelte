@@ -33,10 +33,10 @@
 
 {#if caveat}<Notice>{caveat}</Notice>{/if}
 <LeftOut />
-<ul class="plain-list card">
+<ul class="plain-list card divided">
   {#each steps.filter(({ name }) => sentences[name]?.length) as { name, label, icon: Glyph } (name)}
     <li>
-      <button onclick={() => (draft.page = name)}>
+      <button class="flat" onclick={() => (draft.page = name)}>
         <span class="glyph"><Glyph size={16} /></span>
         <span class="sentences stack grow">
           <span class="visually-hidden">{label}:</span>
@@ -50,25 +50,12 @@
 {#if draft.analysis.result?.jobs && !draft.isBlank}<OneJob jobs={draft.analysis.result.jobs} />{/if}
 
 <style>
-  ul {
-    padding: 0;
-  }
-  li + li {
-    border-top: 1px solid var(--line);
-  }
   button {
     display: flex;
     gap: 12px;
     width: 100%;
     padding: 10px 10px 10px 14px;
-    border: 0;
-    border-radius: var(--radius);
-    background: none;
-    text-align: left;
     overflow-wrap: anywhere;
-  }
-  button:hover {
-    background: var(--hover);
   }
   span > :global(svg) {
     display: block;

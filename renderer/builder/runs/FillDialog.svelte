@@ -8,7 +8,6 @@
   import { isFilled, type Table } from '../../../core/forms/sweep/table.ts';
   import { plural } from '../../../core/words.ts';
   import { useJob } from '../../documents/job.svelte.ts';
-  import Button from '../../ui/Button.svelte';
   import Choice from '../../ui/Choice.svelte';
   import Dialog from '../../ui/Dialog.svelte';
   import Notice from '../../ui/Notice.svelte';
@@ -48,6 +47,7 @@
   const verb = $derived(!joins ? 'Use' : target.way === 'paste' ? 'Paste' : 'Add');
   const counted = $derived((joins ? made : table)?.rows.filter(isFilled));
   const firstNew = $derived(target.at?.row ?? (joins ? present.rows.length : 0));
+  const open = $derived(interview.questions.filter(({ answer }) => !answer).length);
   const notices = $derived(interview.questions.length + interview.notes.length);
 
   function use(): void {
@@ -57,7 +57,14 @@
   }
 </script>
 
-<Dialog {title} wide oncancel={onclose} onsubmit={use}>
+<Dialog
+  {title}
+  action="{verb} {counted ? plural(counted.length, 'row') : 'rows'}"
+  disabled={!table || open > 0}
+  wide
+  oncancel={onclose}
+  onsubmit={use}
+>
   {@render children(made)}
   {#if !settled && present.rows.length > 0}
     <Choice
@@ -73,7 +80,7 @@
     />
   {/if}
   {#if notices > 0}
-    <div class="stack notices">
+    <div class="stack snug">
       {#each interview.questions as { id, text, options, answer } (id)}
         <Notice tone={answer ? 'info' : 'warning'}>
           {text}
@@ -97,19 +104,7 @@
       <Grid label="What the jobs will get" {table} lines={notices > 3 ? 4 : 7} {firstNew} />
     {/key}
   {/if}
-  {#snippet actions()}
-    {const open = $derived(interview.questions.filter(({ answer }) => !answer).length)}
-    {#if open > 0}<span class="grow muted">Answer {plural(open, 'question')} first.</span>{/if}
-    <Button type="submit" look="primary" disabled={!table || open > 0}>
-      {verb}
-      {counted ? plural(counted.length, 'row') : 'rows'}
-    </Button>
-    <Button onclick={onclose}>Cancel</Button>
+  {#snippet aside()}
+    {#if open > 0}<span class="muted">Answer {plural(open, 'question')} first.</span>{/if}
   {/snippet}
 </Dialog>
-
-<style>
-  .notices {
-    gap: 6px;
-  }
-</style>

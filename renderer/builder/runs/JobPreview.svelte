@@ -4,6 +4,7 @@
   import { basename } from '../../../core/submit/paths.ts';
   import { plural } from '../../../core/words.ts';
   import { useJob } from '../../documents/job.svelte.ts';
+  import { latestAnswer } from '../../state/latest.svelte.ts';
   import Field from '../../ui/Field.svelte';
 
   const draft = useJob();
@@ -14,7 +15,6 @@
     folder: string | undefined;
   }
 
-  let lines: Line[] = $state.raw([]);
   const count = $derived(draft.analysis.result?.jobs ?? 0);
 
   async function lineOf(index: number): Promise<Line[]> {
@@ -25,13 +25,9 @@
     return [{ index, command, folder: job.values.initialdir }];
   }
 
-  $effect(() => {
-    const { result } = draft.analysis;
-    const indexes = [...new Set([0, 1, 2, count - 1])].filter((index) => index >= 0 && index < count);
-    void Promise.all(indexes.map(lineOf)).then((found) => {
-      if (result === draft.analysis.result) lines = found.flat();
-    });
-  });
+  const indexes = $derived([...new Set([0, 1, 2, count - 1])].filter((index) => index >= 0 && index < count));
+  const answer = latestAnswer(() => Promise.all(indexes.map(lineOf)));
+  const lines = $derived(answer.value?.flat() ?? []);
 </script>
 
 {#if lines.length > 0}

@@ -115,7 +115,7 @@
     <MenuButton icon={ChevronDown} items={sources}>Fill from</MenuButton>
     {#if table}
       {@render adders(table, () => grid?.addRow())}
-      <span class="grow small muted count">{plural(present.rows.length, 'row')}</span>
+      <span class="grow small muted end">{plural(present.rows.length, 'row')}</span>
       <Button look="subtle" icon={Maximize} label="Open the table larger" onclick={() => (isLarge = true)} />
     {/if}
   </div>
@@ -169,7 +169,7 @@
       <Grid bind:this={largeGrid} label="Table of runs" {table} lines={14} ontable={edit} onpasted={paste} />
       <div class="row">
         {@render adders(table, () => largeGrid?.addRow())}
-        <span class="grow small muted count">
+        <span class="grow small muted end">
           Type or press F2 to edit. Click and Shift+click row numbers to remove several.
         </span>
       </div>
@@ -184,9 +184,3 @@
 {:else if open}
   <ImportDialog source={open} target={open.target} {...fill} ontable={open.target ? edit : fill.ontable} />
 {/if}
-
-<style>
-  .count {
-    text-align: end;
-  }
-</style>

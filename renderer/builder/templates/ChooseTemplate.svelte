@@ -29,18 +29,13 @@
   }
 </script>
 
-<Dialog title="Start from a template" wide oncancel={closeDialog} onsubmit={use}>
+<Dialog title="Start from a template" action="Use this template" wide oncancel={closeDialog} onsubmit={use}>
   <div class="columns">
     <div class="list"><Choice label="Template" {options} value={place} onvalue={(next) => (place = next)} /></div>
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
     <pre class="card" role="region" aria-label="The template’s text" tabindex="0">{chosen.text}</pre>
   </div>
-  {#snippet actions()}
-    {#if templates.own.value.includes(chosen)}<Button onclick={remove}>Delete…</Button>{/if}
-    <span class="grow"></span>
-    <Button look="primary" type="submit">Use this template</Button>
-    <Button onclick={closeDialog}>Cancel</Button>
-  {/snippet}
+  {#snippet aside()}{#if templates.own.value.includes(chosen)}<Button onclick={remove}>Delete…</Button>{/if}{/snippet}
 </Dialog>
 
 <style>
@@ -54,7 +49,6 @@
     overflow: auto;
   }
   pre {
-    margin: 0;
     overflow: auto;
     background: var(--surface);
     white-space: pre-wrap;

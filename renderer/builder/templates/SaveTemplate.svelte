@@ -3,7 +3,6 @@
   import { closeDialog } from '../../state/navigation.svelte.ts';
   import { notices } from '../../state/notices.svelte.ts';
   import { templates } from '../../state/templates.svelte.ts';
-  import Button from '../../ui/Button.svelte';
   import Dialog from '../../ui/Dialog.svelte';
   import Field from '../../ui/Field.svelte';
   import TextInput from '../../ui/TextInput.svelte';
@@ -22,7 +21,13 @@
   }
 </script>
 
-<Dialog title="Save as template" oncancel={closeDialog} onsubmit={save}>
+<Dialog
+  title="Save as template"
+  action={isTaken ? 'Replace the old one' : 'Save'}
+  disabled={!name}
+  oncancel={closeDialog}
+  onsubmit={save}
+>
   <Field label="Name" {id}><TextInput {id} value={typed} onvalue={(text) => (typed = text)} /></Field>
   <Field
     label="What it is for"
@@ -31,8 +36,4 @@
   >
     <TextInput id="{id}-about" placeholder="Optional" value={description} onvalue={(text) => (description = text)} />
   </Field>
-  {#snippet actions()}
-    <Button look="primary" type="submit" disabled={!name}>{isTaken ? 'Replace the old one' : 'Save'}</Button>
-    <Button onclick={closeDialog}>Cancel</Button>
-  {/snippet}
 </Dialog>

@@ -2,7 +2,6 @@
   import Plus from '@lucide/svelte/icons/plus';
   import { tick } from 'svelte';
   import { addLimit, limitActions, readLimits, type LimitAction, type Trigger } from '../../../core/admin/limits.ts';
-  import { readSettings } from '../../../core/pool/settings.ts';
   import { useRules } from '../../documents/rules.svelte.ts';
   import Field from '../../ui/Field.svelte';
   import MenuButton from '../../ui/MenuButton.svelte';
@@ -11,7 +10,7 @@
 
   const siteRules = useRules();
   const lists: Partial<Record<LimitAction, HTMLElement>> = $state({});
-  const settings = $derived(readSettings(siteRules.text, siteRules.version));
+  const { settings } = $derived(siteRules);
 
   async function add(action: LimitAction, condition: Trigger): Promise<void> {
     const before = new Set(lists[action]!.children);

@@ -100,7 +100,7 @@
       label={analyst.isSample ? 'In the sample pool' : 'In the pool as it is now'}
       help="As if every machine had these settings. Running jobs keep the points and safe time that they have now."
     >
-      <dl class="card stack">
+      <dl class="card stack breaks">
         {#each trial.value.jobs as job, index (index)}
           <div>
             <dt>{trial.value.labels[index]}</dt>
@@ -111,9 +111,3 @@
     </Field>
   {/if}
 {/if}
-
-<style>
-  dl {
-    overflow-wrap: anywhere;
-  }
-</style>

@@ -11,7 +11,7 @@
   import Field from '../../ui/Field.svelte';
   import ActionFields from './ActionFields.svelte';
   import ConditionFields from './ConditionFields.svelte';
-  import PartList from './PartList.svelte';
+  import PartList from '../../ui/PartList.svelte';
   import { useRouting } from './routing.svelte.ts';
 
   let { index, route }: { index: number; route: Route } = $props();
@@ -109,7 +109,6 @@
     border-top: 1px solid var(--line);
   }
   pre {
-    margin: 0;
     overflow-x: auto;
   }
 </style>

@@ -35,7 +35,7 @@
 
 <div class="heading row" bind:this={heading}>
   <Button look="subtle" icon={GripVertical} label="Move {name}: drag, or press Up or Down" draggable {ondragstart} />
-  <button type="button" class="summary stack grow" aria-expanded={isOpen} onclick={ontoggle}>
+  <button type="button" class="summary stack grow flat" aria-expanded={isOpen} onclick={ontoggle}>
     <span class="row"><strong class="grow truncate">{index + 1}. {name}</strong><Chevron size={16} /></span>
     <span class="muted">{routeInWords(routing.current, index)}</span>
     {#if never}
@@ -57,16 +57,6 @@
     --gap: 2px;
     align-items: stretch;
     padding: 6px;
-    border: 0;
-    border-radius: var(--radius);
-    background: none;
-    text-align: left;
     overflow-wrap: anywhere;
-  }
-  .summary:hover {
-    background: var(--hover);
-  }
-  strong {
-    font-weight: 600;
   }
 </style>

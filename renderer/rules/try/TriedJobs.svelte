@@ -87,9 +87,6 @@
     min-height: 32px;
     cursor: default;
   }
-  details[open] > summary > :global(svg) {
-    rotate: 90deg;
-  }
   .why {
     padding: 0 0 10px 22px;
     overflow-wrap: anywhere;
@@ -98,8 +95,5 @@
     display: grid;
     grid-template-columns: 76px 1fr;
     align-items: start;
-  }
-  strong {
-    font-weight: 600;
   }
 </style>

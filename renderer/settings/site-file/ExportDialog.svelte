@@ -1,7 +1,7 @@
 <script lang="ts">
   import { SvelteSet } from 'svelte/reactivity';
   import type { SiteFile } from '../../../core/api/presets.ts';
-  import { toFailure } from '../../../core/errors.ts';
+  import { toFailure, type Failure } from '../../../core/errors.ts';
   import { defaultConnectionOf } from '../../../core/presets/presets.ts';
   import { join } from '../../../core/submit/paths.ts';
   import { sameName } from '../../../core/text.ts';
@@ -14,6 +14,7 @@
   import Button from '../../ui/Button.svelte';
   import Checkbox from '../../ui/Checkbox.svelte';
   import Dialog from '../../ui/Dialog.svelte';
+  import FailureNotice from '../../ui/FailureNotice.svelte';
   import Field from '../../ui/Field.svelte';
   import Notice from '../../ui/Notice.svelte';
   import TextInput from '../../ui/TextInput.svelte';
@@ -32,11 +33,11 @@
   let name = $state(presets.name ?? '');
   let helpLink = $state(presets.helpLink ?? '');
   let jobDefaults = $state(presets.jobDefaults ?? '');
-  let refusal: string | undefined = $state();
+  let failure: Failure | undefined = $state.raw();
   let written: { path: string; notes: string[] } | undefined = $state.raw();
 
   async function write(): Promise<void> {
-    refusal = undefined;
+    failure = undefined;
     try {
       const path = await perch.chooseSavePath({
         title: 'Export a site file',
@@ -55,7 +56,7 @@
       });
       written = { path, notes };
     } catch (error) {
-      refusal = toFailure(error).message;
+      failure = toFailure(error);
     }
   }
 </script>
@@ -82,7 +83,7 @@
     {/snippet}
   </Dialog>
 {:else}
-  <Dialog title="Export a site file" wide oncancel={onclose} onsubmit={write}>
+  <Dialog title="Export a site file" action="Export…" wide oncancel={onclose} onsubmit={write}>
     <p>Connections go with their host keys and shared storage. Your user name, keys and passwords stay here.</p>
     <div class="columns">
       <div class="stack">
@@ -101,15 +102,7 @@
         </Field>
       </div>
     </div>
-    {#if refusal}
-      <div role="alert" {@attach (element) => element.scrollIntoView({ block: 'nearest' })}>
-        <Notice tone="error">{refusal}</Notice>
-      </div>
-    {/if}
-    {#snippet actions()}
-      <Button look="primary" type="submit">Export…</Button>
-      <Button onclick={onclose}>Cancel</Button>
-    {/snippet}
+    <FailureNotice {failure} />
   </Dialog>
 {/if}
 

@@ -1,18 +1,18 @@
 <script lang="ts">
   import FileOutput from '@lucide/svelte/icons/file-output';
   import type { SiteFile } from '../../../core/api/presets.ts';
-  import { presetsInWords } from '../../../core/presets/presets.ts';
-  import { listInWords } from '../../../core/words.ts';
+  import { presetsInWords, problemInWords } from '../../../core/presets/presets.ts';
+  import { listInWords, plural } from '../../../core/words.ts';
   import { perch } from '../../state/bridge.ts';
   import { connection } from '../../state/connection.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Notice from '../../ui/Notice.svelte';
   import ExportDialog from './ExportDialog.svelte';
-  import Problems from './Problems.svelte';
 
   let { file }: { file: SiteFile } = $props();
 
+  const SHOWN = 20;
   let isExporting = $state(false);
   const removed = $derived(
     file.presets.connections.filter(({ name }) => !connection.all.some((saved) => saved.siteName === name)),
@@ -39,7 +39,16 @@
     </div>
     <Button icon={FileOutput} onclick={() => (isExporting = true)}>Export a site file…</Button>
   </header>
-  {#if file.problems.length}<Problems problems={file.problems} />{/if}
+  {#if file.problems.length}
+    <ul class="plain-list stack snug" aria-label="Problems in the site file">
+      {#each file.problems.slice(0, SHOWN) as problem (problem)}
+        <li><Notice tone={problem.severity}>{problemInWords(problem)}</Notice></li>
+      {/each}
+      {#if file.problems.length > SHOWN}
+        <li>The command <code>perch site</code> lists {plural(file.problems.length - SHOWN, 'other')}.</li>
+      {/if}
+    </ul>
+  {/if}
   {#if removed.length}
     <Notice>
       Your site also offers {listInWords(removed.map(({ name }) => `“${name}”`))}.

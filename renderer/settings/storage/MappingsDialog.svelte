@@ -58,7 +58,7 @@
   }
 </script>
 
-<Dialog title="Shared storage for {saved.name}" wide oncancel={onclose} onsubmit={() => ifComplete(save)}>
+<Dialog title="Shared storage for {saved.name}" action="Save" wide oncancel={onclose} onsubmit={() => ifComplete(save)}>
   <p class="muted">
     If the access point can see a drive that you use, give both of its names. Inputs on it are then not uploaded.
   </p>
@@ -99,11 +99,8 @@
     file as it is when the job starts.
   </p>
   {#if outcome}<div role="status"><Notice tone={outcome.tone}>{outcome.text}</Notice></div>{/if}
-  {#snippet actions()}
+  {#snippet aside()}
     <Button disabled={!mappings.length} aria-disabled={isBusy} onclick={() => ifComplete(test)}>Test</Button>
-    <span class="grow"></span>
-    <Button look="primary" type="submit">Save</Button>
-    <Button onclick={onclose}>Cancel</Button>
   {/snippet}
 </Dialog>
 

@@ -107,9 +107,6 @@
   th,
   td {
     padding: 6px 0;
-    font-weight: inherit;
-    text-align: left;
-    vertical-align: top;
   }
   th span {
     display: block;

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { useJob } from '../../../documents/job.svelte.ts';
   import { analyst } from '../../../state/analyst.svelte.ts';
+  import { latestAnswer } from '../../../state/latest.svelte.ts';
   import { attempt } from '../../../state/notices.svelte.ts';
   import Combobox, { type Suggestion } from '../../../ui/Combobox.svelte';
   import { FieldScope } from '../../../ui/field-scope.svelte.ts';
@@ -11,16 +12,12 @@
   new FieldScope({ isApart: true });
 
   let name = $state('');
-  let sentence: string | undefined = $state();
+  const sentence = latestAnswer(() => name && draft.analysis.query('explainMachine', { name }));
 
   async function suggest(text: string): Promise<Suggestion[]> {
     const found = (await attempt(() => analyst.query('searchMachines', { text }))) ?? [];
     return found.length || !text.trim() ? found.map((machine) => ({ text: machine.name })) : [{ text: text.trim() }];
   }
-
-  $effect(() => {
-    if (name) void attempt(async () => (sentence = await draft.analysis.query('explainMachine', { name })));
-  });
 </script>
 
 <Combobox
@@ -30,4 +27,4 @@
   {suggest}
   onpick={({ text }) => (name = text)}
 />
-<p aria-live="polite" hidden={!sentence}>{sentence}</p>
+<p aria-live="polite" hidden={!sentence.value}>{sentence.value}</p>

@@ -45,7 +45,6 @@
   td {
     padding: 4px 0 4px 12px;
     text-align: right;
-    vertical-align: top;
     white-space: nowrap;
     font-variant-numeric: tabular-nums;
   }

@@ -8,7 +8,6 @@
   import { livePreference } from '../../preference/live-preference.ts';
   import AskMachine from './AskMachine.svelte';
   import Explanation from './Explanation.svelte';
-  import { holdFieldStill } from './hold-still.ts';
 
   const draft = useJob();
   let isOpen = $state(false);
@@ -30,6 +29,31 @@
     draft.edit(offer.edits);
     // The button is about to go, and would take the keyboard's place with it.
     card?.focus({ preventScroll: true });
+  }
+
+  const GAP = 36;
+
+  /**
+   * For a card that sticks to the top of a scrolling form. As it grows or shrinks, the form scrolls by as much, so the
+   * field being typed in stays where it is, unless the card would then cover it.
+   */
+  function holdFieldStill(card: HTMLElement): (() => void) | undefined {
+    const scroller = card.closest<HTMLElement>('.scroller');
+    if (!scroller) return undefined;
+    let height = card.offsetHeight;
+    // The browser's own anchoring does nothing at the top of the form, and elsewhere would scroll a second time.
+    scroller.style.overflowAnchor = 'none';
+    const observer = new ResizeObserver(() => {
+      const growth = card.offsetHeight - height;
+      height = card.offsetHeight;
+      scroller.style.scrollPaddingTop = `${Math.min(height + GAP, scroller.clientHeight / 2)}px`;
+      const field = document.activeElement;
+      if (!field || !scroller.contains(field) || card.contains(field)) return;
+      const room = field.getBoundingClientRect().top - scroller.getBoundingClientRect().top - height - GAP;
+      scroller.scrollTop += Math.min(growth, room);
+    });
+    observer.observe(card);
+    return () => observer.disconnect();
   }
 </script>
 

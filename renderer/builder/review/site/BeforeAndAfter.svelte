@@ -10,7 +10,7 @@
 </script>
 
 {#if rows.length}
-  <table class="small" aria-label="The job before and after">
+  <table class="small card" aria-label="The job before and after">
     <thead class="muted">
       <tr><th scope="col">Attribute</th><th scope="col">Before</th><th scope="col">After</th></tr>
     </thead>
@@ -44,18 +44,11 @@
 <style>
   table {
     width: 100%;
-    border: 1px solid var(--line);
-    border-radius: var(--radius-large);
-    border-spacing: 0;
-    background: var(--card);
     table-layout: fixed;
   }
   th,
   td {
     padding: 5px 10px;
-    font-weight: inherit;
-    text-align: left;
-    vertical-align: top;
     overflow-wrap: anywhere;
   }
   thead th:first-child {

@@ -53,7 +53,7 @@
   ]);
 </script>
 
-<table aria-label="The pool’s rules">
+<table class="card" aria-label="The pool’s rules">
   {#each groups.filter(([, rows]) => rows.length) as [heading, rows] (heading)}
     <tbody>
       <tr><th class="small muted" colspan="2" scope="rowgroup">{heading}</th></tr>
@@ -74,27 +74,17 @@
 <style>
   table {
     padding: 0 10px 6px;
-    border: 1px solid var(--line);
-    border-radius: var(--radius-large);
-    border-spacing: 0;
-    background: var(--card);
   }
   th {
     padding: 8px 0 2px;
-    font-weight: inherit;
-    text-align: left;
   }
   td {
     padding: 3px 0;
-    vertical-align: top;
     overflow-wrap: anywhere;
   }
   .outcome {
     width: 1px;
     padding-right: 14px;
     white-space: nowrap;
-  }
-  b {
-    font-weight: 600;
   }
 </style>

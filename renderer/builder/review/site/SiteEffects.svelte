@@ -1,9 +1,9 @@
 <!-- @component What the pool's own rules do to one job, and where those rules were read. -->
 <script lang="ts">
-  import type { SiteEffects } from '../../../../core/pool/site/queued-job.ts';
   import { useJob } from '../../../documents/job.svelte.ts';
   import { analyst } from '../../../state/analyst.svelte.ts';
   import { connection } from '../../../state/connection.svelte.ts';
+  import { latestAnswer } from '../../../state/latest.svelte.ts';
   import { attempt } from '../../../state/notices.svelte.ts';
   import { rulesFile } from '../../../state/rules-file.svelte.ts';
   import Button from '../../../ui/Button.svelte';
@@ -15,16 +15,9 @@
   let { index, jobs }: { index: number; jobs: number } = $props();
 
   const draft = useJob();
-  let effects: SiteEffects | undefined = $state.raw();
-  $effect(() => {
-    let isLatest = true;
-    void draft.analysis
-      .siteEffects(index)
-      // The analysis reports whatever keeps a job from being read.
-      .catch(() => undefined)
-      .then((found) => isLatest && (effects = found));
-    return () => (isLatest = false);
-  });
+  // The analysis reports whatever keeps a job from being read.
+  const answer = latestAnswer(() => draft.analysis.siteEffects(index).catch(() => undefined));
+  const effects = $derived(answer.value);
 
   const source = $derived(rulesFile.name ?? connection.current?.name);
   const hasRules = $derived(effects && effects.steps.length + effects.requirements.length + effects.limits.length > 0);

@@ -1,17 +1,17 @@
-<!-- @component A rule's conditions or actions, and one more that reaches the text once it is complete. -->
+<!-- @component Conditions or actions, and one more that reaches the text once it is complete. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import { tick, type Snippet } from 'svelte';
-  import Button from '../../ui/Button.svelte';
-  import Messages from '../../ui/Messages.svelte';
-  import { RowKeys } from '../../ui/row-keys.ts';
+  import Button from './Button.svelte';
+  import Messages from './Messages.svelte';
+  import { RowKeys } from './row-keys.ts';
 
   interface Props {
     noun: string;
     count: number;
     onremove: (place: number) => void;
-    /** `adding` is the kind of a part that is not in the text yet. */
-    part: Snippet<[place: number, adding: string | undefined]>;
+    /** `adding` is the kind of a part that is not in the text yet. `done` ends that, wherever it went. */
+    part: Snippet<[place: number, adding: string | undefined, done: () => void]>;
     buttons: Snippet<[add: (kind: string) => void]>;
   }
 
@@ -27,7 +27,11 @@
   async function add(kind: string): Promise<void> {
     added = { kind, place: count };
     await tick();
-    list.lastElementChild?.querySelector('input')?.focus();
+    list.lastElementChild?.querySelector<HTMLElement>('input, textarea')?.focus();
+  }
+
+  function done(place: number): void {
+    if (place === added?.place) added = undefined;
   }
 
   function remove(place: number): void {
@@ -41,7 +45,9 @@
 <ul class="plain-list stack" bind:this={list} hidden={!count && !adding}>
   {#each Array(count + (adding ? 1 : 0)).keys() as place (keys.at(place))}
     <li class="row">
-      <div class="stack grow"><Messages>{@render part(place, place < count ? undefined : adding)}</Messages></div>
+      <div class="stack grow">
+        <Messages>{@render part(place, place < count ? undefined : adding, () => done(place))}</Messages>
+      </div>
       <Button look="subtle" icon={X} label="Remove {noun} {place + 1}" onclick={() => remove(place)} />
     </li>
   {/each}
