@@ -35,7 +35,7 @@
 
   provideAttempt(attempt);
   on('command', (command) => carryOut(command as MenuCommand));
-  on('openFiles', openAll);
+  on('openFiles', (paths) => void openAll(paths));
   onMount(() => void openAll(computer.files));
 
   /** The user may have been in Explorer, an editor or a terminal. */

@@ -31,14 +31,14 @@
 <Workbench label="Steps" pages={steps} diagnostics={draft.problems} pageOf={({ step }) => step}>
   {#snippet toolbar()}<Toolbar />{/snippet}
   {#snippet form(step, goTo)}
-    {const Fields = $derived(step.name === 'program' ? ProgramStep : late?.steps[`./${step.name}/Step.svelte`])}
+    {const Fields = $derived(late?.steps[`./${step.name}/Step.svelte`])}
     {const next = $derived(steps[steps.indexOf(step) + 1])}
     {#if included && step.name !== 'review'}
       <Notice>
         Line {included.line} brings in more commands. These fields do not show them, and one that comes later wins.
       </Notice>
     {/if}
-    <Fields />
+    {#if step.name === 'program'}<ProgramStep Scripts={late?.Scripts} />{:else}<Fields />{/if}
     {#if next}
       <div><Button onclick={() => goTo(next)}>Next: {next.label} <ArrowRight size={14} /></Button></div>
     {/if}

@@ -2,5 +2,6 @@
 import type { Component } from 'svelte';
 
 export { assist } from './assist.ts';
+export { default as Scripts } from './program/Scripts.svelte';
 
 export const steps = import.meta.glob<Component>('./*/Step.svelte', { eager: true, import: 'default' });

@@ -15,7 +15,7 @@
   $effect(() => {
     if (!isShown) return;
     untrack(() => void draft.lookAtDisk());
-    const timer = setInterval(() => document.hasFocus() && draft.lookAtDisk(), DISK_CHECK_MS);
+    const timer = setInterval(() => void (document.hasFocus() && draft.lookAtDisk()), DISK_CHECK_MS);
     return () => clearInterval(timer);
   });
 </script>

@@ -7,7 +7,6 @@ import { computer } from '../state/computer.ts';
 import { notices } from '../state/notices.svelte.ts';
 import { readText } from '../state/text-files.svelte.ts';
 import type { JobDocument } from './job.svelte.ts';
-import { readListAsTable } from './rows.ts';
 
 /** Saves the user's script again as Linux needs it. A file that is not plain text is refused by the reading. */
 async function convertScript(_: JobDocument, path: string): Promise<void> {
@@ -22,8 +21,13 @@ async function chooseEncoding(_: JobDocument, path: string): Promise<void> {
   if (await readText(path)) analyst.lookAtDiskAgain();
 }
 
-export const fileFixes: Record<FileFix['kind'], { label: string; run: typeof readListAsTable }> = {
+async function readAsTable(job: JobDocument, path: string): Promise<void> {
+  // The first screen does without the readers of tables.
+  await (await import('./rows.ts')).readListAsTable(job, path);
+}
+
+export const fileFixes: Record<FileFix['kind'], { label: string; run: typeof convertScript }> = {
   'convert-script': { label: 'Convert it for Linux', run: convertScript },
   'choose-encoding': { label: 'Choose its encoding…', run: chooseEncoding },
-  'read-as-table': { label: 'Read it as a table', run: readListAsTable },
+  'read-as-table': { label: 'Read it as a table', run: readAsTable },
 };

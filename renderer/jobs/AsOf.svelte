@@ -21,16 +21,9 @@
 
 {#if asOf !== null}
   <span class="row">
-    <b>as of {timeInWords(asOf)}</b>
+    <b class="text-warning">as of {timeInWords(asOf)}</b>
     {#if failure?.code !== 'folder-missing' && failure?.code !== 'record-unreadable'}
       <Button small look="primary" aria-disabled={loggingInFor === id} onclick={logIn}>Log in</Button>
     {/if}
   </span>
 {/if}
-
-<style>
-  b {
-    color: var(--warning);
-    font-weight: 600;
-  }
-</style>

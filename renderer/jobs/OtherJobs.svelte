@@ -79,7 +79,7 @@
 </header>
 
 {#if answer?.jobs.length}
-  <div class="table card">
+  <div class="table card frame">
     <DataTable
       label="Jobs submitted elsewhere"
       {columns}
@@ -106,10 +106,7 @@
     flex-basis: 240px;
   }
   .table {
-    display: flex;
     flex: 1;
     min-height: 160px;
-    padding: 0;
-    overflow: hidden;
   }
 </style>

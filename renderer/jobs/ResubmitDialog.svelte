@@ -155,8 +155,6 @@
 
 <style>
   .pair {
-    display: grid;
-    grid-template-columns: 1fr 1fr;
     gap: 16px;
   }
 </style>

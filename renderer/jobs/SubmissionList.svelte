@@ -60,7 +60,4 @@
     background: var(--card);
     box-shadow: inset 3px 0 var(--accent);
   }
-  b {
-    font-weight: 600;
-  }
 </style>

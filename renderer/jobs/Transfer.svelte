@@ -22,7 +22,7 @@
 
 {#if transfer && !isBrief}
   {const label = $derived(transfer.direction === 'up' ? 'Sending files' : 'Fetching results')}
-  <div class="transfer row">
+  <div class="transfer row roomy figures">
     <progress aria-label={label} value={transfer.bytesDone} max={transfer.bytes}></progress>
     <span class="small muted truncate grow">{transferInWords(transfer)}</span>
     <CancelTransfer {transfer} small />
@@ -38,10 +38,6 @@
 {/if}
 
 <style>
-  .transfer {
-    gap: 12px;
-    font-variant-numeric: tabular-nums;
-  }
   progress {
     flex: 0 1 200px;
     height: 6px;

@@ -8,13 +8,6 @@
   ] as const;
 </script>
 
-<div>
+<div class="fixed compact">
   <Choice label="Show jobs as" segmented value={jobView.shownAs} {options} onvalue={(as) => (jobView.shownAs = as)} />
 </div>
-
-<style>
-  div {
-    flex: none;
-    font-size: 13px;
-  }
-</style>

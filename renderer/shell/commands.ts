@@ -1,7 +1,7 @@
 import { menus, type MenuCommand } from '../../core/api/menu.ts';
 import type { Document } from '../documents/document.svelte.ts';
 import { chooseAndOpen, close, closeAll, save, saveAs } from '../documents/files.ts';
-import { submit } from '../documents/submit.ts';
+import type { JobDocument } from '../documents/job.svelte.ts';
 import { tabs } from '../documents/tabs.svelte.ts';
 import { analyst } from '../state/analyst.svelte.ts';
 import { connection } from '../state/connection.svelte.ts';
@@ -32,7 +32,8 @@ const tabActions = {
     if (draft !== tabs.job) notices.show('A template is a job. Go to Build to save yours as one.', 'info');
     else if (await draft.isWritten('saved')) navigation.dialog = 'saveTemplate';
   },
-  submit: () => submit(tabs.job),
+  // The first screen does without it.
+  submit: async (draft) => (await import('../documents/submit.ts')).submit(draft as JobDocument),
   closeTab: close,
   closeOtherTabs: (draft) => closeAll(tabs.all.filter((other) => other !== draft)).then(() => tabs.show(draft)),
   undo: ({ model }) => model.undo(),

@@ -51,7 +51,7 @@ class Connections {
   readonly refreshing: boolean = $derived([...this.#refreshes.values()].some((name) => name === this.#name));
 
   constructor() {
-    const reconnecting = new Reconnecting(() => this.state.status === 'lost' && this.refreshQuietly());
+    const reconnecting = new Reconnecting(() => void (this.state.status === 'lost' && this.refreshQuietly()));
     on('connectionChanged', ({ name, state }) => {
       this.#states.set(name, state);
       if (name === this.#name) reconnecting.follow(state);

@@ -24,10 +24,9 @@
   let list: HTMLElement;
   let footer: HTMLElement;
 
-  async function add(kind: string): Promise<void> {
+  function add(kind: string): void {
     added = { kind, place: count };
-    await tick();
-    list.lastElementChild?.querySelector<HTMLElement>('input, textarea')?.focus();
+    void tick().then(() => list.lastElementChild?.querySelector<HTMLElement>('input, textarea')?.focus());
   }
 
   function done(place: number): void {

@@ -18,10 +18,11 @@
     void draft.analysis.result;
     const job = draft.trial.chosenJob(index);
     let isWanted = true;
-    const timer = setTimeout(async () => {
+    async function look(): Promise<void> {
       const found = await perch.viewJob(job).catch((error: unknown) => toFailure(error).message);
       if (isWanted) view = found;
-    }, PAUSE_MS);
+    }
+    const timer = setTimeout(() => void look(), PAUSE_MS);
     return () => {
       isWanted = false;
       clearTimeout(timer);

@@ -90,16 +90,9 @@
     background: none;
     text-align: left;
   }
-  b {
-    font-weight: 600;
-  }
   .about {
     padding: 2px 4px 0 20px;
     overflow-wrap: anywhere;
-  }
-  figure,
-  pre {
-    margin: 0;
   }
   pre {
     margin: 2px 0 4px;

@@ -80,7 +80,5 @@
   td {
     padding: 3px 8px 3px 0;
     border-top: 1px solid var(--line);
-    font-weight: inherit;
-    text-align: left;
   }
 </style>

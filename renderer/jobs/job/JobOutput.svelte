@@ -151,7 +151,6 @@
     padding: 6px 10px;
   }
   pre {
-    margin: 0;
     line-height: 17px;
     overflow-wrap: anywhere;
     white-space: pre-wrap;

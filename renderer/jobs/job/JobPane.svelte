@@ -104,7 +104,4 @@
   h2 {
     white-space: nowrap;
   }
-  b {
-    font-weight: 600;
-  }
 </style>

@@ -44,7 +44,7 @@
   }
 </script>
 
-<details ontoggle={({ currentTarget }) => currentTarget.open && look()}>
+<details class="fixed breaks" ontoggle={({ currentTarget }) => currentTarget.open && look()}>
   <summary>Should it have been held by now?</summary>
   <div class="stack">
     {#if !answer}
@@ -94,10 +94,6 @@
 </details>
 
 <style>
-  details {
-    flex: none;
-    overflow-wrap: anywhere;
-  }
   summary {
     cursor: pointer;
   }
@@ -114,8 +110,6 @@
   }
   th {
     padding-right: 8px;
-    text-align: left;
-    vertical-align: top;
     white-space: nowrap;
   }
 </style>

@@ -46,7 +46,7 @@
   <p class="muted">
     They are still on the access point. Select some, with Ctrl or Shift for several, or take them all.
   </p>
-  <div class="table card">
+  <div class="table card frame">
     <DataTable label="Results" {columns} count={tally.files + tally.links} {load} {keyOf} multiple bind:selected>
       {#snippet cell(row, column)}<span title={textOf(row, column)}>{textOf(row, column)}</span>{/snippet}
     </DataTable>
@@ -61,9 +61,6 @@
 
 <style>
   .table {
-    display: flex;
     height: 280px;
-    padding: 0;
-    overflow: hidden;
   }
 </style>
