@@ -29,6 +29,7 @@
   import { codePageQuestion } from './state/text-files.svelte.ts';
   import { isDialogOpen } from './ui/Dialog.svelte';
   import { provideAttempt } from './ui/failures.ts';
+  import { fieldInUse } from './ui/field-scope.svelte.ts';
   import KeptPage from './ui/KeptPage.svelte';
 
   const titled = $derived(tabs.shown ?? tabs.job);
@@ -59,6 +60,7 @@
 <svelte:head><title>{titled.isUnsaved ? '• ' : ''}{titled.name} – Perch</title></svelte:head>
 <svelte:window
   onkeydowncapture={handleShortcut}
+  onbeforeunload={() => fieldInUse()?.commit()}
   onfocus={() => late.parts && catchUp()}
   ondragover={(event) => event.dataTransfer?.types.includes('Files') && event.preventDefault()}
   ondrop={openDropped}

@@ -21,7 +21,8 @@
 
   $effect(() => {
     const atCaret = stepOfCommand(draft.commandAtCaret);
-    if (atCaret) draft.page = atCaret;
+    // Before it is placed the caret is at 0, and only entering the editor must not change the step.
+    if (atCaret && draft.model.caret) draft.page = atCaret;
   });
   $effect(() => {
     if (late) untrack(() => draft.model.assist(late.assist(draft)));

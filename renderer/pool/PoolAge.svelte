@@ -36,7 +36,10 @@
 </script>
 
 <div class="row small age" role="group" aria-label="Age of the machine list">
-  <span class={['row', look.warns ? 'warning' : 'muted']} title={takenAt ? new Date(takenAt).toLocaleString() : ''}>
+  <span
+    class={['row', look.warns ? 'text-warning' : 'muted']}
+    title={takenAt ? new Date(takenAt).toLocaleString() : ''}
+  >
     <look.icon size={14} /><span class="truncate">{look.words}</span>
   </span>
   {#if poolFile.current || connection.current}
@@ -50,8 +53,5 @@
   .age,
   span {
     gap: 5px;
-  }
-  .warning {
-    color: var(--warning);
   }
 </style>

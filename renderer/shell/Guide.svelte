@@ -41,7 +41,7 @@
     {#each steps as step, index (index)}
       <li class="row" aria-current={index === next ? 'step' : undefined}>
         {#if step.done}
-          <span class="mark" style:color="var(--good)" role="img" aria-label="Done"><Check size={14} /></span>
+          <span class="mark text-good" role="img" aria-label="Done"><Check size={14} /></span>
           <span class="truncate">{step.done}</span>
         {:else}
           <span class="mark" aria-hidden="true">{index + 1}</span>

@@ -67,11 +67,11 @@
   <span class="grow"></span>
   {#if navigation.screen === 'builder'}
     {#if upload}
-      <span class="transfer muted truncate figures">{transferInWords(upload)}</span>
+      <span class="muted truncate figures">{transferInWords(upload)}</span>
       <CancelTransfer transfer={upload} />
     {:else if errors[0]}
       <Button look="subtle" title="Show the first one" onclick={() => draft.model.select(errors[0]!.range)}>
-        <span class="error text-danger"><CircleX size={16} /></span>
+        <span class="row text-danger"><CircleX size={16} /></span>
         {plural(errors.length, 'error')}
       </Button>
     {/if}
@@ -81,7 +81,7 @@
     <div role="status" aria-label="Machines that fit" hidden={Boolean(upload)}>
       {#if verdict}
         <Button look="subtle" onclick={() => draft.showPage('machines')}>
-          <span class={verdict.fit ? 'good' : 'warning'}>
+          <span class={['row', verdict.fit ? 'text-good' : 'text-warning']}>
             {#if verdict.fit}<CircleCheck size={16} />{:else}<TriangleAlert size={16} />{/if}
           </span>
           {verdict.fit.toLocaleString('en')} of {plural(verdict.machines, 'machine')} fit{outlook(verdict)}
@@ -119,17 +119,8 @@
     padding-right: 16px;
     border-right: 1px solid var(--control-line);
   }
-  .good,
-  .error,
-  .warning {
-    display: flex;
-    color: var(--good);
-  }
-  .warning {
-    color: var(--warning);
-  }
   @media (max-width: 700px) {
-    footer:has(.error) .count {
+    footer:has(.text-danger) .count {
       display: none;
     }
   }

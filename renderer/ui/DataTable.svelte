@@ -9,7 +9,7 @@
     numeric?: boolean;
   }
 
-  export interface Sort {
+  interface Sort {
     column: string;
     descending: boolean;
   }

@@ -174,6 +174,13 @@ test('nothing of one tab reaches another', async ({ launch }) => {
   await app.button('Save', app.dialog).click();
   await expect(app.tabs).toHaveCount(1);
   expect(read(c)).toBe(job('a', 2));
+
+  // Quitting asks nothing, so it must keep what a field has not yet written.
+  await app.step('Preference');
+  await box(app, 'Further rank').fill('3 * HasOctave');
+  await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
+  await app.electron.waitForEvent('close');
+  await expect((await launch({ home: app.home })).editor).toContainText('3 * HasOctave');
 });
 
 test('a try belongs to its tab and to the job that was tried', async ({ launch }) => {
