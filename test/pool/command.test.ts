@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { command } from '../support/command.ts';
@@ -26,6 +26,23 @@ describe.skipIf(noPool)('the built command', () => {
     const second = perch(['resubmit', '1', '--wait', '--json']);
     expect([second.status, readFileSync(join(cwd, 'out/1.txt'), 'utf8')]).toEqual([0, 'second']);
     expect(perch(['history', '--json']).json).toMatchObject([second.json, first.json]);
+  });
+
+  test('says as of when it knows a state, ends a wait that is stuck, and forgets a submission whose folder is gone', () => {
+    const perch = newUser();
+    const cwd = job('hold = true\nmax_idle = 2\nqueue code in (0 0 0)');
+    const stalled = perch(['submit', 'job.sub', '--local', '--wait', '--json'], { cwd });
+    expect(stalled).toMatchObject({ status: 1, json: { failed: 2, stuck: { unmade: 1 } } });
+    expect(perch(['history']).stdout).toMatch(/1 idle, 2 held as of [\d -]*\d\d:\d\d /);
+    expect(perch(['forget', '1', '--json']).json.error.code).toBe('not-lost');
+
+    const root = readdirSync(cwd).find((name) => name.startsWith('.perch-'));
+    rmSync(join(cwd, root), { recursive: true });
+    const { error } = perch(['wait', '1', '--json']).json;
+    expect(error).toMatchObject({ code: 'folder-missing', message: expect.stringContaining('"perch forget 1"') });
+    expect(perch(['forget', '1']).status).toBe(0);
+    expect(perch(['history', '--json']).json).toMatchObject([{ state: 'forgotten', failed: 3, asOf: null }]);
+    expect(perch(['remove', '1', '--json']).json.changed).toBe(2);
   });
 
   test('submits locally, exits 1 naming the job that failed, and resubmits that one', () => {
