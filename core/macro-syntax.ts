@@ -63,3 +63,7 @@ export function macroReferences(text: string): MacroReference[] {
   for (let next = nextReference(text); next; next = nextReference(text, next.to)) found.push(next);
   return found;
 }
+
+/** All but the two with which `literal` keeps a user's text as text. */
+export const liveMacrosIn = (text: string): MacroReference[] =>
+  macroReferences(text).filter(({ call, body }) => call || !/^(DOLLAR|NIL)$/i.test(body));

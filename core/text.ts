@@ -34,3 +34,7 @@ export const sameName = (a: string, b: string): boolean => a.toLowerCase() === b
 
 /** One spelling for texts that differ only in case, or in how their accents are encoded. */
 export const folded = (text: string): string => text.normalize().toLowerCase();
+
+export const textAt = ({ text }: { text: string }, { from, to }: Range): string => text.slice(from, to);
+
+export const isWithin = (inner: Range, outer: Range): boolean => inner.from >= outer.from && inner.to <= outer.to;

@@ -60,3 +60,12 @@ export const codeInHex = (code: number): string => `0x${(code >>> 0).toString(16
 
 /** By a unit's first letter. */
 export const secondsPer: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86400 };
+
+/** At most `most` entries, of which the last counts those left out: "a, b and 4 more". */
+export function fewInWords(
+  items: readonly string[],
+  most: number,
+  rest = (count: number): string => `${count} more`,
+): string {
+  return listInWords(items.length > most ? [...items.slice(0, most - 1), rest(items.length - most + 1)] : items);
+}

@@ -1,6 +1,6 @@
 import type { Expr } from '../classad/ast.ts';
 import { tryParseExpression, type ParseOptions } from '../classad/parse.ts';
-import { macroReferences } from '../macro-syntax.ts';
+import { liveMacrosIn } from '../macro-syntax.ts';
 import type { Settings } from '../pool/settings.ts';
 import { changeValue, insertLines, removal, safeValue, wholeLines } from '../submit/edit.ts';
 import type { Edit } from '../text.ts';
@@ -12,8 +12,7 @@ export function writtenValue(settings: Settings, name: string): string {
 
 /** Undefined where it has a macro, other than the two that keep a user's text as text. */
 export function expressionWithoutMacros(text: string, options?: ParseOptions): Expr | undefined {
-  if (macroReferences(text).some(({ call, body }) => call || !/^(DOLLAR|NIL)$/i.test(body))) return undefined;
-  return tryParseExpression(text, options);
+  return liveMacrosIn(text).length ? undefined : tryParseExpression(text, options);
 }
 
 /** Undefined removes a setting. New ones follow the setting named `after`, or else start a paragraph at the end. */

@@ -1,7 +1,7 @@
 // SYSTEM_PERIODIC_HOLD, RELEASE and REMOVE as the form shows them. Each limit that it adds has a name of its own.
 import type { Expr } from '../classad/ast.ts';
 import { sidesOf } from '../classad/comparison.ts';
-import { joinParts, problemWith, readExpression, textAt } from '../classad/expression-text.ts';
+import { joinParts, problemWith, readExpression } from '../classad/expression-text.ts';
 import { printExpression } from '../classad/print.ts';
 import { conjuncts, literalOf, productOf, withoutParentheses } from '../classad/shape.ts';
 import { PerchError } from '../errors.ts';
@@ -9,7 +9,7 @@ import type { Settings } from '../pool/settings.ts';
 import { changeValue, removal } from '../submit/edit.ts';
 import { splitWords } from '../submit/lines.ts';
 import { fromLiteral, literal } from '../submit/literal.ts';
-import { sameName, type Edit } from '../text.ts';
+import { sameName, textAt, type Edit } from '../text.ts';
 import { diskInWords, durationInWords, plural } from '../words.ts';
 import { changeSettings, expressionWithoutMacros, writtenValue } from './change-settings.ts';
 

@@ -1,14 +1,7 @@
 // A machine's RANK as a list of terms. Changing one leaves every byte of the others.
 import type { Expr } from '../classad/ast.ts';
 import { asksSame, sidesOf } from '../classad/comparison.ts';
-import {
-  joinParts,
-  problemWith,
-  readExpression,
-  replaceParts,
-  textAt,
-  type Unreadable,
-} from '../classad/expression-text.ts';
+import { joinParts, problemWith, readExpression, replaceParts, type Unreadable } from '../classad/expression-text.ts';
 import {
   attributeOf,
   conjuncts,
@@ -24,7 +17,7 @@ import { machinesInWords } from '../pool/match/preference-words.ts';
 import type { FavouredOn, JobTrait } from '../pool/match/try-rank.ts';
 import { readSettings, type Settings } from '../pool/settings.ts';
 import { fromLiteral, stringText } from '../submit/literal.ts';
-import type { Edit } from '../text.ts';
+import { textAt, type Edit } from '../text.ts';
 import { changeSettings, expressionWithoutMacros, writtenValue } from './change-settings.ts';
 
 // One term of a machine's RANK: so many points for a job with a word, an owner or a tag.

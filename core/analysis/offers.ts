@@ -40,7 +40,7 @@ import type { World } from '../submit/world.ts';
 import { editBetween, type Edit } from '../text.ts';
 import { shortened } from '../words.ts';
 
-// The edits that might get round one condition, nearest first. offers.ts tries them.
+// The edits that might get round one condition, nearest first.
 
 const BOUNDS_TRIED = 4;
 const SYSTEMS_TRIED = 8;

@@ -11,14 +11,9 @@ import type { SubmitDocument } from '../submit/document.ts';
 import { commandValue, findQueue } from '../submit/edit.ts';
 import { isAsWritten } from '../submit/overrides.ts';
 import { describeSuccess, readSuccess } from '../success/rules.ts';
-import { listInWords, plural } from '../words.ts';
+import { fewInWords, listInWords, plural } from '../words.ts';
 
-const MOST_NAMED = 5;
-
-function some(items: readonly string[]): string {
-  const rest = items.length - (MOST_NAMED - 1);
-  return listInWords(items.length > MOST_NAMED ? [...items.slice(0, MOST_NAMED - 1), `${rest} more`] : items);
-}
+const some = (items: readonly string[]): string => fewInWords(items, 5);
 
 /** Arguments as one would type them at a prompt. For the eye only. */
 export function commandInWords(words: readonly string[]): string {

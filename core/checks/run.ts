@@ -1,3 +1,4 @@
+// The one runner of checks, for submit files and pool rules alike.
 import type { Diagnostic } from '../diagnostic.ts';
 import { planRules, readingRules, type About } from '../rules.ts';
 import { stepOfCommand } from '../steps.ts';

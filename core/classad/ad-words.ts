@@ -1,3 +1,4 @@
+// The words in a job ad’s Arguments and Environment.
 /** Words as the job ad's Arguments and Environment hold them: single quotes group, and doubled they are a quote. */
 export function splitAdWords(text: string): string[] | undefined {
   const words: string[] = [];

@@ -1,6 +1,6 @@
 // Takes a command's expression apart, and changes one part of it while the others keep every byte.
-import { macroReferences } from '../macro-syntax.ts';
-import type { Range } from '../text.ts';
+import { liveMacrosIn } from '../macro-syntax.ts';
+import { isWithin, textAt, type Range } from '../text.ts';
 import type { BinaryOperator, Expr, ExprOf } from './ast.ts';
 import { parseExpression } from './parse.ts';
 import { attributeOf, withoutParentheses } from './shape.ts';
@@ -27,9 +27,7 @@ function macrosIn(text: string): Range[] {
     from: index,
     to: index + all.length,
   }));
-  // These two are how `literal` keeps a user's text as text.
-  const atSubmit = macroReferences(text).filter(({ call, body }) => call || !/^(DOLLAR|NIL)$/i.test(body));
-  return [...atMatch, ...atSubmit];
+  return [...atMatch, ...liveMacrosIn(text)];
 }
 
 function masked(text: string, macros: Range[], filler: string): string {
@@ -54,10 +52,6 @@ export function problemWith(text: string): string | undefined {
 
 export function holdsMacro({ macros }: ExpressionText, { from, to }: Range): boolean {
   return macros.some((macro) => macro.from < to && macro.to > from);
-}
-
-export function textAt({ text }: ExpressionText, { from, to }: Range): string {
-  return text.slice(from, to);
 }
 
 /** The lower-case name of an attribute that is not expressly the job's own. */
@@ -102,7 +96,7 @@ export function replaceParts(
   const changed = [...changes.keys()];
 
   function rewrite(expr: Expr): string {
-    if (!changed.some(({ from, to }) => from >= expr.from && to <= expr.to)) return textAt(source, expr);
+    if (!changed.some((part) => isWithin(part, expr))) return textAt(source, expr);
     const inner = withoutParentheses(expr);
     const inBrackets = (text: string): string =>
       text && between(expr.from, inner.from) + text + between(inner.to, expr.to);

@@ -1,4 +1,4 @@
-// The clauses on OpSys and Arch, as a list of ticked systems.
+// Operating systems: their names, and the clauses on OpSys and Arch as a list of ticked systems.
 import type { Expr } from '../classad/ast.ts';
 import { asksSame } from '../classad/comparison.ts';
 import { joinParts } from '../classad/expression-text.ts';
@@ -79,7 +79,7 @@ export function archName(archs: readonly string[]): string {
 }
 
 export interface SystemChoice {
-  /** As os-names.ts identifies it, or `anySystem`. */
+  /** As `systemId` gives it, or `anySystem`. */
   system: string;
   /** Arch values in capitals, sorted. None means any. */
   archs: string[];

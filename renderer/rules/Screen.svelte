@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { OLD_SYNTAX_ENDS } from '../../core/admin/checks/transforms.ts';
+  import { OLD_SYNTAX_ENDS } from '../../core/pool/transforms/old-syntax.ts';
   import { checkRules } from '../../core/admin/checks/run.ts';
   import { compareVersion } from '../../core/submit/world.ts';
   import { useRules } from '../documents/rules.svelte.ts';

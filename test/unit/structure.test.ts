@@ -61,6 +61,18 @@ test('no folders import each other in a circle', () => {
   expect(imports.some(({ from }) => from.endsWith('.svelte'))).toBe(true);
 });
 
+test('each of core’s layers imports only those before it, and none the pool-rules editor', () => {
+  const layers = ['classad', 'submit', 'pool', 'policy', 'forms', 'checks', 'study', 'analysis', 'admin', 'api'];
+  const layerOf = (file) => {
+    const [, folder, inside] = file.split('/');
+    return inside ? (layers.includes(folder) ? folder : 'study') : undefined;
+  };
+  const isWrong = ({ from, to }) =>
+    layers.indexOf(layerOf(from)) < layers.indexOf(layerOf(to)) ||
+    (layerOf(to) === 'admin' && layerOf(from) !== 'admin');
+  expect(imports.filter(({ from }) => from.startsWith('core/')).filter(isWrong)).toEqual([]);
+});
+
 test('shipped code does not call into test/', () => {
   const namesTests = (file) => /['"`/]test(?:\/|['"`], ?['"`])/.test(read(file));
   const shipped = filesIn('core', 'electron', 'renderer', 'bin', 'build/launchers');

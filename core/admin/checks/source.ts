@@ -4,6 +4,7 @@ import type { Expr } from '../../classad/ast.ts';
 import type { Syntax } from '../../classad/lexer.ts';
 import { tryParseExpression } from '../../classad/parse.ts';
 import type { Setting, Settings } from '../../pool/settings.ts';
+import { blocksIn } from '../../pool/transforms/old-syntax.ts';
 import { readTransform } from '../../pool/transforms/read.ts';
 import type { Transform } from '../../pool/transforms/transform.ts';
 import type { SubmitDocument } from '../../submit/document.ts';
@@ -47,15 +48,7 @@ export function expressionAt(settings: Settings, range: Range, syntax: Syntax = 
 
 /** The outermost `[ ]` blocks of an old-syntax transform. */
 export function blocksOf(settings: Settings, { valueRange }: Setting): Range[] {
-  const tokens = /"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|\/\*[^]*?\*\/|\/\/.*|[[\]]/g;
-  const blocks: Range[] = [];
-  let depth = 0;
-  let from = 0;
-  for (const { 0: token, index } of bareText(settings, valueRange).matchAll(tokens)) {
-    if (token === '[' && depth++ === 0) from = index;
-    if (token === ']' && depth > 0 && --depth === 0) blocks.push(within(valueRange, { from, to: index + 1 }));
-  }
-  return blocks;
+  return blocksIn(bareText(settings, valueRange)).map((block) => within(valueRange, block));
 }
 
 export type WrittenTransform = Transform & { setting: Setting };

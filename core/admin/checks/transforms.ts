@@ -7,6 +7,7 @@ import { references, walk } from '../../classad/references.ts';
 import { attributeOf } from '../../classad/shape.ts';
 import type { Fix } from '../../diagnostic.ts';
 import { daemonExpander, type Settings } from '../../pool/settings.ts';
+import { OLD_SYNTAX_ENDS } from '../../pool/transforms/old-syntax.ts';
 import { Refusal } from '../../submit/refusal.ts';
 import { compareVersion } from '../../submit/world.ts';
 import type { Edit, Range } from '../../text.ts';
@@ -26,8 +27,6 @@ import {
 } from './source.ts';
 
 // Transforms written as a ClassAd in [ ].
-
-export const OLD_SYNTAX_ENDS = '25.8';
 
 function split(settings: Settings, { name, setting }: WrittenTransform, blocks: Range[]): Fix {
   const suffixes = [''];

@@ -1,4 +1,4 @@
-// Rules that are valid configuration, but that HTCondor can make no sense of.
+// Configuration that HTCondor can make no sense of.
 import { JOIN_LABEL, wrappedInWords } from '../../checks/text/wrapped-lines.ts';
 import { parseExpression } from '../../classad/parse.ts';
 import type { Diagnostic } from '../../diagnostic.ts';

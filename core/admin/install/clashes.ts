@@ -2,7 +2,7 @@
 import { readSettings, type Setting, type Settings } from '../../pool/settings.ts';
 import type { Submitter } from '../../submit/world.ts';
 import { sameName } from '../../text.ts';
-import { listInWords } from '../../words.ts';
+import { fewInWords } from '../../words.ts';
 import { nameLists, ruleNameOf } from '../checks/name-lists.ts';
 import { isListMacro, NAMES } from '../routing/name-list.ts';
 
@@ -14,13 +14,7 @@ export interface InstallClash {
 
 type Pool = Pick<Submitter, 'siteRules' | 'ruleFiles' | 'version'>;
 
-const MOST_NAMED = 6;
-
-function some(names: readonly string[]): string {
-  const distinct = [...new Set(names)];
-  const more = distinct.length - MOST_NAMED;
-  return listInWords(more > 0 ? [...distinct.slice(0, MOST_NAMED), `${more} more`] : distinct);
-}
+const some = (names: readonly string[]): string => fewInWords([...new Set(names)], 7);
 
 /** The macro that lists a text's rules is named only where nothing else is. */
 function named(settings: readonly Setting[]): string {

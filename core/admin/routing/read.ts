@@ -1,3 +1,4 @@
+// Reads job transforms as a list of routes.
 import { ClassAd } from '../../classad/classad.ts';
 import { evaluate } from '../../classad/evaluation/evaluate.ts';
 import { joinParts } from '../../classad/expression-text.ts';

@@ -1,10 +1,10 @@
-// Names that no machine or job has.
+// Names that no machine or job has, or that only some machines have.
 import type { Expr } from '../../classad/ast.ts';
 import { comparisonsOf } from '../../classad/comparison.ts';
 import { references, type Reference } from '../../classad/references.ts';
 import { attributeOf, conjuncts, literalOf, withoutParentheses } from '../../classad/shape.ts';
 import { fitsNowhere } from '../../pool/why-not/explain.ts';
-import type { Range } from '../../text.ts';
+import { isWithin } from '../../text.ts';
 import { plural } from '../../words.ts';
 import { realPool, type Finding, type Rule, type Subject } from '../rule.ts';
 import { isOfJob, slipOf, whereUndefined } from './known.ts';
@@ -15,7 +15,6 @@ import { eachExpression, type Written } from './written.ts';
 
 const MOST_NAMES = 20;
 
-const isWithin = (inner: Range, outer: Range): boolean => inner.from >= outer.from && inner.to <= outer.to;
 const spellings = (table: ReadonlyMap<string, Pick<Standard, 'name'>>): string[] =>
   Array.from(table.values(), ({ name }) => name);
 

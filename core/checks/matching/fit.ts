@@ -1,4 +1,4 @@
-// A job that no machine of the pool can run, reported on the line that asks too much.
+// Why a job gets no machine: it asks too much, or condor_submit adds a clause unseen.
 import { comparisonsOf } from '../../classad/comparison.ts';
 import { joinParts } from '../../classad/expression-text.ts';
 import { references } from '../../classad/references.ts';

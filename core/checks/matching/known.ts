@@ -1,12 +1,11 @@
 // What is known of a name or a value: from the user's pool, or else from HTCondor's own lists.
-import { distance } from 'fastest-levenshtein';
 import type { Expr } from '../../classad/ast.ts';
 import { literalOf, type AttributeName } from '../../classad/shape.ts';
 import type { Bitset } from '../../pool/match/bitset.ts';
 import type { Matcher } from '../../pool/match/matcher.ts';
 import type { Snapshot } from '../../pool/match/snapshot.ts';
 import { tableOf } from '../../pool/match/table.ts';
-import { nearMiss, textsOf } from '../../pool/why-not/near-miss.ts';
+import { nearMiss, slipsBetween, textsOf } from '../../pool/why-not/near-miss.ts';
 import { oncePer } from '../../remember.ts';
 import { realPool, type Subject } from '../rule.ts';
 import { jobNames, machineNames, madeJobName, type Kind } from './standard-names.ts';
@@ -46,8 +45,6 @@ export function kindOf(attribute: AttributeName, written: Written, subject: Subj
   return machineNames.get(name)?.kind ?? (snapshot?.columns.has(name) ? kindInPool(snapshot, name) : undefined);
 }
 
-const sorted = (word: string): string => [...word].sort().join('');
-
 /** Stricter than why-not's guess, since a site's own names lie close to HTCondor's: Rack and Rank, HasVMD and HasVM. */
 export function slipOf(typed: string, names: Iterable<string>): string | undefined {
   const wanted = typed.toLowerCase();
@@ -56,11 +53,8 @@ export function slipOf(typed: string, names: Iterable<string>): string | undefin
   let best: { name: string; slips: number } | undefined;
   for (const name of names) {
     const candidate = name.toLowerCase();
-    if (Math.abs(candidate.length - wanted.length) > 2) continue;
-    if (candidate.replace(/\d/g, '') === wanted.replace(/\d/g, '')) continue;
-    const apart = distance(wanted, candidate);
-    const isSwap = apart === 2 && sorted(wanted) === sorted(candidate);
-    const slips = isSwap ? 1 : apart;
+    const { slips, isSwap } = slipsBetween(wanted, candidate);
+    if (slips > 2 || candidate.replace(/\d/g, '') === wanted.replace(/\d/g, '')) continue;
     if ((isSwap || slips <= allowed) && slips < (best?.slips ?? Infinity)) best = { name, slips };
   }
   return best?.name;

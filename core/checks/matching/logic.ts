@@ -1,4 +1,4 @@
-// Conditions on one attribute that no value meets, or that every value does.
+// Conditions that no machine meets or that every machine does, and alternatives that are grouped wrongly.
 import type { Expr } from '../../classad/ast.ts';
 import { asksOther, asksSame, comparisonsOf, constantComparisonOf, type Comparison } from '../../classad/comparison.ts';
 import { numberOf } from '../../classad/evaluation/attributes.ts';

@@ -1,4 +1,4 @@
-// Expressions that HTCondor reads, but not as they look.
+// Expressions that HTCondor can’t read, or reads otherwise than they look.
 import type { Expr } from '../../classad/ast.ts';
 import { editedComparison, isComparing } from '../../classad/comparison.ts';
 import { builtins, functionNames } from '../../classad/evaluation/functions.ts';

@@ -10,6 +10,7 @@ import {
 import { parseExpression } from '../../classad/parse.ts';
 import { attributeOf, disjuncts, isLogical, literalOf, withoutParentheses } from '../../classad/shape.ts';
 import { isNumber } from '../../classad/value.ts';
+import { isWithin } from '../../text.ts';
 import type { Rule, Subject } from '../rule.ts';
 import { kindOf } from './known.ts';
 import { jobNames, machineNames } from './standard-names.ts';
@@ -126,9 +127,7 @@ export const bareValue: Rule = {
       if (!isLogical(node)) continue;
       const value = literalOf(node.right);
       if (value === undefined || typeof value === 'boolean' || !written.spelt(node)) continue;
-      const list = written.comparisons.find(
-        ({ other }) => isLogical(other) && other.from <= node.from && other.to >= node.to,
-      );
+      const list = written.comparisons.find(({ other }) => isLogical(other) && isWithin(node, other));
       if (list) {
         if (list.other !== node) continue;
         const each = disjuncts(node).map((choice) => editedComparison(list, written.of, { other: written.of(choice) }));
@@ -141,7 +140,7 @@ export const bareValue: Rule = {
         );
         continue;
       }
-      const chain = written.nodes.filter(({ from, to }) => from >= node.left.from && to <= node.left.to);
+      const chain = written.nodes.filter((each) => isWithin(each, node.left));
       const before = chain.filter(isComparing).flatMap(comparisonsOf).at(-1);
       if (typeof value !== 'string' && !(before && asksSame(before) && node.operator === '||')) continue;
       const text = written.of(node.right);

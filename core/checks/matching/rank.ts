@@ -15,7 +15,7 @@ import {
 } from '../../classad/shape.ts';
 import type { Fix } from '../../diagnostic.ts';
 import { hintFor } from '../../submit/edit.ts';
-import type { Range } from '../../text.ts';
+import { isWithin, type Range } from '../../text.ts';
 import { plural, shortened } from '../../words.ts';
 import { realPool, type Rule } from '../rule.ts';
 import { isOfJob, kindOf, whereUndefined } from './known.ts';
@@ -176,8 +176,7 @@ export const textArithmetic: Rule = {
       (match, at: number, all: string) => (/[\w.]/.test(all[at - 1] ?? '') ? match : `(${match})`),
     );
     const isGrouping =
-      mended !== written.command.value &&
-      written.nodes.some((each) => isComparing(each) && each.from <= node.from && each.to >= node.to);
+      mended !== written.command.value && written.nodes.some((each) => isComparing(each) && isWithin(node, each));
     const advice = isGrouping
       ? 'Arithmetic comes before comparing, so put each comparison in parentheses.'
       : 'To join texts, use strcat().';

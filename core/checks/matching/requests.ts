@@ -1,4 +1,4 @@
-// Resources that a job needs but does not reserve, and amounts that no computer has.
+// Amounts: in the wrong unit, needed but not reserved, or more than there is.
 import { comparisonsOf, type Comparison } from '../../classad/comparison.ts';
 import { numberOf } from '../../classad/evaluation/attributes.ts';
 import { references } from '../../classad/references.ts';

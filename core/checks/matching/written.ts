@@ -2,7 +2,7 @@
 import type { Expr } from '../../classad/ast.ts';
 import type { ClassAd } from '../../classad/classad.ts';
 import { comparisonsOf, isComparing, type Comparison } from '../../classad/comparison.ts';
-import { readExpression, replaceParts, textAt } from '../../classad/expression-text.ts';
+import { readExpression, replaceParts } from '../../classad/expression-text.ts';
 import { tryParseExpression } from '../../classad/parse.ts';
 import { walk } from '../../classad/references.ts';
 import { conjuncts, withoutParentheses } from '../../classad/shape.ts';
@@ -11,7 +11,7 @@ import { oncePer, remembered } from '../../remember.ts';
 import { commandKey } from '../../submit/commands.ts';
 import type { Command, SubmitDocument } from '../../submit/document.ts';
 import { findCommand, setCommand } from '../../submit/edit.ts';
-import { applyEdits, type Edit, type Range } from '../../text.ts';
+import { applyEdits, textAt, type Edit, type Range } from '../../text.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
 
 /** A policy is a condition on the job alone, `gpus` is one on a GPU, and an amount is no condition. */

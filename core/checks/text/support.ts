@@ -1,5 +1,5 @@
-import { distance } from 'fastest-levenshtein';
 import type { Fix } from '../../diagnostic.ts';
+import { slipsBetween } from '../../pool/why-not/near-miss.ts';
 import type { Command, Queue, Statement, SubmitDocument } from '../../submit/document.ts';
 import { wholeLines } from '../../submit/edit.ts';
 import type { Range } from '../../text.ts';
@@ -37,7 +37,6 @@ export function* matchesIn(doc: SubmitDocument, within: Range, pattern: RegExp):
 }
 
 const squashed = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, '');
-const letters = (name: string): string => [...name].sort().join('');
 
 /** The name that was probably meant. Stricter with short names than `nearMiss`, since a file may invent its own. */
 export function meantName(typed: string, names: Iterable<string>): string | undefined {
@@ -45,10 +44,7 @@ export function meantName(typed: string, names: Iterable<string>): string | unde
   let best: string | undefined;
   let fewest = wanted.length < 4 ? 1 : wanted.length < 9 ? 2 : 3;
   for (const name of names) {
-    const other = squashed(name);
-    if (Math.abs(other.length - wanted.length) > 2) continue;
-    const apart = distance(wanted, other);
-    const slips = apart === 2 && letters(wanted) === letters(other) ? 1 : apart;
+    const { slips } = slipsBetween(wanted, squashed(name));
     if (slips < fewest) [best, fewest] = [name, slips];
   }
   return best;

@@ -1,9 +1,10 @@
 // Several rules, and the file's own conditions, share each policy command: a term each, joined by `||`.
 import type { Expr } from '../../classad/ast.ts';
-import { holdsMacro, joinParts, readExpression, textAt } from '../../classad/expression-text.ts';
+import { holdsMacro, joinParts, readExpression } from '../../classad/expression-text.ts';
 import { disjuncts, withoutParentheses } from '../../classad/shape.ts';
 import type { SubmitDocument } from '../../submit/document.ts';
 import { commandValue } from '../../submit/edit.ts';
+import { textAt } from '../../text.ts';
 
 export type Commands = Record<string, string | undefined>;
 

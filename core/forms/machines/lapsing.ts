@@ -1,10 +1,11 @@
 // A requirement that lapses: `wish || time() - QDate > 600`.
 import type { Expr } from '../../classad/ast.ts';
 import { comparisonsOf } from '../../classad/comparison.ts';
-import { textAt, type ExpressionText } from '../../classad/expression-text.ts';
+import type { ExpressionText } from '../../classad/expression-text.ts';
 import { attributeOf, disjuncts } from '../../classad/shape.ts';
 import { PerchError } from '../../errors.ts';
 import { clocks, waitIn } from '../../pool/match/verdict.ts';
+import { textAt } from '../../text.ts';
 
 const LONGEST_WAIT_MINUTES = 7 * 24 * 60;
 export const NOT_THE_LAST_MACHINE = 'TARGET.Machine =!= MY.MachineAttrMachine0';

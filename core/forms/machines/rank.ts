@@ -7,7 +7,6 @@ import {
   problemWith,
   readExpression,
   replaceParts,
-  textAt,
   type Unreadable,
 } from '../../classad/expression-text.ts';
 import { numberIn, operandsOf, withoutParentheses } from '../../classad/shape.ts';
@@ -15,7 +14,7 @@ import { PerchError } from '../../errors.ts';
 import type { PoolSummary } from '../../pool/match/summary.ts';
 import type { SubmitDocument } from '../../submit/document.ts';
 import { commandValue, hintFor, setCommands } from '../../submit/edit.ts';
-import type { Edit } from '../../text.ts';
+import { textAt, type Edit } from '../../text.ts';
 import { listInWords } from '../../words.ts';
 
 // The terms of a rank that a slider can stand for.

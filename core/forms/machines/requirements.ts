@@ -1,13 +1,7 @@
 // Reads `requirements` as the Machines step shows it. requirements-edit.ts writes it back.
 import type { Expr } from '../../classad/ast.ts';
 import { asksOther, asksSame, operatorWords, type Operator } from '../../classad/comparison.ts';
-import {
-  holdsMacro,
-  readExpression,
-  textAt,
-  type ExpressionText,
-  type Unreadable,
-} from '../../classad/expression-text.ts';
+import { holdsMacro, readExpression, type ExpressionText, type Unreadable } from '../../classad/expression-text.ts';
 import { printValue } from '../../classad/print.ts';
 import { references } from '../../classad/references.ts';
 import { attributeOf, conjuncts, disjuncts, withoutParentheses } from '../../classad/shape.ts';
@@ -25,6 +19,7 @@ import { commandValue } from '../../submit/edit.ts';
 import { machineComparisonOf, stringText } from '../../submit/literal.ts';
 import { fixedMacro, isAsWritten } from '../../submit/overrides.ts';
 import type { Submitter } from '../../submit/world.ts';
+import { textAt } from '../../text.ts';
 import type { ConditionValue } from '../condition-value.ts';
 import { lapsingOf, type Lapsing } from './lapsing.ts';
 

@@ -1,5 +1,5 @@
 // Text that looks like a number stays as it is written, unless the user chooses another reading.
-import { listInWords } from '../../words.ts';
+import { fewInWords } from '../../words.ts';
 import type { Interview } from './interview.ts';
 import type { Table } from './table.ts';
 import { hundredthOf, plainDigits, readNumber, undressed, type WrittenNumber } from './written-numbers.ts';
@@ -74,7 +74,7 @@ export function askAboutNumbers(table: Table, interview: Interview, hints: Numbe
   const put = ({ row, column }: Found, cell: string): unknown => (rows[row] = rows[row]!.with(column, cell));
   const ask = (id: string, group: Found[], topic: string, changes: Record<string, string>): string => {
     const names = [...new Set(group.map(({ column }) => table.columns[column]!))];
-    const where = listInWords(names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} more columns`] : names);
+    const where = fewInWords(names, 3, (count) => `${count} more columns`);
     const example = rows[group[0]!.row]![group[0]!.column]!.trim();
     const labels = Object.entries(changes).map(([answer, cell]) => [answer, `Change to ${cell}`]);
     const text = `${example} in ${where} ${topic}. What should your program get for such numbers?`;

@@ -1,4 +1,4 @@
-import { listInWords, plural } from '../../words.ts';
+import { fewInWords, plural } from '../../words.ts';
 import type { Preference, RankedMachine } from './preference.ts';
 
 /** Without its domain. An address stays whole. */
@@ -31,8 +31,11 @@ export function rankOutcome(preference: Preference): { isMet: boolean; sentence:
 
 /** Three at most are named. */
 export function machinesInWords(names: readonly string[]): string {
-  const named = names.slice(0, names.length > 3 ? 2 : 3).map((name) => shortName({ name }));
-  return listInWords(names.length > 3 ? [...named, plural(names.length - 2, 'other machine')] : named);
+  return fewInWords(
+    names.map((name) => shortName({ name })),
+    3,
+    (count) => plural(count, 'other machine'),
+  );
 }
 
 export function preferredByInWords({ preferredBy, makingRoom }: Preference): string | undefined {

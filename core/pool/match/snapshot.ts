@@ -2,8 +2,7 @@ import type { Ad } from '../../classad/classad.ts';
 import { flagOf, textOf } from '../../classad/evaluation/attributes.ts';
 import { AdReader } from '../../classad/read-ads.ts';
 import { PerchError } from '../../errors.ts';
-import { ColumnBuilder, detached, type Column } from './column.ts';
-import { Slot } from './slot.ts';
+import { ColumnBuilder, detached, Slot, type Column } from './slot.ts';
 
 export interface Machine {
   name: string;

@@ -4,7 +4,7 @@ import { bySystem, systemId, systemName } from '../systems.ts';
 import type { Snapshot } from './snapshot.ts';
 import { tableOf } from './table.ts';
 
-/** A machine's system, as os-names.ts identifies it, and its Arch in capitals. */
+/** A machine's system, as `systemId` gives it, and its Arch in capitals. */
 export interface MachinePlatform {
   system: string;
   arch: string;

@@ -1,3 +1,4 @@
+// How many machines a job fits, once it has waited out any requirement that lapses.
 import { literalExpr, referenceExpr, type Expr } from '../../classad/ast.ts';
 import type { Ad } from '../../classad/classad.ts';
 import { sidesOf } from '../../classad/comparison.ts';

@@ -1,3 +1,4 @@
+// The rules that a scheduler holds a job to, read from its configuration.
 import type { Expr } from '../../classad/ast.ts';
 import { ClassAd, type Ad } from '../../classad/classad.ts';
 import { evaluate } from '../../classad/evaluation/evaluate.ts';

@@ -1,30 +1,34 @@
 import type { Expr } from '../../classad/ast.ts';
 import { ClassAd } from '../../classad/classad.ts';
 import { evaluate } from '../../classad/evaluation/evaluate.ts';
-import { parseExpression } from '../../classad/parse.ts';
+import { parseExpression, tryParseExpression } from '../../classad/parse.ts';
 import { printExpression } from '../../classad/print.ts';
 import { references } from '../../classad/references.ts';
-import { applyEdits } from '../../text.ts';
+import { applyEdits, type Range } from '../../text.ts';
 
 /** Attributes written out within one expression. It ends a circle, and a rule that doubles at each step. */
 const MOST_INLINED = 200;
 
-/** The scheduler reads one `[ ]` block, and nothing after it. */
-function firstBlock(text: string): string {
+/** The outermost `[ ]` blocks. The scheduler reads the first, and nothing after it. */
+export function blocksIn(text: string): Range[] {
+  const blocks: Range[] = [];
   let depth = 0;
-  for (const { 0: token, index } of text.matchAll(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\/\/.*|\/\*[^]*?\*\/|[[\]]/g)) {
-    if (token === '[') depth++;
-    if (token === ']' && --depth === 0) return text.slice(0, index + 1);
+  let from = 0;
+  for (const { 0: token, index } of text.matchAll(
+    /"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|\/\*[^]*?\*\/|\/\/.*|[[\]]/g,
+  )) {
+    if (token === '[' && depth++ === 0) from = index;
+    if (token === ']' && depth > 0 && --depth === 0) blocks.push({ from, to: index + 1 });
   }
-  return text;
+  return blocks;
 }
 
 /** Writes out the block's own attributes. `TARGET.` meant the job, so it becomes `job` where that is given. */
 function inlined(expr: Expr, block: ClassAd, job: string, budget = { left: MOST_INLINED }): string {
   const text = printExpression(expr);
-  const parsed = parseExpression(text);
-  if (!parsed.ok) return text;
-  const edits = references(parsed.expr).flatMap(({ name, written, scope, range }) => {
+  const printed = tryParseExpression(text);
+  if (!printed) return text;
+  const edits = references(printed).flatMap(({ name, written, scope, range }) => {
     if (scope === 'target') return { ...range, insert: job + written };
     const own = block.get(name);
     if (!own || budget.left-- <= 0) return [];
@@ -39,7 +43,7 @@ function inlined(expr: Expr, block: ClassAd, job: string, budget = { left: MOST_
  * copies come first, then deletions, sets and evaluated sets, each by name.
  */
 export function fromOldSyntax(text: string, version?: string): { lines: string[] } | { fault: string } {
-  const parsed = parseExpression(firstBlock(text), { syntax: 'new', version });
+  const parsed = parseExpression(text.slice(0, blocksIn(text)[0]?.to), { syntax: 'new', version });
   if (!parsed.ok) return { fault: parsed.message };
   if (parsed.expr.kind !== 'record') return { fault: 'Write one [ ] block.' };
   const block = new ClassAd({}, version);
@@ -86,3 +90,5 @@ function lineFor(prefix: string | undefined, name: string, expr: Expr, block: Cl
       return `${name} = ${expr.kind === 'literal' && typeof expr.value === 'string' ? expr.value : printExpression(expr)}`;
   }
 }
+
+export const OLD_SYNTAX_ENDS = '25.8';

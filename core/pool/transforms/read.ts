@@ -1,9 +1,10 @@
 import { parseExpression } from '../../classad/parse.ts';
 import { macroReferences } from '../../macro-syntax.ts';
 import { LineReader, rangeIn, type LogicalLine } from '../../submit/lines.ts';
+import { compareVersion } from '../../submit/world.ts';
 import type { Range } from '../../text.ts';
 import type { Settings } from '../settings.ts';
-import { fromOldSyntax } from './old-syntax.ts';
+import { fromOldSyntax, OLD_SYNTAX_ENDS } from './old-syntax.ts';
 import type { Transform, TransformStatement } from './transform.ts';
 
 /** A statement's parts, and where in the line its value starts. */
@@ -76,11 +77,6 @@ function readStatements(body: string, source: string, whole: Range): TransformSt
 
 type Ignored = Transform['ignored'];
 
-function readsOldSyntax(version: string): boolean {
-  const [major = 0, minor = 0] = version.split('.').map(Number);
-  return major < 25 || (major === 25 && minor < 8);
-}
-
 /** REQUIREMENTS is parsed once, as the rule is loaded, before any macro is expanded. */
 function faultInRequirements({ value }: TransformStatement, version: string): Ignored {
   const parsed = parseExpression(value, { version });
@@ -117,10 +113,10 @@ export function readTransform(settings: Settings, name: string): Transform {
   const statements = readStatements(body.lines.join('\n'), document.text, setting.valueRange);
   const conditions = statements.filter(({ verb }) => verb === 'REQUIREMENTS');
   const ignored: Ignored =
-    syntax === 'old' && !readsOldSyntax(version)
+    syntax === 'old' && compareVersion(settings, OLD_SYNTAX_ENDS) >= 0
       ? {
           cause: 'old-syntax',
-          reason: `It is in the old [ ] syntax, which HTCondor ignores from 25.8 on, and this is ${version}.`,
+          reason: `It is in the old [ ] syntax, which HTCondor ignores from ${OLD_SYNTAX_ENDS} on, and this is ${version}.`,
         }
       : conditions.map((each) => faultInRequirements(each, version)).find(Boolean);
   return { name, setting, settings, syntax, statements, requirements: conditions.at(-1), ignored };

@@ -23,3 +23,12 @@ export function nearMiss(typed: string, candidates: readonly string[]): string |
   }
   return best;
 }
+
+const letters = (word: string): string => [...word].sort().join('');
+
+/** How many slips of the finger lie between two words. Two swapped letters are one slip, and a forgivable one. */
+export function slipsBetween(one: string, other: string): { slips: number; isSwap: boolean } {
+  const apart = Math.abs(one.length - other.length) > 2 ? Infinity : distance(one, other);
+  const isSwap = apart === 2 && letters(one) === letters(other);
+  return { slips: isSwap ? 1 : apart, isSwap };
+}

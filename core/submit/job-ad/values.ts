@@ -1,3 +1,4 @@
+// How condor_submit reads a command’s value, and what its version and settings make of a job.
 import { evaluate } from '../../classad/evaluation/evaluate.ts';
 import { parseExpression } from '../../classad/parse.ts';
 import { toNumber } from '../../classad/value.ts';
