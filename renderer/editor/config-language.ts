@@ -24,7 +24,7 @@ function readValue(stream: StringStream, state: LineState): string | null {
   return 'string';
 }
 
-/** Colours only. What the text means is decided in core/site. */
+/** Colours only. What the text means is decided in core/pool/site. */
 export const configLanguage: Extension = [
   placeholder('The forms write HTCondor configuration here. You can also type or paste your own.'),
   lineLanguage({}, readStart, readValue),
