@@ -9,7 +9,7 @@ import { fileValue, lineOf, listed, rewrite, setting, travels } from '../job/com
 import { nameOf } from '../job/places.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
 import { isSurelyFile, namesFolder } from './results.ts';
-import { isStreamed, mayBeFolder, outputsOf, remapsOf, type Return } from './returns.ts';
+import { isDirect, mayBeFolder, outputsOf, remapsOf, type Return } from './returns.ts';
 import { checkedReturns } from './written.ts';
 
 const command = 'transfer_output_remaps';
@@ -95,8 +95,7 @@ function whyUnused(
     return { message: `${name} is remapped twice, and only the first counts. A result can go to one place.` };
   if (/[*?]/.test(name)) return { message: `${never}: HTCondor does not expand wildcards. Remap each file by name.` };
   const direct = ['log', 'output', 'error'].find(
-    (each) =>
-      nameOf(fileValue(job, each) ?? '') === (nameOf(name) || name) && (each === 'log' || isStreamed(job, each)),
+    (each) => nameOf(fileValue(job, each) ?? '') === (nameOf(name) || name) && isDirect(job, each),
   );
   if (direct) return { message: `${never}: it is written straight into its place. Say where that is in ${direct}.` };
   if (outputs?.includes(`${bare(name)}/`) && !returns.some(({ sent }) => sent === bare(name))) {

@@ -28,12 +28,19 @@ export const mayBeFolder = (name: string): boolean => !nameOf(name).includes('.'
 /** `out/` and `.` bring back what a folder holds, under names that only the job knows. */
 export const isContents = (name: string): boolean => /(?:^|[\\/])\.*$/.test(name);
 
+/** On the machine a stream has a `working` name, which HTCondor remaps to the user's after the user's own remaps. */
+const streams = [
+  { command: 'output', transfer: 'transfer_output', working: '_condor_stdout' },
+  { command: 'error', transfer: 'transfer_error', working: '_condor_stderr' },
+] as const;
+
 export const isStream = ({ command }: Return): boolean => command === 'output' || command === 'error';
 
-/** Written as the job runs, straight into its place. */
-export const isStreamed = (job: ExpandedJob, command: string): boolean => isTrue(job, `stream_${command}`);
+/** The log, and a stream that is written as the job runs, go straight into their places. */
+export const isDirect = (job: ExpandedJob, command: string): boolean =>
+  command === 'log' || isTrue(job, command === 'output' ? 'stream_output' : 'stream_error');
 
-const slashed = (name: string): string => name.replaceAll('\\', '/');
+const slashed = (name: string): string => (name.includes('\\') ? name.replaceAll('\\', '/') : name);
 const readList = rememberingLast((value) => [...new Set(listed(value))]);
 const readRemaps = rememberingLast((value) =>
   parseRemaps(value).map(({ name, to }) => ({ name: slashed(name), to: slashed(to) })),
@@ -57,8 +64,7 @@ function maySend(job: ExpandedJob, name: string): boolean {
   const outputs = outputsOf(job);
   if (name.includes('$$(') || outputs?.some((each) => each.includes('$$('))) return true;
   if (/[*?;'"]|^\/|\/$|^$/.test(name)) return false;
-  const isWrittenHere = (command: string): boolean =>
-    fileValue(job, command) === name && (command === 'log' || isStreamed(job, command));
+  const isWrittenHere = (command: string): boolean => fileValue(job, command) === name && isDirect(job, command);
   if (!outputs) return !name.includes('/') && !['log', 'output', 'error'].some(isWrittenHere);
   return outputs.some((each) => {
     const sent = sentName(job, each);
@@ -68,34 +74,33 @@ function maySend(job: ExpandedJob, name: string): boolean {
   });
 }
 
+function sending(command: Return['command'], name: string, sent: string, remaps: readonly Remap[]): Return {
+  const by: Remap[] = [];
+  return { command, name, sent, to: followRemaps(remaps, sent, by), by };
+}
+
 /** The job's streams, its listed results, and the other files that its remaps expect. */
 export function returnsOf(job: ExpandedJob, travels: boolean): Return[] {
   const remaps = travels && !job.value('output_destination') ? remapsOf(job) : [];
   const returns: Return[] = [];
-  function add(command: Return['command'], name: string, sent: string, applying: Remap[] = remaps): void {
-    const by: Remap[] = [];
-    returns.push({ command, name, sent, to: followRemaps(applying, sent, by), by });
-  }
-
-  const isMerged = fileValue(job, 'output') === fileValue(job, 'error');
-  for (const command of ['output', 'error'] as const) {
+  for (const { command, transfer, working } of streams) {
     const name = fileValue(job, command);
-    if (!name || isNullDevice(name) || isFalse(job, `transfer_${command}`)) continue;
-    if (command === 'error' && isMerged && !isStreamed(job, 'output') && !isStreamed(job, 'error')) continue;
-    // On the machine a stream has a name of HTCondor's, which it remaps to the user's after the user's own remaps.
-    const working = command === 'output' ? '_condor_stdout' : '_condor_stderr';
-    if (isStreamed(job, command)) add(command, name, name, []);
-    else add(command, name, remaps.some((remap) => remap.name === working) ? working : slashed(name));
+    if (!name || isNullDevice(name) || isFalse(job, transfer)) continue;
+    const isStreamed = isDirect(job, command);
+    const isMerged = returns[0]?.name === name && !isStreamed && !isDirect(job, 'output');
+    const sent = remaps.some((remap) => remap.name === working) ? working : slashed(name);
+    if (!isMerged) returns.push(isStreamed ? sending(command, name, name, []) : sending(command, name, sent, remaps));
   }
   for (const name of (travels && outputsOf(job)) || []) {
     const sent = sentName(job, name);
-    if (sent && !/[*?]/.test(name)) add('transfer_output_files', name, sent);
+    if (sent && !/[*?]/.test(name)) returns.push(sending('transfer_output_files', name, sent, remaps));
   }
+  const isUnused = ({ name }: Remap): boolean => !returns.some(({ by }) => by.some((remap) => remap.name === name));
   // One that carries on from another remap is no sign of a further file.
   const carriesOn = ({ name }: Remap): number => Number(remaps.some(({ to }) => `${to}/`.startsWith(`${name}/`)));
-  for (const { name } of remaps.toSorted((a, b) => carriesOn(a) - carriesOn(b))) {
-    const isUsed = returns.some(({ by }) => by.some((remap) => remap.name === name));
-    if (!isUsed && maySend(job, name)) add('transfer_output_remaps', name, name);
+  for (const remap of remaps.filter(isUnused).sort((a, b) => carriesOn(a) - carriesOn(b))) {
+    const { name } = remap;
+    if (isUnused(remap) && maySend(job, name)) returns.push(sending('transfer_output_remaps', name, name, remaps));
   }
   return returns;
 }

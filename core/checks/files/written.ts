@@ -8,7 +8,7 @@ import { fileValue, travels } from '../job/commands.ts';
 import { MOST_JOBS, placeOf, visitJobs } from '../job/places.ts';
 import type { Subject } from '../rule.ts';
 import { Fingerprints } from './fingerprints.ts';
-import { isStream, isStreamed, mayBeFolder, returners, returnsOf, type Return } from './returns.ts';
+import { isStream, isDirect, mayBeFolder, returners, returnsOf, type Return } from './returns.ts';
 
 export type Writer = Return['command'];
 
@@ -70,11 +70,9 @@ export const writtenBy = oncePer((subject: Subject): Written => {
     const { index } = job;
     const { to, name, by } = result;
     if (!to || isNullDevice(to)) return;
-    // A listed stream has a rule of its own.
-    if (!isStream(result) && (name === fileValue(job, 'output') || name === fileValue(job, 'error'))) return;
     const place = placeOf(world, start, to);
     const command = by.length ? 'transfer_output_remaps' : result.command;
-    if (!makesFolders || isAbsolute(to) || (isStream(result) && isStreamed(job, result.command))) {
+    if (!makesFolders || isAbsolute(to) || (isStream(result) && isDirect(job, result.command))) {
       const folder = place.slice(0, Math.max(0, place.lastIndexOf('/')));
       if (folder && folder !== start && !folders.has(folder)) folders.set(folder, { index, command });
     }
@@ -82,6 +80,9 @@ export const writtenBy = oncePer((subject: Subject): Written => {
     if (dependsOnMachine(to) && dependsOnMachine(to.replace(/\$\$\((?:OpSys|Arch)\)/gi, ''))) return;
     const code = places.claim(keyOf(place), index * 4 + returners.indexOf(command));
     if (code === undefined) return;
+    // A listed stream has a rule of its own.
+    const isListedStream = !isStream(result) && ['output', 'error'].some((each) => fileValue(job, each) === name);
+    if (isListedStream) return;
     const isUnsure = result.command === 'transfer_output_files' && mayBeFolder(name);
     const known = clashes.get(command);
     if (!known || (known.isUnsure && !isUnsure))

@@ -8,22 +8,28 @@ import type { ExpandedJob } from '../../submit/jobs/expand.ts';
 import { settledName } from '../../submit/jobs/job-numbers.ts';
 import type { CheckedJob, Subject } from '../rule.ts';
 
+/** By command, the attribute that overrules it. The names are joined once, since a sweep asks for them in every job. */
+export const overrulers = new Map(
+  Object.entries(overrulingAttributes).map(([command, name]) => [command, `MY.${name}`]),
+);
+
 export const lineOf = (job: ExpandedJob, command: string): Statement =>
-  (overrulingAttributes[command] && job.source(`MY.${overrulingAttributes[command]}`)) ||
-  job.source(command) ||
-  job.queue;
+  (overrulers.has(command) && job.source(overrulers.get(command)!)) || job.source(command) || job.queue;
 
 /** The value of a command that names files, as the job will have it. */
 export function fileValue(job: ExpandedJob, command: string): string | undefined {
-  const value = overruledValue(job, command) ?? job.value(command);
+  const isOverruled = overrulers.has(command) && job.value(overrulers.get(command)!);
+  const value = (isOverruled ? overruledValue(job, command) : undefined) ?? job.value(command);
   return value && settledName(job, value);
 }
 
 export const listed = (value: string): string[] => splitList(unquoted(value), /,/);
 
-export const isFalse = (job: ExpandedJob, command: string): boolean => /^[f0]/i.test(job.value(command) ?? '');
+const startsAs = (pattern: RegExp, value: string | undefined): boolean => value !== undefined && pattern.test(value);
 
-export const isTrue = (job: ExpandedJob, command: string): boolean => /^[t1]/i.test(job.value(command) ?? '');
+export const isFalse = (job: ExpandedJob, command: string): boolean => startsAs(/^[f0]/i, job.value(command));
+
+export const isTrue = (job: ExpandedJob, command: string): boolean => startsAs(/^[t1]/i, job.value(command));
 
 /** Whether the job runs in a scratch folder on a machine, to and from which its files travel. */
 export function travels({ world }: Subject, { job }: CheckedJob): boolean {

@@ -1,9 +1,9 @@
 // Where the files of every job lie. `jobFiles` says far more about one job, and is too slow to ask of 100,000.
-import { overrulingAttributes } from '../../submit/job-ad/job-files.ts';
 import type { ExpandedJob } from '../../submit/jobs/expand.ts';
 import { isUrl, relative, resolve } from '../../submit/paths.ts';
 import type { World } from '../../submit/world.ts';
 import type { Subject } from '../rule.ts';
+import { overrulers } from './commands.ts';
 
 /** Later jobs are counted, and their files are left unchecked. */
 export const MOST_JOBS = 1_000_000;
@@ -28,7 +28,7 @@ const awaitsDisk = ({ jobs, disk }: Subject): boolean =>
 
 /** Whether any two jobs can differ in their folder, or in the files that one of these commands names. */
 export function differIn({ expansion, first }: Subject, commands: readonly string[]): boolean {
-  const attributes = commands.flatMap((command) => overrulingAttributes[command] ?? []).map((name) => `MY.${name}`);
+  const attributes = commands.flatMap((command) => overrulers.get(command) ?? []);
   const differs = (name: string): boolean =>
     expansion.varies(name) || Boolean(first?.job.value(name)?.includes('$$(['));
   return ['initialdir', ...commands, ...attributes].some(differs);

@@ -40,7 +40,12 @@ export function unexplained(job, said, plain, perch) {
   if (said.some(({ severity }) => severity === 'error')) return perch.refused?.startsWith('has-errors') ? [] : found;
   // Perch makes the folder, so that its job goes on where the other is held.
   if (says('new-folder', 'warning') && isHeld(plain) && !isHeld(perch)) return [];
-  const keepsAll = says('shared-output', 'warning') && !perch.refused;
+  const clashes = said.filter(({ rule, severity }) => rule === 'shared-output' && severity === 'warning');
+  // What one job returns twice is lost before Perch sees it.
+  const acrossJobs = clashes.filter(({ message }) => message.includes('Perch keeps'));
+  const keepsAll = acrossJobs.length > 0 && !perch.refused;
+  if (keepsAll && acrossJobs.length === clashes.length && !isHeld(perch) && losesResults(job, perch))
+    return ['Perch has lost a result'];
   const isLogged = (line) => says('new-folder', 'info') && /^(?:extra|bytes|mode): (?:\S+\.log|\S*\/) /.test(line);
   const isOfClash = (line) =>
     keepsAll && /^(?:missing|bytes): .*"[ab][\w.]+:|^(?:extra|missing): (?:job\/Results |\S+\/ $)/.test(line);

@@ -112,6 +112,7 @@ export function randomJob(seed, index) {
     'r',
     has(key) && !remaps.includes(`${key} = /dev/null`) && 'key',
     has(`tool${tag}.sh`) && 'tool',
+    outputs.includes(folder) && !folder.includes('/sub') && 'a',
     outputs.includes(folder) && 'b',
   ].filter(Boolean);
   return { name: `seed ${seed}, job ${index}`, ...jobOf(submit, files), marks };
