@@ -88,7 +88,7 @@ describe.skipIf(noPool).concurrent('every file belongs to one run', { timeout: 4
     // A new Submit starts afresh too, since each case has a folder of its own.
     writeFileSync(solver.path('job.sub'), text.replace('= load', '= ./'));
     const sent = perch(['submit', solver.path('job.sub'), '--connection', sshConnection.name, '--json']);
-    expect(sent.json.leftOut).toEqual(expect.arrayContaining(['b/plots', 'b/stress.csv'].map(solver.path)));
+    expect(sent.json.leftOut, sent.stderr).toEqual(expect.arrayContaining(['b/plots', 'b/stress.csv'].map(solver.path)));
     expect(sent.stderr).toMatch(/a\/ckpt, .* are not sent, since an earlier run made them/);
     expect(solver.list('b')).toEqual(['load']);
     await engine.submissions.wait(sent.json.submission);
