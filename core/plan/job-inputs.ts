@@ -189,6 +189,7 @@ export class Inputs {
     const byCommand = new Map<string, string[]>();
     const parcels = new Set<Parcel>();
     const program = new Set<unknown>();
+    let executable: Parcel | undefined;
     for (const entry of entries) {
       const { command, path } = entry.file;
       // A forced submit goes without a missing input, even if that empties the list.
@@ -201,6 +202,7 @@ export class Inputs {
       // The program's path starts from the submit file's folder.
       paths.push(path === undefined ? staged : command === 'executable' ? staged : locate(staged));
       if (command === 'executable' || command === 'input') program.add(parcel.arrivals[0]);
+      if (command === 'executable') executable = parcel;
       if (command === 'executable' || command === 'transfer_plugins') {
         for (const input of parcel.inputs) planner.staging.markAsProgram(input.staged);
       }
@@ -215,7 +217,13 @@ export class Inputs {
     }
     planned.inputs.push(...[...parcels].flatMap((parcel) => parcel.inputs));
 
-    const collisions = this.#collisions.among([...parcels]);
+    // A job that returns its whole folder leaves a copy of its program there. HTCondor gives the next one the program.
+    const { shadowed, collisions = [] } = Object.groupBy(this.#collisions.among([...parcels]), (each) =>
+      isLayering(each) && [each.first, each.second].some((one) => one === executable?.arrivals[0])
+        ? 'shadowed'
+        : 'collisions',
+    );
+    if (shadowed) planned.inputs.push(...executable!.inputs);
     const harmful = collisions.find((each) => !isLayering(each) || program.has(each.first) || program.has(each.second));
     if (harmful) planner.refuse(job, 'input-collision', LIST, collisionInWords(harmful, false));
     else if (collisions[0]) planner.refuse(job, 'input-layers', LIST, collisionInWords(collisions[0], true), 'info');

@@ -39,7 +39,7 @@
   let whereabouts: Places | undefined = $derived.by(() => void id);
   // What has made way for a rerun is no longer the job's result.
   const isHome = ({ fate }: Places['away'][number]): boolean => fate === 'rerun' && submission.reruns?.unfetched === 0;
-  const isAllHome = $derived(whereabouts?.away.every(isHome) && !whereabouts.missingFolder);
+  const isAllHome = $derived.by(() => whereabouts?.away.every(isHome) && !whereabouts.missingFolder);
   const openResults = async (): Promise<void> =>
     perch.reveal((await perch.whereabouts(submission.reruns?.newest ?? id)).folder);
 

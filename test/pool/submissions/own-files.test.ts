@@ -88,10 +88,17 @@ describe.skipIf(noPool).concurrent('every file belongs to one run', { timeout: 4
     // A new Submit starts afresh too, since each case has a folder of its own.
     writeFileSync(solver.path('job.sub'), text.replace('= load', '= ./'));
     const sent = perch(['submit', solver.path('job.sub'), '--connection', sshConnection.name, '--json']);
-    expect(sent.json.leftOut, sent.stderr).toEqual(expect.arrayContaining(['b/plots', 'b/stress.csv'].map(solver.path)));
+    expect(sent.json.leftOut, sent.stderr).toEqual(
+      expect.arrayContaining(['b/plots', 'b/stress.csv'].map(solver.path)),
+    );
     expect(sent.stderr).toMatch(/a\/ckpt, .* are not sent, since an earlier run made them/);
     expect(solver.list('b')).toEqual(['load']);
     await engine.submissions.wait(sent.json.submission);
+
+    // The copy of the program that came back is sent too, and does not stand in for a mended one.
+    writeFileSync(solver.path('run.sh'), '#!/bin/sh\necho mended $(cat stress.csv)\n');
+    const continued = again(engine, { id: sent.json.submission }, { only: [1], continueFromResults: true });
+    expect(await output(await waitFor(engine, continued))).toMatchObject({ text: 'mended 2\n' });
   });
 
   test('an older run displaces neither a newer result nor a corrected input', async (context) => {
