@@ -47,7 +47,7 @@ export function exceededLimit({
 }
 
 /** What to do about a limit that no raise gets the job past. */
-export function cappedAdvice(limit: Limit, cappedBy: NonNullable<HoldFacts['raise']>['cappedBy']): string {
+function cappedAdvice(limit: Limit, cappedBy: NonNullable<HoldFacts['raise']>['cappedBy']): string {
   const { name, less } = limitWords[limit];
   if (cappedBy === 'job') return `One of your rules would stop it however much ${name} it had. ${CHANGE_THE_RULE}`;
   if (cappedBy === 'machines') return `No machine that it can use has more ${name}. ${less}, or allow other machines.`;

@@ -5,6 +5,7 @@ import { amountIn, flagOf, textOf } from '../classad/evaluation/attributes.ts';
 import { printExpression } from '../classad/print.ts';
 import { toNumber } from '../classad/value.ts';
 import { exitDecision, leastWhere, periodicDecision, type Decision } from '../policy/decide.ts';
+import { leavesHoldByItself } from '../policy/decide.ts';
 import { Matcher } from '../pool/match/matcher.ts';
 import type { Snapshot } from '../pool/match/snapshot.ts';
 import { afterLapse, withNumbers } from '../pool/match/verdict.ts';
@@ -31,22 +32,26 @@ function ownEnding(ad: Ad, successCodes: readonly number[] = []): Ending {
   return { exitCode, failed: ![amountIn(ad, 'JobSuccessExitCode') ?? 0, ...successCodes].includes(exitCode) };
 }
 
-const isStop = (decision: Decision | undefined): boolean =>
-  decision?.action === 'hold' || decision?.action === 'remove';
+/** A hold that the job's own periodic_release lifts, as in a retry, is only a pause. */
+function asStop(job: NextRun, decision: Decision | undefined): Decision | undefined {
+  if (decision?.action !== 'hold') return decision?.action === 'remove' ? decision : undefined;
+  const held = job.clone();
+  held.hold(decision.hold, 1);
+  return leavesHoldByItself(held) ? undefined : decision;
+}
 
 /** What would hold or remove the job if it were released with these edits, and used this much. */
 function decisionOn(held: HeldAd, edits: Edits, usage: Usage, succeeds: boolean = false): Decision | undefined {
   const ad = held.ad.clone();
   for (const [name, text] of Object.entries(edits)) ad.setText(name, text);
   const job = new NextRun(ad);
-  const waiting = periodicDecision(job, held.site);
-  if (isStop(waiting)) return waiting;
+  const waiting = asStop(job, periodicDecision(job, held.site));
+  if (waiting) return waiting;
   job.run(usage);
   const hasEnded = ownEnding(held.ad).failed !== undefined;
   if (hasEnded) job.count('NumJobCompletions');
   if (succeeds) job.set({ ExitBySignal: false, ExitCode: BigInt(amountIn(ad, 'JobSuccessExitCode') ?? 0) });
-  const decision = hasEnded ? exitDecision(job, held.site) : periodicDecision(job, held.site);
-  return isStop(decision) ? decision : undefined;
+  return asStop(job, hasEnded ? exitDecision(job, held.site) : periodicDecision(job, held.site));
 }
 
 const attributeOf = (command: string): string => command.replaceAll('_', '');
@@ -149,7 +154,7 @@ export function holdFactsIn(held: HeldAd, successCodes: readonly number[] = []):
   return from ? { ...facts, raise: { limit, ...raiseFor(held, limit, from) } } : facts;
 }
 
-/** Machines hand out memory in steps of this, and a little of their disk is always in use. */
+/** Machines hand out memory in steps of this. */
 const STEP_MB = 128;
 
 /** The most that any machine could give the job, where that is less than this raise. */

@@ -70,6 +70,12 @@ test.each([
   ['a site rule that no longer holds', [26, {}, site('NumHolds > 99')], 'release', /try again/],
   ['a hold by hand', [1, { LastHoldReasonCode: '1' }], 'release', /until you release/],
   ['a hold by hand under a rule', [1, { PeriodicRemove: 'NumHolds > 0', NumHolds: '1' }], undefined, /periodic_remove/],
+  [
+    'a hold by hand under a retry',
+    [1, { PeriodicHold: hour, PeriodicRelease: 'NumHolds < 3' }],
+    'release',
+    /until you/,
+  ],
   ['a broken transfer', [11, {}], 'release', /try again/],
   ['the same again', [11, { LastHoldReasonCode: '11' }], undefined, /has been tried/],
   ['a machine’s time limit', [21, {}, '', 'Job ran over 1 hour'], undefined, /other machines/],
