@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { localConnection, sshConnection } from '../../support/engine.ts';
 import { noPool, poolCommand } from '../../support/testbed.ts';
@@ -143,6 +144,10 @@ describe.skipIf(noPool)('resubmitting some jobs', () => {
     const whole = await waitFor(engine, withRows('a,0\nc,9\nd,0\n'));
     expect([whole.counts.succeeded, whole.casesGone]).toEqual([3, second.casesGone]);
     expect([await states(), queued(first)]).toEqual([['succeeded', 'held', 'succeeded'], '1']);
+    // Other cases have written 1.out since.
+    const [{ path }] = await engine.calls.listResultFiles({ submission, proc: 1 });
+    expect([readFileSync(path, 'utf8'), sweep.read('1.out')]).toEqual(['b 9 1\n', 'mended c 9 1\n']);
+    expect((await engine.calls.whereabouts(standIn.id)).earlier).toEqual([dirname(path)]);
     expect(await engine.calls.actOnJobs({ submission, action: 'remove' })).toBe(1);
   });
 

@@ -5,7 +5,8 @@ import { follow } from './follow.ts';
 import { judgeJobs } from './judge.ts';
 import { removeRootIfFetched } from '../results/left-on-pool.ts';
 import { followIfThere, reconcile, takeTurnToReconcile } from './reconcile.ts';
-import { removeReplaced } from '../reruns/remove-replaced.ts';
+import { RerunStore } from '../../store/rerun-store.ts';
+import { tell } from '../step/queue.ts';
 import { requireRoom } from './room.ts';
 
 function isAllHome({ jobs, record }: Context): boolean {
@@ -17,6 +18,12 @@ function isAllHome({ jobs, record }: Context): boolean {
 function owesNothing({ jobs, record }: Context): boolean {
   const { idle, running, held } = jobs.tally(record.id).counts;
   return !(idle + running + held) && jobs.unfetched(record.id).every(({ progress }) => progress.state === 'removed');
+}
+
+/** Removes held jobs once the pool has their reruns. Removing twice does no harm, so a crash only delays it. */
+async function removeReplaced(context: Context): Promise<void> {
+  const due = new RerunStore(context.database).removalsDue(context.record.id);
+  if (due.length) await tell(context, 'remove', due, 'Resubmitted');
 }
 
 /** One round for a submission that the pool has: read the log, fetch what is due, and finish when all is home. */

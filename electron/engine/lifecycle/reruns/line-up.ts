@@ -100,8 +100,8 @@ function namesOf(labels: string[]): string {
 export function goneInWords({ gone, places }: Findings, isPart: boolean): string | undefined {
   if (!gone.length) return undefined;
   const [is, stays, its] = gone.length > 1 ? ['are', 'they stay', 'their'] : ['is', 'it stays', 'its'];
-  const state = gone.every(({ state }) => state === gone[0]!.state) ? gone[0]!.state : 'unchanged';
-  const news = `${namesOf(gone.map(({ label }) => label))} ${is} no longer in the file, so ${stays} ${state === 'succeeded' ? 'as it was' : state}.`;
+  const state = gone.every((job) => hasFailed(job) && job.state === gone[0]!.state) ? gone[0]!.state : 'unchanged';
+  const news = `${namesOf(gone.map(({ label }) => label))} ${is} no longer in the file, so ${stays} ${state}.`;
   const others = places.flatMap(({ standIn }) => (standIn && isPart ? [standIn.row || standIn.cells.join(' ')] : []));
   if (!others.length) return news;
   return `${news} In ${its} place, ${namesOf(others)} ${others.length > 1 ? 'run as new cases' : 'runs as a new case'}.`;
