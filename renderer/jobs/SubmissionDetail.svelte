@@ -8,7 +8,7 @@
   import { openAsSubmitted } from '../documents/files.ts';
   import { perch } from '../state/bridge.ts';
   import { computer } from '../state/computer.ts';
-  import { attempt, notices } from '../state/notices.svelte.ts';
+  import { attempt } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';
   import MenuButton from '../ui/MenuButton.svelte';
   import Status from '../ui/Status.svelte';

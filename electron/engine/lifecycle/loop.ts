@@ -43,7 +43,6 @@ export class Loop {
   readonly #sessions: Sessions;
   /** Access points whose last quiet login failed. */
   readonly #logins = new Map<string, { dueAt: number; failures: number }>();
-  #watching: Promise<void> | undefined;
 
   constructor(tracker: Tracker, sessions: Sessions) {
     this.#tracker = tracker;
@@ -93,22 +92,20 @@ export class Loop {
     const { history, closing } = this.#tracker;
     const followed = new Set<number>();
     const look = (): void => {
-      history.announceAll();
-      for (const { id } of history.submissions.unfinished().filter(({ id }) => !followed.has(id))) {
-        const forget = (): boolean => followed.delete(id);
-        followed.add(id);
-        this.follow(id, { inBackground: true }).then(forget, forget);
+      try {
+        history.announceAll();
+        for (const { id } of history.submissions.unfinished().filter(({ id }) => !followed.has(id))) {
+          const letGo = (): boolean => followed.delete(id);
+          followed.add(id);
+          this.follow(id, { inBackground: true }).then(letGo, letGo);
+        }
+      } catch {
+        // The database is busy or its disk is full. Nothing has changed, and the next tick tries again.
       }
     };
-    this.#watching ??= (async () => {
-      for (; !closing.aborted; await sleep(TICK_MS, undefined, { ref: false })) {
-        try {
-          look();
-        } catch {
-          // The database is busy or its disk is full. Nothing has changed, and the next tick tries again.
-        }
-      }
-    })();
+    const timer = setInterval(look, TICK_MS).unref();
+    closing.addEventListener('abort', () => clearInterval(timer));
+    look();
   }
 
   /** Settles a submission if need be, then follows and fetches once. It does nothing while another has the lease. */

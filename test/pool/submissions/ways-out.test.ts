@@ -146,7 +146,7 @@ describe.skipIf(noPool).concurrent('every wait ends', () => {
     const { transport } = await engine.sessions.open(connection);
     const run = transport.run.bind(transport);
     transport.run = (program, ...rest) => {
-      if (program === '/bin/sh' && rest[0].includes('-terse')) [proxy.close(), proxy.cut()];
+      if (program === '/bin/sh' && rest[0].includes('-terse')) proxy.close();
       return run(program, ...rest);
     };
     const unknown = await engine.submissions.submitTo(connection, job('true', 'queue').request(connection));
