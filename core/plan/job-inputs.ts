@@ -223,7 +223,17 @@ export class Inputs {
         ? 'shadowed'
         : 'collisions',
     );
-    if (shadowed) planned.inputs.push(...executable!.inputs);
+    if (shadowed) {
+      const copy = [shadowed[0]!.first, shadowed[0]!.second].find(({ isInFolder }) => isInFolder)!;
+      planner.refuse(
+        job,
+        'input-layers',
+        LIST,
+        `${copy.source} has the program's name. The job gets the program.`,
+        'info',
+      );
+      planned.inputs.push(...executable!.inputs);
+    }
     const harmful = collisions.find((each) => !isLayering(each) || program.has(each.first) || program.has(each.second));
     if (harmful) planner.refuse(job, 'input-collision', LIST, collisionInWords(harmful, false));
     else if (collisions[0]) planner.refuse(job, 'input-layers', LIST, collisionInWords(collisions[0], true), 'info');

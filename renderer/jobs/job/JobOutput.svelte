@@ -37,7 +37,9 @@
   ] as const;
 
   let isListShown = $state(false);
-  const files = $derived(returned.some(({ name }) => name) ? returned.map(({ name }) => name) : named);
+  const came = $derived(returned.flatMap(({ name }) => name || []));
+  // Those that it names come first, so that the file on show stays when the job ends.
+  const files = $derived(came.length ? [...new Set([...named.filter((name) => came.includes(name)), ...came])] : named);
   const { id, unfetched } = $derived(submission);
   const { proc, state: jobState, attempts } = $derived(job);
   /** Changes when there may be something new to read, other than from a running job. */

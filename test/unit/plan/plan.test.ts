@@ -14,7 +14,7 @@ async function planned(platform, text, files, options) {
   const world = worldOf(platform);
   const { plan, diagnostics } = await withFacts(world, (known) => makePlan(text, known, options), diskOf(world, files));
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
-  return { ...plan, errors, sent: Object.fromEntries(plan.uploads.map(({ to, from }) => [to, from])) };
+  return { ...plan, errors, diagnostics, sent: Object.fromEntries(plan.uploads.map(({ to, from }) => [to, from])) };
 }
 
 /** The jobs of the sent file, as cluster 12. */
@@ -143,11 +143,18 @@ describe('a plan', () => {
   const linux = (lines, files = [], options) =>
     planned('linux', `executable = run\n${lines}\nqueue`, ['run', ...files], options);
 
+  test('takes a folder that holds a copy of the program, and says that the program wins', async () => {
+    const { errors, diagnostics } = await linux('transfer_input_files = a/', ['a/run']);
+    expect([errors, diagnostics]).toMatchObject([
+      [],
+      [{ rule: 'input-layers', message: expect.stringMatching(/gets the program/) }],
+    ]);
+  });
+
   test.each([
     ['transfer_input_files = a/p, b/p', ['a/p', 'b/p'], /a\/p and .*b\/p would both arrive .* as "p"/],
     ['transfer_input_files = a/p, b/', ['a/p', 'b/P'], /"p" and "P", which are one name on Windows/],
     ['transfer_input_files = a/', ['a/p', 'a/P'], /one name on Windows/],
-    ['transfer_input_files = a/', ['a/run'], /as "run"/],
     ['transfer_input_files = a/run', ['a/run'], /as "run"/],
     ['transfer_input_files = p, https://example.test/p', ['p'], /as "p"/],
     ['transfer_input_files = gone', [], /gone does not exist/],

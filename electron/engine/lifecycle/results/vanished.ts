@@ -7,6 +7,7 @@ import type { Delivered } from '../../store/ledger.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
 import type { RemoteFile } from '../../transport/remote-files.ts';
 import type { Context } from '../step/context.ts';
+import { SUBMIT_FILE } from '../step/root.ts';
 
 /** `home` ends in a separator where it is not known which files they were. */
 export type Vanished = Pick<Delivered, 'origin' | 'home'>;
@@ -18,7 +19,8 @@ export const isLog = (staged: string): boolean => staged.startsWith('logs/');
 
 /** For each file that the job must have returned, the places where it may be. */
 function expectedOf({ plan, progress }: JobRecord): string[][] {
-  // A job that fails may return its streams alone.
+  // A job that fails may return its streams alone, or with ON_SUCCESS nothing at all.
+  if (progress.state === 'failed' && !progress.failedBecause && !progress.returnedBytes) return [];
   const listed = progress.state === 'succeeded' || progress.failedBecause ? (plan.listed ?? []) : [];
   const named = listed.filter((name) => !/(?:^\.|\/)$/.test(name));
   // Its folders are dropped from its name, unless preserve_relative_paths is set.
@@ -37,7 +39,9 @@ async function wasTouched(context: Context, plan: PlannedJob, endedAt: number, t
   // The event log and SFTP count in seconds, but find does not.
   if (transport.platform !== 'posix') return false;
   const newest = there.filter(({ kind }) => kind === 'file').sort((a, b) => b.modifiedMs - a.modifiedMs);
-  const tests = newest.slice(0, FILES_COMPARED).flatMap(({ path }) => ['-newermc', path]);
+  // The submit file was written after the folders were made, which tells one that never held anything.
+  const models = [`${context.record.root}/${SUBMIT_FILE}`, ...newest.slice(0, FILES_COMPARED).map(({ path }) => path)];
+  const tests = models.flatMap((path) => ['-newermc', path]);
   return (await transport.run('find', [...places, '-type', 'd', ...tests])).stdout !== '';
 }
 
