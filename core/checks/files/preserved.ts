@@ -1,4 +1,5 @@
 // Paths that HTCondor cannot give a place in the job's folder, so that it holds the job.
+import { credentialCommands } from '../../submit/job-ad/job-files.ts';
 import { isAbsolute, isUrl } from '../../submit/paths.ts';
 import { isTrue, lineOf, rewrite, setting, travels } from '../job/commands.ts';
 import { nameOf } from '../job/places.ts';
@@ -14,7 +15,8 @@ interface Entry {
 function entriesOf({ job, files }: CheckedJob): Entry[] {
   const stdin = files.stdin?.sent && !isTrue(job, 'stream_input') ? [files.stdin] : [];
   const outputs = (files.outputs ?? []).map((written) => ({ command: 'transfer_output_files', written }));
-  return [...stdin, ...files.inputs, ...outputs];
+  // condor_submit gives credentials their full paths.
+  return [...stdin, ...files.inputs.filter(({ command }) => !credentialCommands.includes(command)), ...outputs];
 }
 
 /** The first fault on each line. Jobs that share their lists are looked at once. */

@@ -9,7 +9,7 @@ import { fileValue, lineOf, listed, rewrite, setting, travels } from '../job/com
 import { nameOf } from '../job/places.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
 import { isSurelyFile, namesFolder } from './results.ts';
-import { isDirect, mayBeFolder, outputsOf, remapsOf, type Return } from './returns.ts';
+import { isDirect, isStream, mayBeFolder, outputsOf, remapsOf, type Return } from './returns.ts';
 import { checkedReturns } from './written.ts';
 
 const command = 'transfer_output_remaps';
@@ -60,7 +60,10 @@ export const remapToFolder: Rule = {
   replaces: ['shared-output'],
   *check(subject) {
     const faulty = checkedReturns(subject).filter(
-      (each) => each.by.length && (isSurelyFile(each) || !mayBeFolder(each.sent)) && namesFolder(subject, each),
+      (each) =>
+        each.by.length &&
+        (isStream(each) || !outputsOf(each.job) || !mayBeFolder(each.sent)) &&
+        namesFolder(subject, each),
     );
     if (!faulty[0]) return;
     const { job, sent, to } = faulty[0];

@@ -17,7 +17,7 @@ export const hasFileExtension = (name: string): boolean =>
 
 /** Without a list, only files come back. */
 export const isSurelyFile = (result: JobReturn): boolean =>
-  isStream(result) || !outputsOf(result.job) || hasFileExtension(result.sent);
+  isStream(result) || hasFileExtension(result.sent) || (!outputsOf(result.job) && !mayBeFolder(result.sent));
 
 type Destination = Pick<JobReturn, 'start' | 'to'>;
 

@@ -266,6 +266,7 @@ testRule('remap-to-folder', {
   invalid: [
     { text: remap('a.csv = results/; b.csv = results'), fixed: '"a.csv = results/a.csv; b.csv = results/b.csv"' },
     { text: `output = a.out\n${remap('a.out = .')}`, severity: 'error' },
+    { text: remap('out = results/'), severity: 'warning' },
     { text: `transfer_output_files = wing.sim\n${remap('wing.sim = results')}`, severity: 'warning' },
   ],
 });
