@@ -80,7 +80,8 @@ export class RulesDocument extends Document {
   }
 
   #noteHandedOut(): void {
-    handedOut.value = [...new Set([...handedOut.value, ...ruleNamesIn(this.settings)])].slice(-MOST_NAMES_KEPT);
+    const added = ruleNamesIn(this.settings).filter((name) => !handedOut.value.includes(name));
+    handedOut.value = [...handedOut.value, ...added].slice(-MOST_NAMES_KEPT);
   }
 }
 

@@ -3,27 +3,27 @@ import * as v from 'valibot';
 import { perch } from './bridge.ts';
 import { attempt } from './notices.svelte.ts';
 
-const remembered = new Map(Object.entries((await attempt(() => perch.recall())) ?? {}));
+const remembered: Record<string, string> = (await attempt(() => perch.recall())) ?? {};
 
-export const allRemembered = (): Iterable<[string, string]> => remembered;
+export const allRemembered = (): Iterable<[string, string]> => Object.entries(remembered);
 
 /** What does not fit the schema counts as never stored. */
 export function recall<Value>(name: string, schema: v.GenericSchema<unknown, Value>, fallback: Value): Value {
-  const { success, output } = v.safeParse(v.pipe(v.string(), v.parseJson(), schema), remembered.get(name));
+  const { success, output } = v.safeParse(v.pipe(v.string(), v.parseJson(), schema), remembered[name]);
   return success ? output : fallback;
 }
 
 /** For what the engine itself stores. */
 export async function readAfresh(name: string): Promise<void> {
   const json = (await attempt(() => perch.recall()))?.[name];
-  if (json) remembered.set(name, json);
+  if (json) remembered[name] = json;
 }
 
 /** Stored at once, so that it outlives a crash. Undefined forgets it. */
 export function remember(name: string, value: unknown): void {
   const json = JSON.stringify(value ?? null);
-  if (remembered.get(name) === json) return;
-  remembered.set(name, json);
+  if (remembered[name] === json) return;
+  remembered[name] = json;
   void attempt(() => perch.remember({ name, json }));
 }
 

@@ -1,33 +1,18 @@
 <!-- @component One job's working folder and command, as submitting would plan them. -->
 <script lang="ts">
-  import type { JobView } from '../../../core/api/trial.ts';
   import { toFailure } from '../../../core/errors.ts';
   import { plural, sizeInWords } from '../../../core/words.ts';
-  import { useJob } from '../../documents/job.svelte.ts';
   import { perch } from '../../state/bridge.ts';
   import Notice from '../../ui/Notice.svelte';
   import FileTree from './FileTree.svelte';
+  import { plannedAnswer } from './planned.ts';
 
   let { index }: { index: number } = $props();
-  const draft = useJob();
-  const PAUSE_MS = 150;
-  let view: JobView | string | undefined = $state.raw();
-
-  $effect(() => {
-    // A new analysis may mean that files have changed.
-    void draft.analysis.result;
-    const job = draft.trial.chosenJob(index);
-    let isWanted = true;
-    async function look(): Promise<void> {
-      const found = await perch.viewJob(job).catch((error: unknown) => toFailure(error).message);
-      if (isWanted) view = found;
-    }
-    const timer = setTimeout(() => void look(), PAUSE_MS);
-    return () => {
-      isWanted = false;
-      clearTimeout(timer);
-    };
-  });
+  const answer = plannedAnswer(
+    () => index,
+    (job) => perch.viewJob(job).catch((error: unknown) => toFailure(error).message),
+  );
+  const view = $derived(answer.value);
 </script>
 
 {#if typeof view === 'string'}

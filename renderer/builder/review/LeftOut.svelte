@@ -6,26 +6,15 @@
   import { perch } from '../../state/bridge.ts';
   import Button from '../../ui/Button.svelte';
   import Notice from '../../ui/Notice.svelte';
+  import { plannedAnswer } from './planned.ts';
 
   const draft = useJob();
-  const PAUSE_MS = 300;
-  let names: string[] = $state.raw([]);
-
-  $effect(() => {
-    // A new analysis may mean that files have changed.
-    void draft.analysis.result;
-    const job = draft.trial.chosenJob(0);
-    let isWanted = true;
-    const timer = setTimeout(async () => {
-      // What keeps it from being planned is reported with the job's other faults.
-      const found = await perch.leftOutResults(job).catch(() => []);
-      if (isWanted) names = found;
-    }, PAUSE_MS);
-    return () => {
-      isWanted = false;
-      clearTimeout(timer);
-    };
-  });
+  // What keeps it from being planned is reported with the job's other faults.
+  const answer = plannedAnswer(
+    () => 0,
+    (job) => perch.leftOutResults(job).catch(() => []),
+  );
+  const names = $derived(answer.value ?? []);
 </script>
 
 {#if names.length}
