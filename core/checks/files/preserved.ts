@@ -47,11 +47,11 @@ export const preservedPath: Rule = {
       if (!isTrue(job, 'preserve_relative_paths') || isAbsolute(written)) return undefined;
       const folders = written.split(/[\\/]/).slice(0, -1);
       if (command === 'input' && folders.some((name) => name !== '.')) {
-        const message = `With preserve_relative_paths, HTCondor looks for the standard input as ${nameOf(written)}, not as ${written}, and holds the job. Stream it, or put it beside the job.`;
+        const message = `With preserve_relative_paths, an input in a folder holds the job. Stream ${written}, or move it up.`;
         return { message, fixes: setting(subject, 'Stream it', 'stream_input', 'true') };
       }
       if (!folders.includes('..')) return undefined;
-      const message = `With preserve_relative_paths, ${written} would lie outside the job’s folder, so HTCondor holds the job. Write its full path, or stop keeping folders.`;
+      const message = `With preserve_relative_paths, ${written} would lie outside the job’s folder, which holds the job. Write its full path.`;
       return { message, fixes: setting(subject, 'Stop keeping folders', 'preserve_relative_paths', undefined) };
     }),
 };

@@ -73,7 +73,7 @@ export const remapToFolder: Rule = {
     yield {
       at: lineOf(job, command),
       severity: own.some(isSurelyFile) ? 'error' : 'warning',
-      message: `${to || 'The job’s folder'} is a folder, and HTCondor holds a job that would save ${nameOf(sent)} as one. A remap ends with the file’s own name.`,
+      message: `${to || 'The job’s folder'} is a folder, so the job is held when ${nameOf(sent)} comes back. Add a file name.`,
       fixes: to ? changing(subject, job, 'Add the file’s name', last, named) : [],
     };
   },
