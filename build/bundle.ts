@@ -3,7 +3,7 @@ import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, type InlineConfig } from 'vite';
-import { EVENT_CHANNEL, windowPayloads } from '../core/api/window.ts';
+import { EVENT_CHANNEL, windowApi } from '../core/api/window.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { NOTICES_FILE, noticesText, recordPackages } from './notices.ts';
 import { unbundledFiles } from './unbundled.ts';
@@ -47,7 +47,7 @@ export async function bundle(): Promise<void> {
     // A sandboxed preload has to be one CommonJS file.
     build({
       ...nodeBundle({ preload: 'electron/preload/preload.ts' }, 'cjs'),
-      define: { CALL_NAMES: JSON.stringify(Object.keys(windowPayloads)), EVENT_CHANNEL: JSON.stringify(EVENT_CHANNEL) },
+      define: { CALL_NAMES: JSON.stringify(Object.keys(windowApi)), EVENT_CHANNEL: JSON.stringify(EVENT_CHANNEL) },
     }),
     build({
       ...common,

@@ -4,14 +4,12 @@ import {
   connectionSchema,
   mappingSchema,
   type Address,
-  type Connection,
   type HostKey,
-  type Mapping,
   type SavedConnection,
 } from '../connection.ts';
 import type { ErrorCode, Failure } from '../errors.ts';
 import type { Submitter } from '../submit/world.ts';
-import type { Payloads } from './payloads.ts';
+import { gives, takes, type Calls } from './call.ts';
 
 /** A host of `~/.ssh/config`, with what the file says of it. */
 export interface ConfiguredHost {
@@ -76,66 +74,45 @@ export interface PoolSnapshot {
   submitter: Submitter;
 }
 
-export interface ConnectionCalls {
-  listConnections(): Promise<SavedConnection[]>;
-  saveConnection(request: { connection: Connection; replaces?: string }): Promise<void>;
-  removeConnection(name: string): Promise<void>;
-  /** Logs in with settings that need not be saved, and asks the scheduler and the pool for a sign of life. */
-  testConnection(connection: Connection): Promise<TestResult>;
-  connect(name: string): Promise<Submitter>;
-  refreshPool(name: string): Promise<PoolSnapshot>;
-  /** Fails with the code `login-needed` rather than ask the user anything. */
-  refreshPoolQuietly(name: string): Promise<PoolSnapshot>;
-  /** The last snapshot taken, without connecting. */
-  lastPool(name: string): Promise<PoolSnapshot | undefined>;
-  configuredHosts(): Promise<ConfiguredHost[]>;
-  /** Its jump hosts and then the access point, under their real names. */
-  serversOf(connection: Connection): Promise<Address[]>;
-  trustedHostKey(address: Address): Promise<HostKey | undefined>;
-  forgetHostKey(address: Address): Promise<void>;
-  answerPrompt(reply: { id: number; answer?: PromptAnswer }): Promise<void>;
-}
-
-export interface ConnectionEvents {
-  connectionChanged: { name: string; state: ConnectionState };
-  prompt: { id: number; prompt: Prompt };
-}
-
-export const connectionPayloads: Payloads<ConnectionCalls> = {
-  listConnections: v.undefined(),
-  saveConnection: v.object({ connection: connectionSchema, replaces: v.optional(v.string()) }),
-  removeConnection: v.string(),
-  testConnection: connectionSchema,
-  connect: v.string(),
-  refreshPool: v.string(),
-  refreshPoolQuietly: v.string(),
-  lastPool: v.string(),
-  configuredHosts: v.undefined(),
-  serversOf: connectionSchema,
-  trustedHostKey: addressSchema,
-  forgetHostKey: addressSchema,
-  answerPrompt: v.object({
-    id: v.number(),
-    answer: v.optional(v.object({ text: v.string(), remember: v.boolean() })),
-  }),
-};
-
 export interface Scheduler {
   name: string;
   machine: string;
 }
 
-export interface AccessPointCalls {
+export const connectionApi = {
+  listConnections: gives<SavedConnection[]>(),
+  saveConnection: takes(v.object({ connection: connectionSchema, replaces: v.optional(v.string()) })).gives(),
+  removeConnection: takes(v.string()).gives(),
+  /** Logs in with settings that need not be saved, and asks the scheduler and the pool for a sign of life. */
+  testConnection: takes(connectionSchema).gives<TestResult>(),
+  connect: takes(v.string()).gives<Submitter>(),
+  refreshPool: takes(v.string()).gives<PoolSnapshot>(),
+  /** Fails with the code `login-needed` rather than ask the user anything. */
+  refreshPoolQuietly: takes(v.string()).gives<PoolSnapshot>(),
+  /** The last snapshot taken, without connecting. */
+  lastPool: takes(v.string()).gives<PoolSnapshot | undefined>(),
+  configuredHosts: gives<ConfiguredHost[]>(),
+  /** Its jump hosts and then the access point, under their real names. */
+  serversOf: takes(connectionSchema).gives<Address[]>(),
+  trustedHostKey: takes(addressSchema).gives<HostKey | undefined>(),
+  forgetHostKey: takes(addressSchema).gives(),
+  answerPrompt: takes(
+    v.object({
+      id: v.number(),
+      answer: v.optional(v.object({ text: v.string(), remember: v.boolean() })),
+    }),
+  ).gives(),
   /** The schedulers that the pool's central manager knows. The settings need not be saved. */
-  listSchedulers(connection: Connection): Promise<Scheduler[]>;
+  listSchedulers: takes(connectionSchema).gives<Scheduler[]>(),
   /** Asks for the user's Windows password, and hands it to the scheduler that this submission was meant for. */
-  storeCredential(submission: number): Promise<void>;
-}
-
-export const accessPointPayloads: Payloads<AccessPointCalls> = {
-  listSchedulers: connectionSchema,
-  storeCredential: v.number(),
+  storeCredential: takes(v.number()).gives(),
 };
+export type ConnectionCalls = Calls<typeof connectionApi>;
+
+export interface ConnectionEvents {
+  connectionChanged: { name: string; state: ConnectionState };
+  prompt: { id: number; prompt: Prompt };
+}
 
 /** What Perch keeps on an access point, in bytes. */
 export interface Space {
@@ -151,16 +128,11 @@ export interface Space {
   free?: number;
 }
 
-export interface StorageCalls {
-  spaceUsed(connection: string): Promise<Space>;
+export const storageApi = {
+  spaceUsed: takes(v.string()).gives<Space>(),
   /** Removes what is `removable`, and gives what is left. */
-  cleanUp(connection: string): Promise<Space>;
+  cleanUp: takes(v.string()).gives<Space>(),
   /** Why the two folders do not seem to be the same one. Undefined where they do. */
-  testMapping(request: { connection: string; mapping: Mapping }): Promise<string | undefined>;
-}
-
-export const storagePayloads: Payloads<StorageCalls> = {
-  spaceUsed: v.string(),
-  cleanUp: v.string(),
-  testMapping: v.object({ connection: v.string(), mapping: mappingSchema }),
+  testMapping: takes(v.object({ connection: v.string(), mapping: mappingSchema })).gives<string | undefined>(),
 };
+export type StorageCalls = Calls<typeof storageApi>;

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { count } from '../amounts.ts';
 import { jobStates, type Job, type JobState, type Submission } from '../study/submission.ts';
-import type { Payloads } from './payloads.ts';
+import { takes, type Calls } from './call.ts';
 
 /** A job of the user's that is in the queue, and that this Perch does not follow. */
 export interface OtherJob {
@@ -24,7 +24,6 @@ export interface Reconciliation {
 
 export const MOST_OTHER_JOBS = 20_000;
 
-const exportSchema = v.object({ path: v.string(), search: v.string(), separator: v.picklist([',', ';']) });
 const otherActionSchema = v.object({
   connection: v.string(),
   action: v.picklist(['hold', 'release', 'remove']),
@@ -43,34 +42,29 @@ export interface SentJobs {
   labels: string[];
 }
 
-export interface HistoryCalls {
-  /** Newest first. */
-  listSubmissions(page: { offset: number; limit: number }): Promise<{ total: number; rows: Submission[] }>;
-  listJobs(page: { submission: number; offset: number; limit: number; state?: JobState }): Promise<Job[]>;
-  submissionText(submission: number): Promise<string>;
-  /** Of the newest submissions. */
-  sentJobs(limits: { submissions: number; jobsEach: number }): Promise<SentJobs[]>;
-  /** Those that hold every word, newest first. */
-  searchSubmissions(request: { search: string; limit: number }): Promise<{ total: number; rows: Submission[] }>;
-  /** Writes a row for each job, and gives their number. */
-  exportHistory(request: v.InferOutput<typeof exportSchema>): Promise<number>;
-  /** With `giveUp`, missing jobs are marked as removed. */
-  reconcile(request: { submission: number; giveUp?: boolean }): Promise<Reconciliation>;
-  listOtherJobs(connection: string): Promise<OtherJob[]>;
-  /** Gives the number that it changed. */
-  actOnOtherJobs(request: OtherJobsAction): Promise<number>;
-}
+type Page = { total: number; rows: Submission[] };
 
 const few = v.pipe(count, v.minValue(1), v.maxValue(200));
 
-export const historyPayloads: Payloads<HistoryCalls> = {
-  listSubmissions: v.object({ offset: count, limit: count }),
-  listJobs: v.object({ submission: count, offset: count, limit: count, state: v.optional(v.picklist(jobStates)) }),
-  submissionText: count,
-  sentJobs: v.object({ submissions: few, jobsEach: few }),
-  searchSubmissions: v.object({ search: v.string(), limit: count }),
-  exportHistory: exportSchema,
-  reconcile: v.object({ submission: count, giveUp: v.optional(v.boolean()) }),
-  listOtherJobs: v.string(),
-  actOnOtherJobs: otherActionSchema,
+export const historyApi = {
+  /** Newest first. */
+  listSubmissions: takes(v.object({ offset: count, limit: count })).gives<Page>(),
+  listJobs: takes(
+    v.object({ submission: count, offset: count, limit: count, state: v.optional(v.picklist(jobStates)) }),
+  ).gives<Job[]>(),
+  submissionText: takes(count).gives<string>(),
+  /** Of the newest submissions. */
+  sentJobs: takes(v.object({ submissions: few, jobsEach: few })).gives<SentJobs[]>(),
+  /** Those that hold every word, newest first. */
+  searchSubmissions: takes(v.object({ search: v.string(), limit: count })).gives<Page>(),
+  /** Writes a row for each job, and gives their number. */
+  exportHistory: takes(
+    v.object({ path: v.string(), search: v.string(), separator: v.picklist([',', ';']) }),
+  ).gives<number>(),
+  /** With `giveUp`, missing jobs are marked as removed. */
+  reconcile: takes(v.object({ submission: count, giveUp: v.optional(v.boolean()) })).gives<Reconciliation>(),
+  listOtherJobs: takes(v.string()).gives<OtherJob[]>(),
+  /** Gives the number that it changed. */
+  actOnOtherJobs: takes(otherActionSchema).gives<number>(),
 };
+export type HistoryCalls = Calls<typeof historyApi>;

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Presets, SiteFileProblem } from '../presets/presets.ts';
-import type { Payloads } from './payloads.ts';
+import { gives, takes, type Calls } from './call.ts';
 
 export interface SiteFile {
   path: string;
@@ -23,17 +23,12 @@ const exportSchema = v.object({
 /** What is not given is taken from the present set-up, whole. */
 export type ExportRequest = v.InferOutput<typeof exportSchema>;
 
-export interface PresetCalls {
+export const presetApi = {
   /** As it was when Perch started. */
-  siteFile(): Promise<SiteFile>;
+  siteFile: gives<SiteFile>(),
   /** Brings back the site's connections that the user has removed. */
-  restoreSiteConnections(): Promise<void>;
+  restoreSiteConnections: gives(),
   /** Gives what the administrator should know of the file that was written. */
-  exportSiteFile(request: ExportRequest): Promise<string[]>;
-}
-
-export const presetPayloads: Payloads<PresetCalls> = {
-  siteFile: v.undefined(),
-  restoreSiteConnections: v.undefined(),
-  exportSiteFile: exportSchema,
+  exportSiteFile: takes(exportSchema).gives<string[]>(),
 };
+export type PresetCalls = Calls<typeof presetApi>;

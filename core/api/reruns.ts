@@ -2,8 +2,7 @@ import * as v from 'valibot';
 import { count } from '../amounts.ts';
 import type { Difference } from '../plan/changes.ts';
 import type { Usage } from '../trial/result.ts';
-import type { Payloads } from './payloads.ts';
-import type { ResubmitRequest } from './submissions.ts';
+import { takes, type Calls } from './call.ts';
 
 /** The most that any of so many jobs used. */
 export interface EarlierUsage extends Usage {
@@ -26,19 +25,16 @@ export interface FileChanges {
 
 export const whichJobs = v.optional(v.union([v.literal('failed'), v.pipe(v.array(count), v.minLength(1))]));
 
-export interface RerunCalls {
+export const rerunApi = {
   /** What a resubmit would pass over, if anything. `unsaved` is the builder's text for that file. */
-  fileChanges(
-    request: Pick<ResubmitRequest, 'submission' | 'only'> & { unsaved?: string },
-  ): Promise<FileChanges | undefined>;
+  fileChanges: takes(v.object({ submission: count, only: whichJobs, unsaved: v.optional(v.string()) })).gives<
+    FileChanges | undefined
+  >(),
   /** Overrules how the latest runs of jobs that have ended are counted. Gives how many it changed. */
-  markJobs(request: { submission: number; procs: number[]; as: 'failed' | 'succeeded' }): Promise<number>;
+  markJobs: takes(
+    v.object({ submission: count, procs: v.array(count), as: v.picklist(['failed', 'succeeded']) }),
+  ).gives<number>(),
   /** Of the jobs in a submit file's latest submissions that had a success. */
-  earlierUsage(file: string): Promise<EarlierUsage>;
-}
-
-export const rerunPayloads: Payloads<RerunCalls> = {
-  fileChanges: v.object({ submission: count, only: whichJobs, unsaved: v.optional(v.string()) }),
-  markJobs: v.object({ submission: count, procs: v.array(count), as: v.picklist(['failed', 'succeeded']) }),
-  earlierUsage: v.string(),
+  earlierUsage: takes(v.string()).gives<EarlierUsage>(),
 };
+export type RerunCalls = Calls<typeof rerunApi>;

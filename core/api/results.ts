@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { count } from '../amounts.ts';
 import type { LeftResult, LeftTally, ResultFile, Whereabouts } from '../study/result-files.ts';
-import type { Payloads } from './payloads.ts';
+import { takes, type Calls } from './call.ts';
 
 const choice = v.object({
   submission: count,
@@ -10,25 +10,16 @@ const choice = v.object({
 });
 export type LeftChoice = v.InferOutput<typeof choice>;
 
-export interface ResultCalls {
+export const resultApi = {
   /** Of one job, or of all. */
-  listResultFiles(run: { submission: number; proc?: number }): Promise<ResultFile[]>;
-  whereabouts(submission: number): Promise<Whereabouts>;
+  listResultFiles: takes(v.object({ submission: count, proc: v.optional(count) })).gives<ResultFile[]>(),
+  whereabouts: takes(count).gives<Whereabouts>(),
   /** Says where the submission's missing folder is now. The whole history follows it there. */
-  relocateFolder(move: { submission: number; to: string }): Promise<void>;
-  countLeftResults(submission: number): Promise<LeftTally>;
-  listLeftResults(page: { submission: number; offset: number; limit: number }): Promise<LeftResult[]>;
-  fetchLeftResults(choice: LeftChoice): Promise<void>;
+  relocateFolder: takes(v.object({ submission: count, to: v.string() })).gives(),
+  countLeftResults: takes(count).gives<LeftTally>(),
+  listLeftResults: takes(v.object({ submission: count, offset: count, limit: count })).gives<LeftResult[]>(),
+  fetchLeftResults: takes(choice).gives(),
   /** Deletes them from the access point, for good. */
-  discardLeftResults(choice: LeftChoice): Promise<void>;
-}
-
-export const resultPayloads: Payloads<ResultCalls> = {
-  listResultFiles: v.object({ submission: count, proc: v.optional(count) }),
-  whereabouts: count,
-  relocateFolder: v.object({ submission: count, to: v.string() }),
-  countLeftResults: count,
-  listLeftResults: v.object({ submission: count, offset: count, limit: count }),
-  fetchLeftResults: choice,
-  discardLeftResults: choice,
+  discardLeftResults: takes(choice).gives(),
 };
+export type ResultCalls = Calls<typeof resultApi>;

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Submission } from '../study/submission.ts';
 import type { Platform } from '../submit/world.ts';
-import type { Payloads } from './payloads.ts';
+import { gives, takes, type Calls } from './call.ts';
 
 export interface Computer {
   version: string;
@@ -21,20 +21,20 @@ const chooseSchema = v.object({
   start: v.optional(v.string()),
   filters: v.optional(v.array(v.object({ name: v.string(), extensions: v.array(v.string()) }))),
 });
-const saveSchema = v.omit(chooseSchema, ['kind']);
 
 /** What only the desktop can do. */
-export interface ShellCalls {
-  describeComputer(): Promise<Computer>;
+export const shellApi = {
+  describeComputer: gives<Computer>(),
   /** Empty when cancelled. */
-  choosePaths(request: v.InferOutput<typeof chooseSchema>): Promise<string[]>;
-  chooseSavePath(request: v.InferOutput<typeof saveSchema>): Promise<string | undefined>;
+  choosePaths: takes(chooseSchema).gives<string[]>(),
+  chooseSavePath: takes(v.omit(chooseSchema, ['kind'])).gives<string | undefined>(),
   /** Shows a folder, or a file in its folder. It never opens a file, which could run it. */
-  reveal(path: string): Promise<void>;
-  copyText(text: string): Promise<void>;
+  reveal: takes(v.string()).gives(),
+  copyText: takes(v.string()).gives(),
   /** Fills File > Open recent. */
-  listRecentFiles(paths: string[]): Promise<void>;
-}
+  listRecentFiles: takes(v.array(v.string())).gives(),
+};
+export type ShellCalls = Calls<typeof shellApi>;
 
 export interface ShellEvents {
   command: string;
@@ -42,27 +42,12 @@ export interface ShellEvents {
   showSubmission: Submission;
 }
 
-export const shellPayloads: Payloads<ShellCalls> = {
-  describeComputer: v.undefined(),
-  choosePaths: chooseSchema,
-  chooseSavePath: saveSchema,
-  reveal: v.string(),
-  copyText: v.string(),
-  listRecentFiles: v.array(v.string()),
-};
-
-export interface HelpCalls {
+export const helpApi = {
   /** The versions in use and the end of the log, as text for whoever helps. */
-  diagnostics(): Promise<string>;
-  showLog(): Promise<void>;
-  logPageError(text: string): Promise<void>;
+  diagnostics: gives<string>(),
+  showLog: gives(),
+  logPageError: takes(v.string()).gives(),
   /** Opens the site file's link. The page cannot name an address of its own. */
-  openSiteHelp(): Promise<void>;
-}
-
-export const helpPayloads: Payloads<HelpCalls> = {
-  diagnostics: v.undefined(),
-  showLog: v.undefined(),
-  logPageError: v.string(),
-  openSiteHelp: v.undefined(),
+  openSiteHelp: gives(),
 };
+export type HelpCalls = Calls<typeof helpApi>;

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { count } from '../amounts.ts';
 import type { Submission } from '../study/submission.ts';
 import { durationInWords, sizeInWords } from '../words.ts';
-import type { Payloads } from './payloads.ts';
+import { takes, type Calls } from './call.ts';
 import { whichJobs } from './reruns.ts';
 
 const token = v.pipe(v.string(), v.uuid());
@@ -43,19 +43,20 @@ const resubmitSchema = v.object({
 });
 export type ResubmitRequest = v.InferOutput<typeof resubmitSchema>;
 
-export interface SubmissionCalls {
+export const submissionApi = {
   /** Rejects where nothing could be planned. A later failure gives a submission that is `not-sent` or `unknown`. */
-  submit(request: SubmitRequest): Promise<Submission>;
+  submit: takes(submitSchema).gives<Submission>(),
   /** For one that was not sent this is Retry, which keeps its number. */
-  resubmit(request: ResubmitRequest): Promise<Submission>;
+  resubmit: takes(resubmitSchema).gives<Submission>(),
   /** Logs in if need be, and brings it and its reruns up to date. */
-  catchUp(submission: number): Promise<void>;
+  catchUp: takes(count).gives(),
   /** Stops following one that can't be followed. It leaves the pool alone. */
-  forget(submission: number): Promise<Submission>;
+  forget: takes(count).gives<Submission>(),
   /** Going up, a new submission becomes `not-sent`, and held jobs stay held. Coming down, its results wait until `resumeFetching`. */
-  cancelTransfer(transfer: { submission: number; direction: 'up' | 'down' }): Promise<void>;
-  resumeFetching(submission: number): Promise<void>;
-}
+  cancelTransfer: takes(v.object({ submission: count, direction: v.picklist(['up', 'down']) })).gives(),
+  resumeFetching: takes(count).gives(),
+};
+export type SubmissionCalls = Calls<typeof submissionApi>;
 
 export interface SubmissionEvents {
   submissionChanged: Submission;
@@ -71,15 +72,6 @@ export interface SubmissionEvents {
     bytesPerSecond?: number;
   };
 }
-
-export const submissionPayloads: Payloads<SubmissionCalls> = {
-  submit: submitSchema,
-  resubmit: resubmitSchema,
-  catchUp: count,
-  forget: count,
-  cancelTransfer: v.object({ submission: count, direction: v.picklist(['up', 'down']) }),
-  resumeFetching: count,
-};
 
 /** Such as "Sending 1.2 GB of 3 GB · 11 MB/s · about 3 min left". */
 export function transferInWords(progress: SubmissionEvents['transferProgress']): string {

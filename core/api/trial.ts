@@ -1,17 +1,7 @@
 import * as v from 'valibot';
 import { count } from '../amounts.ts';
-import type { Submitter } from '../submit/world.ts';
 import type { FolderEntry, TrialResult } from '../trial/result.ts';
-import type { Payloads } from './payloads.ts';
-
-/** One job of a submit file, which need not be saved. */
-export interface ChosenJob {
-  file: string;
-  text: string;
-  /** Its place in the file, from 0. */
-  index: number;
-  submitter: Submitter;
-}
+import { gives, takes, type Calls } from './call.ts';
 
 export interface JobView {
   label: string;
@@ -26,22 +16,6 @@ export interface JobView {
   urls: string[];
 }
 
-export interface TrialCalls {
-  viewJob(job: ChosenJob): Promise<JobView>;
-  /** The results of earlier runs that Submit would leave out of the folders that any job of the file sends. */
-  leftOutResults(file: Omit<ChosenJob, 'index'>): Promise<string[]>;
-  /** Runs the user's program on this computer, so ask first. It resolves when the program has ended. */
-  tryHere(request: ChosenJob & { limitSeconds: number }): Promise<TrialResult>;
-  stopTrial(): Promise<void>;
-  /** Of a submission of one job, once that has ended or is held. */
-  poolTrialResult(request: { submission: number; submitter: Submitter }): Promise<TrialResult>;
-}
-
-export interface TrialEvents {
-  /** The end of all that the program on this computer has printed so far. */
-  trialOutput: string;
-}
-
 const submitter = v.object({
   opSys: v.string(),
   arch: v.string(),
@@ -49,12 +23,26 @@ const submitter = v.object({
   version: v.string(),
   config: v.record(v.string(), v.string()),
 });
-const chosenJob = { file: v.string(), text: v.string(), index: count, submitter };
 
-export const trialPayloads: Payloads<TrialCalls> = {
-  viewJob: v.object(chosenJob),
-  leftOutResults: v.omit(v.object(chosenJob), ['index']),
-  tryHere: v.object({ ...chosenJob, limitSeconds: v.pipe(count, v.maxValue(86_400)) }),
-  stopTrial: v.undefined(),
-  poolTrialResult: v.object({ submission: count, submitter }),
+/** One job of a submit file, which need not be saved. `index` is its place in the file, from 0. */
+const chosenJob = v.object({ file: v.string(), text: v.string(), index: count, submitter });
+export type ChosenJob = v.InferOutput<typeof chosenJob>;
+
+export const trialApi = {
+  viewJob: takes(chosenJob).gives<JobView>(),
+  /** The results of earlier runs that Submit would leave out of the folders that any job of the file sends. */
+  leftOutResults: takes(v.omit(chosenJob, ['index'])).gives<string[]>(),
+  /** Runs the user's program on this computer, so ask first. It resolves when the program has ended. */
+  tryHere: takes(
+    v.object({ ...chosenJob.entries, limitSeconds: v.pipe(count, v.maxValue(86_400)) }),
+  ).gives<TrialResult>(),
+  stopTrial: gives(),
+  /** Of a submission of one job, once that has ended or is held. */
+  poolTrialResult: takes(v.object({ submission: count, submitter })).gives<TrialResult>(),
 };
+export type TrialCalls = Calls<typeof trialApi>;
+
+export interface TrialEvents {
+  /** The end of all that the program on this computer has printed so far. */
+  trialOutput: string;
+}

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { count } from '../amounts.ts';
 import type { UsageChart } from '../log/usage-chart.ts';
-import type { Payloads } from './payloads.ts';
+import { takes, type Calls } from './call.ts';
 
 const job = v.object({
   submission: count,
@@ -25,21 +25,17 @@ export interface JobSetup {
   resumes: boolean;
 }
 
-export interface WatchCalls {
+export const watchApi = {
   /** It never logs in. For a running job it costs the scheduler one question. */
-  jobOutput(request: JobName & { source: OutputSource }): Promise<JobOutput>;
-  jobSetup(job: JobName): Promise<JobSetup>;
+  jobOutput: takes(
+    v.object({
+      ...job.entries,
+      source: v.union([v.picklist(['stdout', 'stderr']), v.object({ file: v.string() })]),
+    }),
+  ).gives<JobOutput>(),
+  jobSetup: takes(job).gives<JobSetup>(),
   /** The job as the scheduler has it, after the site's changes. It asks condor_q, so call it only for the user. */
-  queuedJobAd(job: JobName): Promise<{ ad: string } | { absent: string }>;
-  usageChart(submission: number): Promise<UsageChart>;
-}
-
-export const watchPayloads: Payloads<WatchCalls> = {
-  jobOutput: v.object({
-    ...job.entries,
-    source: v.union([v.picklist(['stdout', 'stderr']), v.object({ file: v.string() })]),
-  }),
-  jobSetup: job,
-  queuedJobAd: job,
-  usageChart: count,
+  queuedJobAd: takes(job).gives<{ ad: string } | { absent: string }>(),
+  usageChart: takes(count).gives<UsageChart>(),
 };
+export type WatchCalls = Calls<typeof watchApi>;

@@ -1,12 +1,36 @@
-import { enginePayloads, type EngineCalls, type EngineEvents } from './engine.ts';
-import type { Payloads } from './payloads.ts';
-import { helpPayloads, shellPayloads, type HelpCalls, type ShellCalls, type ShellEvents } from './shell.ts';
+// Everything that the window may ask for, and everything that it is told.
+import type { Calls } from './call.ts';
+import { connectionApi, storageApi, type ConnectionEvents } from './connections.ts';
+import { historyApi } from './history.ts';
+import { holdApi } from './holds.ts';
+import { presetApi } from './presets.ts';
+import { rerunApi } from './reruns.ts';
+import { resultApi } from './results.ts';
+import { helpApi, shellApi, type ShellEvents } from './shell.ts';
+import { submissionApi, type SubmissionEvents } from './submissions.ts';
+import { trialApi, type TrialEvents } from './trial.ts';
+import { watchApi } from './watch.ts';
+import { workspaceApi } from './workspace.ts';
 
-/** Everything that the window may ask for, and everything that it is told. */
-export type WindowCalls = EngineCalls & HelpCalls & ShellCalls;
+const engineApi = {
+  ...connectionApi,
+  ...historyApi,
+  ...holdApi,
+  ...presetApi,
+  ...rerunApi,
+  ...resultApi,
+  ...storageApi,
+  ...submissionApi,
+  ...trialApi,
+  ...watchApi,
+  ...workspaceApi,
+};
+export type EngineCalls = Calls<typeof engineApi>;
+export type EngineEvents = ConnectionEvents & SubmissionEvents & TrialEvents;
+
+export const windowApi = { ...engineApi, ...helpApi, ...shellApi };
+export type WindowCalls = Calls<typeof windowApi>;
 export type WindowEvents = EngineEvents & ShellEvents;
-
-export const windowPayloads: Payloads<WindowCalls> = { ...enginePayloads, ...helpPayloads, ...shellPayloads };
 
 export const APP_ID = 'org.perch.desktop';
 export const APP_ORIGIN = 'perch://app';

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { codePageNames, type CodePage } from '../code-pages.ts';
 import type { Cells } from '../forms/sweep/cells.ts';
 import type { Facts, Need } from '../submit/world.ts';
-import type { Payloads } from './payloads.ts';
+import { gives, takes, type Calls } from './call.ts';
 
 export const encodingSchema = v.picklist(['utf-8', 'utf-8-bom', 'utf-16le', 'utf-16be', ...codePageNames]);
 export type Encoding = v.InferOutput<typeof encodingSchema>;
@@ -33,42 +33,6 @@ export interface AnsiFile {
   likeliest: CodePage;
 }
 
-/** The user's own files, and what the window remembers. */
-export interface WorkspaceCalls {
-  /** Fails with `file-encoding` for an "ANSI" file whose code page has not been named. */
-  readTextFile(path: string): Promise<TextFile>;
-  describeAnsiFile(path: string): Promise<AnsiFile>;
-  /** The code page is remembered for that file. */
-  readTextFileAs(request: { path: string; codePage: CodePage }): Promise<TextFile>;
-  writeTextFile(file: TextFile): Promise<void>;
-  /** Holds a long table's rows until its job is saved, and gives their path. `inUse` names those to spare. */
-  keepItems(request: { text: string; inUse: string[] }): Promise<string>;
-  /** Copies an item file beside a submit file, overwriting nothing, and gives its name there. */
-  placeItems(request: { items: string; submitFile: string }): Promise<string>;
-  copyPoolFile(path: string): Promise<PoolFile>;
-  discardPoolCopies(request: { except?: string }): Promise<void>;
-  findFacts(needs: Need[]): Promise<Facts>;
-  /** Settings and the drafts, as JSON text by name. */
-  recall(): Promise<Record<string, string>>;
-  remember(entry: { name: string; json: string }): Promise<void>;
-}
-
-export const workspacePayloads: Payloads<WorkspaceCalls> = {
-  readTextFile: v.string(),
-  describeAnsiFile: v.string(),
-  readTextFileAs: v.object({ path: v.string(), codePage: v.picklist(codePageNames) }),
-  writeTextFile: textFileSchema,
-  keepItems: v.object({ text: v.string(), inUse: v.array(v.string()) }),
-  placeItems: v.object({ items: v.string(), submitFile: v.string() }),
-  copyPoolFile: v.string(),
-  discardPoolCopies: v.object({ except: v.optional(v.string()) }),
-  findFacts: v.array(
-    v.object({ kind: v.picklist(['text', 'head', 'stat', 'listing', 'names', 'env']), name: v.string() }),
-  ),
-  recall: v.undefined(),
-  remember: v.object({ name: v.string(), json: v.string() }),
-};
-
 /** One sheet of a workbook, as text. */
 export interface Sheet extends Cells {
   /** All the sheets that Excel shows. */
@@ -78,10 +42,26 @@ export interface Sheet extends Cells {
   problem?: string;
 }
 
-export interface WorkbookCalls {
-  readWorkbook(request: { path: string; sheet?: string }): Promise<Sheet>;
-}
-
-export const workbookPayloads: Payloads<WorkbookCalls> = {
-  readWorkbook: v.object({ path: v.string(), sheet: v.optional(v.string()) }),
+/** The user's own files, and what the window remembers. */
+export const workspaceApi = {
+  /** Fails with `file-encoding` for an "ANSI" file whose code page has not been named. */
+  readTextFile: takes(v.string()).gives<TextFile>(),
+  describeAnsiFile: takes(v.string()).gives<AnsiFile>(),
+  /** The code page is remembered for that file. */
+  readTextFileAs: takes(v.object({ path: v.string(), codePage: v.picklist(codePageNames) })).gives<TextFile>(),
+  writeTextFile: takes(textFileSchema).gives(),
+  /** Holds a long table's rows until its job is saved, and gives their path. `inUse` names those to spare. */
+  keepItems: takes(v.object({ text: v.string(), inUse: v.array(v.string()) })).gives<string>(),
+  /** Copies an item file beside a submit file, overwriting nothing, and gives its name there. */
+  placeItems: takes(v.object({ items: v.string(), submitFile: v.string() })).gives<string>(),
+  copyPoolFile: takes(v.string()).gives<PoolFile>(),
+  discardPoolCopies: takes(v.object({ except: v.optional(v.string()) })).gives(),
+  findFacts: takes<Need[]>(
+    v.array(v.object({ kind: v.picklist(['text', 'head', 'stat', 'listing', 'names', 'env']), name: v.string() })),
+  ).gives<Facts>(),
+  /** Settings and the drafts, as JSON text by name. */
+  recall: gives<Record<string, string>>(),
+  remember: takes(v.object({ name: v.string(), json: v.string() })).gives(),
+  readWorkbook: takes(v.object({ path: v.string(), sheet: v.optional(v.string()) })).gives<Sheet>(),
 };
+export type WorkspaceCalls = Calls<typeof workspaceApi>;

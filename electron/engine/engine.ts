@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Connection } from '../../core/connection.ts';
-import type { EngineCalls } from '../../core/api/engine.ts';
+import type { EngineCalls } from '../../core/api/window.ts';
 import { connectionCalls } from './connections/calls.ts';
 import { Logins } from './connections/logins.ts';
 import { poolCopyCalls, PoolSnapshots } from './connections/pool-snapshots.ts';

@@ -1,7 +1,7 @@
 // The engine's end of the link that engine-process.ts opens.
 import { createBirpc } from 'birpc';
 import type { PromptAnswer } from '../../core/api/connections.ts';
-import type { EngineCalls } from '../../core/api/engine.ts';
+import type { EngineCalls } from '../../core/api/window.ts';
 import { toOutcome } from '../../core/api/outcome.ts';
 import { createEngine } from '../engine/engine.ts';
 import type { Host } from '../engine/connections/host.ts';

@@ -1,8 +1,8 @@
 import { ipcMain, type BrowserWindow } from 'electron';
 import { getDotPath, safeParse, type GenericSchema } from 'valibot';
-import type { HelpCalls, ShellCalls } from '../../core/api/shell.ts';
 import { toOutcome } from '../../core/api/outcome.ts';
-import { APP_ORIGIN, windowPayloads } from '../../core/api/window.ts';
+import type { HelpCalls, ShellCalls } from '../../core/api/shell.ts';
+import { APP_ORIGIN, windowApi } from '../../core/api/window.ts';
 import { PerchError } from '../../core/errors.ts';
 import type { EngineProcess } from './engine-process.ts';
 import { failureEntry } from './log-entries.ts';
@@ -15,8 +15,8 @@ export function answerCalls(
   engine: EngineProcess,
   log: Log,
 ): void {
-  const ownCalls = new Map<string, (payload: unknown) => unknown>(Object.entries(shell));
-  for (const [name, schema] of Object.entries<GenericSchema>(windowPayloads)) {
+  const ownCalls = new Map<string, (payload: never) => unknown>(Object.entries(shell));
+  for (const [name, schema] of Object.entries<GenericSchema>(windowApi)) {
     ipcMain.handle(name, async ({ senderFrame }, untrusted: unknown) => {
       const outcome = await toOutcome(() => {
         if (senderFrame !== window.webContents.mainFrame || senderFrame.origin !== APP_ORIGIN) {
@@ -24,7 +24,7 @@ export function answerCalls(
         }
         const payload = checked(name, schema, untrusted);
         const own = ownCalls.get(name);
-        return own ? own(payload) : engine.call(name, payload);
+        return own ? own(payload as never) : engine.call(name, payload);
       });
       if (!outcome.ok) log.write(`${name} failed, ${failureEntry(outcome.failure)}`);
       return outcome;

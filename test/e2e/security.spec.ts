@@ -1,7 +1,7 @@
 // Electron's security list, as docs/security.md gives it. Every address here is of a server that the test starts.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { windowPayloads } from '../../core/api/window.ts';
+import { windowApi } from '../../core/api/window.ts';
 import { expect, test } from './support/app.ts';
 
 async function startWebServer() {
@@ -68,7 +68,7 @@ test('the window keeps to the security list', async ({ launch }) => {
 
   await test.step('the preload exposes named calls only', async () => {
     const exposed = await page.evaluate(() => [Object.keys(window.perch), Object.keys(window.perch.calls)]);
-    expect(exposed).toEqual([['calls', 'onEvent', 'pathOf'], Object.keys(windowPayloads)]);
+    expect(exposed).toEqual([['calls', 'onEvent', 'pathOf'], Object.keys(windowApi)]);
   });
 
   await test.step('every call checks its payload', async () => {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { AccessPointCalls, ConnectionCalls, Scheduler, TestResult } from '../../../core/api/connections.ts';
+import type { ConnectionCalls, Scheduler, TestResult } from '../../../core/api/connections.ts';
 import { accessPointKey, addressInWords, type Connection } from '../../../core/connection.ts';
 import { storeCredential } from '../condor/credential.ts';
 import type { ConnectionStore } from '../store/connection-store.ts';
@@ -18,7 +18,7 @@ interface Parts {
   connectionOf(submission: number): Connection;
 }
 
-export function connectionCalls(parts: Parts): Omit<ConnectionCalls, 'answerPrompt'> & AccessPointCalls {
+export function connectionCalls(parts: Parts): Omit<ConnectionCalls, 'answerPrompt'> {
   const { connections, logins, sessions, snapshots, host, connectionOf } = parts;
 
   const hopsOf = (connection: Connection): Hop[] => logins.hopsOf(connection);

@@ -1,5 +1,5 @@
 import type { Prompt, PromptAnswer } from '../../../core/api/connections.ts';
-import type { EngineEvents } from '../../../core/api/engine.ts';
+import type { EngineEvents } from '../../../core/api/window.ts';
 import type { CodePage } from '../../../core/code-pages.ts';
 import type { DamagedHistory } from '../../../core/history/news.ts';
 import type { Keychain } from '../transport/ssh/secrets.ts';
