@@ -1,6 +1,6 @@
 import { readDuration, readSize, refuseText, sizeIn } from '../amounts.ts';
-import { LARGEST_LIMIT, type HoldFix, type Limit } from '../study/hold-facts.ts';
-import { durationInWords, memoryInWords } from '../words.ts';
+import { LARGEST_LIMIT, type HoldFix, type JobAction, type Limit } from '../study/hold-facts.ts';
+import { durationInWords, memoryInWords, plural } from '../words.ts';
 
 export const limitNames: Record<Limit, string> = { memory: 'memory', disk: 'disk', time: 'the time limit' };
 
@@ -35,4 +35,15 @@ export function fixInWords(fix: HoldFix): string {
   if (fix.kind === 'raise')
     return `Raise ${limitNames[fix.limit]} to ${amountInWords(fix.limit, fix.amount)} and release`;
   return fix.kind === 'send-files' ? 'Send my changed files and release' : 'Release';
+}
+
+const words: Record<JobAction, { done: string; needs: string }> = {
+  hold: { done: 'Held', needs: 'waiting or running' },
+  release: { done: 'Released', needs: 'held' },
+  remove: { done: 'Removed', needs: 'still in the pool' },
+};
+
+export function actionsDone(action: JobAction, jobs: number): string {
+  const { done, needs } = words[action];
+  return jobs ? `${done} ${plural(jobs, 'job')}.` : `There was nothing to ${action}: none of those jobs is ${needs}.`;
 }

@@ -1,17 +1,16 @@
 // How a submit file and its lists of runs differ from what a submission was made from.
+import * as v from 'valibot';
 import { parseDocument } from '../submit/document.ts';
 import { expandSubmit, type Expansion } from '../submit/jobs/expand.ts';
-import type { QueueSource } from '../submit/queue-header.ts';
 import type { Need, World } from '../submit/world.ts';
 import type { Version } from './cases.ts';
-
-const sourceOf = (listName: string): QueueSource => JSON.parse(listName);
+import { listSource } from './plan.ts';
 
 function listDifferences(was: Expansion, now: Expansion): Difference[] {
   // A table that Perch keeps in a file gets a new file with every change.
   const renamed = [...was.lists].filter(([name]) => !now.lists.has(name)).map(([, items]) => items);
   return [...now.lists].flatMap(([key, items]) => {
-    const source = sourceOf(key);
+    const source = v.parse(listSource, key);
     const name = source.kind === 'file' ? source.path : 'The files that match';
     const [before, after] = [was.lists.get(key) ?? renamed.shift(), items].map((each) => each?.join('\n'));
     return before === undefined || before === after ? [] : [{ name, was: before, now: after! }];
@@ -24,7 +23,7 @@ export function changesSince(
   text: string,
   world: World,
 ): { differences: Difference[]; today: Version; needs: Need[] } {
-  const printed = sent.lists.filter(([name]) => sourceOf(name).kind === 'command');
+  const printed = sent.lists.filter(([name]) => v.parse(listSource, name).kind === 'command');
   const was = expandSubmit(parseDocument(sent.text), { ...world, lists: new Map(sent.lists) });
   const now = expandSubmit(parseDocument(text), { ...world, lists: new Map(printed) });
   const differences = listDifferences(was, now);

@@ -7,11 +7,10 @@ import { settledName } from '../submit/jobs/job-numbers.ts';
 import { basename, isAbsolute, isInside, normalize, relative } from '../submit/paths.ts';
 import type { FileStat } from '../submit/world.ts';
 import { listInWords } from '../words.ts';
-import { Collisions, collisionInWords, isLayering } from './collisions.ts';
+import { collisionInWords, Collisions, isLayering, type Named, type Parcel } from './staging.ts';
 import type { PlannedJob } from './plan.ts';
 import { ROOT, wayTo, type Draft, type Planner } from './planner.ts';
 import { returnsWholeFolder } from './results.ts';
-import type { Named, Parcel } from './staging.ts';
 import { fillIn, findVariants, unserved } from './variants.ts';
 
 const LIST = 'transfer_input_files';

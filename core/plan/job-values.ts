@@ -1,3 +1,4 @@
+import { remembered } from '../remember.ts';
 import { formatEnvironment, isCopied, parseEnvironment } from '../submit/arguments.ts';
 import { commandTable } from '../submit/command-table.ts';
 import { commandKey } from '../submit/commands.ts';
@@ -60,8 +61,7 @@ export class ValueReader {
 
   #spellingOf(name: string): string {
     const key = commandKey(name);
-    if (!this.#spellings.has(key)) this.#spellings.set(key, keepsCase.test(key) ? name : (otherNames.get(key) ?? key));
-    return this.#spellings.get(key)!;
+    return remembered(this.#spellings, key, () => (keepsCase.test(key) ? name : (otherNames.get(key) ?? key)));
   }
 }
 

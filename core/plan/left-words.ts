@@ -1,6 +1,6 @@
 // What the window and the command say of results that are not in their usual places.
 import type { Away, LeftReason, LeftTally, ResultFile } from '../study/result-files.ts';
-import { listInWords, plural, sizeInWords } from '../words.ts';
+import { fewInWords, plural, sizeInWords } from '../words.ts';
 
 export const reasonsInWords: Record<LeftReason, string> = {
   large: 'Over the size limit',
@@ -58,7 +58,6 @@ export function fileNoteInWords({ fate, state }: ResultFile): string {
 
 /** `names` are results of earlier runs, in folders that are sent. */
 export function leftOutInWords(names: readonly string[]): string {
-  const shown = names.length > 4 ? [...names.slice(0, 3), plural(names.length - 3, 'other')] : names;
   const one = names.length === 1;
-  return `${listInWords(shown)} ${one ? 'is' : 'are'} not sent, since an earlier run made ${one ? 'it' : 'them'}.`;
+  return `${fewInWords(names, 4, (count) => plural(count, 'other'))} ${one ? 'is' : 'are'} not sent, since an earlier run made ${one ? 'it' : 'them'}.`;
 }

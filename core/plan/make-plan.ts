@@ -1,21 +1,60 @@
 import type { Diagnostic } from '../diagnostic.ts';
 import { parseDocument } from '../submit/document.ts';
-import { jobFiles, type JobFiles } from '../submit/job-ad/job-files.ts';
+import { jobFiles, type JobFile, type JobFiles } from '../submit/job-ad/job-files.ts';
 import { universeOf } from '../submit/job-ad/values.ts';
 import { expandSubmit, type ExpandedJob, type Expansion } from '../submit/jobs/expand.ts';
 import { withOwnNumber } from '../submit/jobs/job-numbers.ts';
 import { embedded, lateInWords, toLateText } from '../submit/late.ts';
+import { isAbsolute, relative } from '../submit/paths.ts';
 import type { Need, World } from '../submit/world.ts';
 import { readSuccess, type SuccessRules } from '../success/rules.ts';
 import { readFetchRules } from './fetch-rules.ts';
-import { planInPlace } from './in-place.ts';
 import { Inputs } from './job-inputs.ts';
 import { copyVariables, misusesCluster, takeCommon, ValueReader } from './job-values.ts';
 import { mapText, mapValues } from './late-values.ts';
+import { mapped } from './mappings.ts';
 import { makeMirror, planOutputs } from './mirror.ts';
 import type { PlannedJob, Planning, PlanOptions } from './plan.ts';
 import { Planner, type Draft } from './planner.ts';
 import { returnsWholeFolder } from './results.ts';
+
+/** What the access point calls a path of the user's computer. Undefined where the file's own words will do. */
+function pathThere(
+  planner: Planner,
+  { job }: Draft,
+  { command, written, path }: JobFile & { path: string },
+): string | undefined {
+  const { platform, submitter } = planner.world;
+  const { remote, localRoot } = planner.options;
+  // These two start from the submit file's folder, and the sent file is elsewhere.
+  const isMoved = !isAbsolute(written) && (command === 'initialdir' || command === 'executable');
+  // A Windows scheduler can't read an accent in the file, and the way from the root seldom has one.
+  if (!remote)
+    return !isMoved ? undefined : localRoot && platform === 'win32' ? relative(localRoot, path, platform) || '.' : path;
+  // The access point minds letter case where Windows does not.
+  const shared = mapped(path, remote.mappings, platform) && mapped(planner.folder(path), remote.mappings, platform);
+  if (shared) return shared.remote;
+  if (submitter.opSys !== 'WINDOWS' && /^(?:[a-z]:|\\\\)/i.test(isMoved ? path : written)) {
+    const message = `This job transfers no files, and the access point cannot open ${path}. In Settings, add its folder to the connection's shared storage, or remove should_transfer_files = NO.`;
+    planner.refuse(job, 'unmapped-path', 'should_transfer_files', message);
+  }
+  return isMoved ? path : written.replaceAll('\\', '/');
+}
+
+/** A job that starts in a folder which the access point has itself needs no mirror, only the names that its paths have there. */
+function planInPlace(planner: Planner, draft: Draft, { sendsInputs = false } = {}): void {
+  const { files, planned } = draft;
+  const { values } = planned;
+  const { initialDir = { command: 'initialdir', written: '.', path: files.folder }, executable, stdin } = files;
+  const read = sendsInputs ? [] : [executable?.sent ? executable : undefined, stdin];
+  for (const file of [initialDir, ...read, files.stdout, files.stderr, files.log]) {
+    const there = file?.path && pathThere(planner, draft, { ...file, path: file.path });
+    if (there) values[file.command] = there;
+  }
+  if (!files.stdout) delete values.output;
+  if (!files.stderr) delete values.error;
+  if (!files.log) delete values.log;
+}
 
 /** They run on the access point itself, where HTCondor moves no files. */
 const universesInPlace = ['local', 'scheduler'];

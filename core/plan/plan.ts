@@ -20,19 +20,22 @@ import type { FetchRules } from './fetch-rules.ts';
 
 export const EVENT_LOG = 'events.log';
 
-export interface Upload {
+const [text, count, flag] = [v.string(), v.number(), v.optional(v.boolean())];
+
+const upload = v.object({
   /** Local. */
-  from: string;
+  from: text,
   /** The local path that the file names, where a set-aside original is sent in its place. */
-  standsFor?: string;
+  standsFor: v.optional(text),
   /** Staged, and unique within the plan. */
-  to: string;
-  bytes: number;
+  to: text,
+  bytes: count,
   /** It must be runnable there, whatever its mode is here. */
-  program: boolean;
+  program: v.boolean(),
   /** A job may write to it, so it must be a copy of its own. */
-  isWritable?: boolean;
-}
+  isWritable: flag,
+});
+export type Upload = v.InferOutput<typeof upload>;
 
 /** A file or folder on the access point, and what it stands for. Of places within each other, the innermost counts. */
 export interface Place<Text = string> {
@@ -45,10 +48,8 @@ export interface Place<Text = string> {
 }
 
 /** A staged file or folder, and its name in the job's working folder: empty where a folder's contents are sent. */
-export interface JobInput {
-  name: string;
-  staged: string;
-}
+const jobInput = v.object({ name: text, staged: text });
+export type JobInput = v.InferOutput<typeof jobInput>;
 
 /** Its text has late parts while it is stored, and is plain once the job has a cluster. */
 export interface PlannedJob<Text = string> {
@@ -116,7 +117,6 @@ export interface Planning {
   needs: Need[];
 }
 
-const [text, count, flag] = [v.string(), v.number(), v.optional(v.boolean())];
 const optionalText = v.optional(lateText);
 
 export const storedJob: v.GenericSchema<PlannedJob<LateText>> = v.object({
@@ -126,7 +126,7 @@ export const storedJob: v.GenericSchema<PlannedJob<LateText>> = v.object({
   folder: text,
   mirror: v.optional(text),
   scaffold: v.optional(v.array(text)),
-  inputs: v.array(v.object({ name: text, staged: text })),
+  inputs: v.array(jobInput),
   places: v.array(v.object({ there: lateText, here: v.nullable(lateText), isShared: flag })),
   listed: v.optional(v.array(lateText)),
   remaps: v.optional(v.array(v.tuple([lateText, lateText]))),
@@ -137,22 +137,24 @@ export const storedJob: v.GenericSchema<PlannedJob<LateText>> = v.object({
   ),
 });
 
+/** An outside list is kept under the JSON of its `QueueSource`. */
+export const listSource = v.pipe(
+  text,
+  v.parseJson(),
+  v.variant('kind', [
+    v.object({ kind: v.literal('file'), path: text }),
+    v.object({ kind: v.picklist(['command', 'matching']) }),
+  ]),
+);
+const listName = v.custom<string>((name) => v.is(listSource, name), 'It names no list of runs.');
+
 /** What the history keeps of a plan beside its jobs. Each part is read by itself. */
 export type StoredPlan = Omit<Plan, 'jobs' | 'folders'>;
 
 export const storedPlan: { [Part in keyof StoredPlan]: v.GenericSchema<StoredPlan[Part]> } = {
   commands: v.record(text, lateText),
   clusters: v.array(count),
-  uploads: v.array(
-    v.object({
-      from: text,
-      standsFor: v.optional(text),
-      to: text,
-      bytes: count,
-      program: v.boolean(),
-      isWritable: flag,
-    }),
-  ),
-  queue: v.object({ jobs: count, lists: v.array(v.tuple([text, v.array(text)])) }),
+  uploads: v.array(upload),
+  queue: v.object({ jobs: count, lists: v.array(v.tuple([listName, v.array(text)])) }),
   fetching: v.object({ patterns: v.array(text), largestBytes: v.optional(count) }),
 };

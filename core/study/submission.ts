@@ -93,7 +93,7 @@ export const progressSchema = v.object({
   attempts: count,
   /** How often it was released, or queued again after it had exited. */
   comebacks: v.optional(count),
-  /** Those before the latest; see core/log/attempts.ts. */
+  /** Those before the latest; see `attemptsOf`. */
   earlierAttempts: v.array(attemptSchema),
   earlierEvictions: v.object({ count, seconds: v.number() }),
   requestedMemoryMb: numberOrNull,

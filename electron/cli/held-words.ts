@@ -1,6 +1,6 @@
 import type { HeldGroup, HoldFix } from '../../core/study/hold-facts.ts';
 import { amountInWords, fixInWords, readAmount } from '../../core/holds/amounts.ts';
-import { runsOf } from '../../core/holds/proc-tests.ts';
+import { runsOf } from '../../core/study/clusters.ts';
 
 function optionsFor(fix: HoldFix): string {
   if (fix.kind !== 'raise') return fix.kind === 'send-files' ? ' --send-files' : '';

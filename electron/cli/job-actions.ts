@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import { raisableLimits, type JobAction, type Limit, type Raise } from '../../core/study/hold-facts.ts';
-import { amountInWords, limitNames, readAmount } from '../../core/holds/amounts.ts';
-import { actionsDone } from '../../core/holds/done.ts';
+import { actionsDone, amountInWords, limitNames, readAmount } from '../../core/holds/amounts.ts';
 import { heldAgainInWords } from '../../core/holds/groups.ts';
 import type { Engine } from '../engine/engine.ts';
 import { readJobs } from './job-numbers.ts';

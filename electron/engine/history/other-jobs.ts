@@ -1,5 +1,5 @@
 import { MOST_OTHER_JOBS, type OtherJob, type OtherJobsAction } from '../../../core/api/history.ts';
-import { procTests } from '../../../core/holds/proc-tests.ts';
+import { procTests } from '../../../core/study/clusters.ts';
 import { actOnQueue, askScheduler, machineOf, stateOf } from '../condor/queue.ts';
 import type { Session } from '../condor/session.ts';
 import type { SubmissionStore } from '../store/submission-store.ts';

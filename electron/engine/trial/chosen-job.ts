@@ -11,7 +11,7 @@ import { expandSubmit, type ExpandedJob } from '../../../core/submit/jobs/expand
 import { withFacts, type Facts, type Need, type World } from '../../../core/submit/world.ts';
 import { jobFiles, type JobFiles } from '../../../core/submit/job-ad/job-files.ts';
 import { basename } from '../../../core/submit/paths.ts';
-import { workingFolder, type Arrived } from '../../../core/trial/folder.ts';
+import { workingFolder, type Arrived } from '../../../core/trial/launch.ts';
 import { InputView } from '../lifecycle/sending/input-view.ts';
 import { refuseErrors, requireJobs } from '../lifecycle/sending/prepare.ts';
 import { Ledger } from '../store/ledger.ts';

@@ -1,7 +1,6 @@
 import type { HoldFix, JobAction } from '../../../core/study/hold-facts.ts';
 import type { JobChoice } from '../../../core/api/holds.ts';
-import { amountInWords, limitNames } from '../../../core/holds/amounts.ts';
-import { actionsDone } from '../../../core/holds/done.ts';
+import { actionsDone, amountInWords, limitNames } from '../../../core/holds/amounts.ts';
 import { heldAgainInWords } from '../../../core/holds/groups.ts';
 import { listInWords, plural } from '../../../core/words.ts';
 import { perch } from '../../state/bridge.ts';

@@ -1,6 +1,6 @@
 import type { Attempt, Job } from '../../../core/study/submission.ts';
 import { causeOf } from '../../../core/holds/cause.ts';
-import { attemptEndInWords } from '../../../core/log/attempts.ts';
+import { attemptEndInWords } from '../../../core/log/progress.ts';
 import { exitInWords } from '../../../core/log/exit-words.ts';
 import { durationInWords } from '../../../core/words.ts';
 import { history } from '../../state/history.svelte.ts';

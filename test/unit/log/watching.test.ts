@@ -3,10 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { attemptEndInWords, attemptsOf, evictionsOf } from '../../../core/log/attempts.ts';
+import { applyEvent, attemptEndInWords, attemptsOf, evictionsOf, notStarted } from '../../../core/log/progress.ts';
 import { parseEvents } from '../../../core/log/events.ts';
 import { exitInWords } from '../../../core/log/exit-words.ts';
-import { applyEvent, notStarted } from '../../../core/log/progress.ts';
 import { memoryTicks, timeTicks, usageChart } from '../../../core/log/usage-chart.ts';
 import { localTail, TAIL_BYTES, tailOf } from '../../../electron/engine/watch/tail.ts';
 

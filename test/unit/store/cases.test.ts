@@ -36,3 +36,12 @@ test('format 1 jobs get the cases that their files give today, and keep their re
   expect([a, b]).toMatchObject([{ submission: OLD.wing }, { submission: OLD.wingRerun, state: 'succeeded' }]);
   database.close();
 });
+
+test.each(['rows.txt', 'null', '{"kind":"file"}'])('a stored list of runs called %s is reported as damage', (name) => {
+  const database = openDatabase(format1().home);
+  database
+    .prepare("UPDATE plans SET plan_json = json_set(plan_json, '$.queue.lists', json(?))")
+    .run(JSON.stringify([[name, ['a']]]));
+  expect(() => new SubmissionStore(database).queue(OLD.wing)).toThrow(/record of submission \d+ is damaged/);
+  database.close();
+});

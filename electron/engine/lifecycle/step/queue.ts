@@ -1,11 +1,10 @@
 // What the scheduler is asked and told about a submission's jobs. They are always picked by the submission's token,
 // since a scheduler that has lost its queue gives the same cluster numbers to other jobs.
-import { procOf, queuePlaceOf } from '../../../../core/study/clusters.ts';
+import { procOf, procTests, queuePlaceOf } from '../../../../core/study/clusters.ts';
 import type { JobAction } from '../../../../core/study/hold-facts.ts';
 import { amountIn } from '../../../../core/classad/evaluation/attributes.ts';
 import type { ClassAd } from '../../../../core/classad/classad.ts';
 import { readAds } from '../../../../core/classad/read-ads.ts';
-import { procTests } from '../../../../core/holds/proc-tests.ts';
 import { isFedGradually } from '../../../../core/plan/job-limits.ts';
 import { actOnQueue, askScheduler, type QueuedJob } from '../../condor/queue.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';

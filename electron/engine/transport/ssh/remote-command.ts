@@ -1,4 +1,5 @@
 import { PerchError } from '../../../../core/errors.ts';
+import { quotedForWindows } from '../../../../core/trial/launch.ts';
 import { NOT_STARTED } from '../failures.ts';
 
 /** The family of the account's login shell, which sshd hands every command to. */
@@ -61,12 +62,6 @@ export async function* afterMark(
 /** cmd.exe takes 8,191 characters, of which sshd uses a few to start it. */
 const LONGEST_COMMAND = 8100;
 
-/** As a Windows program's runtime splits its command line: backslashes count only before a quote. */
-function argument(word: string): string {
-  if (/^[^\s"]+$/.test(word)) return word;
-  return `"${word.replace(/(\\*)("|$)/g, (_, slashes: string, quote: string) => slashes + slashes + (quote && '\\"'))}"`;
-}
-
 /** PowerShell takes the curly single quotes for straight ones. */
 function literal(text: string): string {
   return `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`;
@@ -83,7 +78,7 @@ function windowsCommand(mark: string, program: string, args: readonly string[], 
     `[Console]::Error.Write("${mark}\`n")`,
     '$s=[Diagnostics.ProcessStartInfo]::new()',
     `$s.FileName=${literal(program)}`,
-    `$s.Arguments=${literal(args.map(argument).join(' '))}`,
+    `$s.Arguments=${literal(args.map(quotedForWindows).join(' '))}`,
     `$s.WorkingDirectory=${literal(cwd)}`,
     '$s.UseShellExecute=$false',
     `try{$p=[Diagnostics.Process]::Start($s)}catch{[Console]::Error.Write($_.Exception.Message);exit ${NOT_STARTED}}`,
