@@ -78,7 +78,7 @@ function mirrored(planner: Planner, draft: Draft, file: JobFile): string {
     return withSlashes(written);
   }
   const [here, rest] = splitKnown(planner, path);
-  const prefix = `out/${planned.index}.`;
+  const prefix = `out/${planned.index}-`;
   const others = planned.places.filter(({ there }) => there.startsWith(prefix));
   let place = others.find((each) => each.here === here);
   if (!place) planned.places.push((place = { there: prefix + others.length, here }));
@@ -148,7 +148,14 @@ function planStreams(planner: Planner, draft: Draft): void {
       file !== files.stdout && path && planner.identity(path) === planner.identity(files.stdout?.path ?? '');
     // Names that differ in letter case are one file on Windows, and two on a Linux access point.
     const isRespelt = isJoined && planned.stdout && path !== files.stdout!.path;
-    values[command] = isRespelt ? values.output! : mirrored(planner, draft, file);
+    // HTCondor returns a stream by a remap of its own, which a semicolon in the name would cut short.
+    const isCut = path && file.written.includes(';') && !dependsOnMachine(path);
+    if (isRespelt || (isCut && isJoined)) values[command] = values.output!;
+    else if (isCut) {
+      const there = `out/${planned.index}.${stream}`;
+      planned.places.push({ there, here: path });
+      values[command] = wayTo(there, planned);
+    } else values[command] = mirrored(planner, draft, file);
     const isStreamed = readBoolean(values[`stream_${command}`] ?? 'false');
     if (path)
       planned[stream] = stagedFor(isStreamed ? { mirror: planned.mirror } : planned, settledName(job, values[command]));

@@ -65,14 +65,30 @@ const machineOwn =
 export const returnsWholeFolder = ({ listed }: PlannedJob): boolean =>
   listed?.some((name) => /^\.\/*$/.test(name)) ?? false;
 
-/** Only what comes along with `./`. What the file lists by name is wanted. */
-function isMachineOwn(job: PlannedJob, staged: string, isFolder: boolean): boolean {
-  const name = job.mirror && returnsWholeFolder(job) ? below(job.mirror, staged) : undefined;
-  // The folder var is made again by whatever else is in it.
-  const own = name && (isFolder && name === 'var' ? name : machineOwn.exec(name)?.[0]);
-  if (!own || isNamed(job.stdout, staged) || isNamed(job.stderr, staged)) return false;
+/** Its name in the job's folder, if it came back only along with `./`: no list, stream or remap names it. */
+function sweptUp(job: PlannedJob, staged: string): string | undefined {
+  const name = job.mirror && returnsWholeFolder(job) ? below(job.mirror, staged.replaceAll('\\', '/')) : undefined;
+  if (!name || isNamed(job.stdout, staged) || isNamed(job.stderr, staged)) return undefined;
   const isListed = job.listed!.some((each) => below(normalize(each, 'linux'), name) !== undefined);
-  return !isListed && namesOf(job, staged).length === 1;
+  return isListed || namesOf(job, staged).length > 1 ? undefined : name;
+}
+
+function isMachineOwn(job: PlannedJob, staged: string, isFolder: boolean): boolean {
+  const name = sweptUp(job, staged) ?? '';
+  // The folder var is made again by whatever else is in it.
+  return (isFolder && name === 'var') || machineOwn.test(name);
+}
+
+/**
+ * Where an input would be staged that `./` has brought back as this file. An unchanged one is no result: a sweep would
+ * otherwise fetch its mesh once for each case, and keep copies that go stale.
+ */
+export function inputsSweptUp(job: PlannedJob, staged: string): string[] {
+  const name = sweptUp(job, staged);
+  return (name ? job.inputs : []).flatMap((input) => {
+    const rest = below(input.name, name!);
+    return rest === undefined ? [] : [rest ? `${input.staged}/${rest}` : input.staged];
+  });
 }
 
 const namedPaths = new WeakMap<PlannedJob, string[][]>();

@@ -48,7 +48,7 @@ function faultOfName(
   if (command !== 'transfer_output_remaps' && namesFolder(subject, { start, to }))
     return { message: `${to} is a folder, so ${outcome}. Add a file name.`, severity };
   if (to.includes(';') && (command === 'output' || command === 'error'))
-    return { message: `HTCondor cuts the name ${to} off at the semicolon. Choose another name.` };
+    return { message: `Without Perch, HTCondor cuts the name ${to} off at the semicolon. Choose another name.` };
   const folder = to.slice(0, -nameOf(to).length - 1);
   if (nameOf(to) && folder && kindAt(subject, start, folder) === 'file')
     return { message: `${folder} is a file and no folder, so ${outcome}. Choose another name.`, severity };

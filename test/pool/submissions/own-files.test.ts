@@ -70,7 +70,7 @@ describe.skipIf(noPool).concurrent('every file belongs to one run', { timeout: 4
     const second = await again(engine, first, { only: [0], text: text.replace('= load', '= load, ckpt') });
     const aside = resultsOf(solver, first);
     expect(solver.list('a')).toEqual(['ckpt', 'load', 'notes']);
-    expect(solver.list(`${aside}/a`)).toEqual(['out.txt', 'plots', 'run.sh', 'stress.csv']);
+    expect(solver.list(`${aside}/a`)).toEqual(['out.txt', 'plots', 'stress.csv']);
     expect(await waitFor(engine, second)).toMatchObject({ counts: { failed: 1 }, setAside: solver.path(aside) });
     expect([solver.list('a'), solver.list('b')]).toEqual([['ckpt', 'load', 'notes', 'out.txt', 'run.sh'], before]);
     expect(await output(first)).toMatchObject({ text: 'load 1\n', path: solver.path(`${aside}/a/out.txt`) });

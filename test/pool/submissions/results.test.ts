@@ -45,16 +45,7 @@ describe.skipIf(noPool).for(['ssh', 'local'])('results over %s', (kind) => {
     expect(done).toMatchObject({ counts: { succeeded: 1 }, setAside: null });
     expect(odd.read('résultats 1/deep/é.txt')).toBe('mesh');
     expect(odd.read(`mes logs/${done.cluster}.out`)).toBe('hello\n');
-    expect(odd.list()).toEqual([
-      'Maillage Fin.DAT',
-      'big.bin',
-      'données',
-      'empty',
-      'job.sub',
-      'mes logs',
-      'run.sh',
-      'résultats 1',
-    ]);
+    expect(odd.list()).toEqual(['big.bin', 'données', 'empty', 'job.sub', 'mes logs', 'run.sh', 'résultats 1']);
     expect(['run.sh', 'big.bin'].map((name) => statSync(odd.path(name)).ino)).toEqual(before);
   });
 

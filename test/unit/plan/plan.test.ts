@@ -63,7 +63,7 @@ queue 2`;
       arguments: `"'case 1, run 12'"`,
       initialdir: 'out/1/.perch-',
       transfer_input_files: '../../../in/4/,../../../in/2/MESH.dat,../../../in/3/,https://example.test/a.zip',
-      transfer_output_remaps: '"r-12.csv=../all/1.csv;plots=../../../out/1.0/plots;big=s3://bucket/big"',
+      transfer_output_remaps: '"r-12.csv=../all/1.csv;plots=../../../out/1-0/plots;big=s3://bucket/big"',
       output: 'logs/12.out',
       error: 'logs/12.out',
       log: '../../../logs/0',
@@ -86,7 +86,7 @@ queue 2`;
     expect(home(job.stdout)).toBe(raw`C:\Work\wing\case-1\logs\12.out`);
     expect(home('logs/0')).toBe(raw`C:\Work\wing\solve.log`);
     expect(home('out/1/all/1.csv')).toBe(raw`C:\Work\wing\all\1.csv`);
-    expect(home('out/1.0/plots/p/1.png')).toBe(raw`E:\plots\p\1.png`);
+    expect(home('out/1-0/plots/p/1.png')).toBe(raw`E:\plots\p\1.png`);
     expect(home('out/0/x')).toBeUndefined();
     expect(place('res/a.txt')).toBe(raw`C:\Work\wing\case-1\res\a.txt`);
     expect(place(raw`..\..\x`)).toBe(raw`C:\Work\wing\case-1\_\_\x`);

@@ -2,7 +2,16 @@ import { basename, dirname } from 'node:path';
 import type { LeftReason } from '../../../../core/study/result-files.ts';
 import { matcherOf } from '../../../../core/plan/fetch-rules.ts';
 import type { PlannedJob } from '../../../../core/plan/plan.ts';
-import { below, homeOf, isNamed, keepApart, namesOf, outermost, type Home } from '../../../../core/plan/results.ts';
+import {
+  below,
+  homeOf,
+  inputsSweptUp,
+  isNamed,
+  keepApart,
+  namesOf,
+  outermost,
+  type Home,
+} from '../../../../core/plan/results.ts';
 import type { Platform } from '../../../../core/submit/world.ts';
 import { keyOf, lookAt, type Ledger } from '../../store/ledger.ts';
 import type { Left, Result } from '../../store/left-results.ts';
@@ -86,13 +95,14 @@ export interface Sorted {
 
 export type Sorter = (job: JobRecord) => Promise<Sorted>;
 
-/** Sorts what is in a job's mirror, less the unchanged inputs that would land on themselves. */
+/** Sorts what is in a job's mirror, less the unchanged inputs that land on themselves or only came along. */
 export function sorterFor(context: Context, ledger: Ledger): Sorter {
   const { session, record, submissions } = context;
   const rules = submissions.planPart(record.id, 'fetching');
   const isMatched = matcherOf(rules.patterns);
   const uploads = submissions.planPart(record.id, 'uploads').filter(({ isWritable }) => !isWritable);
   const sent = Map.groupBy(uploads, ({ from }) => keyOf(from));
+  const undone = new Set(uploads.map(({ standsFor = '' }) => keyOf(standsFor)));
 
   function reasonToLeave({ file, staged, home }: Returned, job: PlannedJob): LeftReason | undefined {
     if (file.kind !== 'file' && file.kind !== 'folder') return 'link';
@@ -122,6 +132,11 @@ export function sorterFor(context: Context, ledger: Ledger): Sorter {
       // Where "Send files and release" has sent it again, the last is the latest.
       const copies = (sent.get(keyOf(to)) ?? []).map((upload) => `${record.root}/${upload.to}`);
       for (const copy of copies) if (await isUnchangedInput(session.transport, file, copy, to)) return;
+      // Where it was sent from, what is here now is gone, or is an earlier run's.
+      for (const input of copies.length || undone.has(keyOf(to)) ? [] : inputsSweptUp(job, staged)) {
+        const copy = `${record.root}/${input}`;
+        if (await (isFolder ? session.transport.stat(copy) : isCopyOf(session.transport, file, copy))) return;
+      }
       const result: Result = {
         kind: isFolder ? 'folder' : 'file',
         origin: file.path,
