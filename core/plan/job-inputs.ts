@@ -69,7 +69,7 @@ export class Inputs {
     };
     const runs = files.inputRuns.map((run) => remembered(this.#runs[Number(keeps)]!, run, () => run.map(entryOf)));
     this.#jobs.push({ job, planned, own, runs });
-    delete planned.values[LIST];
+    delete planned.values.transfer_input_files;
   }
 
   /** A job of the local or scheduler universe is sent no files. It reads them from its folder, so all of that goes. */

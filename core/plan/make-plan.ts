@@ -51,9 +51,6 @@ function planInPlace(planner: Planner, draft: Draft, { sendsInputs = false } = {
     const there = file?.path && pathThere(planner, draft, { ...file, path: file.path });
     if (there) values[file.command] = there;
   }
-  if (!files.stdout) delete values.output;
-  if (!files.stderr) delete values.error;
-  if (!files.log) delete values.log;
 }
 
 /** They run on the access point itself, where HTCondor moves no files. */
@@ -69,6 +66,8 @@ function planFiles(planner: Planner, inputs: Inputs, draft: Draft): void {
   const { job, files, planned } = draft;
   const { values } = planned;
   const { submitter } = planner.world;
+  // NUL and /dev/null are each one system's way to say that there is no file.
+  if (!files.stdin) delete values.input;
   const runsInPlace = universesInPlace.includes(universeOf(job, submitter));
   const isStaying = /^(?:no|false)$/i.test(values.should_transfer_files ?? '');
   if (isStaying || (runsInPlace && !planner.options.remote)) return planInPlace(planner, draft);

@@ -89,7 +89,7 @@ function mirrored(planner: Planner, draft: Draft, file: JobFile): string {
 /** A log has a place apart from the mirrors, since HTCondor adds the events of all its jobs to one file. */
 function planLog(planner: Planner, { planned, files }: Draft): void {
   const { log } = files;
-  if (!log?.path) return void (log ? (planned.values.log = log.written) : delete planned.values.log);
+  if (!log?.path) return;
   const { platform } = planner.world;
   const path = resolve(files.folder, log.written, platform);
   const key = planner.identity(path);
@@ -141,7 +141,6 @@ function planStreams(planner: Planner, draft: Draft): void {
     ['stderr', 'error'],
   ] as const) {
     const file = files[stream];
-    if (!file) delete values[command];
     if (!file?.sent || values.output_destination) continue;
     const { path } = file;
     const isJoined =

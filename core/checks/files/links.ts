@@ -47,7 +47,7 @@ function* climbsOutOfLink(subject: Subject, { job, files }: CheckedJob): Iterabl
     const link = linkLeft(subject, start ? `${start}/${file.written}` : file.written);
     if (!link) continue;
     const message = `${link} is a link. Perch takes ${file.written} to mean ${file.path}, but condor_submit starts from where the link leads. Write the full path.`;
-    return yield { at: lineOf(job, file.command), message };
+    return yield { at: lineOf(job, file.command), message, severity: 'error' };
   }
 }
 
@@ -56,7 +56,7 @@ export const linkedFolder: Rule = {
   severity: 'warning',
   step: 'files',
   description:
-    'A link to a folder among the inputs, which Perch follows and for which `condor_submit` holds the job. Also `..` out of a link',
+    'A link to a folder among the inputs, which Perch follows and for which `condor_submit` holds the job. An error for `..` out of a link, which could mean two files',
   *check(subject) {
     const { first, world, disk } = subject;
     if (!first || !world.fileChecks || !travels(subject, first)) return;

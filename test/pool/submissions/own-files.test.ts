@@ -72,7 +72,7 @@ describe.skipIf(noPool).concurrent('every file belongs to one run', { timeout: 4
     expect(solver.list('a')).toEqual(['ckpt', 'load', 'notes']);
     expect(solver.list(`${aside}/a`)).toEqual(['out.txt', 'plots', 'stress.csv']);
     expect(await waitFor(engine, second)).toMatchObject({ counts: { failed: 1 }, setAside: solver.path(aside) });
-    expect([solver.list('a'), solver.list('b')]).toEqual([['ckpt', 'load', 'notes', 'out.txt', 'run.sh'], before]);
+    expect([solver.list('a'), solver.list('b')]).toEqual([['ckpt', 'load', 'notes', 'out.txt'], before]);
     expect(await output(first)).toMatchObject({ text: 'load 1\n', path: solver.path(`${aside}/a/out.txt`) });
     expect(await output(second)).toMatchObject({ text: 'load bad\n' });
     rmSync(solver.path(`${aside}/a/plots/p`));
