@@ -68,6 +68,9 @@ function planFiles(planner: Planner, inputs: Inputs, draft: Draft): void {
   const { submitter } = planner.world;
   // NUL and /dev/null are each one system's way to say that there is no file.
   if (!files.stdin) delete values.input;
+  if (!files.stdout) delete values.output;
+  if (!files.stderr) delete values.error;
+  if (!files.log) delete values.log;
   const runsInPlace = universesInPlace.includes(universeOf(job, submitter));
   const isStaying = /^(?:no|false)$/i.test(values.should_transfer_files ?? '');
   if (isStaying || (runsInPlace && !planner.options.remote)) return planInPlace(planner, draft);

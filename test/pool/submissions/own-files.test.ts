@@ -81,7 +81,6 @@ describe.skipIf(noPool).concurrent('every file belongs to one run', { timeout: 4
       { name: 'notes', state: 'edited' },
       { name: 'out.txt', state: 'intact', fate: 'rerun' },
       { name: 'plots/p', state: 'gone' },
-      { name: 'run.sh' },
       { name: 'stress.csv', path: solver.path(`${aside}/a/stress.csv`) },
     ]);
 
