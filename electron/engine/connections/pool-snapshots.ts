@@ -4,13 +4,13 @@ import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import * as v from 'valibot';
-import { accessPointKey } from '../../../core/connection.ts';
 import type { PoolSnapshot } from '../../../core/api/connections.ts';
 import type { WorkspaceCalls } from '../../../core/api/workspace.ts';
+import { accessPointKey } from '../../../core/connection.ts';
 import type { Session } from '../condor/session.ts';
 import type { ConnectionStore } from '../store/connection-store.ts';
 import type { Database } from '../store/database.ts';
-import { readStored, unlessUnreadable } from '../store/stored.ts';
+import { readStored, Store, unlessUnreadable } from '../store/store.ts';
 import { cancelled, explainFor } from '../transport/failures.ts';
 import { decoded } from '../workspace/encodings.ts';
 import { fileError } from '../workspace/file-errors.ts';
@@ -29,21 +29,19 @@ const snapshotSchema: v.GenericSchema<PoolSnapshot> = v.object({
 });
 
 /** Each connection's last `condor_status` reply, as a file. The database names one only once it is whole. */
-export class PoolSnapshots {
-  readonly #database: Database;
+export class PoolSnapshots extends Store {
   readonly #connections: ConnectionStore;
   readonly #folder: string;
   readonly #underWay = new Map<Session, Promise<PoolSnapshot>>();
 
   constructor(database: Database, connections: ConnectionStore, home: string) {
-    this.#database = database;
+    super(database);
     this.#connections = connections;
     this.#folder = join(home, 'pools');
   }
 
   last(name: string): PoolSnapshot | undefined {
-    const select = 'SELECT snapshot_json FROM pool_snapshots WHERE connection = ?';
-    const json = this.#database.prepare<[string], string>(select).pluck().get(name);
+    const json = this.value<string>('SELECT snapshot_json FROM pool_snapshots WHERE connection = ?', name);
     const snapshot = json ? unlessUnreadable(() => readStored(snapshotSchema, json, 'a pool')) : undefined;
     return snapshot && existsSync(join(this.#folder, snapshot.file)) ? snapshot : undefined;
   }
@@ -57,7 +55,7 @@ export class PoolSnapshots {
 
   async discard(name: string): Promise<void> {
     const snapshot = this.last(name);
-    this.#database.prepare('DELETE FROM pool_snapshots WHERE connection = ?').run(name);
+    this.run('DELETE FROM pool_snapshots WHERE connection = ?', name);
     await this.#removeFile(snapshot?.file);
   }
 
@@ -75,9 +73,8 @@ export class PoolSnapshots {
       if (!saved || accessPointKey(saved) !== accessPointKey(connection))
         throw cancelled('The connection was changed.');
       const previous = this.last(saved.name);
-      this.#database
-        .prepare('INSERT OR REPLACE INTO pool_snapshots (connection, snapshot_json) VALUES (?, ?)')
-        .run(saved.name, JSON.stringify(snapshot));
+      const insert = 'INSERT OR REPLACE INTO pool_snapshots (connection, snapshot_json) VALUES (?, ?)';
+      this.run(insert, saved.name, JSON.stringify(snapshot));
       obsolete = previous?.file;
       return snapshot;
     } finally {

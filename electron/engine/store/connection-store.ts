@@ -4,8 +4,7 @@ import { accessPointKey, connectionSchema, type Connection, type SavedConnection
 import { PerchError } from '../../../core/errors.ts';
 import { sameName } from '../../../core/text.ts';
 import { listInWords } from '../../../core/words.ts';
-import type { Database } from './database.ts';
-import { readStored, unlessUnreadable } from './stored.ts';
+import { readStored, Store, unlessUnreadable } from './store.ts';
 
 /** One of the site file's connections, as it was last read. The user's copy has the same `id`, unless it was removed. */
 export interface SiteEntry {
@@ -25,13 +24,7 @@ const isSameAccessPoint = (a: Connection, b: Connection): boolean => accessPoint
  * A submission holds the settings that lead to its jobs. They are kept equal to its connection's, but for a new
  * address, which it takes only once its jobs have been found there.
  */
-export class ConnectionStore {
-  readonly #database: Database;
-
-  constructor(database: Database) {
-    this.#database = database;
-  }
-
+export class ConnectionStore extends Store {
   list(): SavedConnection[] {
     const siteNames = new Map(this.siteEntries().map(({ id, preset }) => [id, preset.name]));
     return this.#rows('ORDER BY name').flatMap(({ id, json }) => {
@@ -68,7 +61,7 @@ export class ConnectionStore {
   /** `newId` is for one that replaces none. */
   save(connection: Connection, replaces?: string, newId: string = randomUUID()): void {
     const { name } = connection;
-    const save = this.#database.transaction(() => {
+    this.write(() => {
       const replaced = replaces === undefined ? undefined : this.idOf(replaces);
       const namesake = this.find(name);
       if (namesake && this.idOf(name) !== replaced) {
@@ -77,8 +70,8 @@ export class ConnectionStore {
       // An unreadable one gives up its name, and hands on its submissions.
       const id = replaced ?? this.idOf(name) ?? newId;
       const old = this.withId(id);
-      this.#run('DELETE FROM connections WHERE name = ? AND id != ?', name, id);
-      this.#run(
+      this.run('DELETE FROM connections WHERE name = ? AND id != ?', name, id);
+      this.run(
         `INSERT INTO connections (id, name, connection_json) VALUES (?, ?, ?)
          ON CONFLICT (id) DO UPDATE SET name = excluded.name, connection_json = excluded.connection_json`,
         id,
@@ -90,15 +83,14 @@ export class ConnectionStore {
       for (const [json, used] of this.#usedBy('connection_id = ?', id)) {
         const settings = JSON.stringify(isSameAccessPoint(used, connection) ? connection : { ...used, name });
         const update = 'UPDATE submissions SET connection_json = ? WHERE connection_id = ? AND connection_json = ?';
-        if (settings !== json) this.#run(update, settings, id, json);
+        if (settings !== json) this.run(update, settings, id, json);
       }
     });
-    save.immediate();
   }
 
   /** Its submissions keep its last settings. */
   remove(name: string): void {
-    this.#run('DELETE FROM connections WHERE name = ?', name);
+    this.run('DELETE FROM connections WHERE name = ?', name);
   }
 
   /** The saved connection that a submission belongs to, as it is today. */
@@ -111,7 +103,7 @@ export class ConnectionStore {
     const saved = this.find(connection.name);
     if (!saved || !isSameAccessPoint(saved, connection)) return;
     const update = 'UPDATE submissions SET connection_id = ?, connection_json = ? WHERE id = ?';
-    this.#run(update, this.idOf(saved.name)!, JSON.stringify(saved), submission);
+    this.run(update, this.idOf(saved.name)!, JSON.stringify(saved), submission);
   }
 
   /** Where else a connection led when it sent its submissions. */
@@ -122,7 +114,7 @@ export class ConnectionStore {
 
   siteEntries(): SiteEntry[] {
     const select = 'SELECT id, preset_json AS preset, former_names_json AS names FROM site_connections';
-    const rows = this.#database.prepare<[], Record<'id' | 'preset' | 'names', string>>(select).all();
+    const rows = this.rows<Record<'id' | 'preset' | 'names', string>>(select);
     return rows.flatMap(({ id, preset, names }) =>
       unlessUnreadable(
         () => [{ id, preset: read(preset), formerNames: readStored(v.array(v.string()), names, 'a connection') }],
@@ -132,19 +124,14 @@ export class ConnectionStore {
   }
 
   saveSiteEntry({ id, preset, formerNames }: SiteEntry): void {
-    this.#run(
-      'REPLACE INTO site_connections VALUES (?, ?, ?)',
-      id,
-      JSON.stringify(preset),
-      JSON.stringify(formerNames),
-    );
+    this.run('REPLACE INTO site_connections VALUES (?, ?, ?)', id, JSON.stringify(preset), JSON.stringify(formerNames));
   }
 
   /** What else is filed under its name or address. Each kept input is checked on the access point before it is used. */
   #carryOver(old: Connection, now: Connection): void {
     const chosen = "UPDATE remembered SET json = ? WHERE name = 'connection' AND json = ?";
-    this.#run(chosen, JSON.stringify(now.name), JSON.stringify(old.name));
-    this.#run(
+    this.run(chosen, JSON.stringify(now.name), JSON.stringify(old.name));
+    this.run(
       `INSERT OR IGNORE INTO kept_inputs SELECT ?, source, mode, version, name, bytes, stored, stored_at, used_at
        FROM kept_inputs WHERE account = ?`,
       accessPointKey(now),
@@ -157,7 +144,7 @@ export class ConnectionStore {
     const isOrphan = 'NOT EXISTS (SELECT 1 FROM connections WHERE connections.id = connection_id)';
     for (const [json, used] of this.#usedBy(isOrphan)) {
       if (!sameName(used.name, connection.name)) continue;
-      this.#run(
+      this.run(
         `UPDATE submissions SET connection_id = ? WHERE connection_json = ? AND ${isOrphan} AND (connection_id NOT NULL OR ?)`,
         id,
         json,
@@ -170,12 +157,7 @@ export class ConnectionStore {
   #usedBy(condition: string, ...values: string[]): Map<string, Connection> {
     const select = `SELECT DISTINCT connection_json FROM submissions WHERE ${condition}`;
     const used = new Map<string, Connection>();
-    for (const json of this.#database
-      .prepare<string[], string>(select)
-      .pluck()
-      .all(...values)) {
-      unlessUnreadable(() => used.set(json, read(json)));
-    }
+    for (const json of this.column<string>(select, ...values)) unlessUnreadable(() => used.set(json, read(json)));
     return used;
   }
 
@@ -185,11 +167,6 @@ export class ConnectionStore {
   }
 
   #rows(clauses: string, ...values: (string | number)[]): { id: string; json: string }[] {
-    const select = `SELECT id, connection_json AS json FROM connections ${clauses}`;
-    return this.#database.prepare<unknown[], { id: string; json: string }>(select).all(...values);
-  }
-
-  #run(statement: string, ...values: (string | number)[]): void {
-    this.#database.prepare(statement).run(...values);
+    return this.rows(`SELECT id, connection_json AS json FROM connections ${clauses}`, ...values);
   }
 }

@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PerchError, type ErrorCode } from '../../../core/errors.ts';
-import { unreadable } from './stored.ts';
+import { unreadable } from './store.ts';
 
 export const databaseFile = (home: string): string => join(home, 'perch.db');
 

@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import * as v from 'valibot';
 import type { LeftReason, LeftResult, LeftTally } from '../../../core/study/result-files.ts';
-import { readStored } from './stored.ts';
+import { readStored, Store } from './store.ts';
 
 /** A file or folder on the access point, and where it belongs on the user's computer. */
 const resultSchema = v.object({
@@ -31,58 +31,49 @@ export interface Left {
 }
 
 /** What one submission has left on the access point. */
-export class LeftStore {
-  readonly #database: Database;
+export class LeftStore extends Store {
   readonly #submission: number;
 
   constructor(database: Database, submission: number) {
-    this.#database = database;
+    super(database);
     this.#submission = submission;
   }
 
   /** A job that has run again replaces what it left before. */
   setForJob(proc: number, left: readonly Left[]): void {
-    this.#database.prepare('DELETE FROM left_results WHERE submission = ? AND proc = ?').run(this.#submission, proc);
+    this.run('DELETE FROM left_results WHERE submission = ? AND proc = ?', this.#submission, proc);
+    const insert = 'INSERT INTO left_results VALUES (NULL, ?, ?, ?, ?, ?, ?)';
     for (const { name, reason, result } of left) {
-      this.#database
-        .prepare('INSERT INTO left_results VALUES (NULL, ?, ?, ?, ?, ?, ?)')
-        .run(this.#submission, proc, name, reason, result.bytes, JSON.stringify(result));
+      this.run(insert, this.#submission, proc, name, reason, result.bytes, JSON.stringify(result));
     }
   }
 
   tally(): LeftTally {
-    return this.#database
-      .prepare<[number], LeftTally>(
-        `SELECT count(*) FILTER (WHERE reason != 'link') AS files, total(bytes) AS bytes,
+    return this.row(
+      `SELECT count(*) FILTER (WHERE reason != 'link') AS files, total(bytes) AS bytes,
            count(*) FILTER (WHERE reason = 'link') AS links
          FROM left_results WHERE submission = ?`,
-      )
-      .get(this.#submission)!;
+      this.#submission,
+    )!;
   }
 
   page(offset: number, limit: number): LeftResult[] {
-    return this.#database
-      .prepare<number[], LeftResult>(
-        `SELECT id, plan_json ->> 'label' AS job, name, bytes, reason FROM left_results JOIN jobs USING (submission, proc)
-         WHERE submission = ? ORDER BY proc, name LIMIT ? OFFSET ?`,
-      )
-      .all(this.#submission, limit, offset);
+    const query = `SELECT id, plan_json ->> 'label' AS job, name, bytes, reason FROM left_results JOIN jobs USING (submission, proc)
+         WHERE submission = ? ORDER BY proc, name LIMIT ? OFFSET ?`;
+    return this.rows(query, this.#submission, limit, offset);
   }
 
   /** The jobs that have files waiting. */
   jobs(): number[] {
     const query = "SELECT DISTINCT proc FROM left_results WHERE submission = ? AND reason != 'link'";
-    return this.#database.prepare<[number], number>(query).pluck().all(this.#submission);
+    return this.column(query, this.#submission);
   }
 
   /** The files among `ids`, or all files. */
   files(ids?: readonly number[]): { id: number; result: Result & { proc: number } }[] {
     const chosen = ids && new Set(ids);
-    return this.#database
-      .prepare<[number], { id: number; proc: number; json: string }>(
-        "SELECT id, proc, result_json AS json FROM left_results WHERE submission = ? AND reason != 'link'",
-      )
-      .all(this.#submission)
+    const query = "SELECT id, proc, result_json AS json FROM left_results WHERE submission = ? AND reason != 'link'";
+    return this.rows<{ id: number; proc: number; json: string }>(query, this.#submission)
       .filter(({ id }) => chosen?.has(id) ?? true)
       .map(({ id, proc, json }) => ({
         id,
@@ -91,6 +82,6 @@ export class LeftStore {
   }
 
   forget(id: number): void {
-    this.#database.prepare('DELETE FROM left_results WHERE id = ?').run(id);
+    this.run('DELETE FROM left_results WHERE id = ?', id);
   }
 }

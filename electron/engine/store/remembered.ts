@@ -1,34 +1,25 @@
 import type * as v from 'valibot';
 import type { WorkspaceCalls } from '../../../core/api/workspace.ts';
 import type { Database } from './database.ts';
-import { readStored, unlessUnreadable } from './stored.ts';
+import { readStored, Store, unlessUnreadable } from './store.ts';
 
 /** Settings and the draft, as JSON text by name. */
-export class Remembered {
-  readonly #database: Database;
-
-  constructor(database: Database) {
-    this.#database = database;
-  }
-
+export class Remembered extends Store {
   all(): Record<string, string> {
-    const select = this.#database.prepare<[], [string, string]>('SELECT name, json FROM remembered');
-    return Object.fromEntries(select.raw().all());
+    const rows = this.rows<{ name: string; json: string }>('SELECT name, json FROM remembered');
+    return Object.fromEntries(rows.map(({ name, json }) => [name, json]));
   }
 
   /** Undefined too for a value that does not fit. */
   get<Schema extends v.GenericSchema>(name: string, schema: Schema): v.InferOutput<Schema> | undefined {
-    const json = this.#database
-      .prepare<[string], string>('SELECT json FROM remembered WHERE name = ?')
-      .pluck()
-      .get(name);
+    const json = this.value<string>('SELECT json FROM remembered WHERE name = ?', name);
     return json === undefined ? undefined : unlessUnreadable(() => readStored(schema, json, name));
   }
 
   /** `null` forgets it. */
   set(name: string, json: string): void {
-    if (json === 'null') this.#database.prepare('DELETE FROM remembered WHERE name = ?').run(name);
-    else this.#database.prepare('INSERT OR REPLACE INTO remembered (name, json) VALUES (?, ?)').run(name, json);
+    if (json === 'null') this.run('DELETE FROM remembered WHERE name = ?', name);
+    else this.run('INSERT OR REPLACE INTO remembered (name, json) VALUES (?, ?)', name, json);
   }
 }
 

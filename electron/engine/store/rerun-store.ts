@@ -1,7 +1,6 @@
-import type { Database } from 'better-sqlite3';
 import { clustersSchema, jobIdOf } from '../../../core/study/clusters.ts';
 import { progressSchema, type JobState, type Rerun, type Reruns } from '../../../core/study/submission.ts';
-import { readStored } from './stored.ts';
+import { readStored, Store } from './store.ts';
 
 /** Pairs each run, `own`, with each of its reruns, `later`. */
 const RERUNS = `runs AS own INDEXED BY runs_in_series
@@ -29,7 +28,7 @@ export const LATEST_STATE = `coalesce(
    ORDER BY later.submission DESC LIMIT 1),
   jobs.state)`;
 
-const SAME_FILE = `file = ? ${process.platform === 'linux' ? '' : 'COLLATE NOCASE'}`;
+export const SAME_FILE = `file = ? ${process.platform === 'linux' ? '' : 'COLLATE NOCASE'}`;
 
 export interface Run {
   submission: number;
@@ -54,56 +53,45 @@ export interface NewRun {
 }
 
 /** Which case each job is a run of, and which runs were resubmitted as which. */
-export class RerunStore {
-  readonly #database: Database;
-
-  constructor(database: Database) {
-    this.#database = database;
-  }
-
+export class RerunStore extends Store {
   /** By the key that each case of a submit file had in its latest run. */
   casesOf(file: string): Map<string, { id: number; submission: number; state: JobState }> {
-    const cases = this.#database
-      .prepare<[string], { key: string; id: number; submission: number; state: JobState }>(
-        `SELECT case_key AS key, case_id AS id, max(submission) AS submission, jobs.state
+    const cases = this.rows<{ key: string; id: number; submission: number; state: JobState }>(
+      `SELECT case_key AS key, case_id AS id, max(submission) AS submission, jobs.state
          FROM submissions CROSS JOIN runs ON submission = submissions.id CROSS JOIN jobs USING (submission, proc)
          WHERE ${SAME_FILE} AND submissions.state != 'not-sent' GROUP BY case_id ORDER BY 3`,
-      )
-      .all(file);
+      file,
+    );
     return new Map(cases.map((each) => [each.key, each]));
   }
 
   /** `runs` are the submission's jobs, in order. */
   add(submission: number, file: string, runs: readonly NewRun[]): void {
-    const database = this.#database;
-    const find = database.prepare<[Run], { id: number; series: number }>(
-      'SELECT case_id AS id, coalesce(series, submission) AS series FROM runs WHERE submission = @submission AND proc = @proc',
-    );
-    const open = database.prepare('UPDATE runs SET series = @series WHERE submission = @submission AND proc = @proc');
-    const insert = database.prepare('INSERT INTO runs VALUES (?, ?, ?, ?, ?)');
+    const find =
+      'SELECT case_id AS id, coalesce(series, submission) AS series FROM runs WHERE submission = @submission AND proc = @proc';
+    const open = 'UPDATE runs SET series = @series WHERE submission = @submission AND proc = @proc';
     const known = this.casesOf(file);
-    const followed = runs.map(({ follows }) => follows && find.get(follows));
+    const followed = runs.map(({ follows }) => follows && this.row<{ id: number; series: number }>(find, follows));
     const taken = new Set(followed.map((earlier) => earlier?.id));
-    let lastId = database.prepare<[], number | null>('SELECT max(case_id) FROM runs').pluck().get() ?? 0;
+    let lastId = this.value<number>('SELECT max(case_id) FROM runs') ?? 0;
     for (const [proc, { key, follows, replaces }] of runs.entries()) {
       const byKey = known.get(key)?.id;
       const id = followed[proc]?.id ?? (byKey === undefined || taken.has(byKey) ? ++lastId : byKey);
       const series = replaces ? followed[proc]!.series : null;
-      if (replaces) open.run({ ...follows, series });
-      insert.run(submission, proc, id, key, series);
+      if (replaces) this.run(open, { ...follows, series });
+      this.run('INSERT INTO runs VALUES (?, ?, ?, ?, ?)', submission, proc, id, key, series);
     }
   }
 
   standings(submission: number): Standing[] {
-    const rows = this.#database
-      .prepare<[object], Omit<Standing, 'latest'> & { submission: number; latestProc: number; index: number }>(
-        `SELECT jobs.proc, coalesce(plan, plan_json) ->> 'label' AS label, coalesce(latest.state, jobs.state) AS state,
+    const rows = this.rows<Omit<Standing, 'latest'> & { submission: number; latestProc: number; index: number }>(
+      `SELECT jobs.proc, coalesce(plan, plan_json) ->> 'label' AS label, coalesce(latest.state, jobs.state) AS state,
            coalesce(latest.submission, jobs.submission) AS submission, coalesce(latest.proc, jobs.proc) AS latestProc,
            coalesce(plan, plan_json) ->> 'index' AS "index"
          FROM jobs LEFT JOIN (${LATEST}) AS latest ON ownProc = jobs.proc
          WHERE jobs.submission = @submission ORDER BY jobs.proc`,
-      )
-      .all({ submission, ...EVERY_JOB });
+      { submission, ...EVERY_JOB },
+    );
     return rows.map(({ proc, label, state, ...run }) => ({
       proc,
       label,
@@ -114,11 +102,10 @@ export class RerunStore {
 
   /** By `proc`, for those of the range that were run again. */
   latest(submission: number, from = EVERY_JOB.from, to = EVERY_JOB.to): Map<number, Rerun> {
-    const rows = this.#database
-      .prepare<[object], Run & { ownProc: number; label: string; progress: string; clusters: string }>(
-        `SELECT ownProc, submission, proc, clusters, progress, plan ->> 'label' AS label FROM (${LATEST})`,
-      )
-      .all({ submission, from, to });
+    const rows = this.rows<Run & { ownProc: number; label: string; progress: string; clusters: string }>(
+      `SELECT ownProc, submission, proc, clusters, progress, plan ->> 'label' AS label FROM (${LATEST})`,
+      { submission, from, to },
+    );
     return new Map(
       rows.map(({ ownProc, progress, clusters, ...run }) => {
         const owner = `submission ${run.submission}`;
@@ -131,14 +118,13 @@ export class RerunStore {
   /** `own` are the submission's counts before any rerun. */
   summary(submission: number, own: Record<JobState, number>): Reruns | undefined {
     const query = 'SELECT 1 FROM runs INDEXED BY runs_in_series WHERE submission = ? AND series IS NOT NULL';
-    if (!this.#database.prepare(query).get(submission)) return undefined;
-    const moves = this.#database
-      .prepare<[object], { was: JobState; is: JobState; jobs: number; unfetched: number }>(
-        `SELECT jobs.state AS was, latest.state AS "is", count(*) AS jobs, sum(latest.unfetched) AS unfetched
+    if (!this.row(query, submission)) return undefined;
+    const moves = this.rows<{ was: JobState; is: JobState; jobs: number; unfetched: number }>(
+      `SELECT jobs.state AS was, latest.state AS "is", count(*) AS jobs, sum(latest.unfetched) AS unfetched
          FROM (${LATEST}) AS latest CROSS JOIN jobs ON jobs.submission = @submission AND jobs.proc = ownProc
          GROUP BY 1, 2`,
-      )
-      .all({ submission, ...EVERY_JOB });
+      { submission, ...EVERY_JOB },
+    );
     const submissions = this.laterThan(submission);
     const summary = { jobs: 0, unfetched: 0, submissions, newest: submissions.at(-1)!, counts: { ...own } };
     for (const { was, is, jobs, unfetched } of moves) {
@@ -173,9 +159,6 @@ export class RerunStore {
   }
 
   #numbers(query: string, submission: number): number[] {
-    return this.#database
-      .prepare<[object], number>(query)
-      .pluck()
-      .all({ submission, ...EVERY_JOB });
+    return this.column(query, { submission, ...EVERY_JOB });
   }
 }

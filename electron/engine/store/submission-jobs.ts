@@ -1,11 +1,10 @@
-import type { Database } from 'better-sqlite3';
-import { queuePlaceOf } from '../../../core/study/clusters.ts';
-import { progressSchema, type JobState, type Submission } from '../../../core/study/submission.ts';
 import { hasStopped, notStarted, type JobProgress } from '../../../core/log/progress.ts';
 import { landed } from '../../../core/plan/late-values.ts';
 import { storedJob, type JobInput, type Plan, type PlannedJob } from '../../../core/plan/plan.ts';
+import { queuePlaceOf } from '../../../core/study/clusters.ts';
+import { progressSchema, type JobState, type Submission } from '../../../core/study/submission.ts';
 import { LATEST_STATE } from './rerun-store.ts';
-import { readStored } from './stored.ts';
+import { readStored, Store } from './store.ts';
 import { SubmissionStore } from './submission-store.ts';
 
 export interface JobRecord {
@@ -21,32 +20,23 @@ function successExitCode({ commands }: Plan, { values }: Plan['jobs'][number]): 
 
 const readProgress = (json: string, proc: number): JobProgress => readStored(progressSchema, json, `job ${proc}`);
 
-export class JobStore {
-  readonly #database: Database;
-
-  constructor(database: Database) {
-    this.#database = database;
-  }
-
+export class JobStore extends Store {
   add(submission: number, plan: Plan): void {
-    const insert = this.#database.prepare("INSERT INTO jobs VALUES (?, ?, 'idle', 0, ?, ?, ?)");
+    const insert = "INSERT INTO jobs VALUES (?, ?, 'idle', 0, ?, ?, ?)";
     const progress = JSON.stringify(notStarted);
     for (const [proc, job] of plan.jobs.entries()) {
-      insert.run(submission, proc, successExitCode(plan, job), progress, JSON.stringify(job));
+      this.run(insert, submission, proc, successExitCode(plan, job), progress, JSON.stringify(job));
     }
   }
 
   page(submission: number, offset: number, limit: number, state?: JobState): JobRecord[] {
-    if (state) {
-      return this.#select(
-        `submission = ? AND ${LATEST_STATE} = ? ORDER BY proc LIMIT ? OFFSET ?`,
-        submission,
-        state,
-        limit,
-        offset,
-      );
-    }
-    return this.#select('submission = ? AND proc >= ? ORDER BY proc LIMIT ?', submission, offset, limit);
+    if (!state) return this.#select('submission = ? AND proc >= ? ORDER BY proc LIMIT ?', submission, offset, limit);
+    const clauses = `submission = ? AND ${LATEST_STATE} = ? ORDER BY proc LIMIT ? OFFSET ?`;
+    return this.#select(clauses, submission, state, limit, offset);
+  }
+
+  at(submission: number, proc: number): JobRecord | undefined {
+    return this.page(submission, proc, 1)[0];
   }
 
   active(submission: number): JobRecord[] {
@@ -61,16 +51,15 @@ export class JobStore {
   valuesOf(command: string, submission: number, firstProc: number, lastProc: number): Map<number, string> {
     const query = `SELECT proc, plan_json -> 'values' ->> ? AS value FROM jobs
                    WHERE submission = ? AND proc BETWEEN ? AND ? AND value IS NOT NULL`;
-    const rows = this.#database.prepare<unknown[], [number, string]>(query).raw();
-    return new Map(rows.all(command, submission, firstProc, lastProc));
+    const rows = this.rows<{ proc: number; value: string }>(query, command, submission, firstProc, lastProc);
+    return new Map(rows.map(({ proc, value }) => [proc, value]));
   }
 
   tally(submission: number): Pick<Submission, 'jobs' | 'counts' | 'unfetched'> {
-    const groups = this.#database
-      .prepare<[number], { state: JobState; jobs: number; unfetched: number }>(
-        'SELECT state, count(*) AS jobs, sum(unfetched) AS unfetched FROM jobs WHERE submission = ? GROUP BY state',
-      )
-      .all(submission);
+    const groups = this.rows<{ state: JobState; jobs: number; unfetched: number }>(
+      'SELECT state, count(*) AS jobs, sum(unfetched) AS unfetched FROM jobs WHERE submission = ? GROUP BY state',
+      submission,
+    );
     const counts = { idle: 0, running: 0, held: 0, succeeded: 0, failed: 0, removed: 0 };
     const tally = { jobs: 0, counts, unfetched: 0 };
     for (const { state, jobs, unfetched } of groups) {
@@ -87,63 +76,60 @@ export class JobStore {
     newsByProc: Map<number, News>,
     apply: (progress: JobProgress, news: News, successExitCode: number) => JobProgress,
   ): void {
-    const read = this.#database.prepare<[number, number], { progress: string; success: number }>(
-      'SELECT progress_json AS progress, success_exit_code AS success FROM jobs WHERE submission = ? AND proc = ?',
-    );
-    const write = this.#database.prepare(
-      'UPDATE jobs SET state = ?, unfetched = ?, progress_json = ? WHERE submission = ? AND proc = ?',
-    );
+    const read =
+      'SELECT progress_json AS progress, success_exit_code AS success FROM jobs WHERE submission = ? AND proc = ?';
+    const write = 'UPDATE jobs SET state = ?, unfetched = ?, progress_json = ? WHERE submission = ? AND proc = ?';
     for (const [proc, news] of newsByProc) {
-      const row = read.get(submission, proc);
+      const row = this.row<{ progress: string; success: number }>(read, submission, proc);
       if (!row) continue;
       const progress = apply(readProgress(row.progress, proc), news, row.success);
-      write.run(progress.state, Number(hasStopped(progress.state)), JSON.stringify(progress), submission, proc);
+      this.run(write, progress.state, Number(hasStopped(progress.state)), JSON.stringify(progress), submission, proc);
     }
   }
 
   /** Jobs that the scheduler had yet to make get no event of their own when their cluster is removed. */
   removeUnmade(submission: number): void {
-    this.#database
-      .prepare(
-        `UPDATE jobs SET state = 'removed', progress_json = json_set(progress_json, '$.state', 'removed')
+    this.run(
+      `UPDATE jobs SET state = 'removed', progress_json = json_set(progress_json, '$.state', 'removed')
          WHERE submission = ? AND state = 'idle'`,
-      )
-      .run(submission);
+      submission,
+    );
   }
 
   /** Jobs that have not ended, or whose results are not home, count as failed from `time` on. */
   forget(submission: number, time: number): void {
-    this.#database
-      .prepare(
-        `UPDATE jobs SET state = 'failed', progress_json = json_set(progress_json, '$.state', 'failed',
+    this.run(
+      `UPDATE jobs SET state = 'failed', progress_json = json_set(progress_json, '$.state', 'failed',
            '$.endedAt', coalesce(progress_json ->> 'endedAt', max(@time, progress_json ->> 'startedAt')),
            '$.failedBecause', iif(state = 'succeeded', 'Forgotten before its results came home', 'Forgotten before it ended'))
          WHERE submission = @submission AND json_valid(progress_json)
            AND (state IN ('idle', 'running', 'held') OR state = 'succeeded' AND unfetched)`,
-      )
-      .run({ submission, time });
-    this.#database.prepare('UPDATE jobs SET unfetched = 0 WHERE submission = ?').run(submission);
+      { submission, time },
+    );
+    this.run('UPDATE jobs SET unfetched = 0 WHERE submission = ?', submission);
   }
 
   setInputs(submission: number, proc: number, inputs: JobInput[]): void {
-    this.#database
-      .prepare("UPDATE jobs SET plan_json = json_set(plan_json, '$.inputs', json(?)) WHERE submission = ? AND proc = ?")
-      .run(JSON.stringify(inputs), submission, proc);
+    this.run(
+      "UPDATE jobs SET plan_json = json_set(plan_json, '$.inputs', json(?)) WHERE submission = ? AND proc = ?",
+      JSON.stringify(inputs),
+      submission,
+      proc,
+    );
   }
 
   markFetched(submission: number, proc: number): void {
-    this.#database.prepare('UPDATE jobs SET unfetched = 0 WHERE submission = ? AND proc = ?').run(submission, proc);
+    this.run('UPDATE jobs SET unfetched = 0 WHERE submission = ? AND proc = ?', submission, proc);
   }
 
   /** The first of `values` is the submission. */
   #select(clauses: string, ...values: (number | string)[]): JobRecord[] {
-    const { id, root, clusters } = new SubmissionStore(this.#database).find(Number(values[0]))!;
-    const rows = this.#database
-      .prepare<unknown[], { proc: number; plan: string; progress: string; successExitCode: number }>(
-        `SELECT proc, plan_json AS plan, progress_json AS progress, success_exit_code AS successExitCode
+    const { id, root, clusters } = new SubmissionStore(this.database).find(Number(values[0]))!;
+    const rows = this.rows<{ proc: number; plan: string; progress: string; successExitCode: number }>(
+      `SELECT proc, plan_json AS plan, progress_json AS progress, success_exit_code AS successExitCode
          FROM jobs WHERE ${clauses}`,
-      )
-      .all(...values);
+      ...values,
+    );
     return rows.map((row) => {
       const plan = readStored(storedJob, row.plan, `job ${row.proc} of submission ${id}`);
       const cluster = queuePlaceOf(clusters, row.proc)?.cluster ?? 0;

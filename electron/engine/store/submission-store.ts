@@ -1,13 +1,12 @@
-import type { Database } from 'better-sqlite3';
 import * as v from 'valibot';
-import { clustersSchema, type Clusters } from '../../../core/study/clusters.ts';
 import { count } from '../../../core/amounts.ts';
 import { connectionSchema, type Connection } from '../../../core/connection.ts';
-import { openStates, stuckSchema, type Stuck, type SubmissionState } from '../../../core/study/submission.ts';
 import { toFailure, type Failure, type PerchError } from '../../../core/errors.ts';
 import { filled, mapValues } from '../../../core/plan/late-values.ts';
 import { storedPlan, type Plan, type StoredPlan } from '../../../core/plan/plan.ts';
-import { readStored, unlessUnreadable } from './stored.ts';
+import { clustersSchema, type Clusters } from '../../../core/study/clusters.ts';
+import { openStates, stuckSchema, type Stuck, type SubmissionState } from '../../../core/study/submission.ts';
+import { readStored, Store, unlessUnreadable } from './store.ts';
 
 /** What the user decided when submitting, which a rerun need not ask again. */
 const choicesSchema = v.object({
@@ -98,29 +97,22 @@ function recordOf(row: Row): SubmissionRecord {
 }
 
 /** Only engine/lifecycle/step/states.ts changes a submission's state. */
-export class SubmissionStore {
-  readonly #database: Database;
-
-  constructor(database: Database) {
-    this.#database = database;
-  }
-
+export class SubmissionStore extends Store {
   /** Gives its id. A retry passes the id of the submission that it replaces. */
   add(intent: Intent, text: string, { jobs: _jobs, folders: _folders, ...plan }: Plan, replaces?: number): number {
-    this.#database.prepare('DELETE FROM submissions WHERE id = ?').run(replaces ?? null);
-    const { lastInsertRowid } = this.#database
-      .prepare(
-        `INSERT INTO submissions (id, token, file, connection_json, choices_json, created_at, state, resubmits, root)
+    this.run('DELETE FROM submissions WHERE id = ?', replaces ?? null);
+    const { lastInsertRowid } = this.run(
+      `INSERT INTO submissions (id, token, file, connection_json, choices_json, created_at, state, resubmits, root)
          VALUES (@id, @token, @file, @connection, @choices, @now, 'sending', @resubmits, @root)`,
-      )
-      .run({
+      {
         ...intent,
         id: replaces ?? null,
         connection: JSON.stringify(intent.connection),
         choices: JSON.stringify(intent.choices),
         now: Date.now(),
-      });
-    this.#database.prepare('INSERT INTO plans VALUES (?, ?, ?)').run(lastInsertRowid, text, JSON.stringify(plan));
+      },
+    );
+    this.run('INSERT INTO plans VALUES (?, ?, ?)', lastInsertRowid, text, JSON.stringify(plan));
     return Number(lastInsertRowid);
   }
 
@@ -141,16 +133,16 @@ export class SubmissionStore {
   }
 
   count(): number {
-    return this.#database.prepare<[], number>('SELECT count(*) FROM submissions').pluck().get()!;
+    return this.value('SELECT count(*) FROM submissions')!;
   }
 
   text(id: number): string {
-    return this.#database.prepare<[number], string>('SELECT text FROM plans WHERE submission = ?').pluck().get(id)!;
+    return this.value('SELECT text FROM plans WHERE submission = ?', id)!;
   }
 
   planPart<Part extends keyof StoredPlan>(id: number, part: Part): StoredPlan[Part] {
     const query = 'SELECT iif(json_valid(plan_json), plan_json -> ?, NULL) FROM plans WHERE submission = ?';
-    const json = this.#database.prepare<[string, number], string>(query).pluck().get(part, id);
+    const json = this.value<string>(query, part, id);
     return readStored(storedPlan[part], json ?? '', `submission ${id}`) as StoredPlan[Part];
   }
 
@@ -165,9 +157,11 @@ export class SubmissionStore {
   }
 
   addUploads(id: number, uploads: Plan['uploads']): void {
-    this.#database
-      .prepare("UPDATE plans SET plan_json = json_set(plan_json, '$.uploads', json(?)) WHERE submission = ?")
-      .run(JSON.stringify([...this.planPart(id, 'uploads'), ...uploads]), id);
+    this.run(
+      "UPDATE plans SET plan_json = json_set(plan_json, '$.uploads', json(?)) WHERE submission = ?",
+      JSON.stringify([...this.planPart(id, 'uploads'), ...uploads]),
+      id,
+    );
   }
 
   markLaunched(id: number): void {
@@ -208,13 +202,10 @@ export class SubmissionStore {
   }
 
   #update(id: number, assignments: string, ...values: (string | number | null)[]): void {
-    this.#database.prepare(`UPDATE submissions SET ${assignments} WHERE id = ?`).run(...values, id);
+    this.run(`UPDATE submissions SET ${assignments} WHERE id = ?`, ...values, id);
   }
 
   #select(clauses: string, ...values: (string | number)[]): SubmissionRecord[] {
-    return this.#database
-      .prepare<unknown[], Row>(`${SELECT} ${clauses}`)
-      .all(...values)
-      .map(recordOf);
+    return this.rows<Row>(`${SELECT} ${clauses}`, ...values).map(recordOf);
   }
 }

@@ -1,9 +1,9 @@
+import type { Database } from 'better-sqlite3';
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import type { Database } from 'better-sqlite3';
 import * as v from 'valibot';
 import { PerchError } from '../../../../core/errors.ts';
-import { readStored, unlessUnreadable } from '../../store/stored.ts';
+import { readStored, unlessUnreadable } from '../../store/store.ts';
 
 const LEASE_MS = 30_000;
 
