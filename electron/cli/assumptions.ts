@@ -1,9 +1,8 @@
 // What `check` and `transform` are told to assume about who submits, and from where.
 import { userInfo } from 'node:os';
-import type { parseArgs } from 'node:util';
 import { defaultSubmitter, type Submitter, type World } from '../../core/submit/world.ts';
 import { worldFor } from '../engine/workspace/world.ts';
-import { condorVersion } from './condor-version.ts';
+import { condorVersion, type Values } from './subcommand.ts';
 
 export const assumptionOptions = {
   'submit-os': { type: 'string' },
@@ -14,7 +13,7 @@ export const assumptionOptions = {
   'allow-commands': { type: 'boolean' },
 } as const;
 
-type Assumptions = ReturnType<typeof parseArgs<{ options: typeof assumptionOptions }>>['values'];
+type Assumptions = Values<typeof assumptionOptions>;
 
 /** The options override what a connection has `found`, or else this computer's own. */
 export function assumedSubmitter(values: Assumptions, found?: Submitter): Submitter {

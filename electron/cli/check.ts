@@ -1,21 +1,46 @@
+import { createReadStream } from 'node:fs';
 import { analyze, type Analysis } from '../../core/analysis/analyze.ts';
 import { unreadable } from '../../core/analysis/unreadable.ts';
+import type { Connection } from '../../core/connection.ts';
 import { toFailure } from '../../core/errors.ts';
 import type { MatchedJob } from '../../core/pool/match/matcher.ts';
 import { negotiatorOf, slotsInOrder, type Negotiator } from '../../core/pool/match/negotiator.ts';
-import type { Snapshot } from '../../core/pool/match/snapshot.ts';
+import { noMachinesIn, readSnapshot, type Snapshot } from '../../core/pool/match/snapshot.ts';
 import { siteOf } from '../../core/pool/site/site.ts';
-import { withFacts, type World } from '../../core/submit/world.ts';
 import { whyNotLines } from '../../core/pool/why-not/explain.ts';
+import { withFacts, type Submitter, type World } from '../../core/submit/world.ts';
 import { plural } from '../../core/words.ts';
+import { readMachines } from '../engine/condor/session.ts';
+import { decoded } from '../engine/workspace/encodings.ts';
 import { findFacts } from '../engine/workspace/facts.ts';
+import { fileError } from '../engine/workspace/file-errors.ts';
 import type { TextReader } from '../engine/workspace/text-file.ts';
 import { assumedSubmitter, assumedWorld, assumptionOptions } from './assumptions.ts';
-import { condorVersion } from './condor-version.ts';
 import { chosenConnection, connectionOptions } from './connection-options.ts';
 import { encodingOption, readerFor } from './encoding-option.ts';
-import { livePool, readPoolFile } from './pool.ts';
-import { readCall, wrongCall, type Result } from './subcommand.ts';
+import { condorVersion, readCall, wrongCall, type Result } from './subcommand.ts';
+import { connectionFor, withEngine } from './with-engine.ts';
+
+const READ_BYTES = 512 * 1024;
+
+export async function readPoolFile(path: string): Promise<Snapshot> {
+  const snapshot = await readSnapshot(decoded(createReadStream(path, { highWaterMark: READ_BYTES }))).catch((error) => {
+    throw fileError(error, path, 'read');
+  });
+  if (snapshot.machines.length) return snapshot;
+  throw noMachinesIn(path);
+}
+
+/** The pool as it is now, and the access point that leads to it. */
+function livePool(
+  chosen: Connection | string,
+  acceptHostKey: boolean | undefined,
+): Promise<{ submitter: Submitter; snapshot: Snapshot }> {
+  return withEngine({ acceptHostKey }, async (engine) => {
+    const session = await engine.sessions.open(connectionFor(engine, chosen));
+    return { submitter: session.submitter, snapshot: await readMachines(session) };
+  });
+}
 
 interface Checked extends Analysis {
   file: string;

@@ -3,7 +3,7 @@ import { parseSshAddress, SSH_PORT, type Connection } from '../../core/connectio
 import { SshConfig } from '../engine/transport/ssh/config.ts';
 import { describeHost } from '../engine/transport/ssh/route.ts';
 import { systemSshSetup } from '../engine/transport/ssh/setup.ts';
-import { wrongCall } from './subcommand.ts';
+import { wrongCall, type Values } from './subcommand.ts';
 
 export const connectionOptions = {
   connection: { type: 'string' },
@@ -16,15 +16,7 @@ export const connectionOptions = {
   'accept-host-key': { type: 'boolean' },
 } as const;
 
-interface Given {
-  connection?: string;
-  local?: boolean;
-  ssh?: string;
-  key?: string;
-  'system-ssh'?: boolean;
-  scheduler?: string;
-  jump?: string;
-}
+type Given = Values<typeof connectionOptions>;
 
 function sshConnection(name: string, { key, jump }: Given): Connection {
   const given = parseSshAddress(name);

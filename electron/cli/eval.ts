@@ -1,8 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { evaluateLine } from '../../core/classad/evaluation/evaluate.ts';
-import { condorVersion } from './condor-version.ts';
-import { readCall, type Result } from './subcommand.ts';
+import { condorVersion, readCall, type Result } from './subcommand.ts';
 
 export async function run(args: string[]): Promise<Result> {
   const { values } = readCall(args, [], { 'condor-version': { type: 'string' } });

@@ -2,8 +2,7 @@ import type { LeftResult, LeftTally, ResultFile } from '../../core/study/result-
 import { awayInWords, fileNoteInWords, leftInWords } from '../../core/plan/left-words.ts';
 import { sizeInWords } from '../../core/words.ts';
 import type { Engine } from '../engine/engine.ts';
-import { readJobs } from './job-numbers.ts';
-import { readCall, submissionNumber, type Result } from './subcommand.ts';
+import { readCall, readJobs, submissionNumber, type Result } from './subcommand.ts';
 import { withEngine } from './with-engine.ts';
 
 export interface Homecoming {

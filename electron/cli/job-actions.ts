@@ -3,9 +3,8 @@ import { raisableLimits, type JobAction, type Limit, type Raise } from '../../co
 import { actionsDone, amountInWords, limitNames, readAmount } from '../../core/holds/amounts.ts';
 import { heldAgainInWords } from '../../core/holds/groups.ts';
 import type { Engine } from '../engine/engine.ts';
-import { readJobs } from './job-numbers.ts';
+import { readCall, readJobs, submissionNumber, wrongCall, type Result } from './subcommand.ts';
 import { identityOf, outcomeOf, showCounts } from './outcome.ts';
-import { readCall, submissionNumber, wrongCall, type Result } from './subcommand.ts';
 import { tell } from './terminal.ts';
 import { withEngine } from './with-engine.ts';
 

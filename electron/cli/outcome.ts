@@ -1,5 +1,11 @@
 import { dirname, join } from 'node:path';
-import { clustersInWords } from '../../core/study/clusters.ts';
+import { PerchError } from '../../core/errors.ts';
+import { stuckInWords } from '../../core/history/news.ts';
+import { amountInWords, fixInWords, readAmount } from '../../core/holds/amounts.ts';
+import { causeOf } from '../../core/holds/cause.ts';
+import { leftInWords, leftOutInWords } from '../../core/plan/left-words.ts';
+import { clustersInWords, runsOf } from '../../core/study/clusters.ts';
+import type { HeldGroup, HoldFix } from '../../core/study/hold-facts.ts';
 import {
   canForget,
   failedStates,
@@ -8,17 +14,37 @@ import {
   type Rerun,
   type Submission,
 } from '../../core/study/submission.ts';
-import { PerchError } from '../../core/errors.ts';
-import { stuckInWords } from '../../core/history/news.ts';
-import { causeOf } from '../../core/holds/cause.ts';
-import { leftInWords, leftOutInWords } from '../../core/plan/left-words.ts';
 import { plural } from '../../core/words.ts';
 import type { Engine } from '../engine/engine.ts';
 import { earlierInWords, homecomingOf, leftTallyOf, withReruns } from './files.ts';
-import { heldInWords } from './held-words.ts';
 import type { Result } from './subcommand.ts';
 import { showProgress, tell } from './terminal.ts';
 import { withEngine, type EngineOptions } from './with-engine.ts';
+
+function optionsFor(fix: HoldFix): string {
+  if (fix.kind !== 'raise') return fix.kind === 'send-files' ? ' --send-files' : '';
+  const { limit, amount } = fix;
+  const rounded = amountInWords(limit, amount).replaceAll(' ', '');
+  // Rounded up, it could be more than the pool allows.
+  return ` --${limit} ${readAmount(limit, rounded) === amount ? rounded : `${amount}${limit === 'time' ? 's' : 'MB'}`}`;
+}
+
+/** Each cause, with what the program said and the command that applies the fix. */
+export function heldInWords(submission: number, groups: readonly HeldGroup[]): string[] {
+  return groups.flatMap(({ title, advice, fix, procs, example }) => {
+    const runs = runsOf(procs).map(([first, last]) => (first === last ? first : `${first}-${last}`));
+    const jobs = groups.length > 1 ? ` --jobs ${runs.join(',')}` : '';
+    // A job's output must not be able to steer the terminal.
+    const said = example.lastWords?.text.split('\n').map((line) => `  | ${line.replace(/\p{Cc}/gu, ' ')}`) ?? [];
+    return [
+      `${procs.length.toLocaleString('en')} held: ${title}`,
+      ...said,
+      `  ${advice}`,
+      ...(example.reason && !advice.includes(example.reason) ? [`  HTCondor says: ${example.reason}`] : []),
+      ...(fix ? [`  ${fixInWords(fix)}: perch release ${submission}${jobs}${optionsFor(fix)}`] : []),
+    ];
+  });
+}
 
 const FAILURES_LISTED = 10;
 const JOBS_PER_PAGE = 1000;

@@ -5,9 +5,8 @@ import { toFailure } from '../../core/errors.ts';
 import type { Engine } from '../engine/engine.ts';
 import { chosenConnection, connectionOptions } from './connection-options.ts';
 import { encodingOption, namedCodePage } from './encoding-option.ts';
-import { readJobs } from './job-numbers.ts';
+import { readCall, readJobs, submissionNumber, wrongCall, type Result } from './subcommand.ts';
 import { outcomeOf, withSending } from './outcome.ts';
-import { readCall, submissionNumber, wrongCall, type Result } from './subcommand.ts';
 import { tell } from './terminal.ts';
 import { connectionFor } from './with-engine.ts';
 

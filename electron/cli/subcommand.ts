@@ -1,5 +1,6 @@
 import { parseArgs, type ParseArgsOptionsConfig } from 'node:util';
 import { PerchError } from '../../core/errors.ts';
+import { limits } from '../../core/submit/refusal.ts';
 
 export interface Result {
   /** What --json prints. */
@@ -32,6 +33,8 @@ type Call<Options extends ParseArgsOptionsConfig> = ReturnType<
   typeof parseArgs<{ options: Options; allowPositionals: true }>
 >;
 
+export type Values<Options extends ParseArgsOptionsConfig> = Call<Options>['values'];
+
 /** `operands` names the plain arguments as the usage does. A last one that ends in "..." may repeat. */
 export function readCall<Options extends ParseArgsOptionsConfig>(
   args: string[],
@@ -49,4 +52,23 @@ export function readCall<Options extends ParseArgsOptionsConfig>(
   const extra = call.positionals[operands.length];
   if (extra !== undefined && !operands.at(-1)?.endsWith('...')) throw wrongCall(`"${extra}" is one argument too many.`);
   return call;
+}
+
+export function readJobs(list: string): number[] {
+  const numbers = new Set<number>();
+  for (const part of list.split(',')) {
+    const [, first, last = first] = /^\s*(\d+)(?:-(\d+))?\s*$/.exec(part) ?? [];
+    if (!(Number(first) <= Number(last) && Number(last) < limits.jobs)) {
+      throw wrongCall(`--jobs takes job numbers and ranges such as 3,7-9, not "${part}".`);
+    }
+    for (let number = Number(first); number <= Number(last); number++) numbers.add(number);
+  }
+  return [...numbers];
+}
+
+/** The value of --condor-version, with all three of its numbers. */
+export function condorVersion(given: string | undefined): string | undefined {
+  if (given === undefined) return undefined;
+  if (!/^\d+(?:\.\d+){0,2}$/.test(given)) throw wrongCall(`Write --condor-version like 25.7.2, not "${given}".`);
+  return [...given.split('.'), '0', '0'].slice(0, 3).join('.');
 }

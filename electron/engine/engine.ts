@@ -1,22 +1,22 @@
 import { join } from 'node:path';
-import type { Connection } from '../../core/connection.ts';
 import type { EngineCalls } from '../../core/api/window.ts';
+import type { Connection } from '../../core/connection.ts';
 import { connectionCalls } from './connections/calls.ts';
+import type { Host } from './connections/host.ts';
 import { Logins } from './connections/logins.ts';
 import { poolCopyCalls, PoolSnapshots } from './connections/pool-snapshots.ts';
 import { Sessions } from './connections/sessions.ts';
 import { historyCalls } from './history/calls.ts';
 import { holdCalls } from './lifecycle/holds/calls.ts';
-import type { Host } from './connections/host.ts';
+import { rerunCalls } from './lifecycle/reruns/calls.ts';
+import { resultCalls } from './lifecycle/results/calls.ts';
+import { SubmissionService } from './lifecycle/service.ts';
 import { usePresets } from './presets/calls.ts';
 import { readSiteFile, siteFilePath } from './presets/read.ts';
 import { storageCalls } from './storage/calls.ts';
 import { ConnectionStore } from './store/connection-store.ts';
 import { openDatabase } from './store/database.ts';
 import { rememberedCalls } from './store/remembered.ts';
-import { rerunCalls } from './lifecycle/reruns/calls.ts';
-import { resultCalls } from './lifecycle/results/calls.ts';
-import { SubmissionService } from './lifecycle/service.ts';
 import { trialCalls } from './trial/trials.ts';
 import { watchCalls } from './watch/calls.ts';
 import { findFacts } from './workspace/facts.ts';
@@ -43,22 +43,22 @@ export async function createEngine(host: Host): Promise<Engine> {
   const presets = await usePresets(siteFile, { database, connections, logins, snapshots });
   const files = new UserFiles(database, host.codePage);
   const submissions = new SubmissionService({ database, sessions, connections, files, host });
+  const { tracker } = submissions;
   const trials = trialCalls(database, host, files.read);
-  const connectionOf = (id: number): Connection =>
-    submissions.tracker.connectionOf(submissions.tracker.history.record(id));
+  const connectionOf = (id: number): Connection => tracker.connectionOf(tracker.history.record(id));
 
   return {
     calls: {
       ...connectionCalls({ connections, logins, sessions, snapshots, host, connectionOf }),
-      ...historyCalls(submissions.tracker, { database, sessions, connections }),
-      ...holdCalls(submissions.tracker, database),
+      ...historyCalls(tracker),
+      ...holdCalls(tracker, database),
       ...rememberedCalls(database),
       ...poolCopyCalls(host.home),
-      ...rerunCalls(submissions.tracker, { database, sessions, files }),
+      ...rerunCalls(tracker),
       ...presets,
       ...trials,
-      ...watchCalls(submissions.tracker, database),
-      ...resultCalls(database, submissions.tracker),
+      ...watchCalls(tracker),
+      ...resultCalls(database, tracker),
       ...storageCalls(database, connections, sessions),
       readTextFile: files.read,
       describeAnsiFile: (path) => files.describeAnsi(path),
@@ -80,7 +80,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     submissions,
     async close() {
       await trials.stopTrial();
-      await submissions.tracker.close();
+      await tracker.close();
       sessions.close();
       database.close();
     },

@@ -7,14 +7,13 @@ import { dataFolder } from '../engine/home.ts';
 import { registerAppScheme, serveApp } from './app-protocol.ts';
 import { desktopNews } from './desktop-news.ts';
 import { EngineProcess } from './engine-process.ts';
-import { helpCalls } from './help-calls.ts';
+import { helpCalls, shellCalls } from './shell-calls.ts';
 import { answerCalls } from './ipc.ts';
 import { systemKeychain } from './keychain.ts';
 import { logChanges, logCrashes } from './log-entries.ts';
 import { Log } from './log.ts';
 import { showMenu } from './menu.ts';
 import { restrictWebContents } from './restrictions.ts';
-import { shellCalls } from './shell-calls.ts';
 import { createWindow } from './window.ts';
 
 const home = dataFolder(process.platform, process.env, homedir());

@@ -1,9 +1,12 @@
 import { app, clipboard, dialog, shell, systemPreferences, type BrowserWindow, type OpenDialogOptions } from 'electron';
 import { stat } from 'node:fs/promises';
-import { userInfo } from 'node:os';
-import type { ShellCalls } from '../../core/api/shell.ts';
+import { release, userInfo, version } from 'node:os';
+import type { SiteFile } from '../../core/api/presets.ts';
+import type { HelpCalls, ShellCalls } from '../../core/api/shell.ts';
 import { PerchError } from '../../core/errors.ts';
 import type { Platform } from '../../core/submit/world.ts';
+import type { EngineProcess } from './engine-process.ts';
+import type { Log } from './log.ts';
 
 const dialogKinds = {
   file: ['openFile'],
@@ -49,6 +52,31 @@ export function shellCalls(
     listRecentFiles: async (paths) => onRecentFiles(paths),
     async copyText(text) {
       await clipboard.writeText(text);
+    },
+  };
+}
+
+const LOG_LINES = 200;
+
+export function helpCalls(home: string, log: Log, engine: EngineProcess): HelpCalls {
+  return {
+    diagnostics: async () =>
+      [
+        `Perch: ${app.getVersion()}, on Electron ${process.versions.electron}`,
+        `System: ${process.platform} ${release()} ${process.arch} (${version()}), language ${app.getLocale()}`,
+        `Data folder: ${home}`,
+        '',
+        'The end of the log:',
+        ...(await log.lastLines(LOG_LINES)),
+      ].join('\n'),
+    showLog: async () => shell.showItemInFolder(log.file),
+    logPageError: async (text) => log.write(`page error: ${text}`),
+    async openSiteHelp() {
+      const { helpLink } = ((await engine.call('siteFile', undefined)) as SiteFile).presets;
+      if (!helpLink) return;
+      await shell.openExternal(helpLink).catch(() => {
+        throw new PerchError('no-browser', `No program here opens ${helpLink}. Type it into your browser or mail.`);
+      });
     },
   };
 }

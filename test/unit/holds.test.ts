@@ -4,7 +4,7 @@ import { ClassAd } from '../../core/classad/classad.ts';
 import { groupByCause } from '../../core/holds/groups.ts';
 import { holdFactsIn, mostOnMachines } from '../../core/holds/job-ad.ts';
 import { siteOf } from '../../core/pool/site/site.ts';
-import { heldInWords } from '../../electron/cli/held-words.ts';
+import { heldInWords } from '../../electron/cli/outcome.ts';
 import { fourMachines } from '../support/matching.ts';
 
 test.for([

@@ -7,7 +7,8 @@ import type { Hop } from '../transport/ssh/route.ts';
 import type { Host } from './host.ts';
 import type { Logins } from './logins.ts';
 import type { PoolSnapshots } from './pool-snapshots.ts';
-import type { Session, Sessions } from './sessions.ts';
+import type { Session } from '../condor/session.ts';
+import type { Sessions } from './sessions.ts';
 
 interface Parts {
   connections: ConnectionStore;

@@ -1,12 +1,13 @@
 import type { Connection, SshConnection } from '../../../core/connection.ts';
-import { toFailure, type PerchError } from '../../../core/errors.ts';
-import type { Host } from './host.ts';
+import type { PerchError } from '../../../core/errors.ts';
+import { ignoring, needsUser } from '../transport/failures.ts';
 import { LocalTransport } from '../transport/local.ts';
 import type { Line } from '../transport/ssh/line.ts';
 import type { Ask } from '../transport/ssh/secrets.ts';
 import { SshTransport } from '../transport/ssh/ssh-transport.ts';
 import type { Transport } from '../transport/transport.ts';
-import { NEEDS_USER, needsUser, type Logins } from './logins.ts';
+import type { Host } from './host.ts';
+import type { Logins } from './logins.ts';
 
 /** One session's hold on a login. */
 export interface Link {
@@ -45,9 +46,7 @@ export class Links {
     const key = loginKeyOf(connection);
     // Two logins at once would ask everything twice.
     while (this.#underWay.has(key)) {
-      await this.#underWay.get(key)!.catch((error: unknown) => {
-        if (toFailure(error).code !== NEEDS_USER) throw error;
-      });
+      await this.#underWay.get(key)!.catch(ignoring('login-needed'));
     }
     for (const login of this.#open) {
       if (!login.line.isOpen) this.#open.delete(login);

@@ -1,11 +1,10 @@
 import type { ConfiguredHost } from '../../../core/api/connections.ts';
 import type { Connection, HostKey, SshConnection } from '../../../core/connection.ts';
 import type { Presets } from '../../../core/presets/presets.ts';
-import { PerchError } from '../../../core/errors.ts';
-import type { Host } from './host.ts';
 import { ConnectionStore } from '../store/connection-store.ts';
 import type { Database } from '../store/database.ts';
 import { LoginStore } from '../store/login-store.ts';
+import { needsUser } from '../transport/failures.ts';
 import { Authentication } from '../transport/ssh/authentication.ts';
 import { Challenges } from '../transport/ssh/challenges.ts';
 import { SshConfig } from '../transport/ssh/config.ts';
@@ -17,12 +16,7 @@ import { describeHost, routeTo, type Hop } from '../transport/ssh/route.ts';
 import { passphraseName, passwordName, Secrets, type Ask } from '../transport/ssh/secrets.ts';
 import { systemSshSetup, type SshSetup } from '../transport/ssh/setup.ts';
 import { logInWithSystemSsh } from '../transport/system-ssh/log-in.ts';
-
-export const NEEDS_USER = 'login-needed';
-
-export function needsUser({ host }: SshConnection): PerchError {
-  return new PerchError(NEEDS_USER, `Connect to ${host} to log in.`);
-}
+import type { Host } from './host.ts';
 
 const accountOf = ({ user, host, port }: Hop): string => `${user}@${host.toLowerCase()}:${port}`;
 

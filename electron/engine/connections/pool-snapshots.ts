@@ -7,6 +7,7 @@ import * as v from 'valibot';
 import type { PoolSnapshot } from '../../../core/api/connections.ts';
 import type { WorkspaceCalls } from '../../../core/api/workspace.ts';
 import { accessPointKey } from '../../../core/connection.ts';
+import { remembered } from '../../../core/remember.ts';
 import type { Session } from '../condor/session.ts';
 import type { ConnectionStore } from '../store/connection-store.ts';
 import type { Database } from '../store/database.ts';
@@ -48,9 +49,7 @@ export class PoolSnapshots extends Store {
 
   /** Calls that overlap share one query. */
   take(session: Session): Promise<PoolSnapshot> {
-    const taking = this.#underWay.get(session) ?? this.#take(session).finally(() => this.#underWay.delete(session));
-    this.#underWay.set(session, taking);
-    return taking;
+    return remembered(this.#underWay, session, () => this.#take(session).finally(() => this.#underWay.delete(session)));
   }
 
   async discard(name: string): Promise<void> {

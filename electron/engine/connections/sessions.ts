@@ -1,13 +1,11 @@
-import { accessPointKey, type Connection } from '../../../core/connection.ts';
 import type { ConnectionState } from '../../../core/api/connections.ts';
-import { toFailure } from '../../../core/errors.ts';
+import { accessPointKey, type Connection } from '../../../core/connection.ts';
+import { hasCode, toFailure } from '../../../core/errors.ts';
 import { startSession, type Session } from '../condor/session.ts';
-import type { Host } from './host.ts';
 import { cancelled } from '../transport/failures.ts';
+import type { Host } from './host.ts';
 import { Links, loginKeyOf, type Link } from './links.ts';
-import { NEEDS_USER, type Logins } from './logins.ts';
-
-export type { Session };
+import type { Logins } from './logins.ts';
 
 interface Opened {
   session: Session;
@@ -39,7 +37,7 @@ export class Sessions {
     try {
       return await entry.opening;
     } catch (error) {
-      if (entry.quiet && !quiet && toFailure(error).code === NEEDS_USER) return this.open(connection);
+      if (entry.quiet && !quiet && hasCode(error, 'login-needed')) return this.open(connection);
       throw error;
     }
   }

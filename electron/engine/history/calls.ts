@@ -2,25 +2,60 @@ import { createWriteStream } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { HistoryCalls } from '../../../core/api/history.ts';
+import { MOST_OTHER_JOBS, type HistoryCalls, type OtherJob, type OtherJobsAction } from '../../../core/api/history.ts';
 import { csvHeading, csvRows } from '../../../core/history/csv.ts';
 import { renderSubmitFile } from '../../../core/plan/render.ts';
+import { procTests } from '../../../core/study/clusters.ts';
+import { actOnQueue, askScheduler, machineOf, stateOf } from '../condor/queue.ts';
 import type { Session } from '../condor/session.ts';
 import { reconcile } from '../lifecycle/following/reconcile.ts';
-import type { Parts, Tracker } from '../lifecycle/step/tracker.ts';
+import type { Tracker } from '../lifecycle/step/tracker.ts';
+import type { SubmissionStore } from '../store/submission-store.ts';
 import { fileError } from '../workspace/file-errors.ts';
-import { actOnOtherJobs, listOtherJobs } from './other-jobs.ts';
 import { submissionSearch } from './search.ts';
+
+/** Keeps a command line within what cmd.exe takes. */
+const TOKENS_AT_ONCE = 50;
+
+async function listOtherJobs(session: Session, submissions: SubmissionStore): Promise<OtherJob[]> {
+  const followed = submissions.unfinished().map(({ token }) => token);
+  const constraint = `!stringListMember(PerchToken ?: "none", "${followed.slice(-TOKENS_AT_ONCE).join()}")`;
+  const args = [session.submitter.owner, '-constraint', constraint, '-limit', String(MOST_OTHER_JOBS)];
+  const byToken = Map.groupBy(await askScheduler(session, 'condor_q', args), ({ PerchToken }) => PerchToken);
+  return [...byToken]
+    .flatMap(([token, jobs]) =>
+      (submissions.withToken(token ?? '')?.state ?? 'forgotten') === 'forgotten' ? jobs : [],
+    )
+    .sort((a, b) => b.ClusterId - a.ClusterId || a.ProcId - b.ProcId)
+    .map((job) => ({
+      id: `${job.ClusterId}.${job.ProcId}`,
+      name: job.JobBatchName ?? `${job.Cmd?.split(/[\\/]/).at(-1) ?? ''} ${job.Arguments || job.Args || ''}`.trim(),
+      state: stateOf(job),
+      machine: machineOf(job.RemoteHost),
+      submittedAt: job.QDate * 1000,
+      holdReason: job.HoldReason ?? null,
+    }));
+}
+
+/** The list may be old, so the time of submitting keeps off a job that has been given the same number since. */
+async function actOnOtherJobs(session: Session, { action, jobs }: OtherJobsAction): Promise<number> {
+  const alike = Map.groupBy(
+    jobs,
+    ({ id, submittedAt }) => `ClusterId == ${parseInt(id)} && QDate == ${submittedAt / 1000}`,
+  );
+  const constraints = [...alike].flatMap(([cluster, own]) =>
+    procTests(own.map(({ id }) => Number(id.split('.')[1]))).map((test) => `${cluster} && (${test})`),
+  );
+  return (await actOnQueue(session, action, constraints)).length;
+}
 
 const JOBS_AT_ONCE = 1000;
 /** Without it, Excel takes the file for "ANSI". */
 const BYTE_ORDER_MARK = '\uFEFF';
 
-export function historyCalls(
-  tracker: Tracker,
-  { database, sessions, connections }: Pick<Parts, 'database' | 'sessions' | 'connections'>,
-): HistoryCalls {
+export function historyCalls(tracker: Tracker): HistoryCalls {
   const { history } = tracker;
+  const { database, sessions, connections } = tracker.parts;
   const { submissions, jobs } = history;
   const find = submissionSearch(database);
   const open = (name: string): Promise<Session> => sessions.open(connections.get(name));
@@ -73,7 +108,7 @@ export function historyCalls(
 
     async reconcile({ submission, giveUp = false }) {
       const total = { corrected: 0, missing: 0 };
-      for (const id of [submission, ...history.reruns.laterThan(submission)]) {
+      for (const id of history.reruns.withLater(submission)) {
         if (history.record(id).state !== 'submitted') continue;
         const { corrected, missing } = await tracker.act(id, (context) => reconcile(context, () => giveUp));
         total.corrected += corrected;

@@ -3,7 +3,8 @@ import { accessPointKey, type Connection } from '../../../core/connection.ts';
 import { waitsForUser } from '../../../core/api/connections.ts';
 import { isOpen, type Submission } from '../../../core/study/submission.ts';
 import { hasCode, toFailure } from '../../../core/errors.ts';
-import type { Session, Sessions } from '../connections/sessions.ts';
+import type { Session } from '../condor/session.ts';
+import type { Sessions } from '../connections/sessions.ts';
 import { databaseError } from '../store/database-errors.ts';
 import type { SubmissionRecord } from '../store/submission-store.ts';
 import { advance } from './following/advance.ts';
@@ -28,7 +29,7 @@ function pauseAfter({ state, failure }: SubmissionRecord, quietMs: number): numb
   return Math.min(Math.max(quietMs / 20, TICK_MS), LONGEST_PAUSE_MS);
 }
 
-export interface Following {
+interface Following {
   /** It never asks the user anything, and goes on through every failure. */
   inBackground?: boolean;
   /** How many passing failures in a row it takes in its stride. */

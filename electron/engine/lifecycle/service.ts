@@ -1,24 +1,25 @@
 import { resolve } from 'node:path';
-import type { Connection } from '../../../core/connection.ts';
-import { canForget, isOpen, type Submission } from '../../../core/study/submission.ts';
 import type { ResubmitRequest, SubmissionCalls, SubmitRequest } from '../../../core/api/submissions.ts';
-import { hasCode, PerchError } from '../../../core/errors.ts';
+import type { Connection } from '../../../core/connection.ts';
+import { PerchError } from '../../../core/errors.ts';
 import { stuckJobs } from '../../../core/history/news.ts';
 import { renderSubmitFile } from '../../../core/plan/render.ts';
+import { canForget, isOpen, type Submission } from '../../../core/study/submission.ts';
 import type { Choices, Intent, SubmissionRecord } from '../store/submission-store.ts';
-import type { History } from './step/history.ts';
-import { InputView } from './sending/input-view.ts';
-import { check, prepare } from './sending/prepare.ts';
+import { ignoring } from '../transport/failures.ts';
+import { Loop } from './loop.ts';
 import { editedFrom } from './reruns/file-changes.ts';
 import { caseReader, lineUp } from './reruns/line-up.ts';
 import { planRerun } from './reruns/resubmit.ts';
-import { folderMoved, removeRoot, rootFor } from './step/root.ts';
 import { missingFolderOf } from './results/relocate.ts';
-import { send } from './sending/send.ts';
-import { Tracker, type Parts } from './step/tracker.ts';
-import { Loop } from './loop.ts';
+import { InputView } from './sending/input-view.ts';
+import { check, prepare } from './sending/prepare.ts';
+import { send } from './sending/settle.ts';
 import { commit } from './step/context.ts';
+import type { History } from './step/history.ts';
+import { folderMoved, removeRoot, rootFor } from './step/root.ts';
 import { move } from './step/states.ts';
+import { Tracker, type Parts } from './step/tracker.ts';
 
 const isUnsettled = ({ state }: SubmissionRecord): boolean => state === 'sending' || state === 'unknown';
 
@@ -84,7 +85,7 @@ export class SubmissionService implements SubmissionCalls {
       else if (only) {
         // A login that fails is reported here, and not asked for twice.
         await this.#parts.sessions.open(elsewhere ?? this.tracker.connectionOf(this.#history.record(id)));
-        await this.#catchUp([id, ...this.#history.reruns.laterThan(id)]);
+        await this.#catchUp(this.#history.reruns.withLater(id));
       }
       const earlier = this.#history.record(id);
       const missing = missingFolderOf(earlier, []);
@@ -135,7 +136,7 @@ export class SubmissionService implements SubmissionCalls {
   }
 
   async catchUp(id: number): Promise<void> {
-    for (const each of [id, ...this.#history.reruns.laterThan(id)]) await this.#round(each);
+    for (const each of this.#history.reruns.withLater(id)) await this.#round(each);
   }
 
   async forget(id: number): Promise<Submission> {
@@ -170,9 +171,7 @@ export class SubmissionService implements SubmissionCalls {
     await this.tracker.open(id);
     this.#history.submissions.pauseFetching(id, false);
     this.#history.announce(id);
-    await this.#round(id).catch((error: unknown) => {
-      if (!hasCode(error, 'cancelled')) throw error;
-    });
+    await this.#round(id).catch(ignoring('cancelled'));
   }
 
   async #round(id: number): Promise<void> {

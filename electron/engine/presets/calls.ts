@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { accessPointKey, type Connection } from '../../../core/connection.ts';
 import type { PresetCalls, SiteFile } from '../../../core/api/presets.ts';
+import { accessPointKey, type Connection } from '../../../core/connection.ts';
 import { mappingProblem } from '../../../core/plan/mappings.ts';
 import { followSite, OWN_NAME } from '../../../core/presets/presets.ts';
 import type { Platform } from '../../../core/submit/world.ts';
@@ -12,6 +12,7 @@ import type { PoolSnapshots } from '../connections/pool-snapshots.ts';
 import type { ConnectionStore, SiteEntry } from '../store/connection-store.ts';
 import type { Database } from '../store/database.ts';
 import { Remembered } from '../store/remembered.ts';
+import { platform } from '../workspace/world.ts';
 
 interface Parts {
   database: Database;
@@ -23,7 +24,7 @@ interface Parts {
 /** Puts a site file into effect, and gives the calls about it. */
 export async function usePresets(file: SiteFile, parts: Parts): Promise<PresetCalls> {
   const { database, connections, logins, snapshots } = parts;
-  const presets = file.presets.connections.map((each) => personal(each, logins.ownName, process.platform as Platform));
+  const presets = file.presets.connections.map((each) => personal(each, logins.ownName, platform));
   for (const moved of adoptConnections(database, connections, presets)) {
     await snapshots.discard(moved.name);
     await logins.forgetSecrets(moved);

@@ -1,20 +1,44 @@
+import type { Database } from 'better-sqlite3';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Database } from 'better-sqlite3';
-import { accessPointKey, type Mapping } from '../../../core/connection.ts';
 import type { Space, StorageCalls } from '../../../core/api/connections.ts';
+import { accessPointKey, type Mapping } from '../../../core/connection.ts';
 import { PerchError } from '../../../core/errors.ts';
 import { mapped } from '../../../core/plan/mappings.ts';
-import type { Platform } from '../../../core/submit/world.ts';
 import type { Sessions } from '../connections/sessions.ts';
+import { looksTheSame } from '../lifecycle/sending/shared-inputs.ts';
+import { removeRoot } from '../lifecycle/step/root.ts';
 import type { ConnectionStore } from '../store/connection-store.ts';
 import { SubmissionStore } from '../store/submission-store.ts';
-import { removeRoot } from '../lifecycle/step/root.ts';
-import { looksTheSame } from '../lifecycle/sending/shared-inputs.ts';
-import { transferAll } from '../transport/transfer-all.ts';
-import type { Transport } from '../transport/transport.ts';
+import { unlessLost } from '../transport/failures.ts';
+import { listTree } from '../transport/remote-files.ts';
+import { transferAll, type Transport } from '../transport/transport.ts';
+import { platform } from '../workspace/world.ts';
 import { takeInventory, type Inventory } from './inventory.ts';
-import { freeBytes, sizesOf } from './sizes.ts';
+
+async function addUp(transport: Transport, path: string): Promise<number> {
+  const entry = await transport.stat(path);
+  const entries = entry?.kind === 'folder' ? await listTree(transport, path) : [entry];
+  return entries.reduce((sum, each) => sum + (each?.kind === 'file' ? each.bytes : 0), 0);
+}
+
+/** The bytes under each path. Where `du` counts, a file with several names goes to the first path that holds it. */
+async function sizesOf(transport: Transport, paths: string[]): Promise<Map<string, number>> {
+  if (transport.platform === 'posix' && paths.length) {
+    // A job's files come and go while it counts, so its status says nothing.
+    const { stdout } = await transport.run('xargs', ['-0', 'du', '-sk'], { stdin: paths.join('\0') });
+    const lines = [...stdout.matchAll(/^(\d+)\t(.*)$/gm)];
+    return new Map(lines.map(([, kilobytes, path]) => [path!, Number(kilobytes) * 1024]));
+  }
+  return new Map(await Promise.all(paths.map(async (path) => [path, await addUp(transport, path)] as const)));
+}
+
+/** On the disk of the home folder over SSH. A local connection's folders can be on any disk. */
+async function freeBytes(transport: Transport): Promise<number | undefined> {
+  if (transport.kind !== 'ssh' || transport.platform !== 'posix') return undefined;
+  const kilobytes = /\s(\d+)\s+\d+%/.exec((await transport.run('df', ['-Pk', transport.home])).stdout)?.[1];
+  return kilobytes === undefined ? undefined : Number(kilobytes) * 1024;
+}
 
 async function measure(transport: Transport, inventory: Inventory): Promise<Space> {
   const { active, waiting, unknown, spent, kept, store } = inventory;
@@ -39,12 +63,10 @@ async function measure(transport: Transport, inventory: Inventory): Promise<Spac
 
 async function mismatchOf(transport: Transport, mapping: Mapping): Promise<string | undefined> {
   const { local } = mapping;
-  const { remote } = mapped(local, [mapping], process.platform as Platform)!;
+  const { remote } = mapped(local, [mapping], platform)!;
   const here = await readdir(local).catch(() => undefined);
   if (!here) return `This computer cannot open ${local}.`;
-  const there = await transport.list(remote).catch((error: unknown) => {
-    if (error instanceof PerchError && error.code === 'connection-lost') throw error;
-  });
+  const there = await transport.list(remote).catch(unlessLost);
   if (!there) return `The access point cannot open ${mapping.remote}.`;
   const names = new Set(here);
   const common = there.filter(({ name }) => names.has(name));

@@ -6,8 +6,7 @@ import { KeptInputs } from '../store/kept-inputs.ts';
 import { LeftStore } from '../store/left-results.ts';
 import { SubmissionStore, type SubmissionRecord } from '../store/submission-store.ts';
 import { inputStoreOf } from '../lifecycle/step/root.ts';
-import { transferAll } from '../transport/transfer-all.ts';
-import type { Transport } from '../transport/transport.ts';
+import { transferAll, type Transport } from '../transport/transport.ts';
 
 /** Perch's places on an access point, sorted by what may be done with them. */
 export interface Inventory {

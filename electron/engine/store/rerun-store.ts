@@ -151,6 +151,11 @@ export class RerunStore extends Store {
     return this.#numbers(`SELECT DISTINCT submission FROM (${LATEST}) ORDER BY submission`, submission);
   }
 
+  /** The submission itself, and then those. */
+  withLater(submission: number): number[] {
+    return [submission, ...this.laterThan(submission)];
+  }
+
   /** The jobs that are still in the queue, though the pool has their reruns. */
   removalsDue(submission: number): number[] {
     const query = `SELECT proc FROM jobs

@@ -1,6 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
+import pLimit from 'p-limit';
 
 export interface RunOptions {
   cwd?: string;
@@ -87,4 +88,20 @@ export async function takeOutput(source: AsyncIterable<Buffer>, sink?: Writable)
   if (!sink) return text(source);
   await pipeline(source, sink);
   return '';
+}
+
+/** How many transfers are under way at once, so that a slow line's round trips overlap. */
+const TRANSFERS_AT_ONCE = 16;
+
+/** Works on several items at once. After a failure it starts no more, and throws once those under way have ended. */
+export async function transferAll<Item>(
+  items: readonly Item[],
+  work: (item: Item) => Promise<unknown>,
+  atOnce: number = TRANSFERS_AT_ONCE,
+): Promise<void> {
+  const failures: unknown[] = [];
+  await pLimit(atOnce).map(items, async (item) => {
+    if (!failures.length) await work(item).catch((error: unknown) => failures.push(error));
+  });
+  if (failures.length) throw failures[0];
 }

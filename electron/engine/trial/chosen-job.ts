@@ -1,17 +1,23 @@
 import type { Database } from 'better-sqlite3';
+import { readdir, readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import type { ChosenJob, JobView } from '../../../core/api/trial.ts';
 import { PerchError } from '../../../core/errors.ts';
+import { pathForJobs } from '../../../core/forms/files.ts';
 import { landed } from '../../../core/plan/late-values.ts';
 import { makePlan } from '../../../core/plan/make-plan.ts';
 import type { PlannedJob, Planning } from '../../../core/plan/plan.ts';
 import { parseArguments, parseEnvironment } from '../../../core/submit/arguments.ts';
 import { parseDocument, type SubmitDocument } from '../../../core/submit/document.ts';
 import { commandValue } from '../../../core/submit/edit.ts';
-import { expandSubmit, type ExpandedJob } from '../../../core/submit/jobs/expand.ts';
-import { withFacts, type Facts, type Need, type World } from '../../../core/submit/world.ts';
 import { jobFiles, type JobFiles } from '../../../core/submit/job-ad/job-files.ts';
+import { expandSubmit, type ExpandedJob } from '../../../core/submit/jobs/expand.ts';
+import { literal } from '../../../core/submit/literal.ts';
 import { basename } from '../../../core/submit/paths.ts';
+import { withFacts, type Facts, type Need, type World } from '../../../core/submit/world.ts';
 import { workingFolder, type Arrived } from '../../../core/trial/launch.ts';
+import { nameForEveryJob, wantedAmong, type Clues, type Neighbour } from '../../../core/trial/missing.ts';
+import type { FolderEntry, MissingInput } from '../../../core/trial/result.ts';
 import { InputView } from '../lifecycle/sending/input-view.ts';
 import { refuseErrors, requireJobs } from '../lifecycle/sending/prepare.ts';
 import { Ledger } from '../store/ledger.ts';
@@ -95,7 +101,7 @@ export async function planChosenJob(chosen: ChosenJob, sources: Sources = {}): P
 }
 
 /** What this job's arguments and row came to, each with the macros that spell it. */
-export function spellingsOf({ doc, job, view }: TrialJob): [got: string, written: string][] {
+function spellingsOf({ doc, job, view }: TrialJob): [got: string, written: string][] {
   const written = parseArguments(commandValue(doc, 'arguments') ?? '');
   const got = view.command.slice(1);
   const args = written.ok && written.args.length === got.length ? written.args : [];
@@ -103,4 +109,42 @@ export function spellingsOf({ doc, job, view }: TrialJob): [got: string, written
     ...args.map((word, place): [string, string] => [got[place]!, word]),
     ...Object.entries(job.row).map(([name, value]): [string, string] => [value, `$(${name})`]),
   ].filter(([value, spelling]) => value !== spelling);
+}
+
+/** A larger program is no script. */
+const LARGEST_SCRIPT = 256 * 1024;
+
+async function neighboursIn(folder: string): Promise<Neighbour[]> {
+  return (await readdir(folder, { withFileTypes: true })).map((entry) => ({
+    name: entry.name,
+    kind: entry.isDirectory() ? 'folder' : 'file',
+    path: join(folder, entry.name),
+  }));
+}
+
+/** Files in the job's own folder, or beside the submit file, that the run names but was not given. */
+export async function missingInputs(
+  trial: TrialJob,
+  made: readonly FolderEntry[],
+  clues: Omit<Clues, 'instructions'>,
+): Promise<MissingInput[]> {
+  const { doc, world, planned, files, arrived, view } = trial;
+  if (!view.entries) return [];
+  const streams = [files.stdout?.path, files.stderr?.path, files.log?.path];
+  const taken = new Set([world.fileName, ...[...arrived, ...made].map(({ path }) => path.split('/')[0])]);
+  const unsent: Neighbour[] = [];
+  for (const folder of new Set([planned.folder, world.folder])) {
+    for (const neighbour of await neighboursIn(folder)) {
+      if (!taken.has(neighbour.name) && !streams.includes(neighbour.path)) unsent.push(neighbour);
+      taken.add(neighbour.name);
+    }
+  }
+  const program = arrived.find(({ upload }) => upload?.program)?.upload;
+  const script = program && program.bytes <= LARGEST_SCRIPT ? await readFile(program.from, 'utf8') : '';
+  const instructions = [...view.command, ...Object.values(view.environment), script].join('\n');
+  return wantedAmong(unsent, { ...clues, instructions }).map(({ name, path }) => {
+    const isOwn = dirname(path) === planned.folder;
+    const place = isOwn ? '' : pathForJobs(doc, world, path).slice(0, -literal(name).length);
+    return { name, entry: place + nameForEveryJob(literal(name), spellingsOf(trial)) };
+  });
 }

@@ -10,8 +10,7 @@ import { containerKindOf, universeOf } from '../../../core/submit/job-ad/values.
 import { isBatchFile } from '../../../core/submit/paths.ts';
 import { defaultSubmitter } from '../../../core/submit/world.ts';
 import { environmentOf, launchOf, type Arrived } from '../../../core/trial/launch.ts';
-import { planChosenJob, type Sources, type TrialJob } from './chosen-job.ts';
-import { missingInputs } from './missing-inputs.ts';
+import { missingInputs, planChosenJob, type Sources, type TrialJob } from './chosen-job.ts';
 import { runProgram, type Ended, type Running } from './run-program.ts';
 
 type Watching = Pick<Running, 'signal' | 'onOutput'>;

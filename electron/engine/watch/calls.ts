@@ -1,4 +1,3 @@
-import type { Database } from 'better-sqlite3';
 import type { WatchCalls } from '../../../core/api/watch.ts';
 import { usageChart, type Run } from '../../../core/log/usage-chart.ts';
 import { constraintsFor } from '../lifecycle/step/queue.ts';
@@ -25,14 +24,14 @@ async function queuedAd({ proc, session, record, command }: WatchedJob): ReturnT
   };
 }
 
-export function watchCalls(tracker: Tracker, database: Database): WatchCalls {
+export function watchCalls(tracker: Tracker): WatchCalls {
   return {
-    jobOutput: async (request) => jobOutput(watchedJob(tracker, database, request), request.source),
-    jobSetup: async (job) => setupOf(watchedJob(tracker, database, job)),
-    queuedJobAd: async (job) => queuedAd(watchedJob(tracker, database, job)),
+    jobOutput: async (request) => jobOutput(watchedJob(tracker, request), request.source),
+    jobSetup: async (job) => setupOf(watchedJob(tracker, job)),
+    queuedJobAd: async (job) => queuedAd(watchedJob(tracker, job)),
     async usageChart(submission) {
       const now = tracker.history.submission(submission).asOf ?? Date.now();
-      return usageChart(database.prepare<object, Run>(RUNS).all({ submission, now }));
+      return usageChart(tracker.database.prepare<object, Run>(RUNS).all({ submission, now }));
     },
   };
 }

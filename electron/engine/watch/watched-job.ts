@@ -1,12 +1,11 @@
-import type { Database } from 'better-sqlite3';
-import { jobIdOf } from '../../../core/study/clusters.ts';
 import type { JobName, JobSetup } from '../../../core/api/watch.ts';
 import { PerchError } from '../../../core/errors.ts';
-import type { Session } from '../connections/sessions.ts';
-import type { JobRecord } from '../store/submission-jobs.ts';
-import { Ledger } from '../store/ledger.ts';
-import type { SubmissionRecord } from '../store/submission-store.ts';
+import { jobIdOf } from '../../../core/study/clusters.ts';
+import type { Session } from '../condor/session.ts';
 import type { Tracker } from '../lifecycle/step/tracker.ts';
+import { Ledger } from '../store/ledger.ts';
+import type { JobRecord } from '../store/submission-jobs.ts';
+import type { SubmissionRecord } from '../store/submission-store.ts';
 
 /** A job that the user is looking at. Looking changes nothing, so it takes no lease. */
 export interface WatchedJob extends JobRecord {
@@ -20,10 +19,10 @@ export interface WatchedJob extends JobRecord {
   command(name: string): string;
 }
 
-export function watchedJob(tracker: Tracker, database: Database, { submission, proc }: JobName): WatchedJob {
-  const { history } = tracker;
+export function watchedJob(tracker: Tracker, { submission, proc }: JobName): WatchedJob {
+  const { history, database } = tracker;
   const record = history.record(submission);
-  const [job] = history.jobs.page(submission, proc, 1);
+  const job = history.jobs.at(submission, proc);
   if (!job || record.cluster === null) {
     throw new PerchError('unknown-job', `Submission ${submission} has no job ${proc} in the pool.`);
   }

@@ -1,17 +1,39 @@
 import { execFile } from 'node:child_process';
 import { createReadStream, type Dirent } from 'node:fs';
 import { lstat, readdir, realpath, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import pLimit from 'p-limit';
 import { PerchError, toFailure } from '../../../core/errors.ts';
+import { remembered } from '../../../core/remember.ts';
 import { parseArguments } from '../../../core/submit/arguments.ts';
-import { limits } from '../../../core/submit/refusal.ts';
 import { isInside } from '../../../core/submit/paths.ts';
-import { noFacts, type Facts, type FileStat, type Need, type Platform } from '../../../core/submit/world.ts';
-import { Spelling } from './spelling.ts';
+import { limits } from '../../../core/submit/refusal.ts';
+import { noFacts, type Facts, type FileStat, type Need } from '../../../core/submit/world.ts';
+import { folded } from '../../../core/text.ts';
 import { readTextFile, type TextReader } from './text-file.ts';
+import { platform } from './world.ts';
+
+/** Finds how paths are spelled on disk, ignoring case as Windows does. Each folder is read once. */
+class Spelling {
+  readonly #folders = new Map<string, Promise<{ path: string; names: Map<string, string[]> }>>();
+
+  /** A name stays as written unless exactly one entry of its folder matches it. */
+  async of(path: string): Promise<string> {
+    const parent = dirname(path);
+    if (parent === path) return path;
+    const folder = await remembered(this.#folders, parent, () => this.#read(parent));
+    const name = basename(path);
+    const matches = folder.names.get(folded(name));
+    return join(folder.path, matches?.length === 1 ? matches[0]! : name);
+  }
+
+  async #read(folder: string): Promise<{ path: string; names: Map<string, string[]> }> {
+    const path = await this.of(folder);
+    return { path, names: Map.groupBy(await readdir(path).catch(() => []), folded) };
+  }
+}
 
 const NEEDS_AT_ONCE = 32;
 const HEAD_BYTES = 4096;
@@ -40,7 +62,7 @@ const namesIn = (folder: string): Promise<string[] | null> => readdir(folder).ca
 async function leadsBack(path: string): Promise<boolean> {
   const target = await realpath(path);
   for (let folder = dirname(path); ; folder = dirname(folder)) {
-    if (isInside(target, await realpath(folder), process.platform as Platform)) return true;
+    if (isInside(target, await realpath(folder), platform)) return true;
     if (folder === dirname(folder)) return false;
   }
 }

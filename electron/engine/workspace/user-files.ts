@@ -1,17 +1,17 @@
+import type { Database } from 'better-sqlite3';
 import { execFile } from 'node:child_process';
 import { resolve } from 'node:path';
 import { promisify } from 'node:util';
-import type { Database } from 'better-sqlite3';
 import * as v from 'valibot';
 import type { AnsiFile, TextFile } from '../../../core/api/workspace.ts';
 import { codePageNames, codePageNumbered, isCodePage, type CodePage } from '../../../core/code-pages.ts';
+import { keyOf } from '../store/ledger.ts';
 import { Remembered } from '../store/remembered.ts';
 import { decode } from './encodings.ts';
 import { firstAnsiLine, readTextFile, writeTextFile } from './text-file.ts';
 
 const LAST_CHOSEN = 'codePage';
-const nameFor = (path: string): string =>
-  `codePage:${process.platform === 'linux' ? resolve(path) : resolve(path).toLowerCase()}`;
+const nameFor = (path: string): string => `codePage:${keyOf(resolve(path))}`;
 
 /** From what `reg query` prints of the ACP value. */
 export const codePageIn = (printed: string): CodePage | undefined =>

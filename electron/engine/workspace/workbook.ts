@@ -8,8 +8,7 @@ import { refuseOversize, sweepLimits } from '../../../core/forms/sweep/table.ts'
 import { plural, sizeInWords } from '../../../core/words.ts';
 import { cellValue } from './cell-values.ts';
 import { fileError } from './file-errors.ts';
-import { hiddenSpans, withinSpans } from './ods-hidden.ts';
-import { isZip, parseWorkbook, type Library, type Parsed } from './parse-workbook.ts';
+import { hiddenSpans, isZip, parseWorkbook, withinSpans, type Library, type Parsed } from './parse-workbook.ts';
 
 type Hiding = Record<'row' | 'column', (place: number) => boolean>;
 

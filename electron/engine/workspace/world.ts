@@ -2,11 +2,13 @@ import { randomInt } from 'node:crypto';
 import { basename, dirname, resolve } from 'node:path';
 import { noFacts, type Platform, type Submitter, type World } from '../../../core/submit/world.ts';
 
+export const platform = process.platform as Platform;
+
 /** This computer as the submit file at `file` sees it, with nothing looked up yet. */
 export function worldFor(file: string, submitter: Submitter, { fileChecks = true, allowCommands = false } = {}): World {
   const path = resolve(file);
   return {
-    platform: process.platform as Platform,
+    platform,
     folder: dirname(path),
     fileName: basename(path),
     submitter,

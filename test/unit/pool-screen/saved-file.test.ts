@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { machineRows } from '../../../core/pool/match/machine-rows.ts';
 import { readSnapshot } from '../../../core/pool/match/snapshot.ts';
-import { readPoolFile } from '../../../electron/cli/pool.ts';
+import { readPoolFile } from '../../../electron/cli/check.ts';
 import { poolCopyCalls } from '../../../electron/engine/connections/pool-snapshots.ts';
 import { growPool } from '../../testbed/grow-pool.ts';
 

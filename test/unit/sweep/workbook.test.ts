@@ -4,8 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { parseWorkbook } from '../../../electron/engine/workspace/parse-workbook.ts';
-import { oversizeOf, xlsxMarks } from '../../../electron/engine/workspace/sheet-size.ts';
+import { oversizeOf, parseWorkbook, xlsxMarks } from '../../../electron/engine/workspace/parse-workbook.ts';
 import { readWorkbook } from '../../../electron/engine/workspace/workbook.ts';
 import { fill } from '../../support/cells.ts';
 

@@ -7,8 +7,7 @@ import type { JobProgress } from '../../../../core/log/progress.ts';
 import type { Snapshot } from '../../../../core/pool/match/snapshot.ts';
 import { leavesHoldByItself } from '../../../../core/policy/decide.ts';
 import { siteOf } from '../../../../core/pool/site/site.ts';
-import { readMachines } from '../../condor/session.ts';
-import type { Session } from '../../connections/sessions.ts';
+import { readMachines, type Session } from '../../condor/session.ts';
 import type { Context } from '../step/context.ts';
 import { adsOf } from '../step/queue.ts';
 

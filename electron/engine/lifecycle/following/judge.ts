@@ -6,7 +6,7 @@ import { isAbsolute } from '../../../../core/submit/paths.ts';
 import { faultOf, type Evidence } from '../../../../core/success/judge.ts';
 import { commit, type Context } from '../step/context.ts';
 import { listMirror } from '../results/returned.ts';
-import { transferAll } from '../../transport/transfer-all.ts';
+import { transferAll } from '../../transport/transport.ts';
 import { decoded } from '../../workspace/encodings.ts';
 
 async function* textOf({ session, lease }: Context, path: string): AsyncIterable<string> {

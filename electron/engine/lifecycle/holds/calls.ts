@@ -8,8 +8,7 @@ import type { Tracker } from '../step/tracker.ts';
 import { act, among, jobsFor, removeForgotten } from './actions.ts';
 import { Ledger } from '../../store/ledger.ts';
 import { lastWordsOf } from '../../watch/job-output.ts';
-import { raiseAndRelease } from './raise.ts';
-import { sendFilesAndRelease } from './send-files.ts';
+import { raiseAndRelease, sendFilesAndRelease } from './fixes.ts';
 
 const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
 

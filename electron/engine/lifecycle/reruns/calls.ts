@@ -1,15 +1,15 @@
 import type { EarlierUsage, RerunCalls } from '../../../../core/api/reruns.ts';
-import type { Parts, Tracker } from '../step/tracker.ts';
+import { SAME_FILE } from '../../store/rerun-store.ts';
+import type { Tracker } from '../step/tracker.ts';
 import { fileChanges } from './file-changes.ts';
 
 /** Older runs say less of what the job needs today. */
 const SUBMISSIONS_CONSULTED = 5;
 
-export function rerunCalls(tracker: Tracker, parts: Pick<Parts, 'database' | 'sessions' | 'files'>): RerunCalls {
-  const { history } = tracker;
-  const { database } = parts;
+export function rerunCalls(tracker: Tracker): RerunCalls {
+  const { history, database } = tracker;
   return {
-    fileChanges: (request) => fileChanges(tracker, parts, request),
+    fileChanges: (request) => fileChanges(tracker, request),
 
     async markJobs({ submission, procs, as }) {
       const mark = database.prepare(
@@ -39,7 +39,7 @@ export function rerunCalls(tracker: Tracker, parts: Pick<Parts, 'database' | 'se
           `SELECT count(*) AS jobs, max(progress_json ->> 'memoryMb') AS memoryMb, max(progress_json ->> 'diskKb') AS diskKb
            FROM jobs WHERE progress_json ->> 'diskKb' IS NOT NULL AND submission IN (
              SELECT id FROM submissions
-             WHERE file = ? ${process.platform === 'linux' ? '' : 'COLLATE NOCASE'} AND EXISTS (SELECT 1 FROM jobs WHERE ${succeeded})
+             WHERE ${SAME_FILE} AND EXISTS (SELECT 1 FROM jobs WHERE ${succeeded})
              ORDER BY id DESC LIMIT ?)`,
         )
         .get(file, SUBMISSIONS_CONSULTED)!;

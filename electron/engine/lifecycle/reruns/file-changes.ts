@@ -1,17 +1,18 @@
 import { hash } from 'node:crypto';
 import type { FileChanges, RerunCalls } from '../../../../core/api/reruns.ts';
-import { PerchError, toFailure, type Failure } from '../../../../core/errors.ts';
+import { PerchError } from '../../../../core/errors.ts';
 import { changesSince } from '../../../../core/plan/changes.ts';
 import { withFacts, type Facts, type Need } from '../../../../core/submit/world.ts';
-import { InputView } from '../sending/input-view.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
-import type { History } from '../step/history.ts';
-import type { Parts, Tracker } from '../step/tracker.ts';
+import { undefinedIfMissing } from '../../transport/failures.ts';
 import { findFacts } from '../../workspace/facts.ts';
 import type { UserFiles } from '../../workspace/user-files.ts';
 import { worldFor } from '../../workspace/world.ts';
-import { caseReader, findToday, goneInWords, hasFailed, versionOf } from './line-up.ts';
-import { chooseJobs, latestAmong } from './resubmit.ts';
+import { InputView } from '../sending/input-view.ts';
+import type { History } from '../step/history.ts';
+import type { Tracker } from '../step/tracker.ts';
+import { caseReader, findToday, goneInWords, versionOf } from './line-up.ts';
+import { chooseJobs, hasFailed, latestAmong } from './resubmit.ts';
 
 /** What a rerun that sends `text` in place of `latest`'s stores as `editedFrom`. */
 export async function editedFrom(
@@ -32,27 +33,23 @@ function wholeOf(history: History, record: SubmissionRecord | undefined): number
 }
 
 /** A file that has gone has nothing newer to say. One that can't be read may have. */
-const isGone = (failure: Failure): boolean => failure.code === 'file-missing';
-
 function refuseUnreadable(facts: Facts): Facts {
-  const failure = facts.problems?.values().find((each) => !isGone(each));
+  const failure = facts.problems?.values().find(({ code }) => code !== 'file-missing');
   if (failure) throw new PerchError(failure.code, failure.message);
   return facts;
 }
 
 export async function fileChanges(
   tracker: Tracker,
-  { database, sessions, files }: Pick<Parts, 'database' | 'sessions' | 'files'>,
   { submission, only, unsaved }: Parameters<RerunCalls['fileChanges']>[0],
 ): Promise<FileChanges | undefined> {
   const { history } = tracker;
+  const { database, sessions, files } = tracker.parts;
   const record = history.record(submission);
   const latest = latestAmong(history, record, only);
   const sent = versionOf(history, latest.id);
 
-  const onDisk = await files.read(record.file).catch((error: unknown) => {
-    if (!isGone(toFailure(error))) throw error;
-  });
+  const onDisk = await files.read(record.file).catch(undefinedIfMissing);
   const isBehind = !onDisk || hash('sha256', onDisk.text) === latest.choices.editedFrom;
   const text = unsaved ?? (isBehind ? sent.text : onDisk.text);
   if (text === sent.text && !sent.lists.length) return undefined;

@@ -1,15 +1,14 @@
 // Finds the jobs that are to run again among those that the file makes today, by their cases.
 import { isDeepStrictEqual } from 'node:util';
-import { failedStates } from '../../../../core/study/submission.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import { casesOf, matchCases, type Case, type Version } from '../../../../core/plan/cases.ts';
 import { withFacts } from '../../../../core/submit/world.ts';
-import { listInWords, plural } from '../../../../core/words.ts';
+import { someInWords } from '../../../../core/words.ts';
 import type { NewRun, Standing } from '../../store/rerun-store.ts';
 import type { Choices, Intent } from '../../store/submission-store.ts';
 import type { Checked } from '../sending/prepare.ts';
 import type { History } from '../step/history.ts';
-import { chooseJobs, refuseActive } from './resubmit.ts';
+import { chooseJobs, hasFailed, refuseActive } from './resubmit.ts';
 
 const CASES_NAMED = 5;
 
@@ -31,13 +30,11 @@ interface Findings {
 }
 
 /** What a new submission's jobs are, in terms of cases. */
-export interface LineUp {
+interface LineUp {
   choices: Choices;
   /** Call it in the transaction that stores submission `id`, so that two callers can't both rerun a job. */
   store(id: number): void;
 }
-
-export const hasFailed = ({ state }: Standing): boolean => failedStates.includes(state);
 
 export const versionOf = ({ submissions }: History, id: number): Version => ({
   text: submissions.text(id),
@@ -93,8 +90,8 @@ export async function findToday(
 }
 
 function namesOf(labels: string[]): string {
-  const named = labels.slice(0, CASES_NAMED).map((label) => `“${label}”`);
-  return listInWords(labels.length > CASES_NAMED ? [...named, plural(labels.length - CASES_NAMED, 'other')] : named);
+  const quoted = labels.map((label) => `“${label}”`);
+  return someInWords(quoted, { most: CASES_NAMED });
 }
 
 export function goneInWords({ gone, places }: Findings, isPart: boolean): string | undefined {

@@ -1,9 +1,11 @@
-import { failedStates } from '../../../../core/study/submission.ts';
 import type { ResubmitRequest } from '../../../../core/api/submissions.ts';
 import { PerchError } from '../../../../core/errors.ts';
+import { failedStates } from '../../../../core/study/submission.ts';
 import type { Standing } from '../../store/rerun-store.ts';
 import type { Choices, Intent, SubmissionRecord } from '../../store/submission-store.ts';
 import type { History } from '../step/history.ts';
+
+export const hasFailed = ({ state }: Standing): boolean => failedStates.includes(state);
 
 /** Two runs of one job at once would write the same results. */
 export function refuseActive(jobs: readonly Standing[]): void {
@@ -18,7 +20,7 @@ export function refuseActive(jobs: readonly Standing[]): void {
 export function chooseJobs(all: Standing[], id: number, only: ResubmitRequest['only']): Standing[] {
   if (only === undefined) return all;
   if (only === 'failed') {
-    const failed = all.filter(({ state }) => failedStates.includes(state));
+    const failed = all.filter(hasFailed);
     if (failed.length) return failed;
     const wereRerun = all.some(({ latest }) => latest.submission !== id);
     const reason = wereRerun ? 'Its failed jobs have already been resubmitted' : 'None of its jobs has failed';

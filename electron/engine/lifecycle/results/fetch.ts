@@ -2,7 +2,7 @@ import { basename, sep } from 'node:path';
 import { PerchError } from '../../../../core/errors.ts';
 import { LeftStore } from '../../store/left-results.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
-import { transferAll } from '../../transport/transfer-all.ts';
+import { transferAll } from '../../transport/transport.ts';
 import { commit, type Context } from '../step/context.ts';
 import { ProgressMeter } from '../step/progress-meter.ts';
 import { stagingGone } from '../step/root.ts';

@@ -3,7 +3,7 @@ import { PerchError } from '../../../../core/errors.ts';
 import { awayInWords } from '../../../../core/plan/left-words.ts';
 import { LeftStore } from '../../store/left-results.ts';
 import { commit, type Context } from '../step/context.ts';
-import { transferAll } from '../../transport/transfer-all.ts';
+import { transferAll } from '../../transport/transport.ts';
 import { Courier, type JobResult } from './courier.ts';
 import { deliverAll, noteLosses } from './fetch.ts';
 import { modeOf } from './returned.ts';

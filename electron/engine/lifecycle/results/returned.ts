@@ -1,5 +1,4 @@
 import { basename, dirname } from 'node:path';
-import type { LeftReason } from '../../../../core/study/result-files.ts';
 import { matcherOf } from '../../../../core/plan/fetch-rules.ts';
 import type { PlannedJob } from '../../../../core/plan/plan.ts';
 import {
@@ -12,19 +11,17 @@ import {
   outermost,
   type Home,
 } from '../../../../core/plan/results.ts';
-import type { Platform } from '../../../../core/submit/world.ts';
+import type { LeftReason } from '../../../../core/study/result-files.ts';
 import { keyOf, lookAt, type Ledger } from '../../store/ledger.ts';
 import type { Left, Result } from '../../store/left-results.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
-import { transferAll } from '../../transport/transfer-all.ts';
-import type { RemoteEntry, Transport } from '../../transport/transport.ts';
+import { isCopyOf, listTree, type RemoteFile } from '../../transport/remote-files.ts';
+import { transferAll, type RemoteEntry, type Transport } from '../../transport/transport.ts';
+import { platform } from '../../workspace/world.ts';
 import type { Context } from '../step/context.ts';
 import { setMode } from './aside.ts';
 import { leadsOutside, type JobResult } from './courier.ts';
 import { isLog, vanishedOf, type Vanished } from './vanished.ts';
-import { isCopyOf, listTree, type RemoteFile } from '../../transport/remote-files.ts';
-
-const platform = process.platform as Platform;
 
 /** Names from a Windows machine can be in its code page, and then can't be asked for. This respells them in UTF-8. */
 const RESPELL = [

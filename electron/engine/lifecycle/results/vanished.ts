@@ -2,10 +2,10 @@
 import { join, posix, sep } from 'node:path';
 import type { PlannedJob } from '../../../../core/plan/plan.ts';
 import { below, homeOf, isNamed, outermost, stagedFor } from '../../../../core/plan/results.ts';
-import type { Platform } from '../../../../core/submit/world.ts';
 import type { Delivered } from '../../store/ledger.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
 import type { RemoteFile } from '../../transport/remote-files.ts';
+import { platform } from '../../workspace/world.ts';
 import type { Context } from '../step/context.ts';
 import { SUBMIT_FILE } from '../step/root.ts';
 
@@ -83,7 +83,7 @@ export async function vanishedOf(
   if (plan.values.output_destination ?? context.submissions.commands(record.id).output_destination) return waited;
   if (!(missing.length && isShort) && !(await wasTouched(context, plan, endedAt, there))) return waited;
   const named = missing.flatMap(([origin]) => {
-    const home = homeOf(plan, origin!, process.platform as Platform)?.to;
+    const home = homeOf(plan, origin!, platform)?.to;
     return home ? { origin: origin!, home } : [];
   });
   return [...waited, ...(missing.length ? named : [unnamed])];

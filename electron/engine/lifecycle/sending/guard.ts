@@ -1,5 +1,4 @@
-import { schedulerArguments } from '../../condor/session.ts';
-import type { Session } from '../../connections/sessions.ts';
+import { schedulerArguments, type Session } from '../../condor/session.ts';
 import { readRemoteText } from '../../transport/remote-files.ts';
 import type { Launcher } from './launcher.ts';
 

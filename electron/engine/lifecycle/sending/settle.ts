@@ -1,12 +1,15 @@
-import type { Clusters } from '../../../../core/study/clusters.ts';
 import { PerchError, toFailure, type Failure } from '../../../../core/errors.ts';
+import type { Plan } from '../../../../core/plan/plan.ts';
+import type { Clusters } from '../../../../core/study/clusters.ts';
 import { databaseError } from '../../store/database-errors.ts';
+import { stopIfCancelled } from '../../transport/failures.ts';
 import { moveEarlierAside } from '../results/earlier.ts';
 import { commit, type Context } from '../step/context.ts';
-import { claimGuard, readOutcome, type SubmitOutcome } from './guard.ts';
-import type { Launcher } from './launcher.ts';
+import { makeFolders, removeRoot, SUBMIT_FILE } from '../step/root.ts';
 import { move } from '../step/states.ts';
-import { removeRoot } from '../step/root.ts';
+import { claimGuard, readOutcome, runGuarded, type SubmitOutcome } from './guard.ts';
+import { condorSubmit, type Launcher } from './launcher.ts';
+import { upload } from './upload.ts';
 
 /** After this long, a condor_submit that left no outcome is taken to have died. */
 const SUBMIT_LIFETIME_MS = 15 * 60_000;
@@ -22,14 +25,14 @@ export const INTERRUPTED: Failure = {
   message: 'Sending was interrupted, and nothing reached the pool. Retry to send it again.',
 };
 
-export async function declareNotSent(context: Context, failure: Failure): Promise<void> {
+async function declareNotSent(context: Context, failure: Failure): Promise<void> {
   commit(context, () => move(context.database, context.record.id, 'refused', failure));
   // Where the line is lost, Retry removes the folder.
   await removeRoot(context.session.transport, context.record.root).catch(() => {});
 }
 
 /** For a failure once condor_submit has been started. Whatever comes of it, the user must not be told to try again. */
-export function declareUnknown(context: Context, cause: unknown): void {
+function declareUnknown(context: Context, cause: unknown): void {
   const { database, record, host } = context;
   const failure = { ...UNKNOWN_OUTCOME, detail: toFailure(databaseError(cause, host.home)).message };
   try {
@@ -91,5 +94,31 @@ export async function settle(context: Context, launcher: Launcher, heard?: Submi
     moveEarlierAside(context);
   } catch {
     // The jobs are sent all the same, and the next round tries again.
+  }
+}
+
+const STOPPED: Failure = {
+  code: 'cancelled',
+  message: 'Sending was stopped, and no job reached the pool. Retry carries on from where it got to.',
+};
+
+/** Takes a stored plan to `submitted` or `not-sent`, or else to `unknown` when the line is cut at the last step. */
+export async function send(context: Context, plan: Plan, submitText: string): Promise<void> {
+  const { session, submissions, record } = context;
+  try {
+    await makeFolders(context, plan.folders);
+    await upload(context, plan.uploads);
+    await session.transport.write(`${record.root}/${SUBMIT_FILE}`, submitText);
+    stopIfCancelled(context.lease.signal);
+    commit(context, () => submissions.markLaunched(record.id));
+  } catch (error) {
+    const failure = toFailure(error);
+    return declareNotSent(context, failure.code === 'cancelled' ? STOPPED : failure);
+  }
+  try {
+    const outcome = await runGuarded(session, record.root, condorSubmit);
+    await settle({ ...context, record: submissions.find(record.id)! }, condorSubmit, outcome);
+  } catch (error) {
+    declareUnknown(context, error);
   }
 }

@@ -1,13 +1,12 @@
 import { stat } from 'node:fs/promises';
 import { mapped } from '../../../../core/plan/mappings.ts';
-import type { Platform } from '../../../../core/submit/world.ts';
 import type { InputVersion } from '../../store/kept-inputs.ts';
-import { PerchError } from '../../../../core/errors.ts';
-import { transferAll } from '../../transport/transfer-all.ts';
-import type { Transport } from '../../transport/transport.ts';
+import { unlessLost } from '../../transport/failures.ts';
+import { transferAll, type Transport } from '../../transport/transport.ts';
+import { platform } from '../../workspace/world.ts';
 import type { Context } from '../step/context.ts';
-import { requireUnchanged } from './input-version.ts';
 import { ProgressMeter } from '../step/progress-meter.ts';
+import { requireUnchanged } from './input-version.ts';
 
 const FILES_PER_COMMAND = 200;
 /** Keeps the progress bar moving. */
@@ -36,9 +35,7 @@ interface Item {
 export async function looksTheSame(transport: Transport, local: string, remote: string): Promise<boolean> {
   const [here, there] = await Promise.all([
     stat(local).catch(() => undefined),
-    transport.stat(remote).catch((error: unknown) => {
-      if (error instanceof PerchError && error.code === 'connection-lost') throw error;
-    }),
+    transport.stat(remote).catch(unlessLost),
   ]);
   if (!here || there?.kind !== 'file') return false;
   return here.size === there.bytes && Math.abs(here.mtimeMs - there.modifiedMs) <= 1000;
@@ -67,7 +64,7 @@ export async function placeShared<Each extends Item>(context: Context, waiting: 
   const orders = new Map<Each, string>();
   await transferAll([...waiting], async (item) => {
     const { source, mode } = item.input;
-    const shared = mapped(source, mappings, process.platform as Platform);
+    const shared = mapped(source, mappings, platform);
     if (!shared || /[\r\n]/.test(shared.remote + item.to)) return;
     if (!(await looksTheSame(transport, source, shared.remote))) return;
     // A program is always copied, since it needs a mode of its own.

@@ -2,7 +2,7 @@ import type { Upload } from '../../../../core/plan/plan.ts';
 import type { InputVersion } from '../../store/kept-inputs.ts';
 import { stopIfCancelled } from '../../transport/failures.ts';
 import type { Context } from '../step/context.ts';
-import { transferAll } from '../../transport/transfer-all.ts';
+import { transferAll } from '../../transport/transport.ts';
 import { InputStore, LARGE_BYTES, mayBeFull } from './input-store.ts';
 import { identify } from './input-version.ts';
 import { ProgressMeter } from '../step/progress-meter.ts';

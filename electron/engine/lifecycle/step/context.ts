@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
-import type { Session } from '../../connections/sessions.ts';
+import { remembered } from '../../../../core/remember.ts';
+import type { Session } from '../../condor/session.ts';
 import type { Host } from '../../connections/host.ts';
 import type { JobStore } from '../../store/submission-jobs.ts';
 import type { SubmissionRecord, SubmissionStore } from '../../store/submission-store.ts';
@@ -36,5 +37,5 @@ export function commit({ database, lease }: Pick<Context, 'database' | 'lease'>,
 /** Gives each session a map of its own, for what was asked over it. A new login starts afresh. */
 export function perSession<Key, Value>(): (session: Session) => Map<Key, Value> {
   const maps = new WeakMap<Session, Map<Key, Value>>();
-  return (session) => maps.get(session) ?? maps.set(session, new Map()).get(session)!;
+  return (session) => remembered(maps, session, () => new Map());
 }

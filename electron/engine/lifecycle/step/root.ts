@@ -6,8 +6,7 @@ import { isInside } from '../../../../core/submit/paths.ts';
 import type { Plan } from '../../../../core/plan/plan.ts';
 import type { Platform } from '../../../../core/submit/world.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
-import { transferAll } from '../../transport/transfer-all.ts';
-import type { Transport } from '../../transport/transport.ts';
+import { transferAll, type Transport } from '../../transport/transport.ts';
 import type { Context } from './context.ts';
 
 type Computer = Pick<NodeJS.Process, 'env' | 'platform'>;

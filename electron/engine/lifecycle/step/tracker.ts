@@ -1,8 +1,9 @@
 import type { Database } from 'better-sqlite3';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Connection } from '../../../../core/connection.ts';
-import type { Session, Sessions } from '../../connections/sessions.ts';
+import type { Session } from '../../condor/session.ts';
 import type { Host } from '../../connections/host.ts';
+import type { Sessions } from '../../connections/sessions.ts';
 import type { ConnectionStore } from '../../store/connection-store.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
 import { cancelled } from '../../transport/failures.ts';
@@ -27,7 +28,7 @@ export class Tracker {
   readonly history: History;
   readonly database: Database;
   readonly whereabouts: Whereabouts;
-  readonly #parts: Parts;
+  readonly parts: Parts;
   readonly #closing = new AbortController();
   readonly #steps = new Set<Promise<unknown>>();
   readonly #interrupters = new Map<number, AbortController>();
@@ -35,7 +36,7 @@ export class Tracker {
   readonly #looks = new Map<number, { at: number; session?: Session }>();
 
   constructor(parts: Parts) {
-    this.#parts = parts;
+    this.parts = parts;
     this.database = parts.database;
     this.history = new History(parts.database, parts.host, (record) => this.#asOf(record));
     this.whereabouts = new Whereabouts(parts.connections, parts.sessions, this.history.jobs);
@@ -48,12 +49,12 @@ export class Tracker {
   /** The connection that it was sent over, as that is today: where a rerun goes. */
   connectionOf({ id, connection, damage }: SubmissionRecord): Connection {
     if (damage) throw damage;
-    return this.#parts.connections.ofSubmission(id) ?? connection;
+    return this.parts.connections.ofSubmission(id) ?? connection;
   }
 
   /** The session that leads to its jobs, logging in if need be. */
   open(id: number): Promise<Session> {
-    return this.whereabouts.open(this.history.record(id), (connection) => this.#parts.sessions.open(connection));
+    return this.whereabouts.open(this.history.record(id), (connection) => this.parts.sessions.open(connection));
   }
 
   isConnected(id: number): boolean {
@@ -84,7 +85,7 @@ export class Tracker {
   lease(id: number): Lease | undefined {
     this.closing.throwIfAborted();
     const interrupter = new AbortController();
-    const lease = takeLease(this.#parts.database, id, AbortSignal.any([this.closing, interrupter.signal]));
+    const lease = takeLease(this.parts.database, id, AbortSignal.any([this.closing, interrupter.signal]));
     if (lease) this.#interrupters.set(id, interrupter);
     return lease;
   }
@@ -101,7 +102,7 @@ export class Tracker {
     lease: Lease,
     step: (context: Context) => Promise<Result>,
   ): Promise<Result> {
-    const { database, files, host } = this.#parts;
+    const { database, files, host } = this.parts;
     const { submissions, jobs } = this.history;
     const announce = (): void => void this.history.announce(id);
     const setLive = (isLive: boolean): void => this.setLive(id, isLive ? session : undefined);

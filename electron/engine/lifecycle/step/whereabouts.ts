@@ -7,8 +7,9 @@ import { EVENT_LOG } from '../../../../core/plan/plan.ts';
 import type { Session } from '../../condor/session.ts';
 import type { Sessions } from '../../connections/sessions.ts';
 import type { ConnectionStore } from '../../store/connection-store.ts';
-import type { SubmissionRecord } from '../../store/submission-store.ts';
 import type { JobStore } from '../../store/submission-jobs.ts';
+import type { SubmissionRecord } from '../../store/submission-store.ts';
+import { unlessLost } from '../../transport/failures.ts';
 import { readRemoteText } from '../../transport/remote-files.ts';
 import { perSession } from './context.ts';
 import { jobsIn } from './queue.ts';
@@ -94,11 +95,8 @@ export class Whereabouts {
   async #followTo(session: Session, record: SubmissionRecord): Promise<boolean> {
     const misses = this.#misses(session);
     if (Date.now() - (misses.get(record.id) ?? 0) < ASK_AGAIN_MS) return false;
-    const isFound = await isFoundAt(session, record, this.#jobs).catch((error: unknown) => {
-      // Another account's folder is closed to this one, and a scheduler that is down proves nothing.
-      if (hasCode(error, 'connection-lost')) throw error;
-      return false;
-    });
+    // Another account's folder is closed to this one, and a scheduler that is down proves nothing.
+    const isFound = (await isFoundAt(session, record, this.#jobs).catch(unlessLost)) ?? false;
     if (isFound) this.#connections.attach(record.id, session.connection);
     else if (record.state !== 'sending') misses.set(record.id, Date.now());
     return isFound;

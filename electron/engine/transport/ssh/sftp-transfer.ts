@@ -1,5 +1,6 @@
 import { addAbortListener } from 'node:events';
 import { open, stat } from 'node:fs/promises';
+import { Readable } from 'node:stream';
 import pLimit from 'p-limit';
 import type { SFTPWrapper, Stats } from 'ssh2';
 import { cancelled, changedMeanwhile, explainFor, stopIfCancelled } from '../failures.ts';
@@ -30,31 +31,35 @@ const AT_ONCE = 128;
 
 /** Files' contents over SFTP. Requests go out without waiting for one another: a small file takes two round trips. */
 export class SftpTransfer {
-  readonly #line: Line;
+  protected readonly line: Line;
   readonly #sftp: SFTPWrapper;
   readonly #fileTurn = pLimit(AT_ONCE);
   readonly #readTurn = pLimit(AT_ONCE);
   readonly #writeTurn = pLimit(CHUNKS_AT_ONCE);
 
   constructor(line: Line, sftp: SFTPWrapper) {
-    this.#line = line;
+    this.line = line;
     this.#sftp = sftp;
   }
 
-  request<Value = void>(path: string, send: (sftp: SFTPWrapper, done: Callback<Value>) => void): Promise<Value> {
-    return this.#line.request<Value>((done) => send(this.#sftp, done)).catch(explainFor(path, this.#line.host));
+  protected request<Value = void>(
+    path: string,
+    send: (sftp: SFTPWrapper, done: Callback<Value>) => void,
+  ): Promise<Value> {
+    return this.line.request<Value>((done) => send(this.#sftp, done)).catch(explainFor(path, this.line.host));
   }
 
-  put(localPath: string, path: string, options: PutOptions): Promise<void> {
+  put(localPath: string, path: string, options: PutOptions = {}): Promise<void> {
     return this.#fileTurn(() => this.#put(localPath, path, options));
   }
 
-  write(path: string, content: Buffer): Promise<void> {
+  write(path: string, data: string | Uint8Array): Promise<void> {
+    const content = Buffer.from(data);
     const fill = async (buffer: Buffer, position: number): Promise<void> => void content.copy(buffer, 0, position);
     return this.#fileTurn(() => this.#upload(path, { bytes: content.length, fill }, {}));
   }
 
-  get(path: string, localPath: string, options: TransferOptions & { resume?: boolean }): Promise<void> {
+  get(path: string, localPath: string, options: TransferOptions & { resume?: boolean } = {}): Promise<void> {
     return this.#fileTurn(async () => {
       stopIfCancelled(options.signal);
       const described = this.request<Stats>(path, (sftp, done) => sftp.stat(path, done));
@@ -75,7 +80,11 @@ export class SftpTransfer {
     });
   }
 
-  async *read(path: string, start: number): AsyncGenerator<Buffer> {
+  read(path: string, start: number = 0): Readable {
+    return Readable.from(this.#chunksOf(path, start), { objectMode: false });
+  }
+
+  async *#chunksOf(path: string, start: number): AsyncGenerator<Buffer> {
     const handle = await this.request<Buffer>(path, (sftp, done) => sftp.open(path, 'r', done));
     try {
       for (let position = start; ;) {

@@ -1,22 +1,13 @@
 import { posix } from 'node:path';
-import { Readable } from 'node:stream';
 import pLimit from 'p-limit';
 import type { FileEntryWithStats, SFTPWrapper, Stats } from 'ssh2';
 import { PerchError } from '../../../../core/errors.ts';
-import {
-  entryOf,
-  type PutOptions,
-  type RemoteEntry,
-  type RunOptions,
-  type RunResult,
-  type TransferOptions,
-  type Transport,
-} from '../transport.ts';
-import { undefinedIfMissing } from '../failures.ts';
+import { explainFor, undefinedIfMissing, unlessLost } from '../failures.ts';
+import { entryOf, type RemoteEntry, type RunOptions, type RunResult, type Transport } from '../transport.ts';
 import { execute } from './exec.ts';
+import { commandsIgnored, noSftp, stuckProfile } from './failures.ts';
 import type { Line } from './line.ts';
 import { remoteCommand, SHELL_PROBE, shellFrom, type RemoteShell } from './remote-command.ts';
-import { commandsIgnored, noSftp, stuckProfile } from './failures.ts';
 import { SftpTransfer } from './sftp-transfer.ts';
 
 /** With the SFTP channel that makes eight, under sshd's usual limit of ten. */
@@ -25,12 +16,10 @@ const FOLDERS_AT_ONCE = 64;
 const START_LIMIT_MS = 30_000;
 
 /** An access point at the other end of an SSH connection. */
-export class SshTransport implements Transport {
+export class SshTransport extends SftpTransfer implements Transport {
   readonly kind = 'ssh';
   readonly platform: Transport['platform'];
   readonly home: string;
-  readonly #line: Line;
-  readonly #files: SftpTransfer;
   readonly #shell: RemoteShell;
   readonly #programTurn = pLimit(PROGRAMS_AT_ONCE);
   readonly #folderTurn = pLimit(FOLDERS_AT_ONCE);
@@ -42,13 +31,13 @@ export class SshTransport implements Transport {
       line.close();
     }, limitMs);
     try {
-      const [{ files, home }, probe] = await Promise.all([openFiles(line), execute(line, SHELL_PROBE)]);
+      const [{ sftp, home }, probe] = await Promise.all([openFiles(line), execute(line, SHELL_PROBE)]);
       // Windows' SFTP server gives /C:/Users, and takes C:/Users as its programs do.
       const platform = /^\/?[a-z]:/i.test(home) ? 'win32' : 'posix';
       // The probe prints no start mark, so all that it says counts as standard error.
       const shell = shellFrom(probe.stderr, platform);
       if (!shell) throw commandsIgnored(line.host, probe.stderr);
-      return new SshTransport(line, files, platform === 'win32' ? home.replace(/^\//, '') : home, shell);
+      return new SshTransport(line, sftp, platform === 'win32' ? home.replace(/^\//, '') : home, shell);
     } catch (error) {
       line.close();
       throw isStuck ? stuckProfile(line.host) : error;
@@ -57,53 +46,32 @@ export class SshTransport implements Transport {
     }
   }
 
-  private constructor(line: Line, files: SftpTransfer, home: string, shell: RemoteShell) {
-    this.#line = line;
-    this.#files = files;
+  private constructor(line: Line, sftp: SFTPWrapper, home: string, shell: RemoteShell) {
+    super(line, sftp);
     this.#shell = shell;
     this.platform = shell === 'cmd' || shell === 'powershell' ? 'win32' : 'posix';
     this.home = home;
   }
 
   run(program: string, args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
-    return this.#programTurn(() =>
-      execute(this.#line, remoteCommand(this.#shell, program, args, options.cwd), options),
-    );
-  }
-
-  put(localPath: string, path: string, options: PutOptions = {}): Promise<void> {
-    return this.#files.put(localPath, path, options);
-  }
-
-  get(path: string, localPath: string, options: TransferOptions = {}): Promise<void> {
-    return this.#files.get(path, localPath, options);
-  }
-
-  write(path: string, content: string | Uint8Array): Promise<void> {
-    return this.#files.write(path, Buffer.from(content));
-  }
-
-  read(path: string, start: number = 0): Readable {
-    return Readable.from(this.#files.read(path, start), { objectMode: false });
+    return this.#programTurn(() => execute(this.line, remoteCommand(this.#shell, program, args, options.cwd), options));
   }
 
   async stat(path: string): Promise<RemoteEntry | undefined> {
-    const stats = await this.#files
-      .request<Stats>(path, (sftp, done) => sftp.lstat(path, done))
-      .catch(undefinedIfMissing);
+    const stats = await this.request<Stats>(path, (sftp, done) => sftp.lstat(path, done)).catch(undefinedIfMissing);
     return stats && entryOf(posix.basename(path), stats, stats.mtime * 1000);
   }
 
   async list(path: string): Promise<RemoteEntry[] | undefined> {
     const entries = await this.#folderTurn(() =>
-      this.#files.request<FileEntryWithStats[]>(path, (sftp, done) => sftp.readdir(path, done)),
+      this.request<FileEntryWithStats[]>(path, (sftp, done) => sftp.readdir(path, done)),
     ).catch(undefinedIfMissing);
     return entries?.map(({ filename, attrs }) => entryOf(filename, attrs, attrs.mtime * 1000));
   }
 
   async makeFolder(path: string, mode?: number): Promise<boolean> {
     try {
-      await this.#files.request(path, (sftp, done) => sftp.mkdir(path, { mode }, done));
+      await this.request(path, (sftp, done) => sftp.mkdir(path, { mode }, done));
       return true;
     } catch (error) {
       // SFTP has no code for "already there".
@@ -113,7 +81,7 @@ export class SshTransport implements Transport {
   }
 
   rename(from: string, to: string): Promise<void> {
-    return this.#files.request(from, (sftp, done) => {
+    return this.request(from, (sftp, done) => {
       try {
         sftp.ext_openssh_rename(from, to, done);
       } catch {
@@ -125,10 +93,10 @@ export class SshTransport implements Transport {
 
   async link(from: string, to: string): Promise<boolean> {
     try {
-      await this.#files.request(from, (sftp, done) => sftp.ext_openssh_hardlink(from, to, done));
+      await this.request(from, (sftp, done) => sftp.ext_openssh_hardlink(from, to, done));
       return true;
     } catch (error) {
-      if (error instanceof PerchError && error.code === 'connection-lost') throw error;
+      unlessLost(error);
       return false;
     }
   }
@@ -138,7 +106,7 @@ export class SshTransport implements Transport {
   }
 
   close(): void {
-    this.#line.close();
+    this.line.close();
   }
 
   async #removeEntry(path: string, entry: RemoteEntry | undefined): Promise<void> {
@@ -146,13 +114,13 @@ export class SshTransport implements Transport {
     const isFolder = entry.kind === 'folder';
     const children = (isFolder && (await this.list(path))) || [];
     await Promise.all(children.map((child) => this.#removeEntry(posix.join(path, child.name), child)));
-    await this.#files
-      .request(path, (sftp, done) => (isFolder ? sftp.rmdir(path, done) : sftp.unlink(path, done)))
-      .catch(undefinedIfMissing);
+    await this.request(path, (sftp, done) => (isFolder ? sftp.rmdir(path, done) : sftp.unlink(path, done))).catch(
+      undefinedIfMissing,
+    );
   }
 }
 
-async function openFiles(line: Line): Promise<{ files: SftpTransfer; home: string }> {
+async function openFiles(line: Line): Promise<{ sftp: SFTPWrapper; home: string }> {
   const sftp = await line
     .request<SFTPWrapper>((done) => line.client.sftp(done))
     .catch((error: Error) => {
@@ -162,6 +130,6 @@ async function openFiles(line: Line): Promise<{ files: SftpTransfer; home: strin
   // Requests on a channel that has ended would never be answered.
   sftp.on('error', (error: Error) => line.lose(error.message));
   sftp.on('end', () => line.lose('The SFTP server ended.'));
-  const files = new SftpTransfer(line, sftp);
-  return { files, home: await files.request<string>('Your home folder', (_, done) => sftp.realpath('.', done)) };
+  const home = line.request<string>((done) => sftp.realpath('.', done));
+  return { sftp, home: await home.catch(explainFor('Your home folder', line.host)) };
 }

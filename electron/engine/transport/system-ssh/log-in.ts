@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { SSH_PORT, type SshConnection } from '../../../../core/connection.ts';
 import { hasCode, PerchError, type ErrorCode } from '../../../../core/errors.ts';
-import { cancelled } from '../failures.ts';
+import { cancelled, needsUser } from '../failures.ts';
 import { networkFailure, noSftp } from '../ssh/failures.ts';
 import { Line } from '../ssh/line.ts';
 import type { Ask } from '../ssh/secrets.ts';
@@ -61,8 +61,7 @@ export async function logInWithSystemSsh(target: SshConnection, ask: Ask, quiet:
     return line;
   } catch (error) {
     stop();
-    const needsUser = quiet && hasCode(error, 'login-refused', 'host-key-unknown');
-    throw needsUser ? new PerchError('login-needed', `Connect to ${target.host} to log in.`) : error;
+    throw quiet && hasCode(error, 'login-refused', 'host-key-unknown') ? needsUser(target) : error;
   } finally {
     await askpass?.close();
   }
@@ -117,9 +116,9 @@ function converse(
 }
 
 /** `first` logs in and stays. `further` does one piece of work, through the first where ssh can share a connection. */
-export type Role = 'first' | 'further';
+type Role = 'first' | 'further';
 
-export interface Setting {
+interface Setting {
   /** Undefined on Windows, whose ssh can't share a connection. */
   controlPath: string | undefined;
   mayAsk: boolean;
