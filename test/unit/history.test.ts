@@ -7,7 +7,14 @@ import { notStarted } from '../../core/log/progress.ts';
 function submission(counts, more = {}) {
   const all = { idle: 0, running: 0, held: 0, succeeded: 0, failed: 0, removed: 0, ...counts };
   const jobs = Object.values(all).reduce((a, b) => a + b);
-  const basics = { id: 1, file: 'C:\\work\\wing.sub', connection: 'Pool', createdAt: 0, cluster: 12, failure: null };
+  const basics = {
+    id: 1,
+    file: 'C:\\work\\wing.sub',
+    connection: 'Pool',
+    createdAt: 0,
+    clusters: [{ number: 12, jobs: 9 }],
+    failure: null,
+  };
   return { ...basics, state: 'submitted', counts: all, jobs, ...more };
 }
 

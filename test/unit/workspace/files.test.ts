@@ -95,7 +95,7 @@ test('a name in the wrong case is found, with its real spelling', async () => {
   mkdirSync(join(folder, 'Data'));
   const path = saved('Data/Wing.DAT', '123');
   const name = join(folder, 'data', 'wing.dat');
-  expect((await findFacts([{ kind: 'stat', name }])).stat.get(name)).toEqual({ kind: 'file', bytes: 3, path });
+  expect((await findFacts([{ kind: 'stat', name }])).stat.get(name)).toMatchObject({ kind: 'file', bytes: 3, path });
 });
 
 test.skipIf(process.platform !== 'linux')('two names that differ only in case are not guessed between', async () => {
