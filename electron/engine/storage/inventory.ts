@@ -46,6 +46,8 @@ export async function takeInventory(
   const sort = (record: SubmissionRecord): void => {
     if (isOpen(record.state)) inventory.active.push(record.root);
     else if (new LeftStore(database, record.id).tally().files) inventory.waiting.push(record);
+    // Its jobs may still be in the pool, and nothing says that its results are home.
+    else if (record.state === 'forgotten') inventory.unknown.push(record.root);
     else inventory.spent.push(record.root);
   };
 

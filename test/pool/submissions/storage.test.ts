@@ -106,5 +106,11 @@ describe.skipIf(noPool)('cleaning up', () => {
     await engine.calls.fetchLeftResults({ submission: waiting.id });
     expect(leaving.read('big')).toHaveLength(2 * MB);
     expect((await engine.calls.spaceUsed(to.name)).waiting).toEqual([]);
+
+    // A forgotten submission's job is still in the pool, and needs its folder.
+    engine.sessions.disconnect(engine.connections.get(to.name));
+    await engine.calls.forget(active.id);
+    await engine.calls.cleanUp(to.name);
+    expect(await (await engine.sessions.open(to)).transport.stat(activeRoot)).toMatchObject({ kind: 'folder' });
   });
 });
