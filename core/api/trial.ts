@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { count } from '../amounts.ts';
+import { submitterSchema } from '../submit/world.ts';
 import type { FolderEntry, TrialResult } from '../trial/result.ts';
 import { gives, takes, type Calls } from './call.ts';
 
@@ -16,16 +17,8 @@ export interface JobView {
   urls: string[];
 }
 
-const submitter = v.object({
-  opSys: v.string(),
-  arch: v.string(),
-  owner: v.string(),
-  version: v.string(),
-  config: v.record(v.string(), v.string()),
-});
-
 /** One job of a submit file, which need not be saved. `index` is its place in the file, from 0. */
-const chosenJob = v.object({ file: v.string(), text: v.string(), index: count, submitter });
+const chosenJob = v.object({ file: v.string(), text: v.string(), index: count, submitter: submitterSchema });
 export type ChosenJob = v.InferOutput<typeof chosenJob>;
 
 export const trialApi = {
@@ -38,7 +31,7 @@ export const trialApi = {
   ).gives<TrialResult>(),
   stopTrial: gives(),
   /** Of a submission of one job, once that has ended or is held. */
-  poolTrialResult: takes(v.object({ submission: count, submitter })).gives<TrialResult>(),
+  poolTrialResult: takes(v.object({ submission: count, submitter: submitterSchema })).gives<TrialResult>(),
 };
 export type TrialCalls = Calls<typeof trialApi>;
 

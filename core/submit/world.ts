@@ -1,25 +1,27 @@
+import * as v from 'valibot';
 import type { Failure } from '../errors.ts';
 
 export type Platform = 'win32' | 'linux' | 'darwin';
 
 /** The access point that runs condor_submit. */
-export interface Submitter {
-  opSys: string;
-  arch: string;
-  owner: string;
+export const submitterSchema = v.object({
+  opSys: v.string(),
+  arch: v.string(),
+  owner: v.string(),
   /** It is reached over SSH, so its variables are not the user's computer's. */
-  isRemote?: boolean;
+  isRemote: v.optional(v.boolean()),
   /** Such as "23.9.6". */
-  version: string;
+  version: v.string(),
   /** Its settings by upper-case name, such as APPEND_REQUIREMENTS. One that is absent has its stock value. */
-  config: Record<string, string>;
+  config: v.record(v.string(), v.string()),
   /** The scheduler's job transforms, submit requirements and periodic rules, as configuration text. */
-  siteRules?: string;
+  siteRules: v.optional(v.string()),
   /** The file that last sets each of those settings, by upper-case name. */
-  ruleFiles?: Record<string, string>;
+  ruleFiles: v.optional(v.record(v.string(), v.string())),
   /** The pool's settings for concurrency limits, by lower-case name. Absent where its negotiator could not be asked. */
-  concurrencyLimits?: Record<string, number>;
-}
+  concurrencyLimits: v.optional(v.record(v.string(), v.number())),
+});
+export type Submitter = v.InferOutput<typeof submitterSchema>;
 
 /** Something the core had to know about the user's computer. Paths are absolute, in that computer's own form. */
 export interface Need {

@@ -16,8 +16,10 @@ import {
 } from '../../core/study/submission.ts';
 import { plural } from '../../core/words.ts';
 import type { Engine } from '../engine/engine.ts';
+import { connectionOptions } from './connection-options.ts';
+import { encodingOption, namedCodePage } from './encoding-option.ts';
 import { earlierInWords, homecomingOf, leftTallyOf, withReruns } from './files.ts';
-import type { Result } from './subcommand.ts';
+import type { Result, Values } from './subcommand.ts';
 import { showProgress, tell } from './terminal.ts';
 import { withEngine, type EngineOptions } from './with-engine.ts';
 
@@ -110,13 +112,24 @@ async function waitOrSayWayOut({ submissions }: Engine, id: number): Promise<Sub
   }
 }
 
+export const sendingOptions = {
+  ...connectionOptions,
+  ...encodingOption,
+  wait: { type: 'boolean' },
+  'continue-from-results': { type: 'boolean' },
+} as const;
+
 /** Runs the engine for `submit` or `resubmit`, which name the results that they leave out before they send anything. */
-export async function withSending(options: EngineOptions, send: (engine: Engine) => Promise<Result>): Promise<Result> {
+export async function withSending(
+  values: Values<typeof sendingOptions>,
+  send: (engine: Engine) => Promise<Result>,
+): Promise<Result> {
   let leftOut: string[] | undefined;
   const onLeftOut: EngineOptions['onLeftOut'] = ({ file, names }) => {
     leftOut = names.map((name) => join(dirname(file), name));
     tell(`${leftOutInWords(names)} To send earlier results, add --continue-from-results.`);
   };
+  const options = { acceptHostKey: values['accept-host-key'], codePage: namedCodePage(values) };
   const result = await withEngine({ ...options, onLeftOut, onChange: showCounts }, send);
   return { ...result, json: { ...(result.json as object), ...(leftOut && { leftOut }) } };
 }

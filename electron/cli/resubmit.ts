@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
-import type { Submission } from '../../core/study/submission.ts';
 import { toFailure } from '../../core/errors.ts';
+import type { Submission } from '../../core/study/submission.ts';
 import type { Engine } from '../engine/engine.ts';
-import { chosenConnection, connectionOptions } from './connection-options.ts';
-import { encodingOption, namedCodePage } from './encoding-option.ts';
+import { chosenConnection } from './connection-options.ts';
+import { outcomeOf, sendingOptions, withSending } from './outcome.ts';
 import { readCall, readJobs, submissionNumber, wrongCall, type Result } from './subcommand.ts';
-import { outcomeOf, withSending } from './outcome.ts';
 import { tell } from './terminal.ts';
 import { connectionFor } from './with-engine.ts';
 
@@ -26,14 +25,11 @@ async function passedOver({ calls }: Engine, { id, file, failure }: Submission):
 
 export async function run(args: string[]): Promise<Result> {
   const { values, positionals } = readCall(args, ['SUBMISSION'], {
-    ...connectionOptions,
-    ...encodingOption,
-    wait: { type: 'boolean' },
+    ...sendingOptions,
     failed: { type: 'boolean' },
     jobs: { type: 'string' },
     edited: { type: 'boolean' },
     'fresh-rows': { type: 'boolean' },
-    'continue-from-results': { type: 'boolean' },
   });
   const submission = submissionNumber(positionals[0]!);
   if (values.failed && values.jobs !== undefined) throw wrongCall('Give either --failed or --jobs, not both.');
@@ -46,8 +42,7 @@ export async function run(args: string[]): Promise<Result> {
     freshRows: values['fresh-rows'],
     continueFromResults: values['continue-from-results'],
   };
-  const options = { acceptHostKey: values['accept-host-key'], codePage: namedCodePage(values) };
-  return withSending(options, async (engine) => {
+  return withSending(values, async (engine) => {
     const { file } = engine.submissions.tracker.history.record(request.submission);
     const text = values.edited ? (await engine.calls.readTextFile(file)).text : undefined;
     const elsewhere = chosen === undefined ? undefined : connectionFor(engine, chosen);

@@ -8,9 +8,8 @@ import { readSiteFile, siteFilePath } from '../engine/presets/read.ts';
 import { findFacts } from '../engine/workspace/facts.ts';
 import type { TextReader } from '../engine/workspace/text-file.ts';
 import { worldFor } from '../engine/workspace/world.ts';
-import { chosenConnection, connectionOptions } from './connection-options.ts';
-import { encodingOption, namedCodePage } from './encoding-option.ts';
-import { outcomeOf, withSending } from './outcome.ts';
+import { chosenConnection } from './connection-options.ts';
+import { outcomeOf, sendingOptions, withSending } from './outcome.ts';
 import { readCall, wrongCall, type Result } from './subcommand.ts';
 import { confirm, isInteractive } from './terminal.ts';
 import { connectionFor } from './with-engine.ts';
@@ -40,16 +39,12 @@ async function siteConnection(): Promise<string> {
 
 export async function run(args: string[]): Promise<Result> {
   const { values, positionals } = readCall(args, ['FILE'], {
-    ...connectionOptions,
-    ...encodingOption,
-    wait: { type: 'boolean' },
+    ...sendingOptions,
     force: { type: 'boolean' },
     'allow-commands': { type: 'boolean' },
-    'continue-from-results': { type: 'boolean' },
   });
   const chosen = chosenConnection(values) ?? (await siteConnection());
-  const options = { acceptHostKey: values['accept-host-key'], codePage: namedCodePage(values) };
-  return withSending(options, async (engine) => {
+  return withSending(values, async (engine) => {
     const read = engine.calls.readTextFile;
     const { path: file, text } = await read(positionals[0]!);
     const connection = connectionFor(engine, chosen);

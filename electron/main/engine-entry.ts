@@ -1,10 +1,10 @@
 // The engine's end of the link that engine-process.ts opens.
 import { createBirpc } from 'birpc';
 import type { PromptAnswer } from '../../core/api/connections.ts';
-import type { EngineCalls } from '../../core/api/window.ts';
 import { toOutcome } from '../../core/api/outcome.ts';
-import { createEngine } from '../engine/engine.ts';
+import type { EngineCalls } from '../../core/api/window.ts';
 import type { Host } from '../engine/connections/host.ts';
+import { createEngine, type Engine } from '../engine/engine.ts';
 import { databaseError } from '../engine/store/database-errors.ts';
 import type { EngineSide, MainSide } from './engine-process.ts';
 
@@ -48,7 +48,7 @@ async function answerPrompt({ id, answer }: { id: number; answer?: PromptAnswer 
   waitingPrompts.delete(id);
 }
 
-async function startEngine(): Promise<Awaited<ReturnType<typeof createEngine>>> {
+async function startEngine(): Promise<Engine> {
   const started = await createEngine(host);
   started.submissions.loop.watch();
   return started;

@@ -50,9 +50,7 @@ export function shellCalls(
       else shell.showItemInFolder(path);
     },
     listRecentFiles: async (paths) => onRecentFiles(paths),
-    async copyText(text) {
-      await clipboard.writeText(text);
-    },
+    copyText: async (text) => clipboard.writeText(text),
   };
 }
 

@@ -107,8 +107,6 @@ const NAMING_OPTIONS: Readonly<Record<string, string>> = {
   condor_rm: '-name',
   condor_qedit: '-name',
   condor_tail: '-name',
-  condor_vacate_job: '-name',
-  condor_transfer_data: '-name',
   condor_store_cred: '-n',
 };
 

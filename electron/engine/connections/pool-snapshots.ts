@@ -8,6 +8,7 @@ import type { PoolSnapshot } from '../../../core/api/connections.ts';
 import type { WorkspaceCalls } from '../../../core/api/workspace.ts';
 import { accessPointKey } from '../../../core/connection.ts';
 import { remembered } from '../../../core/remember.ts';
+import { submitterSchema } from '../../../core/submit/world.ts';
 import type { Session } from '../condor/session.ts';
 import type { ConnectionStore } from '../store/connection-store.ts';
 import type { Database } from '../store/database.ts';
@@ -16,17 +17,10 @@ import { cancelled, explainFor } from '../transport/failures.ts';
 import { decoded } from '../workspace/encodings.ts';
 import { fileError } from '../workspace/file-errors.ts';
 
-const texts = v.record(v.string(), v.string());
 const snapshotSchema: v.GenericSchema<PoolSnapshot> = v.object({
   file: v.pipe(v.string(), v.regex(/^[\w-]+\.ads$/)),
   takenAt: v.number(),
-  submitter: v.looseObject({
-    ...v.entriesFromList(['opSys', 'arch', 'owner', 'version'], v.string()),
-    config: texts,
-    siteRules: v.optional(v.string()),
-    ruleFiles: v.optional(texts),
-    concurrencyLimits: v.optional(v.record(v.string(), v.number())),
-  }),
+  submitter: submitterSchema,
 });
 
 /** Each connection's last `condor_status` reply, as a file. The database names one only once it is whole. */

@@ -7,8 +7,6 @@ const COMPARE_THERE_BYTES = 256 * 1024;
 
 export interface RemoteFile extends RemoteEntry {
   path: string;
-  /** The way to it from the folder that was listed. */
-  names: string[];
 }
 
 export async function readRemoteText(transport: Transport, path: string): Promise<string | undefined> {
@@ -16,12 +14,11 @@ export async function readRemoteText(transport: Transport, path: string): Promis
 }
 
 /** The files and folders under a folder, parents first. Links are not followed: a job could point one anywhere. */
-export async function listTree(transport: Transport, folder: string, above: string[] = []): Promise<RemoteFile[]> {
+export async function listTree(transport: Transport, folder: string): Promise<RemoteFile[]> {
   const entries = (await transport.list(folder)) ?? [];
   const branches = entries.map(async (entry) => {
-    const file = { ...entry, path: `${folder}/${entry.name}`, names: [...above, entry.name] };
-    if (entry.kind === 'folder') return [file, ...(await listTree(transport, file.path, file.names))];
-    return [file];
+    const file = { ...entry, path: `${folder}/${entry.name}` };
+    return entry.kind === 'folder' ? [file, ...(await listTree(transport, file.path))] : [file];
   });
   return (await Promise.all(branches)).flat();
 }

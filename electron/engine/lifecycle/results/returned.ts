@@ -51,7 +51,7 @@ async function listPlaces({ session: { transport }, record }: Context, job: Plan
     // Only a mirror is sure to be a folder, and asking costs a round trip.
     if (below(there, job.mirror ?? '') !== undefined) return listReturned(transport, path);
     const entry = await transport.stat(path);
-    return entry?.kind === 'folder' ? listReturned(transport, path) : entry ? [{ ...entry, path, names: [] }] : [];
+    return entry?.kind === 'folder' ? listReturned(transport, path) : entry ? [{ ...entry, path }] : [];
   });
   return (await Promise.all(lists)).flat();
 }
