@@ -1,6 +1,6 @@
 // What a held job's ad says: how its run ended, what would stop it again, and what raise would get it further.
 import type { Expr } from '../classad/ast.ts';
-import type { Ad } from '../classad/classad.ts';
+import type { Ad, ClassAd } from '../classad/classad.ts';
 import { amountIn, flagOf, textOf } from '../classad/evaluation/attributes.ts';
 import { printExpression } from '../classad/print.ts';
 import { toNumber } from '../classad/value.ts';
@@ -14,7 +14,7 @@ import { LARGEST_LIMIT, type HoldFacts, type Limit, type Raise, type Stop } from
 import { raisedAmount } from './amounts.ts';
 import { exceededLimit } from './cause.ts';
 import { megabytes, NextRun, overrunsIn, usageIn, type Usage } from './next-run.ts';
-import { owns, requestEdits, ruleEdits, type Edits, type OwnedAd } from './raise.ts';
+import { ownPartOf, requestEdits, ruleEdits, withOwnPart, type Edits, type OwnedAd } from './raise.ts';
 
 export interface HeldAd extends OwnedAd {
   site: readonly SiteRule[];
@@ -40,15 +40,20 @@ function asStop(job: NextRun, decision: Decision | undefined): Decision | undefi
   return leavesHoldByItself(held) ? undefined : decision;
 }
 
-/** What would hold or remove the job if it were released with these edits, and used this much. */
-function decisionOn(held: HeldAd, edits: Edits, usage: Usage, succeeds: boolean = false): Decision | undefined {
-  const ad = held.ad.clone();
-  for (const [name, text] of Object.entries(edits)) ad.setText(name, text);
+function edited(ad: ClassAd, edits: Edits): ClassAd {
+  const copy = ad.clone();
+  for (const [name, text] of Object.entries(edits)) copy.setText(name, text);
+  return copy;
+}
+
+/** What would hold or remove the job if it were released, and used this much. */
+function decisionOn(held: HeldAd, usage: Usage, succeeds: boolean = false): Decision | undefined {
+  const { ad } = held;
   const job = new NextRun(ad);
   const waiting = asStop(job, periodicDecision(job, held.site));
   if (waiting) return waiting;
   job.run(usage);
-  const hasEnded = ownEnding(held.ad).failed !== undefined;
+  const hasEnded = ownEnding(ad).failed !== undefined;
   if (hasEnded) job.count('NumJobCompletions');
   if (succeeds) job.set({ ExitBySignal: false, ExitCode: BigInt(amountIn(ad, 'JobSuccessExitCode') ?? 0) });
   return asStop(job, hasEnded ? exitDecision(job, held.site) : periodicDecision(job, held.site));
@@ -60,9 +65,18 @@ function ruleOf({ ad, site }: HeldAd, { by }: Decision): Expr {
   return site.find(({ name }) => name === by)?.when ?? ad.get(attributeOf(by!))!;
 }
 
-function stopBy(held: HeldAd, decision: Decision): Stop {
-  const text = printExpression(ruleOf(held, decision));
-  return { owner: owns(held, decision.by!) ? 'job' : 'pool', rule: `${decision.by} = ${text}` };
+/** The job without the user's part of a rule, where the rest of it, which is the site's, decides the same. */
+function siteAlone(held: HeldAd, { by }: Decision, usage: Usage, succeeds?: boolean): HeldAd | undefined {
+  const name = attributeOf(by!);
+  const part = ownPartOf(held, name);
+  if (!part) return held;
+  if (!part.before && !part.after) return undefined;
+  const rest = { ...held, ad: edited(held.ad, { [name]: withOwnPart(part, 'false') }) };
+  return decisionOn(rest, usage, succeeds)?.by === by ? rest : undefined;
+}
+
+function stopBy(held: HeldAd, decision: Decision, isSites: boolean): Stop {
+  return { owner: isSites ? 'pool' : 'job', rule: `${decision.by} = ${printExpression(ruleOf(held, decision))}` };
 }
 
 /** Whole in hours and in gigabytes, so that a rule which divides by them gives its scale exactly. */
@@ -85,15 +99,17 @@ function limitIn(held: HeldAd, decision: Decision, usage: Usage): { limit: Limit
 
 export function raisingEdits(held: HeldAd, raise: Raise): Edits {
   const site = held.site.flatMap(({ action, when }) => (action === 'release' ? [] : when));
-  return { ...requestEdits(held.ad, raise), ...ruleEdits(held, raise, usageIn(held.ad), site) };
+  return { ...requestEdits(held.ad, raise), ...ruleEdits(held, raise, site) };
 }
 
 /** What would still stop the job after this raise, once it has used as much as before, or else `used`. */
 export function stopAfter(held: HeldAd, raise: Raise, used?: number): Stop | undefined {
   const usage = usageIn(held.ad);
   const next = { ...usage, [raise.limit]: used ?? usage[raise.limit] };
-  const decision = decisionOn(held, raisingEdits(held, raise), next, ownEnding(held.ad).failed);
-  return decision && stopBy(held, decision);
+  const raised = { ...held, ad: edited(held.ad, raisingEdits(held, raise)) };
+  const { failed } = ownEnding(held.ad);
+  const decision = decisionOn(raised, next, failed);
+  return decision && stopBy(held, decision, siteAlone(raised, decision, next, failed) !== undefined);
 }
 
 const RAISES_TRIED = 6;
@@ -133,14 +149,16 @@ export function holdFactsIn(held: HeldAd, successCodes: readonly number[] = []):
     isRepeat:
       amountIn(ad, 'LastHoldReasonCode') === holdCode && (amountIn(ad, 'LastHoldReasonSubCode') ?? 0) === holdSubcode,
   };
-  const decision = decisionOn(held, {}, usage);
+  const decision = decisionOn(held, usage);
   if (decision) {
-    const despiteSuccess = !ending.failed || decisionOn(held, {}, usage, true) !== undefined;
-    const overrun = despiteSuccess && [3, 26, 46, 47].includes(holdCode) ? limitIn(held, decision, usage) : undefined;
+    const sites = siteAlone(held, decision, usage);
+    const despiteSuccess = !ending.failed || decisionOn(held, usage, true) !== undefined;
+    const overrun =
+      despiteSuccess && [3, 26, 46, 47].includes(holdCode) ? limitIn(sites ?? held, decision, usage) : undefined;
     if (overrun?.amount) facts.allowed[overrun.limit] = overrun.amount;
     const hasRestartFiles = ad.has('CheckpointNumber') || Boolean(textOf(ad, 'SpooledOutputFiles'));
-    const resumes = overrun?.limit === 'time' && hasRestartFiles && !decisionOn(held, {}, { ...usage, time: 1 });
-    facts.again = { ...stopBy(held, decision), limit: overrun?.limit, despiteSuccess, resumes };
+    const resumes = overrun?.limit === 'time' && hasRestartFiles && !decisionOn(held, { ...usage, time: 1 });
+    facts.again = { ...stopBy(held, decision, sites !== undefined), limit: overrun?.limit, despiteSuccess, resumes };
   } else if (holdCode !== 26 || site.some(({ action }) => action === 'hold')) {
     facts.again = null;
   }

@@ -4,8 +4,9 @@ import { ClassAd } from '../classad/classad.ts';
 import { editedComparison } from '../classad/comparison.ts';
 import { amountIn } from '../classad/evaluation/attributes.ts';
 import { tryParseExpression } from '../classad/parse.ts';
-import { references } from '../classad/references.ts';
-import { attributeOf } from '../classad/shape.ts';
+import { printExpression } from '../classad/print.ts';
+import { references, walk } from '../classad/references.ts';
+import { attributeOf, withoutParentheses } from '../classad/shape.ts';
 import { megabytesText, timeHold } from '../forms/failure/limits.ts';
 import { REASON_START } from '../forms/failure/terms.ts';
 import { readRequest, setRequest } from '../forms/machines/resources.ts';
@@ -22,8 +23,8 @@ export type Edits = Record<string, string>;
 
 export interface OwnedAd {
   ad: ClassAd;
-  /** The commands that its submit file sets. What a site has added to the ad is not the user's to loosen. */
-  commands: readonly string[];
+  /** What its submit file sets. What a site has added to the ad is not the user's to loosen. */
+  commands: Record<string, string>;
 }
 
 /** By attribute. The reason and the subcode may repeat a condition, to tell which was met. */
@@ -41,16 +42,47 @@ const durationCommands: Record<string, string> = {
 
 const plain = (name: string): string => name.toLowerCase().replace(/^(?:my\.|\+)|_/g, '');
 
-/** Takes the name of an attribute or of its command. */
-export const owns = ({ commands }: OwnedAd, name: string): boolean =>
-  commands.some((command) => plain(command) === plain(name));
+/** Starts the name of an attribute that holds the user's part of another, once a raise has changed that. */
+const RAISED = 'PerchRaised';
+
+/** An attribute's text, cut around what the user wrote. A site's transform may have put its own before and after. */
+interface OwnPart {
+  before: string;
+  own: string;
+  after: string;
+}
+
+export function ownPartOf({ ad, commands }: OwnedAd, name: string): OwnPart | undefined {
+  const printed = (expr: Expr | undefined): string | undefined => expr && printExpression(withoutParentheses(expr));
+  const written = Object.entries(commands).flatMap(([command, value]) => (plain(command) === plain(name) ? value : []));
+  const wanted = [ad.text(RAISED + name) ?? written].flat().map((each) => printed(tryParseExpression(each)));
+  const text = ad.text(name);
+  const whole = text === undefined || !written.length ? undefined : tryParseExpression(text);
+  if (!text || !whole) return undefined;
+  if (wanted.includes(printed(whole))) return { before: '', own: text, after: '' };
+  // A number of the user's may turn up anywhere in the site's formula.
+  if (!Object.keys(ruleCommands).some((rule) => plain(rule) === plain(name))) return undefined;
+  let found: Expr | undefined;
+  walk(whole, (node) => !(found ??= wanted.includes(printed(node)) ? withoutParentheses(node) : undefined));
+  return (
+    found && { before: text.slice(0, found.from), own: text.slice(found.from, found.to), after: text.slice(found.to) }
+  );
+}
+
+export const withOwnPart = ({ before, after }: OwnPart, own: string): string =>
+  before || after ? `${before}(${own})${after}` : own;
 
 const PERCH_TIME_REASON = new RegExp(`"${REASON_START}it ran for over [^"]*"`);
 
 /** The limit of a rule may be an attribute that the user gives, such as `+MaxRuntime`, even if the rule is the site's. */
-function givenBound({ ad, commands }: OwnedAd, { other, reached, bound }: Overrun): Edits | undefined {
-  const custom = { ad, commands: commands.filter((command) => /^(?:my\.|\+)(?!request)/i.test(command)) };
-  const given = references(other).find(({ name }) => owns(custom, name) && amountIn(ad, name));
+function givenBound(job: OwnedAd, { other, reached, bound }: Overrun): Edits | undefined {
+  const { ad, commands } = job;
+  const custom = Object.keys(commands)
+    .filter((command) => /^(?:my\.|\+)(?!request)/i.test(command))
+    .map(plain);
+  const given = references(other).find(
+    ({ name }) => custom.includes(plain(name)) && ownPartOf(job, name) && amountIn(ad, name),
+  );
   return given && { [given.written]: String(Math.ceil((amountIn(ad, given.name)! * reached) / bound)) };
 }
 
@@ -64,8 +96,8 @@ function raisedBound(name: string, text: string, overrun: Overrun): Edit {
   return { from: node.from, to: node.to, insert };
 }
 
-/** Lets a run that is otherwise like `usage` go as far as the raise. `site` has the conditions of the site's rules. */
-export function ruleEdits(job: OwnedAd, { limit, amount }: Raise, usage: Usage, site: readonly Expr[] = []): Edits {
+/** The user's parts, such that a run that is otherwise like `usage` goes as far as the raise. */
+function raisedParts(job: OwnedAd, { limit, amount }: Raise, usage: Usage, site: readonly Expr[] = []): Edits {
   const { ad } = job;
   const run = new NextRun(ad).run({ ...usage, [limit]: amount });
   const inTheWay = (rule: Expr | undefined): Overrun[] =>
@@ -74,10 +106,13 @@ export function ruleEdits(job: OwnedAd, { limit, amount }: Raise, usage: Usage, 
     );
   const edits: Edits = Object.assign({}, ...site.flatMap(inTheWay).map((overrun) => givenBound(job, overrun)));
   for (const name of limit === 'time' ? Object.keys(durationCommands) : []) {
-    if (owns(job, name) && (amountIn(ad, name) ?? Infinity) < amount) edits[name] = String(amount);
+    if (ownPartOf(job, name) && (amountIn(ad, name) ?? Infinity) < amount) edits[name] = String(amount);
   }
-  for (const name of Object.keys(ruleCommands).filter((each) => owns(job, each) && ad.has(each))) {
-    const text = ad.text(name)!;
+  for (const name of Object.keys(ruleCommands)) {
+    const part = ownPartOf(job, name);
+    const sites = part ? withOwnPart(part, 'false') : (ad.text(name) ?? 'false');
+    Object.assign(edits, ...inTheWay(tryParseExpression(sites)).map((overrun) => givenBound(job, overrun)));
+    const text = part?.own ?? 'false';
     const changes = inTheWay(tryParseExpression(text)).flatMap((overrun) => {
       // In a formula, such as `1000 * Cores`, the attribute means something else too.
       const given = attributeOf(overrun.other) && givenBound(job, overrun);
@@ -86,12 +121,23 @@ export function ruleEdits(job: OwnedAd, { limit, amount }: Raise, usage: Usage, 
     });
     if (changes.length) edits[name] = applyEdits(text, changes);
   }
-  const reason = limit === 'time' && edits.PeriodicHold && (edits.PeriodicHoldReason ?? ad.text('PeriodicHoldReason'));
+  const reason =
+    limit === 'time' && edits.PeriodicHold && (edits.PeriodicHoldReason ?? ownPartOf(job, 'PeriodicHoldReason')?.own);
   if (reason && PERCH_TIME_REASON.test(reason)) {
     const longer = timeHold({ when: 'time', action: 'hold', seconds: amount });
     edits.PeriodicHoldReason = reason.replace(PERCH_TIME_REASON, longer.reason);
   }
   return edits;
+}
+
+/** `site` has the conditions of the site's rules. */
+export function ruleEdits(job: OwnedAd, raise: Raise, site: readonly Expr[]): Edits {
+  return Object.fromEntries(
+    Object.entries(raisedParts(job, raise, usageIn(job.ad), site)).flatMap(([name, own]) => [
+      [name, withOwnPart(ownPartOf(job, name)!, own)],
+      [RAISED + name, own],
+    ]),
+  );
 }
 
 /** None where the job has that much already. */
@@ -119,13 +165,14 @@ export function raiseInFile(doc: SubmitDocument, raise: Raise): Edit[] {
   );
   const commandOf: Record<string, string> = { ...Object.fromEntries(attributes), ...ruleCommands, ...durationCommands };
   const ad = new ClassAd();
+  const commands: OwnedAd['commands'] = {};
   for (const [name, command] of Object.entries(commandOf)) {
     const value = commandValue(doc, command);
     if (value?.includes('$') && isMeasuredIn(value, limit)) return [];
-    if (value) ad.setText(name, value);
+    if (value) ad.setText(name, (commands[command] = value));
   }
   const usage = { ...usageIn(ad), time: LONG_RUN_SECONDS };
-  const rules = Object.entries(ruleEdits({ ad, commands: Object.values(commandOf) }, raise, usage)).map(
+  const rules = Object.entries(raisedParts({ ad, commands }, raise, usage)).map(
     ([name, text]) => [Object.entries(commandOf).find(([each]) => plain(each) === plain(name))![1], text] as const,
   );
   const resource = limit === 'time' ? undefined : (`request_${limit}` as const);

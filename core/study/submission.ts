@@ -23,6 +23,8 @@ export const stuckSchema = v.object({
   missing: count,
   /** Their own rules start them again and again, with no limit. */
   endless: count,
+  /** The unmade jobs were held with the rest, so only a release lets them be made. */
+  isFeedHeld: v.optional(v.boolean()),
 });
 export type Stuck = v.InferOutput<typeof stuckSchema>;
 

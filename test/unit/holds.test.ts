@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { amountInWords, raisedAmount, readAmount } from '../../core/holds/amounts.ts';
 import { ClassAd } from '../../core/classad/classad.ts';
 import { groupByCause } from '../../core/holds/groups.ts';
-import { holdFactsIn, mostOnMachines } from '../../core/holds/job-ad.ts';
+import { holdFactsIn, mostOnMachines, raisingEdits } from '../../core/holds/job-ad.ts';
 import { siteOf } from '../../core/pool/site/site.ts';
 import { heldInWords } from '../../electron/cli/outcome.ts';
 import { fourMachines } from '../support/matching.ts';
@@ -37,15 +37,19 @@ test('each cause gets a command that is enough for all of its jobs', () => {
 });
 
 /** The advice for a job that was held after an hour, in which it used 1,500 of its 2,048 MB. */
-function adviceFor(holdCode, own, siteRules = '', holdReason = '') {
+function heldAd(holdCode, own, siteRules = '', holdReason = '', transformed = {}) {
   const ad = new ClassAd({
     ...{ JobStatus: '5', LastJobStatus: '2', HoldReasonCode: `${holdCode}`, HoldReason: JSON.stringify(holdReason) },
     ...{ JobCurrentStartDate: '1000', EnteredCurrentStatus: '4660', ServerTime: '4700', RemoteWallClockTime: '3660' },
     ...{ RequestMemory: '2048', MemoryProvisioned: '2048', MemoryUsage: '1500', RemoteUserCpu: '14640' },
     ...own,
+    ...transformed,
   });
-  const site = siteOf({ siteRules, version: '23.9.6' }).limits;
-  const holdFacts = holdFactsIn({ ad, site, commands: Object.keys(own) });
+  return { ad, site: siteOf({ siteRules, version: '23.9.6' }).limits, commands: own };
+}
+
+function adviceFor(holdCode, own, siteRules = '', holdReason = '', transformed = {}) {
+  const holdFacts = holdFactsIn(heldAd(holdCode, own, siteRules, holdReason, transformed));
   const [{ fix, advice }] = groupByCause([{ proc: 0, holdCode, holdReason, holdFacts }]);
   return [fix?.amount ?? fix?.kind, advice];
 }
@@ -82,6 +86,37 @@ test.each([
   ['a result with no folder', [12, {}, '', 'writing to file /a/b: (errno 2) No such file'], undefined, /folder/],
 ])('the advice for %s', (_title, hold, fix, advice) => {
   expect(adviceFor(...hold)).toEqual([fix, expect.stringMatching(advice)]);
+});
+
+const wrapped = (sites) => [
+  3,
+  { PeriodicHold: 'MemoryUsage>1000' },
+  '',
+  '',
+  { PeriodicHold: `(MemoryUsage > 1000) || ${sites}` },
+];
+
+test.each([
+  ['leaves room', wrapped('MemoryUsage > 9000'), 3072, /limit was 1,?000 MB/],
+  ['leaves some room', wrapped('MemoryUsage > 2048'), 2048, /no more than 2 GB/],
+  ['is overrun too', wrapped('MemoryUsage > 1200'), undefined, /allowed 1.2 GB.*administrator/],
+  ['has replaced it', [3, { PeriodicHold: 'false' }, '', '', { PeriodicHold: hour }], undefined, /administrator/],
+  [
+    'has shortened it',
+    [47, { AllowedExecuteDuration: '9000' }, '', '', { AllowedExecuteDuration: '3600' }],
+    undefined,
+    /administrator/,
+  ],
+])('the advice for a limit of the user’s, where a transform %s', (_title, hold, fix, advice) => {
+  expect(adviceFor(...hold)).toEqual([fix, expect.stringMatching(advice)]);
+});
+
+test('each raise changes the user’s part of a rule, and never the site’s', () => {
+  const held = heldAd(...wrapped('MemoryUsage > 2048'));
+  for (const amount of [1800, 4096]) {
+    for (const edit of Object.entries(raisingEdits(held, { limit: 'memory', amount }))) held.ad.setText(...edit);
+    expect(held.ad.text('PeriodicHold').replace(/[()]/g, '')).toBe(`MemoryUsage > ${amount} || MemoryUsage > 2048`);
+  }
 });
 
 test('a raise stops at the largest machine that the job can use', async () => {

@@ -28,7 +28,11 @@ NODE01.PREEMPT = TARGET.Probe =?= "machine" && (MemoryUsage ?: 0) > Memory
 NODE01.WANT_HOLD = $(NODE01.PREEMPT)
 NODE01.WANT_HOLD_SUBCODE = 102
 NODE01.WANT_SUSPEND = false
-JOB_TRANSFORM_NAMES = Short
+JOB_TRANSFORM_NAMES = Short Wrap
+JOB_TRANSFORM_Wrap @=end
+  REQUIREMENTS SiteSeconds > 0
+  SET PeriodicHold ($(MY.PeriodicHold)) || ${RUNNING_FOR} $(MY.SiteSeconds)
+@end
 JOB_TRANSFORM_Short @=end
   REQUIREMENTS Probe =?= "transform"
   SET AllowedExecuteDuration 3
@@ -47,6 +51,12 @@ const mended = {
   'the site’s rule on the request': ['memory', '+Probe = "request"', 'Ran out of memory'],
   'the site’s rule on what the job asks for': ['time', '+MaxRuntime = 3', 'Ran out of time'],
   'the machine’s rule': ['memory', '+Probe = "machine"', 'Ran out of memory'],
+  'a rule that the site has wrapped': [
+    'time',
+    `+SiteSeconds = 45\nperiodic_hold = ${RUNNING_FOR} 3`,
+    'Ran out of time',
+    45,
+  ],
   'a limit below the site’s': ['time', '+Probe = "cap"\nallowed_execute_duration = 3', 'Ran out of time', 45],
 };
 
@@ -54,6 +64,12 @@ const hopeless = {
   'the site’s time limit': ['time', '+Probe = "time"', /allowed 3 s.*administrator/, 'time'],
   'the site’s memory limit': ['memory', '+Probe = "memory"', /allowed 100 MB.*administrator/, 'memory'],
   'a limit that the site added': ['time', '+Probe = "transform"', /allowed 3 s.*administrator/, 'time'],
+  'the site’s part of a rule': [
+    'time',
+    `+SiteSeconds = 3\nperiodic_hold = ${RUNNING_FOR} 2`,
+    /allowed 3 s.*administrator/,
+    'time',
+  ],
   'the site’s rule on cores': ['none', '+Probe = "cores"\nrequest_cpus = 2', /RequestCpus > 1.*administrator/],
   'a rule on starts': ['time', 'periodic_hold = NumJobStarts > 0', /NumJobStarts > 0.*Edit and resubmit/, 'memory'],
   'a rule that holds every exit': ['fail', 'on_exit_hold = true', /on_exit_hold = true.*Edit and resubmit/],

@@ -39,6 +39,21 @@ describe.skipIf(noPool).concurrent('every wait ends', () => {
     expect(await wait()).toMatchObject({ state: 'finished', counts: { removed: 7 }, stuck: null });
   });
 
+  test('a gradual sweep that was held whole, and whose held jobs are removed', async (context) => {
+    const { engine, sent, wait, act, go, queued } = await start(
+      context,
+      job('true', `${WAITS}\nmax_idle = 2\nqueue 5`),
+    );
+    await context.expect.poll(() => queued('ProcId'), { timeout: 60_000 }).toEqual(['0', '1']);
+    expect([await act('hold'), await act('hold'), await act('remove', [0, 1])]).toEqual([5, 0, 2]);
+    expect(await wait()).toMatchObject({ counts: { removed: 2, idle: 3 }, stuck: { unmade: 3, isFeedHeld: true } });
+    expect(await engine.calls.countInQueue({ submission: sent.id })).toEqual({ idle: 0, running: 0, held: 3 });
+    expect([await act('release', [0]), await act('release')]).toEqual([0, 3]);
+    const feed = setInterval(() => go(), 3000);
+    const ended = await wait().finally(() => clearInterval(feed));
+    expect(ended).toMatchObject({ state: 'finished', counts: { removed: 2, succeeded: 3 }, stuck: null });
+  });
+
   test('an event log that is deleted while a job runs', async (context) => {
     const sample = job('sleep 4; echo $1; exit $1', 'arguments = $(Process)\noutput = $(Process).txt\nqueue 2');
     const { engine, sent, log, wait } = await start(context, sample);

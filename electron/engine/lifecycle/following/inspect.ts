@@ -24,11 +24,11 @@ export async function heldAdsOf(context: Context, procs: readonly number[]): Pro
   if (!ads.size) return new Map();
   if (ads.values().some((ad) => amountIn(ad, 'HoldReasonCode') === HELD_BY_POOL)) await session.rereadRules();
   const site = siteOf(session.submitter).limits;
-  const common = Object.keys(submissions.commands(record.id));
+  const common = submissions.commands(record.id);
   return new Map(
     Array.from(ads, ([proc, ad]) => {
-      const own = Object.keys(jobs.page(record.id, proc, 1)[0]!.plan.values);
-      return [proc, { ad, site, commands: [...common, ...own] }];
+      const own = jobs.page(record.id, proc, 1)[0]!.plan.values;
+      return [proc, { ad, site, commands: { ...common, ...own } }];
     }),
   );
 }

@@ -97,7 +97,12 @@ async function findStuck(context: Context, missing: Set<number>, feeder: Feeder 
   const endless = [...ads.values()].filter(comesBackForEver).length;
   const isStalled = feeder && (feeder.isPaused || active.length - unheld.length + endless >= feeder.mostHeld);
   const unmade = isStalled ? moving.filter(({ proc }) => proc >= feeder.made).length : 0;
-  const stuck = { unmade, missing: unheld.length - moving.length, endless };
+  const stuck = {
+    unmade,
+    missing: unheld.length - moving.length,
+    endless,
+    ...(feeder?.isHeld && { isFeedHeld: true }),
+  };
   return stuckJobs(stuck) ? stuck : null;
 }
 

@@ -48,6 +48,14 @@ export async function jobsFor(context: Context, action: JobAction, procs?: reado
   );
 }
 
+/** Those of `procs` that were held before the scheduler had made them. Their state does not show it. */
+export async function heldUnmade(context: Context, procs?: readonly number[]): Promise<JobRecord[]> {
+  const feeder = await feederOf(context);
+  return feeder?.isHeld
+    ? among(context.jobs.active(context.record.id), procs).filter(({ proc }) => proc >= feeder.made)
+    : [];
+}
+
 /** Gives the number of jobs that the scheduler says it changed. Doing it twice does no harm. */
 export async function act(context: Context, action: JobAction, jobs: readonly JobRecord[]): Promise<number> {
   if (!jobs.length) return 0;
@@ -57,7 +65,7 @@ export async function act(context: Context, action: JobAction, jobs: readonly Jo
   const procs = new Set(jobs.map(({ proc }) => proc));
   const feeder = await feederOf(context);
   const unmade = [...procs].filter((proc) => feeder && proc >= feeder.made);
-  if (unmade.length && !isAll) {
+  if (unmade.length && !isAll && action !== 'release') {
     throw new PerchError(
       'not-made',
       `This sweep is fed to the queue gradually, and its jobs from number ${feeder!.made} on are not there yet. Choose earlier ones, or all.`,
@@ -66,12 +74,13 @@ export async function act(context: Context, action: JobAction, jobs: readonly Jo
   context.lease.confirm();
   // The cluster's own ad stands for the jobs that the scheduler has yet to make.
   const ofFeeder = feeder && (action === 'release' || isAll) ? [`${tokenTest(record)} && ProcId =?= undefined`] : [];
-  const isFeederRemoved = (await actOnQueue(session, action, ofFeeder)).length > 0 && action === 'remove';
-  const changed = new Set([...(await tell(context, action, [...procs])), ...(isFeederRemoved ? unmade : [])]);
+  const isFeederChanged =
+    (await actOnQueue(session, action, ofFeeder)).length > 0 && !(action === 'hold' && feeder!.isHeld);
+  const changed = new Set([...(await tell(context, action, [...procs])), ...(isFeederChanged ? unmade : [])]);
 
   const hasLog = (await followIfThere(context)) && !submissions.find(record.id)!.logBroken;
   // A job that was passed over is not as Perch had it. One that the scheduler doesn't know is as good as removed.
-  if (!hasLog || changed.size < procs.size || record.stuck) {
+  if (!hasLog || changed.size < procs.size || unmade.length || record.stuck) {
     await reconcile(context, (proc) => action === 'remove' && procs.has(proc));
   }
   // What kept it from being followed may no longer matter, so the next round is due at once.

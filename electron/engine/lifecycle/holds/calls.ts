@@ -5,7 +5,7 @@ import type { HoldCalls, JobChoice } from '../../../../core/api/holds.ts';
 import { groupByCause } from '../../../../core/holds/groups.ts';
 import type { Context } from '../step/context.ts';
 import type { Tracker } from '../step/tracker.ts';
-import { act, among, jobsFor, removeForgotten } from './actions.ts';
+import { act, among, heldUnmade, jobsFor, removeForgotten } from './actions.ts';
 import { Ledger } from '../../store/ledger.ts';
 import { lastWordsOf } from '../../watch/job-output.ts';
 import { raiseAndRelease, sendFilesAndRelease } from './fixes.ts';
@@ -75,8 +75,10 @@ export function holdCalls(tracker: Tracker, database: Database): HoldCalls {
       const counts = { idle: 0, running: 0, held: 0 };
       for (const { submission, procs } of latestRuns(choice)) {
         const replaced = new Set(history.reruns.removalsDue(submission));
+        const { stuck, jobs } = history.submission(submission);
+        const firstHeld = stuck?.isFeedHeld ? jobs - stuck.unmade : jobs;
         for (const { proc, progress } of among(history.jobs.active(submission), procs)) {
-          if (!replaced.has(proc)) counts[progress.state as keyof typeof counts]++;
+          if (!replaced.has(proc)) counts[proc >= firstHeld ? 'held' : (progress.state as keyof typeof counts)]++;
         }
       }
       return counts;
@@ -87,7 +89,10 @@ export function holdCalls(tracker: Tracker, database: Database): HoldCalls {
       return sum([
         isForgotten ? await tracker.act(submission, removeForgotten) : 0,
         ...(await actOnEach(choice, async (context, procs) =>
-          act(context, action, await jobsFor(context, action, procs)),
+          act(context, action, [
+            ...(await jobsFor(context, action, procs)),
+            ...(action === 'release' ? await heldUnmade(context, procs) : []),
+          ]),
         )),
       ]);
     },

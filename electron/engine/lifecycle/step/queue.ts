@@ -52,6 +52,8 @@ export const isGradual = ({ submissions, record }: Context): boolean =>
 export interface Feeder {
   made: number;
   isPaused: boolean;
+  /** Paused by a hold, which a release lifts. */
+  isHeld: boolean;
   /** It makes no more while this many are held. */
   mostHeld: number;
 }
@@ -63,7 +65,7 @@ export async function feederOf(context: Context): Promise<Feeder | undefined> {
   if (!ad) return undefined;
   const setting = (name: string): number => amountIn(ad, `JobMaterialize${name}`) ?? 0;
   const mostHeld = Math.min(setting('MaxIdle') || Infinity, setting('Limit') || Infinity);
-  return { made: setting('NextProcId'), isPaused: setting('Paused') !== 0, mostHeld };
+  return { made: setting('NextProcId'), isPaused: setting('Paused') !== 0, isHeld: setting('Paused') === 1, mostHeld };
 }
 
 /** Holds, releases or removes these jobs, and gives those that it changed. Doing it twice does no harm. */
