@@ -30,8 +30,12 @@ export async function run(args: string[]): Promise<Result> {
       await calls.fetchLeftResults({ submission: owner, ids: own.map(({ id }) => id) });
     }
     const rest = await leftTallyOf(engine, submission);
-    const text = `Fetched ${plural(wanted.length, 'result')} that had been left. ${leftInWords(rest)}`.trim();
-    const { json, lines, failed } = await homecomingOf(engine, submission);
+    const { json, lines, failed, folder } = await homecomingOf(engine, submission);
+    const isAllHome = !wanted.length && !rest.files && !failed;
+    const news = isAllHome
+      ? `The results of the jobs that have ended are in ${folder}.`
+      : `Fetched ${plural(wanted.length, 'result')} that had been left.`;
+    const text = `${news} ${leftInWords(rest)}`.trim();
     return { json: { fetched: wanted.length, left: rest.files, ...json }, text: [text, ...lines].join('\n'), failed };
   });
 }

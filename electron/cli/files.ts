@@ -1,7 +1,9 @@
+import { dirname } from 'node:path';
 import type { LeftResult, LeftTally, ResultFile } from '../../core/study/result-files.ts';
 import { awayInWords, fileNoteInWords, leftInWords } from '../../core/plan/left-words.ts';
 import { sizeInWords } from '../../core/words.ts';
 import type { Engine } from '../engine/engine.ts';
+import type { Standing } from '../engine/store/rerun-store.ts';
 import { readCall, readJobs, submissionNumber, type Result } from './subcommand.ts';
 import { withEngine } from './with-engine.ts';
 
@@ -34,14 +36,29 @@ export async function leftTallyOf(engine: Engine, id: number): Promise<LeftTally
   return tallies.reduce((a, b) => ({ files: a.files + b.files, links: a.links + b.links, bytes: a.bytes + b.bytes }));
 }
 
+/** The files of each job's latest run, under the job's number in this submission. */
+async function latestFiles(engine: Engine, id: number, standings: Standing[]): Promise<ResultFile[]> {
+  const procs = new Map(standings.map(({ proc, latest }) => [`${latest.submission} ${latest.proc}`, proc]));
+  return inEach(withReruns(engine, id), async (submission) =>
+    (await engine.calls.listResultFiles({ submission })).flatMap((file) => {
+      const proc = file.proc === null ? null : procs.get(`${submission} ${file.proc}`);
+      return proc === undefined ? [] : { ...file, proc };
+    }),
+  );
+}
+
 /** What `wait` and `fetch` say of the results that are not where HTCondor would have put them, those of reruns too. */
 export async function homecomingOf(engine: Engine, submission: number): Promise<Homecoming> {
   const { calls } = engine;
   const ids = withReruns(engine, submission);
   const { earlier, replaced } = await calls.whereabouts(submission);
-  const { folder } = await calls.whereabouts(ids.at(-1)!);
+  const { history } = engine.submissions.tracker;
+  const standings = history.reruns.standings(submission);
+  const latest = [...new Set(standings.map((each) => each.latest.submission))];
+  const folders = new Set(await inEach(latest, async (id) => [(await calls.whereabouts(id)).folder]));
+  const folder = folders.size === 1 ? [...folders][0]! : dirname(history.record(submission).file);
   const away = await inEach(ids, async (id) => (await calls.whereabouts(id)).away);
-  const files = away.length ? await inEach(ids, (id) => calls.listResultFiles({ submission: id })) : [];
+  const files = away.length ? await latestFiles(engine, submission, standings) : [];
   const keptApart = files.filter(({ fate, path }) => path && fate !== 'home' && fate !== 'rerun');
   const lost = away.find(({ fate }) => fate === 'lost');
   const left = await leftBy(engine, submission);
@@ -58,7 +75,7 @@ export async function homecomingOf(engine: Engine, submission: number): Promise<
       ...(error ? [error.message] : []),
       ...away.flatMap((each) => (each.folder ? awayInWords(each, each.folder) : [])),
       ...earlier.map(earlierInWords),
-      ...(replaced ? [`The files that they replaced are in ${replaced}.`] : []),
+      ...(replaced ? [`Your files that its results replaced are in ${replaced}.`] : []),
     ],
     json: {
       ...(keptApart.length > 0 && { keptApart }),

@@ -9,7 +9,7 @@ import { Sessions } from './connections/sessions.ts';
 import { historyCalls } from './history/calls.ts';
 import { holdCalls } from './lifecycle/holds/calls.ts';
 import { rerunCalls } from './lifecycle/reruns/calls.ts';
-import { resultCalls } from './lifecycle/results/calls.ts';
+import { resultCalls } from './lifecycle/result-calls.ts';
 import { SubmissionService } from './lifecycle/service.ts';
 import { usePresets } from './presets/calls.ts';
 import { readSiteFile, siteFilePath } from './presets/read.ts';

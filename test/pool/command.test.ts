@@ -72,6 +72,19 @@ describe.skipIf(noPool)('the built command', () => {
     expect(perch(['remove', '1', '--json'])).toMatchObject({ status: 1, json: { changed: 0 } });
   });
 
+  test('warns of a release that a rule will undo, and of no other', () => {
+    const perch = newUser();
+    const cwd = job('on_exit_hold = $(code) == 1\nhold = $(later)\nqueue code, later from (\n0 true\n1 false\n)');
+    expect(perch(['submit', 'job.sub', '--local', '--wait', '--json'], { cwd }).json.failed).toBe(2);
+    expect(perch(['release', '1', '--jobs', '0'])).toMatchObject({
+      status: 0,
+      stderr: expect.not.stringContaining('held again'),
+    });
+    expect(perch(['release', '1', '--jobs', '1']).stderr).toContain('1 job will be held again');
+    expect(perch(['wait', '1', '--json']).json).toMatchObject({ succeeded: 1, failed: 1 });
+    expect(perch(['remove', '1']).status).toBe(0);
+  });
+
   test("runs a file's commands only when allowed", () => {
     const perch = newUser();
     const cwd = job('queue code from echo 0 |');

@@ -88,6 +88,17 @@ export class Ledger {
     return this.#select(`${clauses} AND stamp != '${FOLDER}' LIMIT 1`, submission, ...fates, keyOf(home), origin)[0];
   }
 
+  /** What jobs of other submissions, from `first` on, have at the same home or apart by job. Those at home come first. */
+  ofOtherRuns({ submission, home }: Pick<Delivered, 'submission' | 'home'>, first: number): Delivered[] {
+    const clauses = `home_key = ? AND submission >= ? AND submission != ? AND fate IN ('home', 'shared-name')`;
+    return this.#select(
+      `${clauses} AND proc NOT NULL AND stamp != '${FOLDER}' ORDER BY fate`,
+      keyOf(home),
+      first,
+      submission,
+    );
+  }
+
   /** Whether a later submission has returned a file with the same home, which an older one must not pass for. */
   hasNewer({ submission, home }: Pick<Delivered, 'submission' | 'home'>): boolean {
     const clauses = `home_key = ? AND submission > ? AND fate IN ('home', 'shared-name') AND stamp != '${FOLDER}' LIMIT 1`;

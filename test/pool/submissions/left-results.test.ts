@@ -52,6 +52,22 @@ describe.skipIf(noPool)('results', () => {
     expect(solver.list()).toEqual(['a.csv', 'b.vtk', 'c.vtk', 'job.sub', 'run.sh']);
   });
 
+  test('the first submission’s number fetches what its rerun left', () => {
+    const solver = job(
+      'cat load > b.vtk; grep -q good load',
+      '# perch-fetch: *.csv\ntransfer_input_files = load\nqueue',
+      { load: 'bad' },
+    );
+    const perch = command('out/cli.js');
+    const login = ['--ssh', `${testbed.user}@${testbed.host}:${testbed.port}`, '--key', testbed.keyFile];
+    expect(perch(['submit', solver.path('job.sub'), ...login, '--accept-host-key', '--wait']).status).toBe(1);
+    writeFileSync(solver.path('load'), 'good');
+    expect(perch(['resubmit', '1', '--failed', '--wait']).status).toBe(0);
+    expect(perch(['fetch', '1', '--json'])).toMatchObject({ status: 0, json: { fetched: 2, left: 0 } });
+    const aside = solver.list().find((name) => name.endsWith('(submission 1)'));
+    expect(['b.vtk', `${aside}/b.vtk`].map(solver.read)).toEqual(['good', 'bad']);
+  });
+
   test('one that vanishes while it waits fails its job, and the rest still come', async () => {
     const solver = job(
       'mkdir -m 700 d; echo 1 | tee d/a.csv b.vtk c.vtk',

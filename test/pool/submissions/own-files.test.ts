@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { readRemoteText } from '../../../electron/engine/transport/remote-files.ts';
@@ -142,6 +142,79 @@ describe.skipIf(noPool).concurrent('every file belongs to one run', { timeout: 4
     expect(perch(['wait', `${second.id}`]).stdout).toContain(
       'Several jobs returned a file of one name, such as result.txt',
     );
+  });
+
+  test.for([
+    ['as another job', 'queue load in (a, b)', { 'Job 0 (a)': 'a' }],
+    ['as several others', 'queue load in (a, b, c)', { 'Job 0 (a)': 'a', 'Job 2 (c)': 'c' }],
+  ])('a failed job’s rerun that returns the same name %s is kept apart too', async ([, queue, others], context) => {
+    const { engine, perch } = await setUp(context);
+    const script = 'grep -q $1 bad || { echo $1 > result.txt; exit; }; [ $2 = 2 ] || echo partial > result.txt; exit 1';
+    const jobs = Object.keys(others).length + 1;
+    const solver = job(script, `arguments = $(load) ${jobs}\ntransfer_input_files = bad\n${queue}`, { bad: 'b' });
+    const first = await run(engine, solver.request(sshConnection));
+    writeFileSync(solver.path('bad'), '');
+    const second = await waitFor(engine, again(engine, first, { only: 'failed' }));
+    expect(solver.list()).not.toContain('result.txt');
+    expect(solver.read(`${resultsOf(solver, second)}/Job 1 (b)/result.txt`)).toBe('b\n');
+    for (const [folder, text] of Object.entries(others))
+      expect(solver.read(`${resultsOf(solver, first)}/${folder}/result.txt`)).toBe(`${text}\n`);
+    const { keptApart } = perch(['wait', `${first.id}`, '--json']).json;
+    expect(keptApart.map(({ proc, path }) => `${proc}${readFileSync(path, 'utf8')}`).sort()).toEqual(
+      ['0a\n', '1b\n', '2c\n'].slice(0, jobs),
+    );
+  });
+
+  test('a rerun starts from what its submission took, though that was an earlier run’s result', async (context) => {
+    const { engine } = await setUp(context);
+    const solver = job('printf + >> deck', 'transfer_input_files = deck\nqueue', { deck: 'mine' });
+    const first = await run(engine, solver.request(sshConnection));
+    const second = await run(engine, solver.request(sshConnection));
+    const third = await waitFor(engine, again(engine, second));
+    expect(solver.read('deck')).toBe('mine++');
+    await waitFor(engine, again(engine, third));
+    expect(solver.read('deck')).toBe('mine++');
+    await waitFor(engine, again(engine, first));
+    expect(solver.read('deck')).toBe('mine+');
+  });
+
+  test('a download that was cut short leaves nothing among the results of a rerun', async (context) => {
+    const { engine, ended } = await setUp(context);
+    const solver = job('head -c 2000000 /dev/zero > big', 'queue');
+    const first = await engine.calls.submit(solver.request(sshConnection));
+    await ended(first);
+    const { transport } = await engine.sessions.open(sshConnection);
+    vi.spyOn(transport, 'get').mockRejectedValueOnce(new Error('Cut.'));
+    await engine.calls.catchUp(first.id).catch(() => {});
+    expect(solver.list()).toContainEqual(expect.stringMatching(/\.part$/));
+    await waitFor(engine, again(engine, first));
+    await engine.submissions.wait(first.id);
+    expect(solver.list()).toEqual([resultsOf(solver, first), 'big', 'job.sub', 'run.sh']);
+  });
+
+  test('a folder that is renamed while local jobs run is asked for, though HTCondor makes it again', async (context) => {
+    const { engine, rootOf } = await setUp(context);
+    const gates = job('', '');
+    const script = `touch ${gates.folder}/at$1; for s in $(seq 300); do [ -e ${gates.folder}/go$1 ] && break; sleep 1; done; echo $1 > r$1`;
+    const solver = job(script, 'arguments = $(Process)\nqueue 2\nhold = true\nqueue');
+    const sent = await engine.calls.submit(solver.request(localConnection));
+    const soon = { timeout: 120_000, interval: 500 };
+    await context.expect.poll(() => gates.list(), soon).toEqual(expect.arrayContaining(['at0', 'at1']));
+    const renamed = `${solver.folder} v2`;
+    renameSync(solver.folder, renamed);
+    context.onTestFinished(() => rmSync(renamed, { recursive: true }));
+    writeFileSync(gates.path('go0'), '');
+    await context.expect.poll(() => existsSync(`${rootOf(sent)}/out/0/r0`), soon).toBe(true);
+    await expect(engine.submissions.wait(sent.id)).rejects.toThrow(`The folder ${solver.folder} is no longer there`);
+
+    await engine.calls.relocateFolder({ submission: sent.id, to: renamed });
+    for (const gate of ['go1', 'go2']) writeFileSync(gates.path(gate), '');
+    await engine.calls.actOnJobs({ submission: sent.id, action: 'release' });
+    expect(await engine.submissions.wait(sent.id)).toMatchObject({ state: 'finished', counts: { succeeded: 3 } });
+    expect([readdirSync(renamed).sort(), existsSync(solver.folder)]).toEqual([
+      ['job.sub', 'r0', 'r1', 'r2', 'run.sh'],
+      false,
+    ]);
   });
 
   test('a result that vanished on the access point fails its job', async (context) => {

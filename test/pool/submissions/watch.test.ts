@@ -15,17 +15,20 @@ test.skipIf(noPool).for([
   ['over SSH', sshConnection, ''],
   ['streamed over SSH', sshConnection, 'stream_output = true'],
   ['on this computer', localConnection, ''],
-])('output %s is shown live and afterwards, with one condor_q', async ([, connection, more]) => {
+  ['of a second cluster', sshConnection, '', 'executable = other.sh\noutput = other.txt\nqueue\nexecutable = run.sh'],
+])('output %s is shown live and afterwards, with one condor_q', async ([, connection, more, before = '']) => {
   const engine = await openEngine();
   const gate = job('', '');
   const end = () => writeFileSync(gate.path('enough'), '');
   onTestFinished(end);
-  const solve = job(script, `${lines}\narguments = ${gate.folder}\n${more}\nqueue`);
+  const solve = job(script, `${before}\n${lines}\narguments = ${gate.folder}\n${more}\nqueue`, {
+    'other.sh': '#!/bin/sh\necho other\n',
+  });
   const { transport } = await engine.sessions.open(connection);
   const submission = await engine.calls.submit(solve.request(connection));
   const run = vi.spyOn(transport, 'run');
   const finishing = engine.submissions.wait(submission.id);
-  const look = (source) => engine.calls.jobOutput({ submission: submission.id, proc: 0, source });
+  const look = (source) => engine.calls.jobOutput({ submission: submission.id, proc: before ? 1 : 0, source });
 
   const soon = { timeout: 120_000, interval: 1000 };
   await expect.poll(() => look({ file: 'residuals.txt' }), soon).toMatchObject({ text: 'residual\n', isLive: true });

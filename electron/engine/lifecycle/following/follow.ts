@@ -7,7 +7,7 @@ import { applyEvent } from '../../../../core/log/progress.ts';
 import { EVENT_LOG } from '../../../../core/plan/plan.ts';
 import { readBoolean } from '../../../../core/submit/job-ad/values.ts';
 import type { RemoteEntry } from '../../transport/transport.ts';
-import { stagingGone } from '../step/root.ts';
+import { hasRootMoved, stagingGone } from '../step/root.ts';
 import { commit, type Context } from '../step/context.ts';
 import { jobsIn } from '../step/queue.ts';
 import { heldAfter, inspectHolds } from './inspect.ts';
@@ -163,7 +163,7 @@ export async function follow(context: Context): Promise<News> {
   const record = submissions.find(context.record.id)!;
   const lookedAt = Date.now();
   const log = await session.transport.stat(`${record.root}/${EVENT_LOG}`);
-  if (!log && !(await session.transport.stat(record.root))) {
+  if (hasRootMoved(record) || (!log && !(await session.transport.stat(record.root)))) {
     context.setLive(false);
     throw stagingGone(record);
   }

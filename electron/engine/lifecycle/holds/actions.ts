@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { JobAction } from '../../../../core/study/hold-facts.ts';
 import type { JobState } from '../../../../core/study/submission.ts';
+import type { ClassAd } from '../../../../core/classad/classad.ts';
+import { printValue } from '../../../../core/classad/print.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import type { Edits } from '../../../../core/holds/raise.ts';
 import { actOnQueue } from '../../condor/queue.ts';
@@ -8,7 +10,7 @@ import { RerunStore } from '../../store/rerun-store.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
 import { commit, type Context } from '../step/context.ts';
 import { followIfThere, reconcile } from '../following/reconcile.ts';
-import { constraintsFor, feederOf, tell, tokenTest } from '../step/queue.ts';
+import { adsOf, constraintsFor, feederOf, tell, tokenTest } from '../step/queue.ts';
 
 const appliesTo: Record<JobAction, JobState[]> = {
   hold: ['idle', 'running'],
@@ -111,4 +113,23 @@ export async function editJobs(context: Context, editsByProc: Map<number, Edits>
       await session.condor('condor_qedit', ['-constraint', constraint, '-edits:long', file]);
     }
   }
+}
+
+/** Tells the jobs in the queue that their submission's folder has moved, and catches up on what the log missed. */
+export async function repointJobs(context: Context, formerRoot: string): Promise<void> {
+  const { record, jobs } = context;
+  if (record.state !== 'submitted') return;
+  const [from, to] = [formerRoot, record.root].map((root) => printValue(root).slice(1, -1));
+  const ads = await adsOf(
+    context,
+    jobs.active(record.id).map(({ proc }) => proc),
+  );
+  const editsOf = (ad: ClassAd): Edits =>
+    Object.fromEntries(
+      [...ad.names()].flatMap((name) =>
+        ad.text(name)!.includes(from!) ? [[name, ad.text(name)!.replaceAll(from!, () => to!)]] : [],
+      ),
+    );
+  await editJobs(context, new Map(Array.from(ads, ([proc, ad]) => [proc, editsOf(ad)])));
+  await reconcile(context);
 }

@@ -50,8 +50,8 @@ export class Courier {
   constructor(context: Context) {
     this.#context = context;
     this.ledger = new Ledger(context.database);
-    this.#placing = new Placing(context, this.ledger);
     this.#clearings = new Clearings(context.database, context.record.id);
+    this.#placing = new Placing(context, this.ledger, this.#clearings);
   }
 
   async deliver(result: JobResult, onProgress: (bytesDone: number) => void): Promise<void> {
@@ -67,6 +67,8 @@ export class Courier {
       const isNew = landing === folder && !existsSync(folder);
       const missing = missingFolderOf(record, isNew ? jobs.page(record.id, result.proc, 1) : []);
       if (missing) throw folderMoved(record, missing);
+      // A try from before its case was sent again may have been cut short there.
+      if (landing !== folder) this.#removePartial(result, folder);
       if (landing === folder) this.#makeFolder(folder, result.kind === 'folder' ? result : undefined);
       else if (result.kind === 'folder') makeFolder(landing, result.mode);
       else makeFolderLike(landing, folder);
@@ -100,7 +102,12 @@ export class Courier {
 
   /** Removes what has arrived of a result that is not wanted after all. */
   discard(result: JobResult): void {
-    const partial = this.#partialFor(result, this.#landingOf(result, dirname(result.to)));
+    const folder = dirname(result.to);
+    for (const each of [folder, this.#landingOf(result, folder)]) this.#removePartial(result, each);
+  }
+
+  #removePartial(result: Result, folder: string): void {
+    const partial = this.#partialFor(result, folder);
     if (lookAt(partial)) rmSync(partial);
   }
 

@@ -8,6 +8,7 @@ import { ProgressMeter } from '../step/progress-meter.ts';
 import { stagingGone } from '../step/root.ts';
 import { Courier, type JobResult } from './courier.ts';
 import { moveEarlierAside, noteSetAside } from './earlier.ts';
+import { gatherStrays } from './relocate.ts';
 import { sorterFor, type Sorted, type Sorter } from './returned.ts';
 import type { Vanished } from './vanished.ts';
 
@@ -92,6 +93,7 @@ export async function fetchResults(context: Context): Promise<void> {
   const due = context.jobs.unfetched(context.record.id);
   if (!due.length) return;
   if (failure) throw failure;
+  gatherStrays(context.record);
   const courier = new Courier(context);
   const sort = sorterFor(context, courier.ledger);
   for (let start = 0; start < due.length; start += JOBS_AT_ONCE) {

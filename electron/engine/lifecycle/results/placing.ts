@@ -1,6 +1,7 @@
 import { readFileSync, type Stats } from 'node:fs';
 import type { Fate } from '../../../../core/study/result-files.ts';
-import { lookAt, stampOf, stateOf, type Delivered, type Ledger, type Move } from '../../store/ledger.ts';
+import type { Clearings } from '../../store/clearings.ts';
+import { keyOf, lookAt, stampOf, stateOf, type Delivered, type Ledger, type Move } from '../../store/ledger.ts';
 import type { Context } from '../step/context.ts';
 import { freePlace, placeIn, replacedFolder, resultsFolder } from './aside.ts';
 
@@ -27,8 +28,11 @@ function haveSameBytes(one: string, other: string): boolean {
 export class Placing {
   readonly #context: Context;
   readonly #ledger: Ledger;
+  readonly #clearings: Clearings;
+  #inputs: Set<string> | undefined;
 
-  constructor(context: Context, ledger: Ledger) {
+  constructor(context: Context, ledger: Ledger, clearings: Clearings) {
+    this.#clearings = clearings;
     this.#context = context;
     this.#ledger = ledger;
   }
@@ -44,7 +48,10 @@ export class Placing {
     const namesake = this.#ledger.namesake(file, ['home', 'rerun', 'newer', 'edited', 'special']);
     if (namesake && stateOf(namesake) === 'intact') return this.#part(arrival, namesake);
     if (namesake || this.#ledger.namesake(file, ['shared-name'])) return [this.#toJobFolder(from, file)];
-    return arrival.isSuperseded ? [this.#toRunFolder(from, file, 'rerun')] : this.#toHome(arrival);
+    if (arrival.isSuperseded) return [this.#toRunFolder(from, file, 'rerun')];
+    const sibling = file.proc === null ? undefined : this.#siblingOf(file);
+    if (sibling?.fate === 'home' && stateOf(sibling) === 'intact') return this.#part(arrival, sibling);
+    return sibling?.fate === 'shared-name' ? [this.#toJobFolder(from, file)] : this.#toHome(arrival);
   }
 
   /** What clears `home` of the regular file that is there. Undefined where the user's edit must stay. */
@@ -58,7 +65,29 @@ export class Placing {
     }
     const move = this.#toRunFolder(home, { ...there, movedBy: record.id }, 'newer');
     // To this submit file, the result of another is a file of the user's.
-    return { ...move, original: this.#ledger.isFrom(there.submission, record.file) ? there.original : move.to };
+    const isOriginal = !this.#ledger.isFrom(there.submission, record.file) || this.#wasSent(home);
+    return { ...move, original: isOriginal ? move.to : there.original };
+  }
+
+  #wasSent(path: string): boolean {
+    const { submissions, record } = this.#context;
+    this.#inputs ??= new Set(submissions.planPart(record.id, 'uploads').map(({ from }) => keyOf(from)));
+    return this.#inputs.has(keyOf(path));
+  }
+
+  /** A rerun of some jobs is still one study with the others, so their files of its name are not earlier versions. */
+  #siblingOf(file: Arrival['file']): Delivered | undefined {
+    const { submissions, jobs } = this.#context;
+    const firstOf = (id: number): number => {
+      const { resubmits, choices } = submissions.find(id)!;
+      return choices.part && resubmits ? firstOf(resubmits) : id;
+    };
+    const first = firstOf(file.submission);
+    return this.#ledger.ofOtherRuns(file, first).find(({ submission, proc, fate }) => {
+      if (firstOf(submission) !== first || this.#clearings.isSuperseded(proc, submission)) return false;
+      // What a failed job left is not worth a result's place.
+      return fate === 'shared-name' || jobs.page(submission, proc!, 1)[0]!.progress.state === 'succeeded';
+    });
   }
 
   #toHome({ from, file, isEdited }: Arrival): Move[] {
@@ -84,7 +113,9 @@ export class Placing {
     const [newcomer, other] = [this.#toJobFolder(from, file, bound), this.#toJobFolder(path!, namesake, bound)];
     if (fate !== 'home') return [other, newcomer];
     if (haveSameBytes(from, home))
-      return (proc ?? -1) <= (file.proc ?? -1) ? [newcomer] : [other, { from, to: home, file: { ...file, original } }];
+      return namesake.submission !== file.submission || (proc ?? -1) <= (file.proc ?? -1)
+        ? [newcomer]
+        : [other, { from, to: home, file: { ...file, original } }];
     if (original === null || !lookAt(original)) return [other, newcomer];
     const restored = this.#ledger.at(original);
     return [

@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { Database } from 'better-sqlite3';
 import { PerchError } from '../../../../core/errors.ts';
 import type { Facts } from '../../../../core/submit/world.ts';
-import { FOLDER, keyOf, Ledger, stampOf, type Delivered } from '../../store/ledger.ts';
+import { FOLDER, keyOf, Ledger, stampOf, stateOf, type Delivered } from '../../store/ledger.ts';
 import { SubmissionStore, type Choices } from '../../store/submission-store.ts';
 import { isDatedFolder } from '../results/aside.ts';
 import { HIDDEN_PREFIX } from '../step/root.ts';
@@ -79,14 +79,27 @@ export class InputView {
     if (result.stamp === FOLDER) {
       return readdirSync(path).some((child) => this.#ownFileAt(join(path, child))) ? path : undefined;
     }
-    if (result.original === null) return undefined;
-    return this.#undoesRuns ? result.original : path;
+    const original = this.#originalOf(result);
+    return original && (this.#undoesRuns ? original : path);
+  }
+
+  /** Goes back through runs that each changed what the one before returned, but not past what the rerun took. */
+  #originalOf({ original, submission }: Delivered): string | undefined {
+    const earlier = original === null ? undefined : this.#runs!.ledger.at(original);
+    const goesOn =
+      earlier && earlier.submission < submission && this.#isToUndo(earlier) && stateOf(earlier) !== 'edited';
+    return goesOn ? this.#originalOf(earlier) : (original ?? undefined);
+  }
+
+  #isToUndo({ submission, home, path }: Delivered): boolean {
+    const { ledger, file, resubmits } = this.#runs!;
+    const wasTaken = submission < (resubmits ?? 0) && [home, path!].some((each) => this.#taken.has(keyOf(each)));
+    return !wasTaken && ledger.isFrom(submission, file);
   }
 
   #resultAt(path: string): Delivered | undefined {
     const result = this.#runs?.ledger.at(path);
-    if (result?.fate !== 'home' || !this.#runs!.ledger.isFrom(result.submission, this.#runs!.file)) return undefined;
-    if (result.submission < (this.#runs!.resubmits ?? 0) && this.#taken.has(keyOf(path))) return undefined;
+    if (result?.fate !== 'home' || !this.#isToUndo(result)) return undefined;
     const stats = statSync(path, { throwIfNoEntry: false });
     return stats && stampOf(stats) === result.stamp ? result : undefined;
   }

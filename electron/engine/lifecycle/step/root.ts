@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { chmod, chown, stat } from 'node:fs/promises';
 import { dirname, posix, win32 } from 'node:path';
 import { PerchError, toFailure } from '../../../../core/errors.ts';
@@ -93,11 +93,23 @@ export function folderMoved({ id }: SubmissionRecord, folder: string): PerchErro
   );
 }
 
+/** HTCondor on this computer makes a renamed folder again, with nothing in it but what its running jobs return. */
+export function isFolderGone({ file, connection }: SubmissionRecord): boolean {
+  const folder = dirname(file);
+  if (!existsSync(folder)) return true;
+  if (connection.kind !== 'local' || existsSync(file)) return false;
+  const names = readdirSync(folder);
+  const isStray = (name: string): boolean =>
+    name.startsWith(HIDDEN_PREFIX) && !existsSync(`${folder}/${name}/${SUBMIT_FILE}`);
+  return names.length > 0 && names.every(isStray);
+}
+
 /** A local submission's folder goes along when the user's is renamed. */
+export const hasRootMoved = (record: SubmissionRecord): boolean =>
+  isInside(dirname(record.file), record.root, process.platform as Platform) && isFolderGone(record);
+
 export function stagingGone(record: SubmissionRecord): PerchError {
-  const folder = dirname(record.file);
-  if (isInside(folder, record.root, process.platform as Platform) && !existsSync(folder))
-    return folderMoved(record, folder);
+  if (hasRootMoved(record)) return folderMoved(record, dirname(record.file));
   return new PerchError(
     'folder-missing',
     'The jobs’ folder on the access point is gone, so Perch can’t follow them or fetch their results.',

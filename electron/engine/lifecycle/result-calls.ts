@@ -1,20 +1,21 @@
 import { existsSync } from 'node:fs';
 import { dirname, relative, sep } from 'node:path';
 import type { Database } from 'better-sqlite3';
-import type { Away, ResultFile, Whereabouts } from '../../../../core/study/result-files.ts';
-import type { ResultCalls } from '../../../../core/api/results.ts';
-import { PerchError } from '../../../../core/errors.ts';
-import { Clearings } from '../../store/clearings.ts';
-import { Ledger, stateOf } from '../../store/ledger.ts';
-import { LeftStore } from '../../store/left-results.ts';
-import type { JobRecord } from '../../store/submission-jobs.ts';
-import type { SubmissionRecord } from '../../store/submission-store.ts';
-import type { Context } from '../step/context.ts';
-import type { Tracker } from '../step/tracker.ts';
-import { datedFolderOf, replacedFolder } from './aside.ts';
-import { earlierFolders } from './earlier.ts';
-import { discardLeft, fetchLeft, removeRootIfFetched } from './left-on-pool.ts';
-import { missingFolderOf, relocate } from './relocate.ts';
+import type { Away, ResultFile, Whereabouts } from '../../../core/study/result-files.ts';
+import type { ResultCalls } from '../../../core/api/results.ts';
+import { PerchError } from '../../../core/errors.ts';
+import { Clearings } from '../store/clearings.ts';
+import { Ledger, stateOf } from '../store/ledger.ts';
+import { LeftStore } from '../store/left-results.ts';
+import type { JobRecord } from '../store/submission-jobs.ts';
+import type { SubmissionRecord } from '../store/submission-store.ts';
+import type { Context } from './step/context.ts';
+import type { Tracker } from './step/tracker.ts';
+import { repointJobs } from './holds/actions.ts';
+import { datedFolderOf, replacedFolder } from './results/aside.ts';
+import { earlierFolders } from './results/earlier.ts';
+import { discardLeft, fetchLeft, removeRootIfFetched } from './results/left-on-pool.ts';
+import { missingFolderOf, relocate } from './results/relocate.ts';
 
 const nameIn = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, '/');
 
@@ -87,8 +88,9 @@ export function resultCalls(database: Database, tracker: Tracker): ResultCalls {
       const from = missingFolder(record) ?? missingFolderOf(record, allJobs(submission));
       if (!from)
         throw new PerchError('folder-in-place', `The folders of submission ${submission} are where they were.`);
-      relocate(database, from, to);
+      const moved = relocate(database, from, to);
       history.announce(submission);
+      for (const { id, root } of moved) await tracker.act(id, (context) => repointJobs(context, root));
     },
     countLeftResults: async (submission) => storeOf(submission).tally(),
     listLeftResults: async ({ submission, offset, limit }) => storeOf(submission).page(offset, limit),
