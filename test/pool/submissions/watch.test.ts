@@ -21,7 +21,7 @@ test.skipIf(noPool).for([
   const gate = job('', '');
   const end = () => writeFileSync(gate.path('enough'), '');
   onTestFinished(end);
-  const solve = job(script, `${before}\n${lines}\narguments = ${gate.folder}\n${more}\nqueue`, {
+  const solve = job(script, `arguments = ${gate.folder}\n${before}\n${lines}\n${more}\nqueue`, {
     'other.sh': '#!/bin/sh\necho other\n',
   });
   const { transport } = await engine.sessions.open(connection);
