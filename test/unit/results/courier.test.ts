@@ -32,7 +32,16 @@ function setUp(files = {}, database = openHistory()) {
   const [folder, pool] = [scratch(), scratch()];
   for (const [name, text] of Object.entries(files)) fs.writeFileSync(join(folder, name), text);
   const createdAt = Date.now() + 1000;
-  const find = (id) => ({ id, file: join(folder, 'job.sub'), root: `${pool}/${id}`, createdAt, setAside: null });
+  const find = (id) => ({
+    id,
+    file: join(folder, 'job.sub'),
+    root: `${pool}/${id}`,
+    createdAt,
+    setAside: null,
+    resubmits: null,
+    choices: {},
+    connection: { kind: 'ssh' },
+  });
   database.exec('DELETE FROM files; DELETE FROM runs; DELETE FROM temp.submissions');
   for (const id of [1, 2, 3]) {
     database.prepare('INSERT INTO temp.submissions VALUES (?, ?, NULL)').run(id, find(id).file);
@@ -42,7 +51,7 @@ function setUp(files = {}, database = openHistory()) {
   const transport = new LocalTransport();
   const context = {
     database,
-    submissions: { find },
+    submissions: { find, planPart: () => [] },
     jobs: { page: (_, index) => [{ plan: { index, folder, label: `a/${index}` } }] },
     session: { transport },
     lease: { confirm() {} },

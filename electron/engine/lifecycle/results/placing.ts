@@ -79,8 +79,9 @@ export class Placing {
   #siblingOf(file: Arrival['file']): Delivered | undefined {
     const { submissions, jobs } = this.#context;
     const firstOf = (id: number): number => {
-      const { resubmits, choices } = submissions.find(id)!;
-      return choices.part && resubmits ? firstOf(resubmits) : id;
+      // A history that was rescued may lack the earlier one.
+      const record = submissions.find(id);
+      return record?.choices.part && record.resubmits && record.resubmits < id ? firstOf(record.resubmits) : id;
     };
     const first = firstOf(file.submission);
     return this.#ledger.ofOtherRuns(file, first).find(({ submission, proc, fate }) => {
