@@ -8,7 +8,7 @@ import { textRules } from '../checks/text/index.ts';
 import { windowsRules } from '../checks/windows/index.ts';
 import type { Diagnostic } from '../diagnostic.ts';
 import type { System } from '../forms/program/launcher.ts';
-import { planDiagnostics } from '../plan/make-plan.ts';
+import { planDiagnostics } from '../study/plan/make-plan.ts';
 import { Matcher, type MatchedJob } from '../pool/match/matcher.ts';
 import type { Snapshot } from '../pool/match/snapshot.ts';
 import { judge, type Verdict } from '../pool/match/verdict.ts';

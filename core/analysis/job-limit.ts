@@ -1,6 +1,6 @@
 import type { Rule } from '../checks/rule.ts';
-import { isFedGradually, jobLimit, obstacleToFeeding, overLimitInWords } from '../plan/job-limits.ts';
-import { takeCommon, ValueReader } from '../plan/job-values.ts';
+import { isFedGradually, jobLimit, obstacleToFeeding, overLimitInWords } from '../study/plan/job-limits.ts';
+import { takeCommon, ValueReader } from '../study/plan/job-values.ts';
 import { FEEDING_COMMANDS } from '../submit/commands.ts';
 
 /** The scheduler keeps the first job's requirements for all that it makes later, and nothing says so. */

@@ -10,7 +10,7 @@ import { commandKey } from '../submit/commands.ts';
 import type { SubmitDocument } from '../submit/document.ts';
 import { commandValue, findQueue } from '../submit/edit.ts';
 import { isAsWritten } from '../submit/overrides.ts';
-import { describeSuccess, readSuccess } from '../success/rules.ts';
+import { describeSuccess, readSuccess } from '../study/success/rules.ts';
 import { fewInWords, listInWords, plural } from '../words.ts';
 
 const some = (items: readonly string[]): string => fewInWords(items, 5);

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { count } from '../amounts.ts';
-import type { Difference } from '../plan/changes.ts';
-import type { Usage } from '../trial/result.ts';
+import type { Difference } from '../study/plan/changes.ts';
+import type { Usage } from '../study/trial/result.ts';
 import { takes, type Calls } from './call.ts';
 
 /** The most that any of so many jobs used. */

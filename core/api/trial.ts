@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { count } from '../amounts.ts';
 import { submitterSchema } from '../submit/world.ts';
-import type { FolderEntry, TrialResult } from '../trial/result.ts';
+import type { FolderEntry, TrialResult } from '../study/trial/result.ts';
 import { gives, takes, type Calls } from './call.ts';
 
 export interface JobView {

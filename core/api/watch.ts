@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { count } from '../amounts.ts';
-import type { UsageChart } from '../log/usage-chart.ts';
+import type { UsageChart } from '../study/log/usage-chart.ts';
 import { takes, type Calls } from './call.ts';
 
 const job = v.object({

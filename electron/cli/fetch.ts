@@ -1,5 +1,5 @@
-import { matcherOf, patternsIn } from '../../core/plan/fetch-rules.ts';
-import { leftInWords, reasonsInWords } from '../../core/plan/left-words.ts';
+import { matcherOf, patternsIn } from '../../core/study/plan/fetch-rules.ts';
+import { leftInWords, reasonsInWords } from '../../core/study/plan/left-words.ts';
 import { plural, sizeInWords } from '../../core/words.ts';
 import { homecomingOf, leftBy, leftTallyOf } from './files.ts';
 import { readCall, submissionNumber, type Result } from './subcommand.ts';

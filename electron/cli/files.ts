@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import type { LeftResult, LeftTally, ResultFile } from '../../core/study/result-files.ts';
-import { awayInWords, fileNoteInWords, leftInWords } from '../../core/plan/left-words.ts';
+import { awayInWords, fileNoteInWords, leftInWords } from '../../core/study/plan/left-words.ts';
 import { sizeInWords } from '../../core/words.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Standing } from '../engine/store/rerun-store.ts';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { canForget, type Submission } from '../../core/study/submission.ts';
-import { separatorFor } from '../../core/history/csv.ts';
+import { separatorFor } from '../../core/study/history/csv.ts';
 import { countsInWords, identityOf, tallyOf, waysOutInWords } from './outcome.ts';
 import { readCall, wrongCall, type Result } from './subcommand.ts';
 import { withEngine } from './with-engine.ts';

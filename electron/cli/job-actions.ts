@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { raisableLimits, type JobAction, type Limit, type Raise } from '../../core/study/hold-facts.ts';
-import { actionsDone, amountInWords, limitNames, readAmount } from '../../core/holds/amounts.ts';
-import { heldAgainInWords } from '../../core/holds/groups.ts';
+import { actionsDone, amountInWords, limitNames, readAmount } from '../../core/study/holds/amounts.ts';
+import { heldAgainInWords } from '../../core/study/holds/groups.ts';
 import type { Engine } from '../engine/engine.ts';
 import { readCall, readJobs, submissionNumber, wrongCall, type Result } from './subcommand.ts';
 import { identityOf, outcomeOf, showCounts } from './outcome.ts';

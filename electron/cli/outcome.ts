@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
 import { PerchError } from '../../core/errors.ts';
-import { stuckInWords } from '../../core/history/news.ts';
-import { amountInWords, fixInWords, readAmount } from '../../core/holds/amounts.ts';
-import { causeOf } from '../../core/holds/cause.ts';
-import { leftInWords, leftOutInWords } from '../../core/plan/left-words.ts';
+import { stuckInWords } from '../../core/study/history/news.ts';
+import { amountInWords, fixInWords, readAmount } from '../../core/study/holds/amounts.ts';
+import { causeOf } from '../../core/study/holds/cause.ts';
+import { leftInWords, leftOutInWords } from '../../core/study/plan/left-words.ts';
 import { clustersInWords, runsOf } from '../../core/study/clusters.ts';
 import type { HeldGroup, HoldFix } from '../../core/study/hold-facts.ts';
 import {

@@ -3,7 +3,7 @@ import type { Connection } from '../../core/connection.ts';
 import type { Prompt, PromptAnswer } from '../../core/api/connections.ts';
 import { transferInWords, type SubmissionEvents } from '../../core/api/submissions.ts';
 import type { CodePage } from '../../core/code-pages.ts';
-import { damageInWords } from '../../core/history/news.ts';
+import { damageInWords } from '../../core/study/history/news.ts';
 import { PerchError } from '../../core/errors.ts';
 import type { Engine } from '../engine/engine.ts';
 import { dataFolder } from '../engine/home.ts';

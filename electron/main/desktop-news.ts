@@ -1,6 +1,6 @@
 import { Notification, type BrowserWindow } from 'electron';
 import { isOpen, type Submission } from '../../core/study/submission.ts';
-import { newsOf, taskbarProgress } from '../../core/history/news.ts';
+import { newsOf, taskbarProgress } from '../../core/study/history/news.ts';
 
 const NO_BAR = -1;
 /** An empty bar looks like none. */

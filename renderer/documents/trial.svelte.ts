@@ -1,6 +1,6 @@
 import type { Submission } from '../../core/study/submission.ts';
 import type { ChosenJob } from '../../core/api/trial.ts';
-import type { TrialResult } from '../../core/trial/result.ts';
+import type { TrialResult } from '../../core/study/trial/result.ts';
 import { launchedBy } from '../../core/forms/program/launcher.ts';
 import { parseDocument, type SubmitDocument } from '../../core/submit/document.ts';
 import { join } from '../../core/submit/paths.ts';

@@ -5,7 +5,7 @@
 
 <script lang="ts">
   import { EditorState } from '@codemirror/state';
-  import type { Difference as Changed } from '../../core/plan/changes.ts';
+  import type { Difference as Changed } from '../../core/study/plan/changes.ts';
   import type { FileChanges } from '../../core/api/reruns.ts';
   import { listInWords } from '../../core/words.ts';
   import Difference, { differenceFrom } from '../editor/Difference.svelte';

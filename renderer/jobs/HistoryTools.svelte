@@ -1,6 +1,6 @@
 <script lang="ts">
   import FileDown from '@lucide/svelte/icons/file-down';
-  import { separatorFor } from '../../core/history/csv.ts';
+  import { separatorFor } from '../../core/study/history/csv.ts';
   import { plural } from '../../core/words.ts';
   import { perch } from '../state/bridge.ts';
   import { history } from '../state/history.svelte.ts';

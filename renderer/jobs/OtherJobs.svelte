@@ -5,7 +5,7 @@
   import { untrack } from 'svelte';
   import { MOST_OTHER_JOBS, type OtherJob, type OtherJobsAction } from '../../core/api/history.ts';
   import type { JobState } from '../../core/study/submission.ts';
-  import { actionsDone } from '../../core/holds/amounts.ts';
+  import { actionsDone } from '../../core/study/holds/amounts.ts';
   import { plural } from '../../core/words.ts';
   import { perch } from '../state/bridge.ts';
   import { attempt, notices } from '../state/notices.svelte.ts';

@@ -2,8 +2,8 @@
 <script lang="ts">
   import type { Raise } from '../../core/study/hold-facts.ts';
   import { latestCounts, type Submission } from '../../core/study/submission.ts';
-  import { amountInWords, limitNames } from '../../core/holds/amounts.ts';
-  import { raiseInFile } from '../../core/holds/raise.ts';
+  import { amountInWords, limitNames } from '../../core/study/holds/amounts.ts';
+  import { raiseInFile } from '../../core/study/holds/raise.ts';
   import { parseDocument } from '../../core/submit/document.ts';
   import { basename } from '../../core/submit/paths.ts';
   import { changeJobFile } from '../documents/files.ts';

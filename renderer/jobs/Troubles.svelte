@@ -1,7 +1,7 @@
 <!-- @component What keeps a submission from moving on, each with its way out. -->
 <script lang="ts">
   import { canForget, type Submission } from '../../core/study/submission.ts';
-  import { stuckInWords } from '../../core/history/news.ts';
+  import { stuckInWords } from '../../core/study/history/news.ts';
   import { attempt } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';
   import FailureText from '../ui/FailureText.svelte';

@@ -1,6 +1,6 @@
 // What the user can do about a submission that will not move on by itself.
 import type { Submission } from '../../core/study/submission.ts';
-import { actionsDone } from '../../core/holds/amounts.ts';
+import { actionsDone } from '../../core/study/holds/amounts.ts';
 import { plural } from '../../core/words.ts';
 import { perch } from '../state/bridge.ts';
 import { notices } from '../state/notices.svelte.ts';

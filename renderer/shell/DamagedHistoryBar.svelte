@@ -1,6 +1,6 @@
 <script lang="ts">
   import * as v from 'valibot';
-  import { DAMAGED_HISTORY, damageInWords, type DamagedHistory } from '../../core/history/news.ts';
+  import { DAMAGED_HISTORY, damageInWords, type DamagedHistory } from '../../core/study/history/news.ts';
   import { perch } from '../state/bridge.ts';
   import { readAfresh, recall, remember } from '../state/memory.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';

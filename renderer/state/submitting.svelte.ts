@@ -2,7 +2,7 @@ import { toOutcome } from '../../core/api/outcome.ts';
 import type { ResubmitRequest } from '../../core/api/submissions.ts';
 import type { Submission } from '../../core/study/submission.ts';
 import { PerchError, type ErrorCode } from '../../core/errors.ts';
-import { leftOutInWords } from '../../core/plan/left-words.ts';
+import { leftOutInWords } from '../../core/study/plan/left-words.ts';
 import { plural } from '../../core/words.ts';
 import { on, perch } from './bridge.ts';
 import { history } from './history.svelte.ts';

@@ -1,8 +1,8 @@
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { csvHeading, csvRows, separatorFor } from '../../core/history/csv.ts';
-import { newsOf, taskbarProgress } from '../../core/history/news.ts';
-import { notStarted } from '../../core/log/progress.ts';
+import { csvHeading, csvRows, separatorFor } from '../../core/study/history/csv.ts';
+import { newsOf, taskbarProgress } from '../../core/study/history/news.ts';
+import { notStarted } from '../../core/study/log/progress.ts';
 
 function submission(counts, more = {}) {
   const all = { idle: 0, running: 0, held: 0, succeeded: 0, failed: 0, removed: 0, ...counts };

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { amountInWords, raisedAmount, readAmount } from '../../core/holds/amounts.ts';
+import { amountInWords, raisedAmount, readAmount } from '../../core/study/holds/amounts.ts';
 import { ClassAd } from '../../core/classad/classad.ts';
-import { groupByCause } from '../../core/holds/groups.ts';
-import { holdFactsIn, mostOnMachines, raisingEdits } from '../../core/holds/job-ad.ts';
+import { groupByCause } from '../../core/study/holds/groups.ts';
+import { holdFactsIn, mostOnMachines, raisingEdits } from '../../core/study/holds/job-ad.ts';
 import { siteOf } from '../../core/pool/site/site.ts';
 import { heldInWords } from '../../electron/cli/outcome.ts';
 import { fourMachines } from '../support/matching.ts';

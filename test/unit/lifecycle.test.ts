@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { clustersInWords, jobIdOf, procOf } from '../../core/study/clusters.ts';
 import { canForget, isOpen } from '../../core/study/submission.ts';
 import { readAds } from '../../core/classad/read-ads.ts';
-import { ClockChange, eventTime, lastZoneOf } from '../../core/log/event-time.ts';
+import { ClockChange, eventTime, lastZoneOf } from '../../core/study/log/event-time.ts';
 import { comesBackForEver } from '../../core/policy/endless.ts';
 import { condorSubmit } from '../../electron/engine/lifecycle/sending/launcher.ts';
 import { move, transitions } from '../../electron/engine/lifecycle/step/states.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readFailureRules, writeFailureRules } from '../../core/forms/failure/failure.ts';
-import { raiseInFile } from '../../core/holds/raise.ts';
+import { raiseInFile } from '../../core/study/holds/raise.ts';
 import { parseDocument } from '../../core/submit/document.ts';
 import { applyEdits } from '../../core/text.ts';
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { parseDocument } from '../../core/submit/document.ts';
-import { faultOf } from '../../core/success/judge.ts';
-import { readSuccess, setSuccess } from '../../core/success/rules.ts';
+import { faultOf } from '../../core/study/success/judge.ts';
+import { readSuccess, setSuccess } from '../../core/study/success/rules.ts';
 import { applyEdits } from '../../core/text.ts';
-import { requestsWorthChanging } from '../../core/trial/result.ts';
+import { requestsWorthChanging } from '../../core/study/trial/result.ts';
 
 const set = (text, rule, value) => applyEdits(text, setSuccess(parseDocument(text), rule, value));
 

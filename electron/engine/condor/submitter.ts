@@ -2,7 +2,7 @@ import { evaluate } from '../../../core/classad/evaluation/evaluate.ts';
 import { tryParseExpression } from '../../../core/classad/parse.ts';
 import { amountOf } from '../../../core/classad/value.ts';
 import { NEGOTIATOR_SETTINGS } from '../../../core/pool/match/negotiator.ts';
-import { SCHEDULER_SETTINGS } from '../../../core/plan/job-limits.ts';
+import { SCHEDULER_SETTINGS } from '../../../core/study/plan/job-limits.ts';
 import { INTERVAL_SETTINGS } from '../../../core/policy/running-limits.ts';
 import type { Submitter } from '../../../core/submit/world.ts';
 

@@ -1,7 +1,7 @@
 import type { Prompt, PromptAnswer } from '../../../core/api/connections.ts';
 import type { EngineEvents } from '../../../core/api/window.ts';
 import type { CodePage } from '../../../core/code-pages.ts';
-import type { DamagedHistory } from '../../../core/history/news.ts';
+import type { DamagedHistory } from '../../../core/study/history/news.ts';
 import type { Keychain } from '../transport/ssh/secrets.ts';
 import type { SshSetup } from '../transport/ssh/setup.ts';
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { PresetCalls, SiteFile } from '../../../core/api/presets.ts';
 import { accessPointKey, type Connection } from '../../../core/connection.ts';
-import { mappingProblem } from '../../../core/plan/mappings.ts';
+import { mappingProblem } from '../../../core/study/plan/mappings.ts';
 import { followSite, OWN_NAME } from '../../../core/presets/presets.ts';
 import type { Platform } from '../../../core/submit/world.ts';
 import { ownTemplatesSchema } from '../../../core/templates.ts';

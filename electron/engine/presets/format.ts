@@ -1,6 +1,6 @@
 // Version 1 of the site file. Sites keep their files for years: add optional keys, and never change what one means.
 import * as v from 'valibot';
-import { mappingProblem, tidyFolder } from '../../../core/plan/mappings.ts';
+import { mappingProblem, tidyFolder } from '../../../core/study/plan/mappings.ts';
 import { parseSshAddress, SSH_PORT } from '../../../core/connection.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { ALGORITHMS, hostKeyOf } from '../transport/ssh/host-key.ts';

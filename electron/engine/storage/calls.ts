@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Space, StorageCalls } from '../../../core/api/connections.ts';
 import { accessPointKey, type Mapping } from '../../../core/connection.ts';
 import { PerchError } from '../../../core/errors.ts';
-import { mapped } from '../../../core/plan/mappings.ts';
+import { mapped } from '../../../core/study/plan/mappings.ts';
 import type { Sessions } from '../connections/sessions.ts';
 import { looksTheSame } from '../lifecycle/sending/shared-inputs.ts';
 import { removeRoot } from '../lifecycle/step/root.ts';

@@ -1,7 +1,7 @@
 import Sqlite, { type Database } from 'better-sqlite3';
 import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { DAMAGED_HISTORY, type DamagedHistory } from '../../../core/history/news.ts';
+import { DAMAGED_HISTORY, type DamagedHistory } from '../../../core/study/history/news.ts';
 import { PerchError } from '../../../core/errors.ts';
 import { hasSoleUse, isDamage, isOutOfRoom, suspicionOf } from './database-errors.ts';
 import { formatOf, migrate, MIGRATIONS, refuseNewer } from './migrate.ts';

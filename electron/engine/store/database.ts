@@ -1,6 +1,6 @@
 import Sqlite, { type Database } from 'better-sqlite3';
 import { mkdirSync, renameSync, rmSync } from 'node:fs';
-import type { DamagedHistory } from '../../../core/history/news.ts';
+import type { DamagedHistory } from '../../../core/study/history/news.ts';
 import { PerchError, toFailure } from '../../../core/errors.ts';
 import { isDamaged, replaceDamaged, withDatabase } from './damage.ts';
 import { databaseFile, hasSoleUse, isDamage, isOutOfRoom } from './database-errors.ts';

@@ -1,6 +1,6 @@
-import { hasStopped, notStarted, type JobProgress } from '../../../core/log/progress.ts';
-import { landed } from '../../../core/plan/late-values.ts';
-import { storedJob, type JobInput, type Plan, type PlannedJob } from '../../../core/plan/plan.ts';
+import { hasStopped, notStarted, type JobProgress } from '../../../core/study/log/progress.ts';
+import { landed } from '../../../core/study/plan/late-values.ts';
+import { storedJob, type JobInput, type Plan, type PlannedJob } from '../../../core/study/plan/plan.ts';
 import { queuePlaceOf } from '../../../core/study/clusters.ts';
 import { progressSchema, type JobState, type Submission } from '../../../core/study/submission.ts';
 import { LATEST_STATE } from './rerun-store.ts';

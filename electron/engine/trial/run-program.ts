@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pidtree from 'pidtree';
 import pidusage from 'pidusage';
-import type { Launch } from '../../../core/trial/launch.ts';
+import type { Launch } from '../../../core/study/trial/launch.ts';
 
 const KEPT_CHARACTERS = 20_000;
 const SAMPLE_MS = 250;

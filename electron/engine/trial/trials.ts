@@ -1,9 +1,9 @@
 import type { Database } from 'better-sqlite3';
 import type { TrialCalls } from '../../../core/api/trial.ts';
 import { PerchError } from '../../../core/errors.ts';
-import { below } from '../../../core/plan/results.ts';
+import { below } from '../../../core/study/plan/results.ts';
 import type { Submitter } from '../../../core/submit/world.ts';
-import type { TrialResult } from '../../../core/trial/result.ts';
+import type { TrialResult } from '../../../core/study/trial/result.ts';
 import type { Host } from '../connections/host.ts';
 import { Ledger } from '../store/ledger.ts';
 import { JobStore } from '../store/submission-jobs.ts';

@@ -2,14 +2,14 @@ import { chmod, copyFile, mkdir, mkdtemp, open, readdir, rm, stat } from 'node:f
 import { tmpdir } from 'node:os';
 import { join, relative, resolve, sep } from 'node:path';
 import type { ChosenJob } from '../../../core/api/trial.ts';
-import type { FolderEntry, TrialResult } from '../../../core/trial/result.ts';
+import type { FolderEntry, TrialResult } from '../../../core/study/trial/result.ts';
 import { launchedBy, systemNames } from '../../../core/forms/program/launcher.ts';
 import { PerchError, toFailure } from '../../../core/errors.ts';
-import { fillIn } from '../../../core/plan/variants.ts';
+import { fillIn } from '../../../core/study/plan/variants.ts';
 import { containerKindOf, universeOf } from '../../../core/submit/job-ad/values.ts';
 import { isBatchFile } from '../../../core/submit/paths.ts';
 import { defaultSubmitter } from '../../../core/submit/world.ts';
-import { environmentOf, launchOf, type Arrived } from '../../../core/trial/launch.ts';
+import { environmentOf, launchOf, type Arrived } from '../../../core/study/trial/launch.ts';
 import { missingInputs, planChosenJob, type Sources, type TrialJob } from './chosen-job.ts';
 import { runProgram, type Ended, type Running } from './run-program.ts';
 

@@ -1,5 +1,5 @@
 import type { WatchCalls } from '../../../core/api/watch.ts';
-import { usageChart, type Run } from '../../../core/log/usage-chart.ts';
+import { usageChart, type Run } from '../../../core/study/log/usage-chart.ts';
 import { constraintsFor } from '../lifecycle/step/queue.ts';
 import type { Tracker } from '../lifecycle/step/tracker.ts';
 import { jobOutput } from './job-output.ts';

@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { JobOutput, OutputSource } from '../../../core/api/watch.ts';
-import { homeOf, isNamed, stagedFor } from '../../../core/plan/results.ts';
+import { homeOf, isNamed, stagedFor } from '../../../core/study/plan/results.ts';
 import type { HeldGroup } from '../../../core/study/hold-facts.ts';
 import type { Session } from '../condor/session.ts';
 import { perSession } from '../lifecycle/step/context.ts';

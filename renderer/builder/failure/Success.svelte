@@ -1,6 +1,6 @@
 <!-- @component What a job must do besides exiting well, for programs that exit with 0 whatever happens. -->
 <script lang="ts">
-  import { readSuccess, setSuccess, type SuccessRule } from '../../../core/success/rules.ts';
+  import { readSuccess, setSuccess, type SuccessRule } from '../../../core/study/success/rules.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Checkbox from '../../ui/Checkbox.svelte';

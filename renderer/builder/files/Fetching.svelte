@@ -6,7 +6,7 @@
     SIZE_ADVICE,
     writeFetchText,
     type FetchTexts,
-  } from '../../../core/plan/fetch-rules.ts';
+  } from '../../../core/study/plan/fetch-rules.ts';
   import { readSize, sizeText } from '../../../core/amounts.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Field from '../../ui/Field.svelte';

@@ -4,7 +4,7 @@
   import type { SubmitDocument } from '../../../core/submit/document.ts';
   import { commandValue, setCommand } from '../../../core/submit/edit.ts';
   import type { Edit } from '../../../core/text.ts';
-  import { requestsWorthChanging } from '../../../core/trial/result.ts';
+  import { requestsWorthChanging } from '../../../core/study/trial/result.ts';
   import { plural, sizeInWords } from '../../../core/words.ts';
   import { perch } from '../../state/bridge.ts';
   import { history } from '../../state/history.svelte.ts';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import File from '@lucide/svelte/icons/file';
   import Folder from '@lucide/svelte/icons/folder';
-  import type { FolderEntry } from '../../../core/trial/result.ts';
+  import type { FolderEntry } from '../../../core/study/trial/result.ts';
   import { plural, sizeInWords } from '../../../core/words.ts';
 
   interface Props {

@@ -1,6 +1,6 @@
 <!-- @component Names the results of earlier runs that Submit would leave out of the folders that it sends. -->
 <script lang="ts">
-  import { leftOutInWords } from '../../../core/plan/left-words.ts';
+  import { leftOutInWords } from '../../../core/study/plan/left-words.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { submit } from '../../documents/submit.ts';
   import { perch } from '../../state/bridge.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { endingInWords, isFixedSize, proposeRequests, type TrialResult } from '../../../core/trial/result.ts';
+  import { endingInWords, isFixedSize, proposeRequests, type TrialResult } from '../../../core/study/trial/result.ts';
   import { readInputs, withInputs, writeInputs } from '../../../core/forms/files.ts';
   import { sizeInWords } from '../../../core/words.ts';
   import { useJob } from '../../documents/job.svelte.ts';

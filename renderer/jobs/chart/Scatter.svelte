@@ -1,7 +1,7 @@
 <!-- @component A dot for each job. The table has the same jobs for the keyboard and for screen readers. -->
 <script lang="ts">
   import { jobIdOf, type Clusters } from '../../../core/study/clusters.ts';
-  import { memoryTicks, timeTicks, type UsageChart, type UsageDot } from '../../../core/log/usage-chart.ts';
+  import { memoryTicks, timeTicks, type UsageChart, type UsageDot } from '../../../core/study/log/usage-chart.ts';
   import { durationInWords, memoryInWords, plural } from '../../../core/words.ts';
   import { history } from '../../state/history.svelte.ts';
   import { jobLooks } from '../shared/states.ts';

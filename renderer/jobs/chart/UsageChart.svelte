@@ -1,7 +1,7 @@
 <!-- @component A submission's jobs by run time and memory, with the figures that the picture shows. -->
 <script lang="ts">
   import type { Submission } from '../../../core/study/submission.ts';
-  import type { Spread, UsageChart } from '../../../core/log/usage-chart.ts';
+  import type { Spread, UsageChart } from '../../../core/study/log/usage-chart.ts';
   import { durationInWords, memoryInWords } from '../../../core/words.ts';
   import { perch } from '../../state/bridge.ts';
   import { attempt } from '../../state/notices.svelte.ts';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Limit } from '../../../core/study/hold-facts.ts';
-  import { amountInWords, limitNames, readLimit } from '../../../core/holds/amounts.ts';
+  import { amountInWords, limitNames, readLimit } from '../../../core/study/holds/amounts.ts';
   import { refuseText } from '../../../core/amounts.ts';
   import Button from '../../ui/Button.svelte';
   import Dialog from '../../ui/Dialog.svelte';

@@ -4,7 +4,7 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import type { HeldGroup } from '../../../core/study/hold-facts.ts';
-  import { fixInWords } from '../../../core/holds/amounts.ts';
+  import { fixInWords } from '../../../core/study/holds/amounts.ts';
   import { history } from '../../state/history.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import FailureText from '../../ui/FailureText.svelte';

@@ -1,7 +1,7 @@
 import type { HoldFix, JobAction } from '../../../core/study/hold-facts.ts';
 import type { JobChoice } from '../../../core/api/holds.ts';
-import { actionsDone, amountInWords, limitNames } from '../../../core/holds/amounts.ts';
-import { heldAgainInWords } from '../../../core/holds/groups.ts';
+import { actionsDone, amountInWords, limitNames } from '../../../core/study/holds/amounts.ts';
+import { heldAgainInWords } from '../../../core/study/holds/groups.ts';
 import { listInWords, plural } from '../../../core/words.ts';
 import { perch } from '../../state/bridge.ts';
 import { attempt, notices } from '../../state/notices.svelte.ts';

@@ -1,7 +1,7 @@
 <!-- @component Where and how long a job ran, what it used, and its earlier attempts. -->
 <script lang="ts">
   import type { Job } from '../../../core/study/submission.ts';
-  import { attemptEndInWords, attemptsOf, evictionsOf } from '../../../core/log/progress.ts';
+  import { attemptEndInWords, attemptsOf, evictionsOf } from '../../../core/study/log/progress.ts';
   import { diskInWords, durationInWords, memoryInWords, plural } from '../../../core/words.ts';
   import { runTimeInWords } from '../shared/job-words.ts';
   import { timeInWords } from '../shared/states.ts';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import type { ResultFile } from '../../../core/study/result-files.ts';
-  import { fileNoteInWords } from '../../../core/plan/left-words.ts';
+  import { fileNoteInWords } from '../../../core/study/plan/left-words.ts';
   import { sizeInWords } from '../../../core/words.ts';
   import { perch } from '../../state/bridge.ts';
   import { attempt } from '../../state/notices.svelte.ts';

@@ -5,8 +5,8 @@
   import type { ResultFile } from '../../../core/study/result-files.ts';
   import type { Job, Submission } from '../../../core/study/submission.ts';
   import type { JobSetup } from '../../../core/api/watch.ts';
-  import { causeOf } from '../../../core/holds/cause.ts';
-  import { exitInWords } from '../../../core/log/exit-words.ts';
+  import { causeOf } from '../../../core/study/holds/cause.ts';
+  import { exitInWords } from '../../../core/study/log/exit-words.ts';
   import { dirname } from '../../../core/submit/paths.ts';
   import { perch } from '../../state/bridge.ts';
   import { computer } from '../../state/computer.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { LeftResult, LeftTally } from '../../../core/study/result-files.ts';
-  import { reasonsInWords } from '../../../core/plan/left-words.ts';
+  import { reasonsInWords } from '../../../core/study/plan/left-words.ts';
   import { sizeInWords } from '../../../core/words.ts';
   import { perch } from '../../state/bridge.ts';
   import Button from '../../ui/Button.svelte';

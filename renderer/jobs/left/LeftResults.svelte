@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { LeftTally } from '../../../core/study/result-files.ts';
   import type { Submission } from '../../../core/study/submission.ts';
-  import { leftInWords } from '../../../core/plan/left-words.ts';
+  import { leftInWords } from '../../../core/study/plan/left-words.ts';
   import { plural } from '../../../core/words.ts';
   import { perch } from '../../state/bridge.ts';
   import { attempt, notices } from '../../state/notices.svelte.ts';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Away, Whereabouts } from '../../../core/study/result-files.ts';
   import type { Submission } from '../../../core/study/submission.ts';
-  import { awayInWords } from '../../../core/plan/left-words.ts';
+  import { awayInWords } from '../../../core/study/plan/left-words.ts';
   import { basename, dirname } from '../../../core/submit/paths.ts';
   import { plural } from '../../../core/words.ts';
   import { perch } from '../../state/bridge.ts';

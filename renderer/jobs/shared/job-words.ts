@@ -1,7 +1,7 @@
 import type { Attempt, Job } from '../../../core/study/submission.ts';
-import { causeOf } from '../../../core/holds/cause.ts';
-import { attemptEndInWords } from '../../../core/log/progress.ts';
-import { exitInWords } from '../../../core/log/exit-words.ts';
+import { causeOf } from '../../../core/study/holds/cause.ts';
+import { attemptEndInWords } from '../../../core/study/log/progress.ts';
+import { exitInWords } from '../../../core/study/log/exit-words.ts';
 import { durationInWords } from '../../../core/words.ts';
 import { history } from '../../state/history.svelte.ts';
 import { now } from './now.svelte.ts';

@@ -3,7 +3,7 @@
   import { untrack } from 'svelte';
   import type { Mapping, SshConnection } from '../../../core/connection.ts';
   import { toFailure } from '../../../core/errors.ts';
-  import { mappingProblem, tidyFolder } from '../../../core/plan/mappings.ts';
+  import { mappingProblem, tidyFolder } from '../../../core/study/plan/mappings.ts';
   import { perch } from '../../state/bridge.ts';
   import { computer } from '../../state/computer.ts';
   import { connection } from '../../state/connection.svelte.ts';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { eventTime, zoneOf } from '../../../core/log/event-time.ts';
-import { completeLength, parseEvents } from '../../../core/log/events.ts';
-import { applyEvent, notStarted } from '../../../core/log/progress.ts';
+import { eventTime, zoneOf } from '../../../core/study/log/event-time.ts';
+import { completeLength, parseEvents } from '../../../core/study/log/events.ts';
+import { applyEvent, notStarted } from '../../../core/study/log/progress.ts';
 
 // From HTCondor 23.9.6. Job 0 is retried, 1 has on_exit_hold, 2 lacks an output, and 3 fails twice; 0 to 2 are then removed.
 const recorded = readFileSync(new URL('recorded.txt', import.meta.url), 'utf8');

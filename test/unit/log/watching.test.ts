@@ -3,10 +3,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { applyEvent, attemptEndInWords, attemptsOf, evictionsOf, notStarted } from '../../../core/log/progress.ts';
-import { parseEvents } from '../../../core/log/events.ts';
-import { exitInWords } from '../../../core/log/exit-words.ts';
-import { memoryTicks, timeTicks, usageChart } from '../../../core/log/usage-chart.ts';
+import {
+  applyEvent,
+  attemptEndInWords,
+  attemptsOf,
+  evictionsOf,
+  notStarted,
+} from '../../../core/study/log/progress.ts';
+import { parseEvents } from '../../../core/study/log/events.ts';
+import { exitInWords } from '../../../core/study/log/exit-words.ts';
+import { memoryTicks, timeTicks, usageChart } from '../../../core/study/log/usage-chart.ts';
 import { localTail, TAIL_BYTES, tailOf } from '../../../electron/engine/watch/tail.ts';
 
 const clock = { since: Date.UTC(2026, 11, 25), zone: 0 };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { casesOf, matchCases } from '../../../core/plan/cases.ts';
+import { casesOf, matchCases } from '../../../core/study/plan/cases.ts';
 import { worldOf } from '../../support/world.ts';
 
 const world = worldOf('linux');
@@ -62,10 +62,20 @@ describe('earlier cases among today’s', () => {
     ['several statements', statements('a', 'b', 'c'), statements('a', 'c', 'd'), '0 - 1'],
     ['a mended statement', statements('a 1', 'b 0'), statements('a 1', 'b 2'), '0 1'],
     ['a request added', statements('a', 'b'), statements('a', 'b\nrequest_memory = 9'), '0 1'],
-    ['one row in two statements', 'm = 1\nqueue x in (a)\nm = 2\nqueue x in (a)', 'm = 2\nqueue x in (a)\nm = 3\nqueue x in (a)', '- 0'],
+    [
+      'one row in two statements',
+      'm = 1\nqueue x in (a)\nm = 2\nqueue x in (a)',
+      'm = 2\nqueue x in (a)\nm = 3\nqueue x in (a)',
+      '- 0',
+    ],
     ['any change in a folder', folders('a,1;b,2'), folders('b,9;a,8'), '1 0'],
     ['another folder', 'initialdir = one\nqueue', 'initialdir = two\nqueue', '~0'],
-    ['numbered folders', table('a;b;c', 'initialdir = r$(Process)'), table('a;c;d', 'initialdir = r$(Process)'), '0 - 1'],
+    [
+      'numbered folders',
+      table('a;b;c', 'initialdir = r$(Process)'),
+      table('a;c;d', 'initialdir = r$(Process)'),
+      '0 - 1',
+    ],
   ])('%s', (_title, was, now, expected) => expect(matched(was, now)).toBe(expected));
 
   test('a named row is never taken for another, however rows come, go, move and change', () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { makePlan } from '../../../core/plan/make-plan.ts';
-import { mapped, mappingProblem, tidyFolder } from '../../../core/plan/mappings.ts';
-import { homeOf } from '../../../core/plan/results.ts';
+import { makePlan } from '../../../core/study/plan/make-plan.ts';
+import { mapped, mappingProblem, tidyFolder } from '../../../core/study/plan/mappings.ts';
+import { homeOf } from '../../../core/study/plan/results.ts';
 import { withFacts } from '../../../core/submit/world.ts';
 import { diskOf, worldOf } from '../../support/world.ts';
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { landed } from '../../../core/plan/late-values.ts';
-import { makePlan, planDiagnostics } from '../../../core/plan/make-plan.ts';
-import { renderSubmitFile } from '../../../core/plan/render.ts';
-import { homeOf } from '../../../core/plan/results.ts';
+import { landed } from '../../../core/study/plan/late-values.ts';
+import { makePlan, planDiagnostics } from '../../../core/study/plan/make-plan.ts';
+import { renderSubmitFile } from '../../../core/study/plan/render.ts';
+import { homeOf } from '../../../core/study/plan/results.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { expandSubmit } from '../../../core/submit/jobs/expand.ts';
 import { withFacts } from '../../../core/submit/world.ts';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { win32 } from 'node:path';
 import { expect, test } from 'vitest';
-import { matcherOf, patternsIn, readFetchRules, writeFetchText } from '../../../core/plan/fetch-rules.ts';
-import { homeOf, keepApart } from '../../../core/plan/results.ts';
+import { matcherOf, patternsIn, readFetchRules, writeFetchText } from '../../../core/study/plan/fetch-rules.ts';
+import { homeOf, keepApart } from '../../../core/study/plan/results.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { applyEdits } from '../../../core/text.ts';
 

@@ -1,6 +1,6 @@
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { casesOf } from '../../../core/plan/cases.ts';
+import { casesOf } from '../../../core/study/plan/cases.ts';
 import { openDatabase } from '../../../electron/engine/store/database.ts';
 import { RerunStore } from '../../../electron/engine/store/rerun-store.ts';
 import { SubmissionStore } from '../../../electron/engine/store/submission-store.ts';

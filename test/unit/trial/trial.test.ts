@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { pacing } from '../../../core/plan/job-limits.ts';
-import { environmentOf, launchOf } from '../../../core/trial/launch.ts';
-import { wantedAmong } from '../../../core/trial/missing.ts';
-import { isFixedSize, proposeRequests } from '../../../core/trial/result.ts';
+import { pacing } from '../../../core/study/plan/job-limits.ts';
+import { environmentOf, launchOf } from '../../../core/study/trial/launch.ts';
+import { wantedAmong } from '../../../core/study/trial/missing.ts';
+import { isFixedSize, proposeRequests } from '../../../core/study/trial/result.ts';
 import { condorFailure } from '../../../electron/engine/condor/failures.ts';
 import { testRule } from '../../support/checks.ts';
 import { worldOf } from '../../support/world.ts';

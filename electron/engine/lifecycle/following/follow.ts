@@ -1,10 +1,10 @@
 import { procOf } from '../../../../core/study/clusters.ts';
 import { successCodesIn } from '../../../../core/forms/failure/exit-write.ts';
 import { toFailure } from '../../../../core/errors.ts';
-import { ClockChange, lastZoneOf, zoneOf, type LogClock } from '../../../../core/log/event-time.ts';
-import { completeLength, EVENT, parseEvents, type LogEvent } from '../../../../core/log/events.ts';
-import { applyEvent } from '../../../../core/log/progress.ts';
-import { EVENT_LOG } from '../../../../core/plan/plan.ts';
+import { ClockChange, lastZoneOf, zoneOf, type LogClock } from '../../../../core/study/log/event-time.ts';
+import { completeLength, EVENT, parseEvents, type LogEvent } from '../../../../core/study/log/events.ts';
+import { applyEvent } from '../../../../core/study/log/progress.ts';
+import { EVENT_LOG } from '../../../../core/study/plan/plan.ts';
 import { readBoolean } from '../../../../core/submit/job-ad/values.ts';
 import type { RemoteEntry } from '../../transport/transport.ts';
 import { hasRootMoved, stagingGone } from '../step/root.ts';

@@ -1,9 +1,9 @@
 import type { HoldFacts, Raise } from '../../../../core/study/hold-facts.ts';
 import { amountIn } from '../../../../core/classad/evaluation/attributes.ts';
 import { toFailure } from '../../../../core/errors.ts';
-import { holdFactsIn, LEAST_GAIN, mostOnMachines, type HeldAd } from '../../../../core/holds/job-ad.ts';
-import { EVENT, type LogEvent } from '../../../../core/log/events.ts';
-import type { JobProgress } from '../../../../core/log/progress.ts';
+import { holdFactsIn, LEAST_GAIN, mostOnMachines, type HeldAd } from '../../../../core/study/holds/job-ad.ts';
+import { EVENT, type LogEvent } from '../../../../core/study/log/events.ts';
+import type { JobProgress } from '../../../../core/study/log/progress.ts';
 import type { Snapshot } from '../../../../core/pool/match/snapshot.ts';
 import { leavesHoldByItself } from '../../../../core/policy/decide.ts';
 import { siteOf } from '../../../../core/pool/site/site.ts';

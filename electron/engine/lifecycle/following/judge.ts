@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import picomatch from 'picomatch';
-import type { PlannedJob } from '../../../../core/plan/plan.ts';
-import { isNamed, namesOf } from '../../../../core/plan/results.ts';
+import type { PlannedJob } from '../../../../core/study/plan/plan.ts';
+import { isNamed, namesOf } from '../../../../core/study/plan/results.ts';
 import { isAbsolute } from '../../../../core/submit/paths.ts';
-import { faultOf, type Evidence } from '../../../../core/success/judge.ts';
+import { faultOf, type Evidence } from '../../../../core/study/success/judge.ts';
 import { commit, type Context } from '../step/context.ts';
 import { listMirror } from '../results/returned.ts';
 import { transferAll } from '../../transport/transport.ts';

@@ -4,7 +4,7 @@ import type { JobState } from '../../../../core/study/submission.ts';
 import type { ClassAd } from '../../../../core/classad/classad.ts';
 import { printValue } from '../../../../core/classad/print.ts';
 import { PerchError } from '../../../../core/errors.ts';
-import type { Edits } from '../../../../core/holds/raise.ts';
+import type { Edits } from '../../../../core/study/holds/raise.ts';
 import { actOnQueue } from '../../condor/queue.ts';
 import { RerunStore } from '../../store/rerun-store.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';

@@ -2,7 +2,7 @@
 import type { Database } from 'better-sqlite3';
 import { raisableLimits } from '../../../../core/study/hold-facts.ts';
 import type { HoldCalls, JobChoice } from '../../../../core/api/holds.ts';
-import { groupByCause } from '../../../../core/holds/groups.ts';
+import { groupByCause } from '../../../../core/study/holds/groups.ts';
 import type { Context } from '../step/context.ts';
 import type { Tracker } from '../step/tracker.ts';
 import { act, among, heldUnmade, jobsFor, removeForgotten } from './actions.ts';

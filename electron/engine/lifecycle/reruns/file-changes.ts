@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { FileChanges, RerunCalls } from '../../../../core/api/reruns.ts';
 import { PerchError } from '../../../../core/errors.ts';
-import { changesSince } from '../../../../core/plan/changes.ts';
+import { changesSince } from '../../../../core/study/plan/changes.ts';
 import { withFacts, type Facts, type Need } from '../../../../core/submit/world.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
 import { undefinedIfMissing } from '../../transport/failures.ts';

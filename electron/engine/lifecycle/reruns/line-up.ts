@@ -1,7 +1,7 @@
 // Finds the jobs that are to run again among those that the file makes today, by their cases.
 import { isDeepStrictEqual } from 'node:util';
 import { PerchError } from '../../../../core/errors.ts';
-import { casesOf, matchCases, type Case, type Version } from '../../../../core/plan/cases.ts';
+import { casesOf, matchCases, type Case, type Version } from '../../../../core/study/plan/cases.ts';
 import { withFacts } from '../../../../core/submit/world.ts';
 import { someInWords } from '../../../../core/words.ts';
 import type { NewRun, Standing } from '../../store/rerun-store.ts';

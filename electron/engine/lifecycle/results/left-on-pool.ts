@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { PerchError } from '../../../../core/errors.ts';
-import { awayInWords } from '../../../../core/plan/left-words.ts';
+import { awayInWords } from '../../../../core/study/plan/left-words.ts';
 import { LeftStore } from '../../store/left-results.ts';
 import { commit, type Context } from '../step/context.ts';
 import { transferAll } from '../../transport/transport.ts';

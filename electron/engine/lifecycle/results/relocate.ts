@@ -2,7 +2,7 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type { Database } from 'better-sqlite3';
-import { EVENT_LOG } from '../../../../core/plan/plan.ts';
+import { EVENT_LOG } from '../../../../core/study/plan/plan.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import { followFolder } from '../../store/follow-folder.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
-import { matcherOf } from '../../../../core/plan/fetch-rules.ts';
-import type { PlannedJob } from '../../../../core/plan/plan.ts';
+import { matcherOf } from '../../../../core/study/plan/fetch-rules.ts';
+import type { PlannedJob } from '../../../../core/study/plan/plan.ts';
 import {
   below,
   homeOf,
@@ -10,7 +10,7 @@ import {
   namesOf,
   outermost,
   type Home,
-} from '../../../../core/plan/results.ts';
+} from '../../../../core/study/plan/results.ts';
 import type { LeftReason } from '../../../../core/study/result-files.ts';
 import { keyOf, lookAt, type Ledger } from '../../store/ledger.ts';
 import type { Left, Result } from '../../store/left-results.ts';

@@ -1,7 +1,7 @@
 // Notices results that HTCondor delivered to a job's mirror, and that were gone before Perch could fetch them.
 import { join, posix, sep } from 'node:path';
-import type { PlannedJob } from '../../../../core/plan/plan.ts';
-import { below, homeOf, isNamed, outermost, stagedFor } from '../../../../core/plan/results.ts';
+import type { PlannedJob } from '../../../../core/study/plan/plan.ts';
+import { below, homeOf, isNamed, outermost, stagedFor } from '../../../../core/study/plan/results.ts';
 import type { Delivered } from '../../store/ledger.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
 import type { RemoteFile } from '../../transport/remote-files.ts';

@@ -5,7 +5,7 @@ import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Upload } from '../../../../core/plan/plan.ts';
+import type { Upload } from '../../../../core/study/plan/plan.ts';
 import type { InputVersion } from '../../store/kept-inputs.ts';
 import { changedMeanwhile, explainFor } from '../../transport/failures.ts';
 import type { Transport } from '../../transport/transport.ts';

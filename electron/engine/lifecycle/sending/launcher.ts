@@ -1,6 +1,6 @@
 import type { Clusters } from '../../../../core/study/clusters.ts';
-import { EVENT, parseEvents } from '../../../../core/log/events.ts';
-import { EVENT_LOG } from '../../../../core/plan/plan.ts';
+import { EVENT, parseEvents } from '../../../../core/study/log/events.ts';
+import { EVENT_LOG } from '../../../../core/study/plan/plan.ts';
 import { readRemoteText } from '../../transport/remote-files.ts';
 import type { Context } from '../step/context.ts';
 import { jobsIn } from '../step/queue.ts';

@@ -1,5 +1,5 @@
 import { PerchError, toFailure, type Failure } from '../../../../core/errors.ts';
-import type { Plan } from '../../../../core/plan/plan.ts';
+import type { Plan } from '../../../../core/study/plan/plan.ts';
 import type { Clusters } from '../../../../core/study/clusters.ts';
 import { databaseError } from '../../store/database-errors.ts';
 import { stopIfCancelled } from '../../transport/failures.ts';

@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { mapped } from '../../../../core/plan/mappings.ts';
+import { mapped } from '../../../../core/study/plan/mappings.ts';
 import type { InputVersion } from '../../store/kept-inputs.ts';
 import { unlessLost } from '../../transport/failures.ts';
 import { transferAll, type Transport } from '../../transport/transport.ts';

@@ -1,4 +1,4 @@
-import type { Upload } from '../../../../core/plan/plan.ts';
+import type { Upload } from '../../../../core/study/plan/plan.ts';
 import type { InputVersion } from '../../store/kept-inputs.ts';
 import { stopIfCancelled } from '../../transport/failures.ts';
 import type { Context } from '../step/context.ts';

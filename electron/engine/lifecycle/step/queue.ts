@@ -5,7 +5,7 @@ import type { JobAction } from '../../../../core/study/hold-facts.ts';
 import { amountIn } from '../../../../core/classad/evaluation/attributes.ts';
 import type { ClassAd } from '../../../../core/classad/classad.ts';
 import { readAds } from '../../../../core/classad/read-ads.ts';
-import { isFedGradually } from '../../../../core/plan/job-limits.ts';
+import { isFedGradually } from '../../../../core/study/plan/job-limits.ts';
 import { actOnQueue, askScheduler, type QueuedJob } from '../../condor/queue.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
 import type { Context } from './context.ts';

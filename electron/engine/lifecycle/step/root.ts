@@ -3,7 +3,7 @@ import { chmod, chown, stat } from 'node:fs/promises';
 import { dirname, posix, win32 } from 'node:path';
 import { PerchError, toFailure } from '../../../../core/errors.ts';
 import { isInside } from '../../../../core/submit/paths.ts';
-import type { Plan } from '../../../../core/plan/plan.ts';
+import type { Plan } from '../../../../core/study/plan/plan.ts';
 import type { Platform } from '../../../../core/submit/world.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
 import { transferAll, type Transport } from '../../transport/transport.ts';

@@ -2,8 +2,8 @@
 // home folder: there a scheduler would deny the jobs, and Perch would take them for gone or never sent.
 import { accessPointKey, addressInWords, type Connection } from '../../../../core/connection.ts';
 import { hasCode, PerchError, toFailure } from '../../../../core/errors.ts';
-import { EVENT, parseEvents } from '../../../../core/log/events.ts';
-import { EVENT_LOG } from '../../../../core/plan/plan.ts';
+import { EVENT, parseEvents } from '../../../../core/study/log/events.ts';
+import { EVENT_LOG } from '../../../../core/study/plan/plan.ts';
 import type { Session } from '../../condor/session.ts';
 import type { Sessions } from '../../connections/sessions.ts';
 import type { ConnectionStore } from '../../store/connection-store.ts';

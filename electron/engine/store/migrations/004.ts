@@ -8,7 +8,7 @@ CREATE TABLE runs (
   proc INTEGER NOT NULL,
   -- The same for every run of one case of one submit file, though its row be mended.
   case_id INTEGER NOT NULL,
-  -- What the case was known by in this run; see core/plan/cases.ts.
+  -- What the case was known by in this run; see core/study/plan/cases.ts.
   case_key TEXT NOT NULL,
   -- For a run that was resubmitted, and for its reruns: the submission of the first. The latest stands for them all.
   series INTEGER,
@@ -54,7 +54,9 @@ function keysOf(jobs: OldJob[], file: string, text: string): string[] {
 /** Gives every job its case, and turns the links between each run and each of its reruns into series. */
 export function migrate(database: Database): void {
   database.exec(TABLES);
-  const submissions = database.prepare<[], { id: number; file: string }>('SELECT id, file FROM submissions ORDER BY id');
+  const submissions = database.prepare<[], { id: number; file: string }>(
+    'SELECT id, file FROM submissions ORDER BY id',
+  );
   const textOf = database.prepare<[number], string>('SELECT text FROM plans WHERE submission = ?').pluck();
   const jobsOf = database.prepare<[number], OldJob>(JOBS);
   const isRerun = database.prepare('SELECT 1 FROM reruns WHERE submission = ? AND proc = ?');

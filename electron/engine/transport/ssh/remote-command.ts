@@ -1,5 +1,5 @@
 import { PerchError } from '../../../../core/errors.ts';
-import { quotedForWindows } from '../../../../core/trial/launch.ts';
+import { quotedForWindows } from '../../../../core/study/trial/launch.ts';
 import { NOT_STARTED } from '../failures.ts';
 
 /** The family of the account's login shell, which sshd hands every command to. */
