@@ -8,7 +8,13 @@ import { condor, median, milliseconds } from './measure.ts';
 const ROUNDS = 3;
 const [JOBS, INPUTS] = [3000, 2000];
 
-const login = ['--ssh', `${testbed.user}@${testbed.host}:${testbed.port}`, '--key', testbed.keyFile, '--accept-host-key'];
+const login = [
+  '--ssh',
+  `${testbed.user}@${testbed.host}:${testbed.port}`,
+  '--key',
+  testbed.keyFile,
+  '--accept-host-key',
+];
 const NOTE_PEAK = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
 
 /** Each job has the shared inputs and, with `own`, a folder and an input to itself. None can start. */
