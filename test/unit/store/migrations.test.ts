@@ -12,6 +12,13 @@ const source = (name) => readFileSync(new URL(name, folder), 'utf8').replaceAll(
 /** A release adds the digests of its new files. None is ever changed: write another migration. */
 const RELEASED = {
   '001.ts': '5bb2fcb2bc1aa415b3cb8749e6c8cd440956083779c54dec83fff939abb8b537',
+  '002.ts': 'c7d26833cc8dfd517a18963b2b13540b10fa4e76b99838c9703eb63d76e6f99e',
+  '003.ts': '1afc60ced97aa038cfa952b9ef8770f63640eb9ea3c9dc639f3e8c6e19e91486',
+  '004.ts': '0bd92d2e10224855984296d288ed608c57145ea4ac14a2eea7fc0ce89cb01dc3',
+  '005.ts': '73a79707389b067ecf613ace2c60bc4d5c7013e6e7e13cf953ee7473d17f1629',
+  '006.ts': '075600ff73f50027da30879257a48299f8a2593ea1f15cd7d2f61b00dfc5e0fe',
+  '007.ts': 'eea5324654753fd864c729a7949a1f4754421bbd128981c8256171c2e2a103d7',
+  'rewrite-json.ts': '52bfe8f9982a0085fa54870003a396a7b038bf39277107ecd53e797e53ecc1f0',
 };
 
 test.each(Object.entries(RELEASED))('%s is as it was released', (name, digest) => {
