@@ -3,11 +3,11 @@ import { existsSync, lstatSync, readdirSync, realpathSync, rmSync, statSync, wri
 import { basename, dirname, join } from 'node:path';
 import { hasCode, PerchError } from '../../../../core/errors.ts';
 import { isInside } from '../../../../core/submit/paths.ts';
-import type { Platform } from '../../../../core/submit/world.ts';
 import { Clearings } from '../../store/clearings.ts';
 import { FOLDER, Ledger, lookAt, stampOf, stateOf, type Delivered, type Move } from '../../store/ledger.ts';
 import type { Result } from '../../store/left-results.ts';
 import { cannotSave } from '../../workspace/file-errors.ts';
+import { platform } from '../../workspace/world.ts';
 import type { Context } from '../step/context.ts';
 import { folderMoved, HIDDEN_PREFIX } from '../step/root.ts';
 import { makeFolder, makeFolderLike, moveFile, placeIn, resultsFolder, setMode } from './aside.ts';
@@ -28,10 +28,7 @@ const short = (text: string): string => hash('sha256', text).slice(0, 12);
 export function leadsOutside(path: string, folder: string): boolean {
   for (let part = path; part.length > folder.length; part = dirname(part)) {
     try {
-      if (
-        lstatSync(part).isSymbolicLink() &&
-        !isInside(realpathSync(folder), realpathSync(part), process.platform as Platform)
-      )
+      if (lstatSync(part).isSymbolicLink() && !isInside(realpathSync(folder), realpathSync(part), platform))
         return true;
     } catch {
       // Nothing is there yet, or it can't be written to either.

@@ -1,5 +1,5 @@
 import { accessPointKey } from '../../../../core/connection.ts';
-import { toFailure } from '../../../../core/errors.ts';
+import { hasCode } from '../../../../core/errors.ts';
 import { KeptInputs, type InputVersion, type KeptInput } from '../../store/kept-inputs.ts';
 import { undefinedIfMissing } from '../../transport/failures.ts';
 import { transferAll, type PutOptions, type Transport } from '../../transport/transport.ts';
@@ -13,7 +13,7 @@ export const LARGE_BYTES = 4 * 2 ** 20;
 const KEEP_MS = 30 * 86_400_000;
 
 /** SFTP has no code of its own for a full disk. */
-export const mayBeFull = (error: unknown): boolean => ['disk-full', 'file-failed'].includes(toFailure(error).code);
+export const mayBeFull = (error: unknown): boolean => hasCode(error, 'disk-full', 'file-failed');
 
 /**
  * The inputs that an account keeps between submissions. A stored file never changes: it takes its name when it is
