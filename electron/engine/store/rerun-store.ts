@@ -1,4 +1,5 @@
 import { clustersSchema, jobIdOf } from '../../../core/study/clusters.ts';
+import type { Run } from '../../../core/study/standing.ts';
 import { progressSchema, type JobState, type Rerun, type Reruns } from '../../../core/study/submission.ts';
 import { readStored, Store } from './store.ts';
 
@@ -29,11 +30,6 @@ export const LATEST_STATE = `coalesce(
   jobs.state)`;
 
 export const SAME_FILE = `file = ? ${process.platform === 'linux' ? '' : 'COLLATE NOCASE'}`;
-
-export interface Run {
-  submission: number;
-  proc: number;
-}
 
 /** A job of a submission, as its latest run stands, which may be its own. */
 export interface Standing {
