@@ -7,6 +7,7 @@ import { presetApi } from './presets.ts';
 import { rerunApi } from './reruns.ts';
 import { resultApi } from './results.ts';
 import { helpApi, shellApi, type ShellEvents } from './shell.ts';
+import { studyApi } from './studies.ts';
 import { submissionApi, type SubmissionEvents } from './submissions.ts';
 import { trialApi, type TrialEvents } from './trial.ts';
 import { watchApi } from './watch.ts';
@@ -20,6 +21,7 @@ const engineApi = {
   ...rerunApi,
   ...resultApi,
   ...storageApi,
+  ...studyApi,
   ...submissionApi,
   ...trialApi,
   ...watchApi,

@@ -56,6 +56,10 @@ export interface Submission {
   /** Null while it is live or can't change. Otherwise when what is shown was last known to be so. */
   asOf: number | null;
   stuck: Stuck | null;
+  /** What the user calls it. Like the note, it may be empty. */
+  name: string;
+  note: string;
+  isArchived: boolean;
 }
 
 /** The pool has its jobs, and a result waits for a file to be closed. An input that is open leaves it unsent instead. */

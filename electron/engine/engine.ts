@@ -17,6 +17,7 @@ import { storageCalls } from './storage/calls.ts';
 import { ConnectionStore } from './store/connection-store.ts';
 import { openDatabase } from './store/database.ts';
 import { rememberedCalls } from './store/remembered.ts';
+import { studyCalls } from './studies/calls.ts';
 import { trialCalls } from './trial/trials.ts';
 import { watchCalls } from './watch/calls.ts';
 import { findFacts } from './workspace/facts.ts';
@@ -51,6 +52,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     calls: {
       ...connectionCalls({ connections, logins, sessions, snapshots, host, connectionOf }),
       ...historyCalls(tracker),
+      ...studyCalls(tracker),
       ...holdCalls(tracker, database),
       ...rememberedCalls(database),
       ...poolCopyCalls(host.home),

@@ -9,31 +9,37 @@ const storedStates = new Map([['waiting', 'idle']]);
 /** One unreadable row must not end the search. */
 const field = (column: string, name: string): string => `iif(json_valid(${column}), ${column} ->> '${name}', NULL)`;
 
+const LABELS = 'submissions.name, submissions.note, studies.name, studies.note';
+
 const holdsWord = (place: number): string => `(
   instr(clusters_json, '"number":' || @word${place} || ',')
-  OR instr(folded(concat_ws(' ', file, ${field('connection_json', 'name')}, text)), @word${place})
+  OR instr(folded(concat_ws(' ', file, ${field('connection_json', 'name')}, text, ${LABELS})), @word${place})
   OR EXISTS (SELECT 1 FROM jobs WHERE jobs.submission = id AND jobs.state = @state${place})
   OR EXISTS (
     SELECT 1 FROM jobs WHERE jobs.submission = id
     AND instr(folded(concat_ws(' ', ${field('jobs.plan_json', 'label')}, ${field('progress_json', 'machine')}, ${field('progress_json', 'holdReason')})), @word${place})
   ))`;
 
-/** Gives a search for the numbers of the submissions that hold every word, newest first. */
-export function submissionSearch(database: Database): (search: string) => number[] {
+/** Gives a search for the numbers of the submissions that hold every word, newest first, in one study or all. */
+export function submissionSearch(database: Database): (search: string, study?: string) => number[] {
   // SQLite's own lower() knows only ASCII.
   database.function('folded', { deterministic: true }, folded);
-  return (search) => {
+  return (search, study) => {
     const words = (folded(search).match(/\S+/g) ?? []).slice(0, MOST_WORDS);
     const values = words.flatMap((word, place) => [
       [`word${place}`, word],
       [`state${place}`, storedStates.get(word) ?? word],
     ]);
-    const conditions = ['TRUE', ...words.map((_, place) => holdsWord(place))].join(' AND ');
+    const conditions = [
+      'NOT deleted AND study = coalesce(@study, study)',
+      ...words.map((_, place) => holdsWord(place)),
+    ].join(' AND ');
     return database
       .prepare<[object], number>(
-        `SELECT id FROM submissions JOIN plans ON plans.submission = id WHERE ${conditions} ORDER BY id DESC`,
+        `SELECT id FROM submissions JOIN plans ON plans.submission = id LEFT JOIN studies USING (study)
+         WHERE ${conditions} ORDER BY id DESC`,
       )
       .pluck()
-      .all(Object.fromEntries(values));
+      .all({ ...Object.fromEntries(values), study: study ?? null });
   };
 }

@@ -46,7 +46,7 @@ export async function takeInventory(database: Database, connection: Connection, 
     else if (record.state === 'forgotten') inventory.unknown.push(...folders);
     else inventory.spent.push(...folders);
   };
-  const records = submissions.newestFirst(0, -1).filter((record) => record.connection.kind === transport.kind);
+  const records = submissions.withDeleted().filter((record) => record.connection.kind === transport.kind);
 
   if (transport.kind === 'local') {
     await transferAll(records, async (record) => {

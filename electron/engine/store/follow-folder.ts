@@ -3,8 +3,10 @@ import type { Database } from 'better-sqlite3';
 import { keyOf } from './ledger.ts';
 
 const UPDATES = [
-  `UPDATE submissions SET file = moved(file), set_aside = moved(set_aside), root = replace(moved(root), '${sep}', '/')
+  `UPDATE submissions SET file = moved(file), study = key_of(moved(file)), set_aside = moved(set_aside),
+     root = replace(moved(root), '${sep}', '/')
    WHERE moved(file) != file`,
+  'UPDATE OR REPLACE studies SET study = key_of(moved(study)) WHERE moved(study) != study',
   `UPDATE OR REPLACE files SET home = moved(home), path = moved(path), original = moved(original),
      home_key = key_of(moved(home)), path_key = key_of(moved(path))
    WHERE moved(home) != home OR moved(path) != path OR moved(original) != original`,

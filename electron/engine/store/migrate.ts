@@ -7,11 +7,21 @@ import { migrate as format4 } from './migrations/004.ts';
 import { migrate as format5 } from './migrations/005.ts';
 import { migrate as format6 } from './migrations/006.ts';
 import { migrate as format7 } from './migrations/007.ts';
+import { migrate as format8 } from './migrations/008.ts';
 
 export type Migration = (database: Database) => void;
 
 /** Entry N - 1 makes format N. Once released, it never changes: add another. */
-export const MIGRATIONS: readonly Migration[] = [format1, format2, format3, format4, format5, format6, format7];
+export const MIGRATIONS: readonly Migration[] = [
+  format1,
+  format2,
+  format3,
+  format4,
+  format5,
+  format6,
+  format7,
+  format8,
+];
 
 export const formatOf = (database: Database): number => database.pragma('user_version', { simple: true }) as number;
 

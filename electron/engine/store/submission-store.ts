@@ -6,6 +6,7 @@ import { filled, mapValues } from '../../../core/study/plan/late-values.ts';
 import { storedPlan, type Plan, type StoredPlan } from '../../../core/study/plan/plan.ts';
 import { clustersSchema, type Clusters } from '../../../core/study/clusters.ts';
 import { openStates, stuckSchema, type Stuck, type SubmissionState } from '../../../core/study/submission.ts';
+import { keyOf } from './ledger.ts';
 import { readStored, Store, unlessUnreadable } from './store.ts';
 
 /** What the user decided when submitting, which a rerun need not ask again. */
@@ -60,6 +61,11 @@ export interface SubmissionRecord extends Intent {
   setAside: string | null;
   fetchPaused: 0 | 1;
   failure: Failure | null;
+  name: string;
+  note: string;
+  archived: 0 | 1;
+  /** It is out of the history, and kept only so that its files are still known for results. */
+  deleted: 0 | 1;
   /** Its stored values are unreadable. It can be listed and forgotten, but must not be acted on. */
   damage?: PerchError;
 }
@@ -71,7 +77,7 @@ const SELECT = `
   SELECT id, token, file, connection_json AS connection, choices_json AS choices, created_at AS createdAt, state,
     resubmits, root, sent_at AS sentAt, cluster, clusters_json AS clusters, log_offset AS logOffset, log_zone AS logZone,
     log_broken AS logBroken, seen_at AS seenAt, stuck_json AS stuck, set_aside AS setAside, fetch_paused AS fetchPaused,
-    coalesce(failure_json, 'null') AS failure
+    coalesce(failure_json, 'null') AS failure, name, note, archived, deleted
   FROM submissions`;
 
 function recordOf(row: Row): SubmissionRecord {
@@ -101,12 +107,17 @@ function recordOf(row: Row): SubmissionRecord {
 export class SubmissionStore extends Store {
   /** Gives its id. A retry passes the id of the submission that it replaces. */
   add(intent: Intent, text: string, { jobs: _jobs, folders: _folders, ...plan }: Plan, replaces?: number): number {
-    this.run('DELETE FROM submissions WHERE id = ?', replaces ?? null);
+    const label = this.row<object>('DELETE FROM submissions WHERE id = ? RETURNING name, note', replaces ?? null);
+    const study = keyOf(intent.file);
+    this.run('UPDATE studies SET archived = 0 WHERE study = ?', study);
     const { lastInsertRowid } = this.run(
-      `INSERT INTO submissions (id, token, file, connection_json, choices_json, created_at, state, resubmits, root)
-         VALUES (@id, @token, @file, @connection, @choices, @now, 'sending', @resubmits, @root)`,
+      `INSERT INTO submissions
+           (id, token, file, study, name, note, connection_json, choices_json, created_at, state, resubmits, root)
+         VALUES (@id, @token, @file, @study, @name, @note, @connection, @choices, @now, 'sending', @resubmits, @root)`,
       {
         ...intent,
+        ...(label ?? { name: '', note: '' }),
+        study,
         id: replaces ?? null,
         connection: JSON.stringify(intent.connection),
         choices: JSON.stringify(intent.choices),
@@ -130,11 +141,15 @@ export class SubmissionStore extends Store {
   }
 
   newestFirst(offset: number, limit: number): SubmissionRecord[] {
-    return this.#select('ORDER BY id DESC LIMIT ? OFFSET ?', limit, offset);
+    return this.#select('WHERE NOT deleted ORDER BY id DESC LIMIT ? OFFSET ?', limit, offset);
+  }
+
+  withDeleted(): SubmissionRecord[] {
+    return this.#select('ORDER BY id DESC');
   }
 
   count(): number {
-    return this.value('SELECT count(*) FROM submissions')!;
+    return this.value('SELECT count(*) FROM submissions WHERE deleted = 0')!;
   }
 
   text(id: number): string {

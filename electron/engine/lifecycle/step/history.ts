@@ -27,7 +27,8 @@ export class History {
 
   record(id: number): SubmissionRecord {
     const record = this.submissions.find(id);
-    if (record) return record;
+    if (record && !record.deleted) return record;
+    if (record) throw new PerchError('unknown-submission', `Submission ${id} has been deleted from the history.`);
     throw new PerchError('unknown-submission', `There is no submission ${id}. Look up its number in the history.`);
   }
 
@@ -58,6 +59,9 @@ export class History {
       setAside,
       asOf: staleSince.length ? Math.min(...staleSince) : null,
       stuck,
+      name: record.name,
+      note: record.note,
+      isArchived: record.archived === 1,
     };
   }
 
@@ -85,7 +89,7 @@ export class History {
     if (this.#announced.get(id) !== news) {
       this.#host.emit('submissionChanged', submission);
       for (const earlier of record.resubmits === null ? [] : this.reruns.earlierThan(id)) {
-        this.#host.emit('submissionChanged', this.submission(earlier));
+        if (this.#isKept(earlier)) this.#host.emit('submissionChanged', this.submission(earlier));
       }
     }
     if (isOpen(record.state)) this.#announced.set(id, news);
@@ -96,6 +100,13 @@ export class History {
   /** Covers what another process has done to the same database. */
   announceAll(): void {
     const ids = this.submissions.unfinished().map(({ id }) => id);
-    for (const id of new Set([...ids, ...this.#announced.keys()])) this.announce(id);
+    for (const id of new Set([...ids, ...this.#announced.keys()])) {
+      if (this.#isKept(id)) this.announce(id);
+      else this.#announced.delete(id);
+    }
+  }
+
+  #isKept(id: number): boolean {
+    return this.submissions.find(id)?.deleted === 0;
   }
 }
