@@ -39,6 +39,7 @@ export async function bundle(): Promise<void> {
   const programs = {
     engine: 'electron/main/engine-entry.ts',
     cli: 'electron/cli/main.ts',
+    'reading-thread': 'electron/engine/values/reading-thread.ts',
   };
   await Promise.all([
     build(nodeBundle(programs, 'es')),

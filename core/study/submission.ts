@@ -91,6 +91,8 @@ export const progressSchema = v.object({
   failedBecause: v.optional(v.string()),
   /** The rules or the user have had their say, so its files need not be read again. */
   isJudged: v.optional(v.boolean()),
+  /** The user has said how it ended, so no limit on a value judges it. */
+  isMarked: v.optional(v.boolean()),
   holdReason: v.nullable(v.string()),
   holdCode: numberOrNull,
   holdSubcode: numberOrNull,

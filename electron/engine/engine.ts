@@ -19,6 +19,7 @@ import { openDatabase } from './store/database.ts';
 import { rememberedCalls } from './store/remembered.ts';
 import { studyCalls } from './studies/calls.ts';
 import { trialCalls } from './trial/trials.ts';
+import { Values } from './values/values.ts';
 import { watchCalls } from './watch/calls.ts';
 import { findFacts } from './workspace/facts.ts';
 import { keepItems, placeItems } from './workspace/item-files.ts';
@@ -30,6 +31,7 @@ export interface Engine {
   sessions: Sessions;
   connections: ConnectionStore;
   submissions: SubmissionService;
+  values: Values;
   close(): Promise<void>;
 }
 
@@ -43,7 +45,8 @@ export async function createEngine(host: Host): Promise<Engine> {
   const snapshots = new PoolSnapshots(database, connections, host.home);
   const presets = await usePresets(siteFile, { database, connections, logins, snapshots });
   const files = new UserFiles(database, host.codePage);
-  const submissions = new SubmissionService({ database, sessions, connections, files, host });
+  const values: Values = new Values(database, files, (id) => tracker.history.announce(id));
+  const submissions = new SubmissionService({ database, sessions, connections, files, values, host });
   const { tracker } = submissions;
   const trials = trialCalls(database, host, files.read);
   const connectionOf = (id: number): Connection => tracker.connectionOf(tracker.history.record(id));
@@ -80,9 +83,10 @@ export async function createEngine(host: Host): Promise<Engine> {
     sessions,
     connections,
     submissions,
+    values,
     async close() {
       await trials.stopTrial();
-      await tracker.close();
+      await Promise.all([tracker.close(), values.close()]);
       // A command has no background in which to do it.
       await submissions.loop.leftovers.remove();
       sessions.close();

@@ -8,6 +8,7 @@ import { migrate as format5 } from './migrations/005.ts';
 import { migrate as format6 } from './migrations/006.ts';
 import { migrate as format7 } from './migrations/007.ts';
 import { migrate as format8 } from './migrations/008.ts';
+import { migrate as format9 } from './migrations/009.ts';
 
 export type Migration = (database: Database) => void;
 
@@ -21,6 +22,7 @@ export const MIGRATIONS: readonly Migration[] = [
   format6,
   format7,
   format8,
+  format9,
 ];
 
 export const formatOf = (database: Database): number => database.pragma('user_version', { simple: true }) as number;

@@ -66,6 +66,12 @@ async function removeReplaced(context: Context): Promise<void> {
   if (due.length) await tell(context, 'remove', due, 'Resubmitted');
 }
 
+async function bringHome(context: Context): Promise<void> {
+  const { jobs, values, record, lease } = context;
+  const hasNews = jobs.tally(record.id).unfetched > 0;
+  await fetchResults(context).finally(() => hasNews && !lease.signal.aborted && values.takeIn(record));
+}
+
 /** One round for a submission that the pool has: read the log, fetch what is due, and finish when all is home. */
 export async function advance(context: Context): Promise<void> {
   const { submissions, record } = context;
@@ -76,10 +82,12 @@ export async function advance(context: Context): Promise<void> {
     await judgeJobs(context);
     context.announce();
     // Neither may hold up the other.
-    await (record.fetchPaused ? Promise.resolve() : fetchResults(context)).finally(() => removeReplaced(context));
+    await (record.fetchPaused ? Promise.resolve() : bringHome(context)).finally(() => removeReplaced(context));
     if (!isAllHome(context)) await requireRoom(context);
   }
   if (isAllHome(context)) {
+    // A crash may have come between the last fetch and its values.
+    await context.values.takeIn(record);
     await removeRootIfFetched(context);
     commit(context, () => move(context.database, record.id, 'all home'));
   } else if (record.failure) {

@@ -4,6 +4,7 @@ import type { Session } from '../../condor/session.ts';
 import type { Host } from '../../connections/host.ts';
 import type { JobStore } from '../../store/submission-jobs.ts';
 import type { SubmissionRecord, SubmissionStore } from '../../store/submission-store.ts';
+import type { Values } from '../../values/values.ts';
 import type { UserFiles } from '../../workspace/user-files.ts';
 import type { Lease } from './lease.ts';
 
@@ -13,6 +14,7 @@ export interface Context {
   submissions: SubmissionStore;
   jobs: JobStore;
   files: UserFiles;
+  values: Values;
   host: Host;
   session: Session;
   lease: Lease;

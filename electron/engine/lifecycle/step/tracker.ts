@@ -7,6 +7,7 @@ import type { Sessions } from '../../connections/sessions.ts';
 import type { ConnectionStore } from '../../store/connection-store.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
 import { cancelled } from '../../transport/failures.ts';
+import type { Values } from '../../values/values.ts';
 import type { UserFiles } from '../../workspace/user-files.ts';
 import type { Context } from './context.ts';
 import { History } from './history.ts';
@@ -18,6 +19,7 @@ export interface Parts {
   sessions: Sessions;
   connections: ConnectionStore;
   files: UserFiles;
+  values: Values;
   host: Host;
 }
 
@@ -102,12 +104,12 @@ export class Tracker {
     lease: Lease,
     step: (context: Context) => Promise<Result>,
   ): Promise<Result> {
-    const { database, files, host } = this.parts;
+    const { database, files, values, host } = this.parts;
     const { submissions, jobs } = this.history;
     const announce = (): void => void this.history.announce(id);
     const setLive = (isLive: boolean): void => this.setLive(id, isLive ? session : undefined);
     const record = this.history.record(id);
-    const context = { database, files, host, submissions, jobs, session, lease, announce, setLive, record };
+    const context = { database, files, values, host, submissions, jobs, session, lease, announce, setLive, record };
     const running = step(context).finally(() => {
       lease.release();
       this.#interrupters.delete(id);
