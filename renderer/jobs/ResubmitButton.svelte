@@ -68,7 +68,7 @@
 
   async function edit(): Promise<void> {
     const onDisk = await perch.readTextFile(submission.file).catch(() => undefined);
-    history.selectedId = id;
+    history.stay();
     const latest = await perch.submissionText(submission.reruns?.newest ?? id);
     editing = { id, original: await perch.submissionText(id), latest, onDisk };
   }

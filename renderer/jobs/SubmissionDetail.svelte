@@ -8,11 +8,14 @@
   import { openAsSubmitted } from '../documents/files.ts';
   import { perch } from '../state/bridge.ts';
   import { computer } from '../state/computer.ts';
+  import { history, isSameStudy } from '../state/history.svelte.ts';
   import { attempt } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';
   import MenuButton from '../ui/MenuButton.svelte';
   import Status from '../ui/Status.svelte';
   import AsOf from './AsOf.svelte';
+  import { entryItems } from './entries/actions.svelte.ts';
+  import Note from './entries/Note.svelte';
   import HeldJobs from './held/HeldJobs.svelte';
   import QueueActions from './held/QueueActions.svelte';
   import JobsArea from './JobsArea.svelte';
@@ -33,6 +36,7 @@
   let { submission }: { submission: Submission } = $props();
 
   const { id, file, state: sent } = $derived(submission);
+  const studyName = $derived(isSameStudy(history.study, submission) ? history.study!.name : basename(file, computer.platform));
   const isInPool = $derived(submission.clusters.length > 0);
   const counts = $derived(latestCounts(submission));
   const isActive = $derived(counts.idle + counts.running + counts.held > 0);
@@ -63,18 +67,19 @@
 
 <header class="row wrap">
   <div class="title grow">
-    <h1 class="truncate" title={file}>{basename(file, computer.platform)}</h1>
+    <h1 class="truncate" title={file}>{studyName}{submission.name && `: ${submission.name}`}</h1>
     <p class="small muted truncate" title="HTCondor numbers each submission, and calls it a cluster">
-      {timeInWords(submission.createdAt)} · {submission.connection}
+      No. {id} · {timeInWords(submission.createdAt)} · {submission.connection}
       {isInPool ? `· ${clustersInWords(submission.clusters)}` : ''}
     </p>
   </div>
   <div class="row wrap">
     <Button icon={FolderOpen} onclick={() => attempt(openResults)}>Open results</Button>
     <ResubmitButton {submission} />
-    <MenuButton icon={Ellipsis} label="More actions" items={[...markingItems(id), ...more]} />
+    <MenuButton icon={Ellipsis} label="More actions" items={[...markingItems(id), ...more, ...entryItems(submission)]} />
   </div>
 </header>
+<Note listed={submission} />
 
 {#if isInPool}<StateBar {submission} height={8} />{/if}
 <div class="counts row wrap" role="status" aria-label="Progress">

@@ -25,7 +25,7 @@ export function refuseUnsent({ state, failure }: Submission, from?: string): voi
 export function announce(sent: Submission): void {
   if (!WORTH_RETRYING.has(sent.failure?.code)) refuseUnsent(sent);
   if (sent.state !== 'unknown' && sent.state !== 'not-sent') notices.show(`Submitted ${plural(sent.jobs, 'job')}.`);
-  history.show(sent);
+  void history.open(sent.id);
 }
 
 /** Where a Windows scheduler refused for want of a password, leads the user through storing it and sends again. */
@@ -78,7 +78,7 @@ class Resubmitting extends Sender {
   /** Whether the history now has it, sent or not. After a rerun of some jobs the window stays on the whole. */
   async resubmit(request: Omit<ResubmitRequest, 'token'>, onRefused?: (error: unknown) => unknown): Promise<boolean> {
     let stored: Submission | undefined;
-    if (request.only) history.selectedId = request.submission;
+    if (request.only) history.stay();
     await this.send(
       async (token) => {
         const sending = perch.resubmit({ token, ...request });

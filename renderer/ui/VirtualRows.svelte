@@ -6,6 +6,8 @@
   interface Props extends HTMLAttributes<HTMLDivElement> {
     count: number;
     rowHeight: number;
+    /** For rows of unequal height: where each starts, and where the last ends. */
+    tops?: readonly number[];
     current: number | undefined;
     onmove: (index: number, event: KeyboardEvent) => void;
     /** Told which rows are drawn, `to` excluded. */
@@ -16,7 +18,7 @@
     row: Snippet<[index: number, attributes: { id: string; style: string }]>;
   }
 
-  let { count, rowHeight, current, onmove, onrange, header, row, onkeydown, ...rest }: Props = $props();
+  let { count, rowHeight, tops, current, onmove, onrange, header, row, onkeydown, ...rest }: Props = $props();
 
   const SPARE_ROWS = 6;
   const id = $props.id();
@@ -24,15 +26,19 @@
   let height = $state(0);
   let scrolled = $state(0);
   const top = $derived(header ? rowHeight : 0);
-  const to = $derived(Math.min(count, Math.ceil((scrolled + height) / rowHeight) + SPARE_ROWS));
-  const from = $derived(Math.max(0, Math.min(to, Math.floor(scrolled / rowHeight)) - SPARE_ROWS));
+  const topOf = (index: number): number => tops?.[index] ?? index * rowHeight;
+  const rowAt = (y: number): number => tops?.findLastIndex((start) => start <= y) ?? Math.floor(y / rowHeight);
+  const to = $derived(Math.min(count, rowAt(scrolled + height) + 1 + SPARE_ROWS));
+  const from = $derived(Math.max(0, Math.min(to, rowAt(scrolled)) - SPARE_ROWS));
   const drawn = $derived(Array.from({ length: to - from }, (_, offset) => from + offset));
+  const currentTop = $derived(topOf(current ?? 0));
+  const currentEnd = $derived(topOf((current ?? 0) + 1));
 
   $effect(() => onrange?.(from, to));
   $effect(() => {
     if (current === undefined) return;
-    const lowest = top + (current + 1) * rowHeight - scroller.clientHeight;
-    scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, lowest), current * rowHeight);
+    const lowest = top + currentEnd - scroller.clientHeight;
+    scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, lowest), currentTop);
   });
 
   function move(event: KeyboardEvent & { currentTarget: HTMLDivElement }): void {
@@ -57,12 +63,12 @@
   onkeydown={move}
   {...rest}
 >
-  <div class="rows" style:height="{top + count * rowHeight}px">
+  <div class="rows" style:height="{top + topOf(count)}px">
     {@render header?.()}
     {#each drawn as index (index)}
       {@render row(index, {
         id: `${id}-${index}`,
-        style: `position: absolute; inset: ${top + index * rowHeight}px 0 auto; height: ${rowHeight}px`,
+        style: `position: absolute; inset: ${top + topOf(index)}px 0 auto; height: ${topOf(index + 1) - topOf(index)}px`,
       })}
     {/each}
   </div>

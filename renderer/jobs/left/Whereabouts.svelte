@@ -17,9 +17,11 @@
     whereabouts?: Whereabouts;
     /** It is on the screen of the submission that it reruns, which tells of the folder and of its own results. */
     isRerun?: boolean;
+    /** It is on its study's screen, which tells only of a folder that has moved. */
+    onlyIfMissing?: boolean;
   }
 
-  let { submission, whereabouts = $bindable(), isRerun = false }: Props = $props();
+  let { submission, whereabouts = $bindable(), isRerun = false, onlyIfMissing = false }: Props = $props();
 
   const nameOf = (folder: string | null): string => `“${basename(folder ?? '', computer.platform)}”`;
   const toneOf = ({ fate }: Away): 'error' | 'info' | 'warning' =>
@@ -61,7 +63,7 @@
     {#if submission.state === 'submitted'}Results wait on the access point until Perch knows where it is.{/if}
     {#snippet actions()}<Button small onclick={() => attempt(() => locate(missing))}>Locate…</Button>{/snippet}
   </Notice>
-{:else if whereabouts}
+{:else if whereabouts && !onlyIfMissing}
   {const { earlier, leftOver, replaced } = $derived(whereabouts)}
   {#each whereabouts.away.filter(({ fate }) => fate !== 'unsaved') as away (away.fate)}
     <Notice tone={toneOf(away)}>

@@ -47,6 +47,16 @@ class App {
     return this.page.getByRole('tablist', { name: 'Open files' }).getByRole('tab');
   }
 
+  /** The rows of the Jobs screen's list. */
+  get studies() {
+    return this.page.getByRole('tree', { name: 'Studies' }).getByRole('treeitem', { level: 1 });
+  }
+
+  /** Those of the selected study. */
+  get submissions() {
+    return this.page.getByRole('tree', { name: 'Studies' }).getByRole('treeitem', { level: 2 });
+  }
+
   tab(name) {
     return this.tabs.filter({ hasText: name });
   }

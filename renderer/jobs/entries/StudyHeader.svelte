@@ -1,0 +1,50 @@
+<!-- @component A study's name, file and note, with its buttons and its menu. -->
+<script lang="ts">
+  import Ellipsis from '@lucide/svelte/icons/ellipsis';
+  import type { ComponentProps, Snippet } from 'svelte';
+  import type { Study } from '../../../core/study/study.ts';
+  import { dirname } from '../../../core/submit/paths.ts';
+  import { plural } from '../../../core/words.ts';
+  import { perch } from '../../state/bridge.ts';
+  import { computer } from '../../state/computer.ts';
+  import { attempt } from '../../state/notices.svelte.ts';
+  import MenuButton from '../../ui/MenuButton.svelte';
+  import Whereabouts from '../left/Whereabouts.svelte';
+  import { entryItems } from './actions.svelte.ts';
+  import Note from './Note.svelte';
+
+  interface Props {
+    study: Study;
+    /** At the top of its menu. */
+    items?: ComponentProps<typeof MenuButton>['items'];
+    children?: Snippet;
+  }
+
+  let { study, items = [], children }: Props = $props();
+
+  const openFolder = {
+    label: 'Open its folder',
+    run: () => attempt(() => perch.reveal(dirname(study.file, computer.platform))),
+  };
+</script>
+
+<header class="row wrap">
+  <div class="title grow">
+    <h1 class="truncate" title={study.name}>{study.name}</h1>
+    <p class="small muted truncate" title={study.file}>
+      {study.isArchived ? 'Archived · ' : ''}{plural(study.submissions, 'submission')} · {study.file}
+    </p>
+  </div>
+  <div class="row wrap">
+    {@render children?.()}
+    <MenuButton icon={Ellipsis} label="More actions" items={[...items, openFolder, ...entryItems(study)]} />
+  </div>
+</header>
+<Note listed={study} />
+{#key study.latest.id}<Whereabouts submission={study.latest} onlyIfMissing />{/key}
+
+<style>
+  .title {
+    flex-basis: 140px;
+  }
+</style>
