@@ -1,4 +1,6 @@
 // A study is a submit file with all its submissions: what the Jobs screen lists.
+import { basename, dirname } from '../submit/paths.ts';
+import type { Platform } from '../submit/world.ts';
 import type { JobState, Submission } from './submission.ts';
 
 export interface Study {
@@ -9,7 +11,7 @@ export interface Study {
   isNamed: boolean;
   note: string;
   isArchived: boolean;
-  /** The end of its folder's path, long enough to tell it from the other studies of its file's name. */
+  /** Its folder's name, or those that tell it from the other studies of its file's name. */
   place: string;
   submissions: number;
   latest: Submission;
@@ -21,14 +23,17 @@ export interface Study {
 
 export const hasDeckOrValue = (text: string): boolean => /^[ \t\uFEFF]*#[ \t]*perch-(?:fill|value)[ \t]*:/im.test(text);
 
-/** The fewest last names of `folder` that none of `others` ends in. */
-export function tellingEnd(folder: string, others: readonly string[], separator: string): string {
-  const names = folder.split(separator).filter(Boolean);
-  let alike = others;
-  for (let count = 1; count < names.length; count++) {
-    const end = names.slice(-count).join(separator);
-    alike = alike.filter((other) => other.toLowerCase().endsWith(separator + end.toLowerCase()));
-    if (!alike.length) return end;
-  }
-  return folder;
+/** The nearest folders that tell a file from the others of its name, as `wing` or `2024\…`. Empty if it has no twin. */
+export function tellingFolder(path: string, all: readonly string[], platform: Platform): string {
+  const separator = platform === 'win32' ? '\\' : '/';
+  const nameOf = (file: string): string => basename(file, platform).toLowerCase();
+  const upwards = (file: string): string[] => dirname(file, platform).split(/[\\/]/).filter(Boolean).reverse();
+  const twins = all.filter((other) => other !== path && nameOf(other) === nameOf(path)).map(upwards);
+  if (!twins.length) return '';
+  const own = upwards(path);
+  const fold = (name: string | undefined): string | undefined => (platform === 'win32' ? name?.toLowerCase() : name);
+  const partings = twins.map((twin) => own.findIndex((name, depth) => fold(name) !== fold(twin[depth])));
+  if (partings.includes(-1)) return dirname(path, platform);
+  const nearest = Math.min(...partings);
+  return [...(nearest ? ['…'] : []), ...own.slice(nearest, Math.max(...partings) + 1)].reverse().join(separator);
 }

@@ -8,13 +8,13 @@
   import X from '@lucide/svelte/icons/x';
   import { tick } from 'svelte';
   import { run } from '../state/bridge.ts';
+  import { tellingFolder } from '../../core/study/study.ts';
   import { computer } from '../state/computer.ts';
   import { attempt } from '../state/notices.svelte.ts';
   import Button from '../ui/Button.svelte';
   import MenuButton from '../ui/MenuButton.svelte';
   import type { Document } from './document.svelte.ts';
   import { close } from './files.ts';
-  import { tellingFolder } from './names.ts';
   import { tabs } from './tabs.svelte.ts';
 
   const icons = { job: FilePen, rules: Signpost };

@@ -18,8 +18,7 @@ test('a cut submit is retried, double clicks send once, and the command shares t
   });
   const proxy = await startProxy(testbed.port);
   const app = await launch({ file: join(folder, 'wing.sub') });
-  const { page } = app;
-  const listed = page.getByRole('option');
+  const listed = app.submissions;
   await connect(app, 'ssh', testbed.user, proxy.port);
 
   const mark = proxy.bytesUp + 300_000;

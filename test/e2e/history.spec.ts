@@ -38,7 +38,7 @@ test('the desktop hears of a job, which is then found and exported; other jobs a
   await search.fill('failed');
   await expect(page.getByText('Nothing found')).toBeVisible();
   await search.fill('WING node-01');
-  await expect(page.getByRole('option')).toHaveCount(1);
+  await expect(app.submissions).toHaveCount(1);
   await app.pick(join(folder, 'history.csv'));
   await app.button('Export as CSV').click();
   await expect(page.getByText('Exported 1 job.')).toBeVisible();

@@ -59,7 +59,7 @@ queue 2
   await expectAsText(app, page.getByRole('region', { name: 'Review' }));
   await app.button(/^Submit/).click();
   for (const count of ['1 succeeded', '1 held']) await expect(progress(app)).toContainText(count, { timeout: 120_000 });
-  await expectAsText(app, page.getByRole('listbox', { name: 'Submissions' }));
+  await expectAsText(app, page.getByRole('tree', { name: 'Studies' }));
   await expectAsText(app, page.getByRole('region', { name: 'Held jobs' }));
   await expect(() =>
     expect(readFileSync(join(folder, `${hostile}0.out`), 'utf8')).toBe(`${hostile}\narrived`),

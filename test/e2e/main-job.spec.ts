@@ -50,7 +50,7 @@ for (const kind of ['ssh', 'local']) {
       const app = await launch({ home: first.home });
       await app.screen('Jobs');
       await app.button('Resubmit').click();
-      await expect(app.page.getByRole('listbox', { name: 'Submissions' }).getByRole('option')).toHaveCount(2);
+      await expect(app.submissions).toHaveCount(2);
       await expect(app.page.getByText('Earlier results have moved to')).toBeVisible({ timeout: 180_000 });
       await finished(app, '3 succeeded');
       expect(outputs()).toEqual(ranWith('second mesh'));

@@ -63,7 +63,7 @@ test('what runs is what is saved: Submit saves, Resubmit asks about a change, an
   const read = (name) => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : undefined);
   const ran = (name, words) => expect.poll(() => read(name), { timeout: 120_000 }).toBe(`${words} mesh\n`);
   const app = await launch({ file: join(folder, 'wing/wing.sub') });
-  const submissions = app.page.getByRole('listbox', { name: 'Submissions' }).getByRole('option');
+  const { submissions } = app;
   await connect(app);
   await app.setText(text('v2'));
   await app.button('Submit').click();

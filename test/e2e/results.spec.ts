@@ -112,10 +112,7 @@ test('each run shows its own files, after a rerun, a clash of names and a rename
   await page.getByRole('row', { name: /Job 1/ }).click();
   await expect(output).toHaveText('load 2 1');
 
-  await page
-    .getByRole('option', { name: /job\.sub/ })
-    .last()
-    .click();
+  await app.submissions.last().click();
   await expect(output).toHaveText('load 1');
   await pane.getByRole('radio', { name: 'Results' }).check();
   const stress = pane.getByRole('row', { name: /stress\.csv/ });

@@ -38,12 +38,14 @@ test('what format 1 stored opens whole, and its running jobs outlast a renamed a
   app = await launch(old);
   await expect(app.button(/Wind tunnel connected/)).toBeVisible();
   await app.screen('Jobs');
-  await app.page.getByText('running.sub', { exact: true }).click();
+  await app.studies.filter({ hasText: 'running.sub' }).click();
+  await app.submissions.click();
   await expect(progress(app)).toContainText('3 running');
   old.openGate();
   await expect(progress(app)).toContainText(/2 succeeded.*1 failed/, { timeout: 120_000 });
   await expect.poll(() => old.list('running/plots')).toEqual(['a.txt', 'about.txt', 'b.txt', 'c.txt']);
-  await app.page.getByText('wing.sub', { exact: true }).last().click();
+  await app.studies.filter({ hasText: 'wing.sub' }).click();
+  await app.submissions.last().click();
   await expect(app.page.getByText('every run has now succeeded')).toBeVisible();
   second.close();
 });

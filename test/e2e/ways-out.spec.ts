@@ -34,7 +34,7 @@ test('a job that is not live says so and stops its clock, until the user logs in
   const app = await launch({ home: first.home });
   await app.screen('Jobs');
   await expect(progress(app)).toContainText(/2 running.*as of \d+:\d\d/);
-  await expect(app.page.getByRole('option')).toContainText('as of');
+  await expect(app.submissions).toContainText('as of');
   const row = app.page.getByRole('row').filter({ hasText: 'Running' }).first();
   const stopped = await row.innerText();
   await app.page.waitForTimeout(2100);
@@ -52,7 +52,7 @@ test('a job that is not live says so and stops its clock, until the user logs in
   await app.button('More actions').click();
   await app.page.getByRole('menuitem', { name: 'Forget it' }).click();
   await app.button('Forget it', app.dialog).click();
-  await expect(app.page.getByRole('option')).toContainText('Forgotten');
+  await expect(app.submissions).toContainText('Forgotten');
   await expect(app.page.getByRole('row', { name: 'Forgotten before it ended' })).toHaveCount(2);
 });
 
@@ -69,7 +69,7 @@ test('a sweep that stands behind held jobs says so, and is forgotten once its fo
   await expect(app.button('Log in')).toHaveCount(0);
   await app.button('Forget it').click();
   await app.button('Forget it', app.dialog).click();
-  await expect(app.page.getByRole('option')).toContainText('Forgotten');
+  await expect(app.submissions).toContainText('Forgotten');
 
   await app.button('Remove its jobs from the pool').click();
   await expect(app.page.getByText('Removed 2 jobs.')).toBeVisible();

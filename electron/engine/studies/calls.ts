@@ -1,4 +1,4 @@
-import { basename, dirname, resolve, sep } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import {
   LONGEST_NAME,
   LONGEST_NOTE,
@@ -8,13 +8,14 @@ import {
   type StudyCalls,
 } from '../../../core/api/studies.ts';
 import { PerchError } from '../../../core/errors.ts';
-import { hasDeckOrValue, tellingEnd, type Study } from '../../../core/study/study.ts';
+import { hasDeckOrValue, tellingFolder, type Study } from '../../../core/study/study.ts';
 import { isOpen } from '../../../core/study/submission.ts';
 import { plural } from '../../../core/words.ts';
 import { submissionSearch } from '../history/search.ts';
 import type { Tracker } from '../lifecycle/step/tracker.ts';
 import { keyOf } from '../store/ledger.ts';
 import { LeftStore } from '../store/left-results.ts';
+import { platform } from '../workspace/world.ts';
 import { StudyStore, type StudyRecord } from './study-store.ts';
 
 function tidied({ name, note, isArchived }: Label): Label {
@@ -43,18 +44,16 @@ export function studyCalls({ database, history }: Tracker): StudyCalls {
     return records.map(({ key, name, note, archived, submissions, latest: id }) => {
       const latest = history.submission(id);
       const { file } = latest;
-      const others = namesakes.get(basename(key).toLowerCase())!.filter((other) => other.key !== key);
+      const twins = namesakes
+        .get(basename(key).toLowerCase())!
+        .flatMap((other) => (other.key === key ? [] : other.key));
       return {
         file,
         name: name || basename(file),
         isNamed: name !== '',
         note,
         isArchived: archived === 1,
-        place: tellingEnd(
-          dirname(file),
-          others.map((other) => dirname(other.key)),
-          sep,
-        ),
+        place: tellingFolder(file, twins, platform) || basename(dirname(file)) || dirname(file),
         submissions,
         latest,
         counts: store.counts(key),

@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openDatabase } from '../../../electron/engine/store/database.ts';
 import { Remembered } from '../../../electron/engine/store/remembered.ts';
-import { isSamePath, kindOfFile, tellingFolder } from '../../../renderer/documents/names.ts';
+import { tellingFolder } from '../../../core/study/study.ts';
+import { isSamePath, kindOfFile } from '../../../renderer/documents/names.ts';
 import { readDrafts } from '../../../renderer/documents/stored.ts';
 import { format1 } from '../../support/format-1.ts';
 
