@@ -30,6 +30,10 @@ export const shellApi = {
   /** Shows a folder, or a file in its folder. It never opens a file, which could run it. */
   reveal: takes(v.string()).gives(),
   copyText: takes(v.string()).gives(),
+  /** Asks where to, offering `name` in `folder`. Undefined when cancelled. */
+  savePicture: takes(v.object({ folder: v.string(), name: v.string(), png: v.instance(Uint8Array) })).gives<
+    string | undefined
+  >(),
   /** Fills File > Open recent. */
   listRecentFiles: takes(v.array(v.string())).gives(),
 };

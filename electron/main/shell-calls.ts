@@ -1,10 +1,12 @@
 import { app, clipboard, dialog, shell, systemPreferences, type BrowserWindow, type OpenDialogOptions } from 'electron';
-import { stat } from 'node:fs/promises';
+import { stat, writeFile } from 'node:fs/promises';
 import { release, userInfo, version } from 'node:os';
+import { join } from 'node:path';
 import type { SiteFile } from '../../core/api/presets.ts';
 import type { HelpCalls, ShellCalls } from '../../core/api/shell.ts';
 import { PerchError } from '../../core/errors.ts';
 import type { Platform } from '../../core/submit/world.ts';
+import { fileError } from '../engine/workspace/file-errors.ts';
 import type { EngineProcess } from './engine-process.ts';
 import type { Log } from './log.ts';
 
@@ -48,6 +50,18 @@ export function shellCalls(
       if (!found) throw new PerchError('missing-file', `${path} is not there. It may have been moved or deleted.`);
       if (found.isDirectory()) void shell.openPath(path);
       else shell.showItemInFolder(path);
+    },
+    async savePicture({ folder, name, png }) {
+      const { canceled, filePath } = await dialog.showSaveDialog(window, {
+        title: 'Save the picture',
+        defaultPath: join(folder, `${name.replace(/[<>:"/\\|?*\p{Cc}]/gu, '_')}.png`),
+        filters: [{ name: 'Pictures', extensions: ['png'] }],
+      });
+      if (canceled) return undefined;
+      await writeFile(filePath, png).catch((error: unknown) => {
+        throw fileError(error, filePath, 'save');
+      });
+      return filePath;
     },
     listRecentFiles: async (paths) => onRecentFiles(paths),
     copyText: async (text) => clipboard.writeText(text),

@@ -75,9 +75,12 @@ test('a sweep is watched: a crash, live residuals, an eviction, a job that fits 
     await expect(output).toContainText('step 1:');
 
     await page.getByRole('radio', { name: 'Chart' }).check();
-    const dots = page.getByRole('img', { name: /memory against its run time/ }).locator('g:has(> title)');
-    await expect(dots).toHaveCount(3);
-    await dots.filter({ hasText: 'failed' }).click();
+    const chart = page.getByRole('application', { name: /memory against its run time/ });
+    await expect(page.getByRole('list', { name: 'Legend' })).toContainText('Failed');
+    await chart.press('Home');
+    await chart.press('ArrowDown');
+    await expect(chart).toContainText(`Job ${cluster}.1: failed`);
+    await chart.press('Enter');
     await expect(pane.getByRole('heading')).toHaveText(`Job ${cluster}.1`);
   } finally {
     poolCommand('ssh', `condor_rm ${cluster}`);

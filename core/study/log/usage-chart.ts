@@ -42,20 +42,6 @@ export function usageChart(runs: readonly Run[]): UsageChart {
   };
 }
 
-const MOST_STEPS = 5;
-const MINUTE_STEPS = [1, 2, 5, 10, 15, 30];
-const TIME_STEPS = [...MINUTE_STEPS, ...MINUTE_STEPS.map((n) => n * 60), ...[1, 2, 3, 6, 12].map((n) => n * 3600)];
-
-/** Round values from zero to just past `most`. Beyond `steps`, a step is `unit` doubled as often as it takes. */
-function ticks(most: number, steps: readonly number[], unit: number): number[] {
-  const doubled = unit * 2 ** Math.max(0, Math.ceil(Math.log2(most / MOST_STEPS / unit)));
-  const step = steps.find((each) => each * MOST_STEPS >= most) ?? doubled;
-  return Array.from({ length: Math.floor(most / step) + 2 }, (_, at) => at * step);
-}
-
-export const timeTicks = (mostSeconds: number): number[] => ticks(mostSeconds, TIME_STEPS, 86_400);
-export const memoryTicks = (mostMb: number): number[] => ticks(mostMb, [], 1);
-
 /** Jobs in one state that took much the same time and memory. */
 export interface UsageDot {
   /** One of them. */

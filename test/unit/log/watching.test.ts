@@ -1,7 +1,6 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import {
   applyEvent,
@@ -12,7 +11,7 @@ import {
 } from '../../../core/study/log/progress.ts';
 import { parseEvents } from '../../../core/study/log/events.ts';
 import { exitInWords } from '../../../core/study/log/exit-words.ts';
-import { memoryTicks, timeTicks, usageChart } from '../../../core/study/log/usage-chart.ts';
+import { usageChart } from '../../../core/study/log/usage-chart.ts';
 import { localTail, TAIL_BYTES, tailOf } from '../../../electron/engine/watch/tail.ts';
 
 const clock = { since: Date.UTC(2026, 11, 25), zone: 0 };
@@ -103,13 +102,5 @@ describe('the chart', () => {
     expect(dots.reduce((sum, { jobs }) => sum + jobs, 0)).toBe(runs.length);
     expect(dots.filter(({ state }) => state === 'failed')).toMatchObject([{ proc: 77, jobs: 1 }]);
     expect([seconds, requestedMemoryMb]).toEqual([{ least: 0, median: 10_000, most: 20_000 }, 512]);
-  });
-
-  test('has a few ticks that reach past any value', () => {
-    const property = fc.property(fc.nat(1e8), fc.constantFrom(timeTicks, memoryTicks), (most, ticksOf) => {
-      expect(ticksOf(most).at(-1)).toBeGreaterThan(most);
-      expect(ticksOf(most).length).toBeLessThan(8);
-    });
-    fc.assert(property, { seed: 1 });
   });
 });
