@@ -111,9 +111,22 @@ export const planRules = {
   'result-size': error('files', 'A size that cannot be read, for the results that stay on the access point'),
 };
 
+/** Found while the jobs' folders and decks are worked out. None can be forced. */
+export const fillRules = {
+  'missing-template': error('files', 'A [template](decks.md) that is not found, or cannot be read'),
+  'deck-value': error('runs', 'A value that its field in a deck cannot take: too wide, rounded, empty or not a number'),
+  'deck-place': error('runs', 'A filled copy that would replace its template, or another job’s copy'),
+  'deck-not-sent': error('files', 'A filled copy that the job does not send', 'List the copy'),
+  'case-folder': error(
+    'runs',
+    'A case’s folder that Windows forbids, that climbs out with `..`, or that differs from another only in letter case',
+  ),
+};
+
 /** Found while a pool's configuration is read. */
 export const settingsRules = {
   'site-syntax': error('text', 'A line that is not configuration. Info for one that Perch does not follow'),
 };
 
-export type RuleId = (typeof checkIds)[number] | keyof (typeof readingRules & typeof planRules & typeof settingsRules);
+export type RuleId =
+  (typeof checkIds)[number] | keyof (typeof readingRules & typeof planRules & typeof fillRules & typeof settingsRules);

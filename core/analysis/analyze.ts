@@ -1,4 +1,5 @@
 import { fileRules } from '../checks/files/index.ts';
+import { MOST_JOBS } from '../checks/job/places.ts';
 import { systemsOf } from '../checks/job/systems.ts';
 import { matchingRules } from '../checks/matching/index.ts';
 import { policyRules } from '../checks/policy/index.ts';
@@ -16,6 +17,7 @@ import { judge, type Verdict } from '../pool/match/verdict.ts';
 import { queuedJob } from '../pool/site/queued-job.ts';
 import type { WhyNot } from '../pool/why-not/explain.ts';
 import { commandKey } from '../submit/commands.ts';
+import { Decks } from '../submit/decks/decks.ts';
 import { parseDocument } from '../submit/document.ts';
 import { jobAt, makeJobAds, type JobAd } from '../submit/job-ad/job-ad.ts';
 import { jobFiles } from '../submit/job-ad/job-files.ts';
@@ -89,16 +91,23 @@ function oncePerLine(perJob: Diagnostic[][]): Diagnostic[] {
 /** `onMatched` is given what can't be cloned into an Analysis, for further questions about the pool. */
 export function analyze(
   text: string,
-  world: World,
+  onDisk: World,
   snapshot?: Snapshot,
   onMatched?: (job: MatchedJob) => void,
 ): Analysis {
   const doc = parseDocument(text);
+  const decks = new Decks(doc, onDisk);
+  const { world } = decks;
   const expansion = expandSubmit(doc, world);
   const jobs = Array.from({ length: Math.min(expansion.known, JOBS_CHECKED) }, (_, index) => expansion.job(index));
+  for (const job of jobs) decks.foresee(job);
+  if (decks.templates.length || (world.fileChecks && jobs.some((job) => decks.makesFolder(job)))) {
+    const count = decks.needs.length ? 0 : Math.min(expansion.known, MOST_JOBS);
+    for (let index = jobs.length; index < count; index++) decks.of(expansion.job(index), false);
+  }
   const ads = makeJobAds(jobs, world);
   const firstJob = jobs[0] && valuesOf(jobs[0], ads[0]!);
-  const parts = [expansion, ...ads, planDiagnostics(text, world, JOBS_CHECKED)];
+  const parts = [expansion, decks, ...ads, planDiagnostics(text, onDisk, JOBS_CHECKED)];
   const jobAd = jobs[0] && queuedJob(jobs[0], ads[0]!, world);
   const matcher =
     snapshot && jobAd && new Matcher(snapshot, jobAd.ad, { now: world.now, version: world.submitter.version });
@@ -106,7 +115,18 @@ export function analyze(
   const checked = jobs.map((job, index) => ({ job, jobAd: ads[index]!, files: jobFiles(job, world) }));
   const disk = new Lookup(world);
   const whyNot = matcher && explainFile({ doc, matcher, jobAd }, expansion, world);
-  const subject = { doc, world, expansion, jobs: checked, first: checked[0], queued: jobAd, matcher, whyNot, disk };
+  const subject = {
+    doc,
+    world,
+    expansion,
+    jobs: checked,
+    first: checked[0],
+    queued: jobAd,
+    matcher,
+    whyNot,
+    decks,
+    disk,
+  };
   const fromReading = oncePerLine(parts.map((part) => part.diagnostics));
   const diagnostics = runChecks(Object.values(jobRules).flat(), subject, fromReading);
   return {

@@ -57,7 +57,9 @@ export const workspaceApi = {
   copyPoolFile: takes(v.string()).gives<PoolFile>(),
   discardPoolCopies: takes(v.object({ except: v.optional(v.string()) })).gives(),
   findFacts: takes<Need[]>(
-    v.array(v.object({ kind: v.picklist(['text', 'head', 'stat', 'listing', 'names', 'env']), name: v.string() })),
+    v.array(
+      v.object({ kind: v.picklist(['text', 'head', 'deck', 'stat', 'listing', 'names', 'env']), name: v.string() }),
+    ),
   ).gives<Facts>(),
   /** Settings and the drafts, as JSON text by name. */
   recall: gives<Record<string, string>>(),

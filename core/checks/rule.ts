@@ -3,6 +3,7 @@ import type { Matcher } from '../pool/match/matcher.ts';
 import type { QueuedJob } from '../pool/site/queued-job.ts';
 import type { WhyNot } from '../pool/why-not/explain.ts';
 import type { About, RuleId, Severity } from '../rules.ts';
+import type { Decks } from '../submit/decks/decks.ts';
 import type { Statement, SubmitDocument } from '../submit/document.ts';
 import type { JobAd } from '../submit/job-ad/job-ad.ts';
 import type { JobFiles } from '../submit/job-ad/job-files.ts';
@@ -31,6 +32,8 @@ export interface Subject {
   matcher: Matcher | undefined;
   /** Where it fits and why not elsewhere. Absent too for a job that runs on no machine of the pool. */
   whyNot: WhyNot | undefined;
+  /** What Perch fills and makes. `world` has it for the first jobs. */
+  decks: Decks;
   /** The user's disk. Leave it alone unless `world.fileChecks`. */
   disk: Lookup;
 }

@@ -1,6 +1,6 @@
 // The one runner of checks, for submit files and pool rules alike.
 import type { Diagnostic } from '../diagnostic.ts';
-import { planRules, readingRules, type About } from '../rules.ts';
+import { fillRules, planRules, readingRules, type About } from '../rules.ts';
 import { stepOfCommand } from '../steps.ts';
 import type { Comment, SubmitDocument } from '../submit/document.ts';
 import { splitWords } from '../submit/lines.ts';
@@ -72,7 +72,7 @@ export function runChecks<Of extends { doc: SubmitDocument }>(
       if (other.severity === 'error') diagnostic.severity = 'error';
     }
   }
-  const about = new Map(Object.entries({ ...readingRules, ...planRules }));
+  const about = new Map(Object.entries({ ...readingRules, ...planRules, ...fillRules }));
   for (const rule of rules) about.set(rule.id, rule);
   return all
     .filter((each) => !replaced.has(each) && (each.severity === 'error' || !dismissed.has(each.rule)))

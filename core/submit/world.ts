@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { Mapping } from '../connection.ts';
 import type { Failure } from '../errors.ts';
+import type { Coming } from './coming.ts';
 
 export type Platform = 'win32' | 'linux' | 'darwin';
 
@@ -34,7 +35,7 @@ export type Submitter = v.InferOutput<typeof submitterSchema>;
 
 /** Something the core had to know about the user's computer. Paths are absolute, in that computer's own form. */
 export interface Need {
-  kind: 'text' | 'head' | 'stat' | 'listing' | 'names' | 'env' | 'command';
+  kind: 'text' | 'head' | 'deck' | 'stat' | 'listing' | 'names' | 'env' | 'command';
   name: string;
   /** Where a command runs. */
   folder?: string;
@@ -53,11 +54,28 @@ export interface FileStat {
   mode?: number;
 }
 
+/** What one pass over a file of any size finds. */
+export interface DeckScan {
+  /** As it is spelled on disk. */
+  path: string;
+  mode: number;
+  bytes: number;
+  /** SHA-256, in hex. */
+  digest: string;
+  /** `other` is whatever has no byte order mark and is not UTF-8. */
+  encoding: 'utf-8' | 'utf-16le' | 'utf-16be' | 'other';
+  /** Each text that has the form of a macro, with the first line that it is on. */
+  macros: { text: string; line: number; count: number }[];
+  /** Why it can't be filled. */
+  fault?: string;
+}
+
 /** The answers so far. Null means that the thing does not exist; an absent key, that nobody has looked. */
 export interface Facts {
   text: Map<string, string | null>;
   /** A file's first few kilobytes, a character for each byte. */
   head: Map<string, string | null>;
+  deck: Map<string, DeckScan | null>;
   stat: Map<string, FileStat | null>;
   listing: Map<string, (FileStat & { name: string })[] | null>;
   /** What a folder holds, which is far quicker to learn than its listing. */
@@ -92,19 +110,30 @@ export interface World {
   /** Items to use instead of reading a queue statement's file, folder or command again. */
   lists?: ReadonlyMap<string, string[]>;
   inputLimit?: InputLimit;
+  /** Lies over the facts. */
+  coming?: Coming;
   /** Seconds since 1970. */
   now: number;
   seed: number;
 }
 
 export function noFacts(): Facts {
-  return { text: new Map(), head: new Map(), stat: new Map(), listing: new Map(), names: new Map(), env: new Map() };
+  return {
+    text: new Map(),
+    head: new Map(),
+    deck: new Map(),
+    stat: new Map(),
+    listing: new Map(),
+    names: new Map(),
+    env: new Map(),
+  };
 }
 
 export function addFacts(known: Facts, found: Facts): Facts {
   return {
     text: new Map([...known.text, ...found.text]),
     head: new Map([...known.head, ...found.head]),
+    deck: new Map([...known.deck, ...found.deck]),
     stat: new Map([...known.stat, ...found.stat]),
     listing: new Map([...known.listing, ...found.listing]),
     names: new Map([...known.names, ...found.names]),
@@ -145,7 +174,10 @@ export class Lookup {
   }
 
   stat(path: string): FileStat | null | undefined {
-    return this.#find(this.#world.facts.stat, { kind: 'stat', name: path });
+    const coming = this.#world.coming?.at(path);
+    if (coming?.kind === 'file') return coming;
+    const found = this.#find(this.#world.facts.stat, { kind: 'stat', name: path });
+    return found === null ? (coming ?? null) : found;
   }
 
   /** The files and folders in a folder. */
@@ -156,19 +188,39 @@ export class Lookup {
 
   /** With the entries that have a fault. */
   wholeListing(path: string): (FileStat & { name: string })[] | null | undefined {
-    return this.#find(this.#world.facts.listing, { kind: 'listing', name: path });
+    const found = this.#find(this.#world.facts.listing, { kind: 'listing', name: path });
+    return (
+      this.#world.coming?.within(
+        path,
+        found,
+        ({ name }) => name,
+        (entry) => entry,
+      ) ?? found
+    );
   }
 
   text(path: string): string | null | undefined {
-    return this.#find(this.#world.facts.text, { kind: 'text', name: path });
+    return this.#find(this.#world.facts.text, { kind: 'text', name: this.#sourceOf(path) });
   }
 
   head(path: string): string | null | undefined {
-    return this.#find(this.#world.facts.head, { kind: 'head', name: path });
+    return this.#find(this.#world.facts.head, { kind: 'head', name: this.#sourceOf(path) });
+  }
+
+  deck(path: string): DeckScan | null | undefined {
+    return this.#find(this.#world.facts.deck, { kind: 'deck', name: path });
   }
 
   names(path: string): string[] | null | undefined {
-    return this.#find(this.#world.facts.names, { kind: 'names', name: path });
+    const found = this.#find(this.#world.facts.names, { kind: 'names', name: path });
+    return (
+      this.#world.coming?.within(
+        path,
+        found,
+        (name) => name,
+        ({ name }) => name,
+      ) ?? found
+    );
   }
 
   env(name: string): string | null | undefined {
@@ -185,6 +237,11 @@ export class Lookup {
   /** Why the text of a path or a command is null. */
   problem(name: string): Failure | undefined {
     return this.#world.facts.problems?.get(name);
+  }
+
+  /** A deck that is not filled yet reads as its template. */
+  #sourceOf(path: string): string {
+    return this.#world.coming?.at(path)?.template ?? path;
   }
 
   #find<T>(answers: Map<string, T> | undefined, need: Need): T | undefined {

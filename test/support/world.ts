@@ -1,4 +1,5 @@
 import { defaultSubmitter, noFacts } from '../../core/submit/world.ts';
+import { scanPieces } from '../../electron/engine/workspace/deck-scan.ts';
 
 /** A user on that platform who submits through a Linux access point. */
 export const worldOf = (platform, version = '23.9.6') => ({
@@ -33,11 +34,14 @@ export function diskOf({ platform, folder }, files) {
     listing: (found) => [...entries.values()].filter((each) => each.parent === found.path),
     names: (found) => answers.listing(found).map(({ name }) => name),
     head: (found) => texts.get(found.path) && Buffer.from(texts.get(found.path)).toString('latin1'),
+    deck: async ({ kind, path }) =>
+      kind === 'file' ? { ...(await scanPieces([Buffer.from(texts.get(path) ?? '')])), path, mode: 0o644 } : null,
     text: (found) => texts.get(found.path),
   };
   return async (needs) => {
     const facts = noFacts();
-    for (const { kind, name } of needs) facts[kind].set(name, (find(name) && answers[kind](find(name))) ?? null);
+    for (const { kind, name } of needs)
+      facts[kind].set(name, (find(name) && (await answers[kind](find(name)))) ?? null);
     return facts;
   };
 }

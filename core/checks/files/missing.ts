@@ -6,7 +6,7 @@ import { credentialCommands, dependsOnMachine, jobFiles } from '../../submit/job
 import { isUrl } from '../../submit/paths.ts';
 import { plural } from '../../words.ts';
 import { fileValue, lineOf, rewrite } from '../job/commands.ts';
-import { nameOf, pathOf } from '../job/places.ts';
+import { nameOf, pathOf, placeOf } from '../job/places.ts';
 import { pathFix } from '../job/starts.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
 import { usedBy, type Reader } from './used.ts';
@@ -157,11 +157,13 @@ export const newFolder: Rule = {
     const reported = new Set<string>();
     for (const [folder, { index, command }] of [...logs, ...writtenBy(subject).folders]) {
       if (reported.has(command) || isUrl(folder) || !isOnThisComputer(world, folder) || !isAbsent(folder)) continue;
+      const job = expansion.job(index);
+      if (subject.decks.makesFolder(job, false) && folder === placeOf(world, '', job.value('initialdir')!)) continue;
       reported.add(command);
       if (subject.disk.stat(pathOf(world, folder)) !== null) continue;
       const isLog = command === 'log';
       const message = `There is no folder ${folder} yet. Perch creates it, but with condor_submit ${isLog ? 'no log would be written' : 'the job would be held'}.`;
-      yield { at: lineOf(expansion.job(index), command), message, severity: isLog ? 'info' : 'warning' };
+      yield { at: lineOf(job, command), message, severity: isLog ? 'info' : 'warning' };
     }
   },
 };

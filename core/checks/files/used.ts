@@ -13,15 +13,15 @@ export type Reader = 'initialdir' | 'executable' | 'input' | 'transfer_input_fil
 export interface Use {
   /** The first job to use it. */
   index: number;
-  /** The place of that job's initialdir, where the name starts from there. */
+  /** The place of that job's initialdir, where the name starts from there and Perch does not make it. */
   start: string;
 }
 
 const LONG_LIST = 100;
 
-/** For each command, every place on this computer that any job names in it. */
+/** For each command, every place on this computer that any job names in it, less what Perch makes. */
 export const usedBy = oncePer((subject: Subject) => {
-  const { world } = subject;
+  const { world, decks } = subject;
 
   function placesIn(command: Reader): Map<string, Use> {
     const places = new Map<string, Use>();
@@ -33,11 +33,21 @@ export const usedBy = oncePer((subject: Subject) => {
       const start = startsBesideFile ? '' : initialDir;
       const value = fileValue(job, command);
       if (!value || (canBeOff && isFalse(job, switchedBy))) return;
+      const isExact = job.index < subject.jobs.length;
+      const isMade = decks.makesFolder(job, isExact);
+      if (isMade && command === 'initialdir') return;
+      const copies = isMade ? decks.layoutOf(job, isExact).copies : [];
+      const isComing = (place: string): boolean =>
+        isMade &&
+        [initialDir, ...copies.map(({ name }) => `${initialDir}/${name}`)].some((coming) =>
+          `${coming.toLowerCase()}/`.startsWith(`${place.toLowerCase()}/`),
+        );
       const note = (names: string[]): boolean => {
         for (const name of names) {
           if (isUrl(name) || isNullDevice(name) || !isOnThisComputer(world, name)) continue;
           const place = placeOf(world, start, name);
-          if (!places.has(place)) places.set(place, { index: job.index, start });
+          if (!places.has(place) && !isComing(place))
+            places.set(place, { index: job.index, start: isMade ? '' : start });
         }
         return true;
       };

@@ -1,4 +1,6 @@
 import type { Diagnostic } from '../../diagnostic.ts';
+import { fillRules } from '../../rules.ts';
+import { Decks } from '../../submit/decks/decks.ts';
 import { parseDocument } from '../../submit/document.ts';
 import { jobFiles, type JobFile, type JobFiles } from '../../submit/job-ad/job-files.ts';
 import { universeOf } from '../../submit/job-ad/values.ts';
@@ -112,8 +114,10 @@ function planSuccess(planner: Planner, { job, files, planned }: Draft, rules: Su
 /** What the first jobs need is found before the rest are read, so a sweep's shared files cost no pass over it all. */
 const SCOUTING_JOBS = 200;
 
-function planFirst(limit: number, text: string, world: World, options: PlanOptions): Planning & { own: Diagnostic[] } {
+function planFirst(limit: number, text: string, onDisk: World, options: PlanOptions): Planning & { own: Diagnostic[] } {
   const doc = parseDocument(text);
+  const decks = new Decks(doc, onDisk);
+  const { world } = decks;
   const expansion = expandSubmit(doc, world, { cluster: embedded({ kind: 'cluster' }) });
   let inRealCluster: Expansion | undefined;
   const planner = new Planner(world, options);
@@ -125,7 +129,8 @@ function planFirst(limit: number, text: string, world: World, options: PlanOptio
   const clusters: number[] = [];
   let previous: { job: ExpandedJob; clusterStart: number } | undefined;
   for (const [place, index] of (options.jobs ?? [...Array(Math.min(limit, expansion.known)).keys()]).entries()) {
-    if (index >= expansion.known || (jobs.length === SCOUTING_JOBS && planner.disk.needs.length)) break;
+    if (index >= expansion.known || (jobs.length === SCOUTING_JOBS && planner.disk.needs.length + decks.needs.length))
+      break;
     const inFile = expansion.job(index);
     const job = options.numbers ? expansion.job(index, options.numbers[place]) : inFile;
     const real = (): ExpandedJob => (inRealCluster ??= expandSubmit(doc, world)).job(index, options.numbers?.[place]);
@@ -143,12 +148,14 @@ function planFirst(limit: number, text: string, world: World, options: PlanOptio
     }
     previous = { job, clusterStart };
 
+    const filled = decks.foresee(job);
     const files = jobFiles(job, world);
     const values = reader.read(job);
     values.batch_name ??= world.fileName;
     if (options.remote) copyVariables(values, options.remote.environment, world);
     const folder = lateInWords(planner.folder(files.folder));
-    const planned = { index, label: labelOf(job, files), values, folder, inputs: [], places: [] };
+    const planned: PlannedJob = { index, label: labelOf(job, files), values, folder, inputs: [], places: [] };
+    if (decks.makesFolder(job)) planner.addDecks(planned, filled);
     planFiles(planner, inputs, { job, files, planned });
     planSuccess(planner, { job, files, planned }, success);
     if (clusters[clusters.length - 1]!++ !== job.process) {
@@ -161,12 +168,13 @@ function planFirst(limit: number, text: string, world: World, options: PlanOptio
   const codePage = checkNames(planner, named);
   const { folders, uploads } = planner.staging;
   const { rules: fetching, diagnostics: unreadRules } = readFetchRules(doc);
-  const own = [...unreadRules, ...planner.diagnostics];
+  const own = [...unreadRules, ...planner.diagnostics, ...decks.diagnostics];
   const plan = {
     commands: mapValues(takeCommon(jobs), toLateText),
     clusters,
     folders: [...folders],
-    uploads: [...uploads.values()],
+    uploads: Array.from(uploads.values(), (each) => planner.asFilled(each)),
+    decks: [...planner.decks.values()],
     queue: { jobs: expansion.known, lists: [...expansion.lists] },
     jobs: jobs.map((job) => mapText(job, toLateText)),
     fetching,
@@ -176,7 +184,7 @@ function planFirst(limit: number, text: string, world: World, options: PlanOptio
     plan,
     diagnostics: [...expansion.diagnostics, ...own],
     own,
-    needs: [...expansion.needs, ...planner.disk.needs],
+    needs: [...expansion.needs, ...planner.disk.needs, ...decks.needs],
   };
 }
 
@@ -193,6 +201,6 @@ export function planDiagnostics(
 ): { diagnostics: Diagnostic[]; needs: Need[] } {
   if (!world.fileChecks) return { diagnostics: [], needs: [] };
   const { own, needs } = planFirst(jobs, text, world, {});
-  // The job ad's own checks already report a missing file.
-  return { diagnostics: own.filter((diagnostic) => diagnostic.rule !== 'missing-file'), needs };
+  // The job ad's own checks already report a missing file, and every job's decks are checked apart.
+  return { diagnostics: own.filter(({ rule }) => rule !== 'missing-file' && !(rule in fillRules)), needs };
 }

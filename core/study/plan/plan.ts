@@ -12,6 +12,7 @@
 import * as v from 'valibot';
 import type { Mapping } from '../../connection.ts';
 import type { Diagnostic } from '../../diagnostic.ts';
+import type { Deck } from '../../submit/decks/decks.ts';
 import type { JobNumbers } from '../../submit/jobs/expand.ts';
 import { lateText, type LateText } from '../../submit/late.ts';
 import type { Need, SystemCodePage } from '../../submit/world.ts';
@@ -34,6 +35,8 @@ const upload = v.object({
   program: v.boolean(),
   /** A job may write to it, so it must be a copy of its own. */
   isWritable: flag,
+  /** It is one of the plan's decks, which is at `from` only once the pool has the jobs. */
+  isFilled: flag,
 });
 export type Upload = v.InferOutput<typeof upload>;
 
@@ -61,6 +64,8 @@ export interface PlannedJob<Text = string> {
   values: Record<string, Text>;
   /** Local: its initialdir, or else the submit file's folder. */
   folder: string;
+  /** Given where Perch makes `folder`: the filled copies that it puts there, with forward slashes. */
+  decks?: string[];
   /** Staged: what stands for `folder`. Absent where the job starts in a folder that the access point has itself. */
   mirror?: string;
   /** Staged folders that were made for the job's files to land in, and are no results by themselves. */
@@ -78,6 +83,13 @@ export interface PlannedJob<Text = string> {
   success?: { [Rule in keyof SuccessRules]: Text };
 }
 
+export interface PlannedDeck extends Deck {
+  /** Local. */
+  to: string;
+  /** Of the job that has it among its `decks`. */
+  index: number;
+}
+
 export interface Plan {
   /** Expanded values of the commands that are the same for every job. */
   commands: Record<string, LateText>;
@@ -86,6 +98,7 @@ export interface Plan {
   /** Staged folders to create before uploading, parents first. Those of inputs have the user's modes. */
   folders: [path: string, mode: number | undefined][];
   uploads: Upload[];
+  decks: PlannedDeck[];
   /** How many jobs the whole file makes, and the outside lists that it made them from, so that a rerun can too. */
   queue: { jobs: number; lists: [string, string[]][] };
   jobs: PlannedJob<LateText>[];
@@ -126,6 +139,7 @@ export const storedJob: v.GenericSchema<PlannedJob<LateText>> = v.object({
   label: text,
   values: v.record(text, lateText),
   folder: text,
+  decks: v.optional(v.array(text)),
   mirror: v.optional(text),
   scaffold: v.optional(v.array(text)),
   inputs: v.array(jobInput),
@@ -151,7 +165,7 @@ export const listSource = v.pipe(
 const listName = v.custom<string>((name) => v.is(listSource, name), 'It names no list of runs.');
 
 /** What the history keeps of a plan beside its jobs. Each part is read by itself. */
-export type StoredPlan = Omit<Plan, 'jobs' | 'folders' | 'codePage'>;
+export type StoredPlan = Omit<Plan, 'jobs' | 'folders' | 'decks' | 'codePage'>;
 
 export const storedPlan: { [Part in keyof StoredPlan]: v.GenericSchema<StoredPlan[Part]> } = {
   commands: v.record(text, lateText),

@@ -1,10 +1,12 @@
 import { worstFirst, type Diagnostic } from '../../diagnostic.ts';
+import type { Deck } from '../../submit/decks/decks.ts';
 import type { JobFiles } from '../../submit/job-ad/job-files.ts';
 import type { ExpandedJob } from '../../submit/jobs/expand.ts';
 import { embedded, lateInWords } from '../../submit/late.ts';
 import { basename, dirname, join } from '../../submit/paths.ts';
 import { Lookup, type World } from '../../submit/world.ts';
-import type { Place, PlannedJob, PlanOptions } from './plan.ts';
+import { folded } from '../../text.ts';
+import type { Place, PlannedDeck, PlannedJob, PlanOptions, Upload } from './plan.ts';
 import { Staging } from './staging.ts';
 
 /** Starts an absolute path in the submission's folder. */
@@ -29,6 +31,8 @@ export class Planner {
   readonly disk: Lookup;
   readonly staging: Staging;
   readonly logs: Map<string, { place: Place; written: string }> = new Map();
+  /** By their folded paths. */
+  readonly decks: Map<string, PlannedDeck> = new Map();
   readonly #diagnostics = new Map<string, Diagnostic>();
 
   constructor(world: World, options: PlanOptions) {
@@ -56,6 +60,22 @@ export class Planner {
     if (earlier?.severity === severity) return;
     const found = { rule, severity, message: lateInWords(message), line, range, command };
     this.#diagnostics.set(key, earlier ? worstFirst([earlier, found])[0]! : found);
+  }
+
+  /** Where jobs share a folder, a deck is the first one's. */
+  addDecks(planned: PlannedJob, decks: readonly Deck[]): void {
+    planned.decks = [];
+    for (const deck of decks) {
+      const to = join(planned.folder, deck.name, this.world.platform);
+      if (this.decks.has(folded(to))) continue;
+      this.decks.set(folded(to), { ...deck, to, index: planned.index });
+      planned.decks.push(deck.name);
+    }
+  }
+
+  /** A deck's folder may be spelled otherwise on the disk than in the file. */
+  asFilled(upload: Upload): Upload {
+    return upload.isFilled ? { ...upload, from: this.decks.get(folded(upload.from))?.to ?? upload.from } : upload;
   }
 
   /** Equal for two paths of one file. */

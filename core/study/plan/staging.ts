@@ -46,12 +46,14 @@ export class Staging {
   readonly #platform: Platform;
   readonly #limit: InputLimit | undefined;
   readonly #options: PlanOptions;
+  readonly #coming: World['coming'];
   #shelves = 0;
 
-  constructor(disk: Lookup, { platform, inputLimit }: World, options: PlanOptions) {
+  constructor(disk: Lookup, { platform, inputLimit, coming }: World, options: PlanOptions) {
     this.#disk = disk;
     this.#platform = platform;
     this.#limit = inputLimit;
+    this.#coming = coming;
     this.#options = options;
   }
 
@@ -125,7 +127,9 @@ export class Staging {
   #copy(found: FileStat, staged: string, name: string, parcel: Parcel, isWritable = false, isInFolder = false): void {
     const { path, kind } = found;
     const { sourceOf = () => path } = this.#options;
-    const source = sourceOf(path, kind) ?? (isInFolder ? undefined : path);
+    const coming = this.#coming?.at(path);
+    const isFilled = coming?.kind === 'file';
+    const source = isFilled ? path : (sourceOf(path, kind) ?? (isInFolder && !coming ? undefined : path));
     if (source === undefined) return;
     if (found.fault) return void (parcel.fault ??= found.fault);
     if (name) parcel.arrivals.push({ name, kind, source: path, isInFolder });
@@ -134,6 +138,7 @@ export class Staging {
       const upload: Upload = { from: sent.path, to: staged, bytes: sent.bytes, program: false };
       if (sent !== found) upload.standsFor = path;
       if (isWritable) upload.isWritable = true;
+      if (isFilled) upload.isFilled = true;
       const limit = this.#limit;
       if (limit && sent.bytes >= limit.bytes && !mapped(sent.path, limit.mappings, this.#platform)?.inPlace) {
         parcel.tooLarge ??= tooLargeInWords(basename(path, this.#platform), sent.bytes, limit);

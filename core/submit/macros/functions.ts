@@ -50,7 +50,8 @@ function fileParts(letters: string, value: string, { backslashes, folder }: Path
   return quote + path.slice(from, to) + quote;
 }
 
-const conversion = /^((?:[^%]|%%)*)%([-+ #0']*)(\d{0,4})(?:\.(\d{0,2}))?(hh?|ll?|[Lqjzt])?([a-zA-Z])((?:[^%]|%%)*)$/;
+export const conversion =
+  /^((?:[^%]|%%)*)%([-+ #0']*)(\d{0,4})(?:\.(\d{0,2}))?(hh?|ll?|[Lqjzt])?([a-zA-Z])((?:[^%]|%%)*)$/;
 
 /** `magnitude` times ten to the `power`, rounded as C does: exactly, and ties to even. */
 function scaled(magnitude: number, power: number): string {
@@ -89,7 +90,7 @@ function realDigits(magnitude: number, letter: string, precision: number, keepsZ
 }
 
 /** One value through a C format. Undefined where the format has no single conversion that suits the value's type. */
-function printf(format: string, value: bigint | number | string): string | undefined {
+export function printf(format: string, value: bigint | number | string): string | undefined {
   const [, before = '', flags = '', width, precision, size = '', letter = '?', after = ''] =
     conversion.exec(format) ?? [];
   const kind = letter.toLowerCase();

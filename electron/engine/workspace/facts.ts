@@ -12,6 +12,8 @@ import { isBatchFile, isInside } from '../../../core/submit/paths.ts';
 import { limits } from '../../../core/submit/refusal.ts';
 import { noFacts, type Facts, type FileStat, type Need } from '../../../core/submit/world.ts';
 import { folded } from '../../../core/text.ts';
+import { scanFile } from './deck-scan.ts';
+import { fileError } from './file-errors.ts';
 import { readTextFile, type TextReader } from './text-file.ts';
 import { platform } from './world.ts';
 
@@ -134,7 +136,12 @@ export async function findFacts(
     else if (kind === 'listing') facts.listing.set(name, await listingOf(await spelling.of(name)));
     else if (kind === 'names') facts.names.set(name, await namesIn(await spelling.of(name)));
     else if (kind === 'head') facts.head.set(name, await headOf(await spelling.of(name)).catch(() => null));
-    else if (kind === 'text') {
+    else if (kind === 'deck') {
+      const scanning = scanFile(await spelling.of(name)).catch((error: unknown) =>
+        noteProblem(fileError(error, name, 'read')),
+      );
+      facts.deck.set(name, (await scanning)?.scan ?? null);
+    } else if (kind === 'text') {
       facts.text.set(name, await read(await spelling.of(name)).then((file) => file.text, noteProblem));
     } else if (allowCommands) facts.command.set(name, await outputOf(need).catch(noteProblem));
   }

@@ -101,7 +101,7 @@ testRule('missing-folder', {
   files: ['solve', ...cases(250).map((name) => `${name}/a`)],
   valid: ['initialdir = cases/$(Process).inp\nqueue 250'],
   invalid: [
-    { text: 'initialdir = cases/$(Process).inp\nqueue 251', says: 'job 250' },
+    { text: 'initialdir = cases/$(Process).inp\ntransfer_input_files = ./\nqueue 251', says: 'job 250' },
     { text: 'initialdir = cases/$$([ProcId]).inp', says: 'refuses' },
   ],
 });

@@ -2,14 +2,14 @@ import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jobRules } from '../../../core/analysis/analyze.ts';
-import { checkIds, planRules, readingRules, settingsRules } from '../../../core/rules.ts';
+import { checkIds, fillRules, planRules, readingRules, settingsRules } from '../../../core/rules.ts';
 import { configRules } from '../../../core/admin/checks/run.ts';
 import { stepOfCommand } from '../../../core/steps.ts';
 import { diagnose } from '../../support/checks.ts';
 
 const root = join(import.meta.dirname, '../../..');
 const listed = (rules) => Object.entries(rules).map(([id, about]) => ({ id, ...about }));
-const ofJobs = { ...jobRules, reading: listed(readingRules), plan: listed(planRules) };
+const ofJobs = { ...jobRules, reading: listed(readingRules), plan: listed({ ...planRules, ...fillRules }) };
 const sections = { ...ofJobs, 'pool-rules': [...configRules, ...listed(settingsRules)] };
 const idsOf = (rules) => rules.map(({ id }) => id).toSorted();
 

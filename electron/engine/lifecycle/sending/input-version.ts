@@ -4,13 +4,13 @@ import { stat } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Upload } from '../../../../core/study/plan/plan.ts';
 import type { InputVersion } from '../../store/kept-inputs.ts';
 import { changedMeanwhile, explainFor } from '../../transport/failures.ts';
 import { LocalTransport } from '../../transport/local.ts';
 import { COMPARE_THERE_BYTES, digestOf } from '../../transport/remote-files.ts';
 import type { Transport } from '../../transport/transport.ts';
+import { settle } from '../../workspace/deck-scan.ts';
 
 const statOf = (path: string): Promise<BigIntStats> => stat(path, { bigint: true }).catch(explainFor(path));
 
@@ -24,16 +24,6 @@ const writingOf = ({ size, mtimeNs, ino }: BigIntStats): string => [size, mtimeN
 /** The time of the last change gives away an edit even where the modified time was put back. */
 function versionOf(source: string, mode: number, { size, mtimeNs, ctimeNs, ino }: BigIntStats): string {
   return hash('sha256', [hostname(), source, mode, size, mtimeNs, ctimeNs, ino].join('\0')).slice(0, 32);
-}
-
-/** Waits while a further edit could leave a file's times as they are. FAT's clock ticks every two seconds. */
-async function settle({ mtimeNs, ctimeNs }: BigIntStats): Promise<void> {
-  const waits = [mtimeNs, ctimeNs].map((time) => {
-    const tickMs = time % 1_000_000_000n ? 20 : 2000;
-    const ageMs = Date.now() - Number(time / 1_000_000n);
-    return Math.abs(ageMs) < tickMs ? tickMs - ageMs : 0;
-  });
-  if (waits.some(Boolean)) await sleep(Math.max(...waits));
 }
 
 /** Returns once any further edit would make another version. */
