@@ -106,7 +106,12 @@ function recordOf(row: Row): SubmissionRecord {
 /** Only engine/lifecycle/step/states.ts changes a submission's state. */
 export class SubmissionStore extends Store {
   /** Gives its id. A retry passes the id of the submission that it replaces. */
-  add(intent: Intent, text: string, { jobs: _jobs, folders: _folders, ...plan }: Plan, replaces?: number): number {
+  add(
+    intent: Intent,
+    text: string,
+    { jobs: _jobs, folders: _folders, decks: _decks, ...plan }: Plan,
+    replaces?: number,
+  ): number {
     const label = this.row<object>('DELETE FROM submissions WHERE id = ? RETURNING name, note', replaces ?? null);
     const study = keyOf(intent.file);
     this.run('UPDATE studies SET archived = 0 WHERE study = ?', study);
