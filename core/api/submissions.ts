@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { count } from '../amounts.ts';
+import type { Due } from '../study/provenance/due.ts';
 import type { Submission } from '../study/submission.ts';
 import { durationInWords, sizeInWords } from '../words.ts';
 import { takes, type Calls } from './call.ts';
@@ -25,6 +26,19 @@ const submitSchema = v.object({
 });
 export type SubmitRequest = v.InferOutput<typeof submitSchema>;
 
+const runCasesSchema = v.object({
+  ...v.omit(submitSchema, ['jobs']).entries,
+  /** Runs these, by `CaseStanding.key`, however they stand. Otherwise all that are new, failed or out of date. */
+  cases: v.optional(v.pipe(v.array(v.string()), v.minLength(1))),
+});
+export type RunCasesRequest = v.InferOutput<typeof runCasesSchema>;
+
+/** How the study stood, and the submission, unless there was nothing to send. */
+export interface CasesRun {
+  due?: Due;
+  submission?: Submission;
+}
+
 const resubmitSchema = v.object({
   token,
   submission: count,
@@ -46,6 +60,8 @@ export type ResubmitRequest = v.InferOutput<typeof resubmitSchema>;
 export const submissionApi = {
   /** Rejects where nothing could be planned. A later failure gives a submission that is `not-sent` or `unknown`. */
   submit: takes(submitSchema).gives<Submission>(),
+  /** As `submit`, for some of a study's cases. One that is waiting or running as it is today is left alone. */
+  runCases: takes(runCasesSchema).gives<CasesRun>(),
   /** For one that was not sent this is Retry, which keeps its number. */
   resubmit: takes(resubmitSchema).gives<Submission>(),
   /** Logs in if need be, and brings it and its reruns up to date. */

@@ -8,6 +8,7 @@ import { rerunApi } from './reruns.ts';
 import { resultApi } from './results.ts';
 import { helpApi, shellApi, type ShellEvents } from './shell.ts';
 import { studyApi } from './studies.ts';
+import { standingApi, type StandingEvents } from './standings.ts';
 import { submissionApi, type SubmissionEvents } from './submissions.ts';
 import { trialApi, type TrialEvents } from './trial.ts';
 import { watchApi } from './watch.ts';
@@ -20,6 +21,7 @@ const engineApi = {
   ...presetApi,
   ...rerunApi,
   ...resultApi,
+  ...standingApi,
   ...storageApi,
   ...studyApi,
   ...submissionApi,
@@ -28,7 +30,7 @@ const engineApi = {
   ...workspaceApi,
 };
 export type EngineCalls = Calls<typeof engineApi>;
-export type EngineEvents = ConnectionEvents & SubmissionEvents & TrialEvents;
+export type EngineEvents = ConnectionEvents & StandingEvents & SubmissionEvents & TrialEvents;
 
 export const windowApi = { ...engineApi, ...helpApi, ...shellApi };
 export type WindowCalls = Calls<typeof windowApi>;

@@ -19,11 +19,17 @@ export interface Change {
 export interface CaseStanding {
   /** Its place in today's file, from 0. */
   index: number;
+  /** Unique in the study, and the same wherever its row is moved. */
+  key: string;
+  /** Its row in words, or else its folder or number. */
   label: string;
+  /** The shortest that tells it from the others, such as "LC08". */
+  name: string;
   /** Today's, by the study's `columns`. */
   cells: string[];
   /** Local and absolute. It may not exist yet. */
   folder: string;
+  /** One that has succeeded is `running` until its results are home. */
   state: CaseState;
   run: Run | null;
   /** Since `run`. With any, its results are not those of `cells`, whatever its state. */
@@ -35,4 +41,6 @@ export interface StudyStanding {
   text: string;
   columns: string[];
   cases: CaseStanding[];
+  /** Why today's file can't be read. The text and the cases are then those that were last submitted. */
+  problem?: string;
 }

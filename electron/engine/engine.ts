@@ -11,6 +11,7 @@ import { holdCalls } from './lifecycle/holds/calls.ts';
 import { rerunCalls } from './lifecycle/reruns/calls.ts';
 import { resultCalls } from './lifecycle/result-calls.ts';
 import { SubmissionService } from './lifecycle/service.ts';
+import type { Standings } from './lifecycle/standings/standings.ts';
 import { usePresets } from './presets/calls.ts';
 import { readSiteFile, siteFilePath } from './presets/read.ts';
 import { storageCalls } from './storage/calls.ts';
@@ -31,6 +32,7 @@ export interface Engine {
   sessions: Sessions;
   connections: ConnectionStore;
   submissions: SubmissionService;
+  standings: Standings;
   values: Values;
   close(): Promise<void>;
 }
@@ -47,7 +49,7 @@ export async function createEngine(host: Host): Promise<Engine> {
   const files = new UserFiles(database, host.codePage);
   const values: Values = new Values(database, files, (id) => tracker.history.announce(id));
   const submissions = new SubmissionService({ database, sessions, connections, files, values, host });
-  const { tracker } = submissions;
+  const { tracker, standings } = submissions;
   const trials = trialCalls(database, host, files.read);
   const connectionOf = (id: number): Connection => tracker.connectionOf(tracker.history.record(id));
 
@@ -74,6 +76,8 @@ export async function createEngine(host: Host): Promise<Engine> {
       placeItems,
       findFacts: (needs) => findFacts(needs, files),
       submit: (request) => submissions.submit(request),
+      runCases: (request) => submissions.runCases(request),
+      dueCases: ({ file, text }) => standings.due(file, text),
       resubmit: (request) => submissions.resubmit(request),
       catchUp: (submission) => submissions.catchUp(submission),
       forget: (submission) => submissions.forget(submission),
@@ -83,6 +87,7 @@ export async function createEngine(host: Host): Promise<Engine> {
     sessions,
     connections,
     submissions,
+    standings,
     values,
     async close() {
       await trials.stopTrial();

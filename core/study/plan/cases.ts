@@ -1,19 +1,33 @@
 // A case is known by its folder, or else its row, or else its number. A place in the file is only where it stands today.
 import { commandKey } from '../../submit/commands.ts';
-import { parseDocument, type Queue } from '../../submit/document.ts';
+import { parseDocument, type SubmitDocument } from '../../submit/document.ts';
 import { jobValue } from '../../submit/job-ad/values.ts';
-import { expandSubmit, type ExpandedJob, type JobNumbers } from '../../submit/jobs/expand.ts';
+import { expandSubmit, type ExpandedJob, type Expansion, type JobNumbers } from '../../submit/jobs/expand.ts';
 import { relative, resolve } from '../../submit/paths.ts';
-import { cellsOf, keyCellsOf } from '../../submit/twins.ts';
+import { keyCellsOf, ownColumns } from '../../submit/twins.ts';
 import type { Need, World } from '../../submit/world.ts';
 
-export interface Case {
+/** What a case is recognised by. */
+export interface Identity {
   /** Unique in its file: "folder runs/LC08", "row LC08, 200" or "job 7". A repeated row has its count on a second line. */
   key: string;
-  /** Its row in words. Empty where it has none. */
-  row: string;
+  /** Its place in its file. */
+  index: number;
   /** Its row's values, then what sets its queue statement apart from the file's others. */
   cells: string[];
+  /** How many cases before it have the same cells. */
+  repeat: number;
+}
+
+export interface Case extends Identity {
+  /** Its row in words. Empty where it has none. */
+  row: string;
+  /** The user's own. The cases of one queue statement have the very same list, and the same `apart`. */
+  columns: string[];
+  values: string[];
+  apart: string[];
+  /** See `folderOf`. */
+  folder: string;
   numbers: JobNumbers;
 }
 
@@ -23,9 +37,19 @@ export interface Version {
   lists: [name: string, items: string[]][];
 }
 
+export interface Cases extends Version {
+  doc: SubmitDocument;
+  expansion: Expansion;
+  /** With the facts that the text needed. */
+  world: World;
+  cases: Case[];
+}
+
 const FOLDER_KEY = 'folder ';
 
 export const rowKey = (row: string): string => `row ${row}`;
+
+export const rowInWords = (values: readonly string[]): string => values.filter(Boolean).join(', ');
 
 const counters = ['process', 'procid', 'row', 'itemindex'];
 
@@ -34,7 +58,7 @@ const scheduling =
   /^(?:request_|requirements$|rank$|priority$|my\.|periodic_|on_exit_|allowed_|max_|retry_|batch_name$)/;
 
 /** The macros that a command is made from, in lower case. */
-function macrosIn(job: ExpandedJob, name: string, found = new Set<string>()): Set<string> {
+export function macrosIn(job: ExpandedJob, name: string, found: Set<string> = new Set()): Set<string> {
   for (const [, written] of job.source(name)?.value.matchAll(/\$\w*\(([\w.]+)/g) ?? []) {
     const macro = written!.toLowerCase();
     if (found.size < found.add(macro).size) macrosIn(job, macro, found);
@@ -60,46 +84,65 @@ function statementCells(firsts: ExpandedJob[]): string[][] {
   return firsts.map((job) => telling.flatMap((name) => written(job, name).split(/\s+/)).filter(Boolean));
 }
 
+/** What tells a case from the others. A single value may be a whole command line, but a file's name is one thing. */
+export function cellsFrom(values: readonly string[], apart: readonly string[], isFile = false): string[] {
+  return [...(values.length === 1 && !isFile ? values[0]!.split(/[\s,]+/) : values), ...apart];
+}
+
+/** Names that need no more than joining to the submit file's folder. */
+const plainPath = /^(?:[\w-][\w.-]*\/)*[\w-][\w.-]*$/;
+
+/** A job's folder from the submit file's, with forward slashes. */
+export function folderOf(job: ExpandedJob, { folder, platform }: World): string {
+  const written = jobValue(job, 'initialdir') ?? '';
+  if (!written || plainPath.test(written)) return written;
+  return relative(folder, resolve(folder, written, platform), platform).replaceAll('\\', '/');
+}
+
 /** The case of each job that a text makes. Call it through `withFacts`. */
-export function casesOf(text: string, world: World): Version & { cases: Case[]; needs: Need[] } {
-  const expansion = expandSubmit(parseDocument(text), world);
+export function casesOf(text: string, world: World): Cases & { needs: Need[] } {
+  const doc = parseDocument(text);
+  const expansion = expandSubmit(doc, world);
   const jobs = Array.from({ length: expansion.known }, (_, index) => expansion.job(index));
   const firsts = jobs.filter((job, index) => job.queue !== jobs[index - 1]?.queue);
-  const apart = firsts.length > 1 ? statementCells(firsts) : [];
-  const statements = new Map<Queue, { cells: string[]; hasFolders: boolean }>(
-    firsts.map((job, place) => [job.queue, { cells: apart[place] ?? [], hasFolders: foldersNameCases(job) }]),
+  const differing = firsts.length > 1 ? statementCells(firsts) : [];
+  const statements = new Map(
+    firsts.map((job, place) => {
+      const variables = Object.keys(job.row);
+      const columns = ownColumns(variables);
+      const keyed = keyCellsOf(Object.fromEntries(variables.map((name) => [name, name])));
+      return [job.queue, { apart: differing[place] ?? [], hasFolders: foldersNameCases(job), columns, keyed }];
+    }),
   );
   const asOnDisk = (path: string): string => (world.platform === 'linux' ? path : path.toLowerCase());
-  const folders = jobs.map((job) => {
-    const written = jobValue(job, 'initialdir');
-    const path = written && relative(world.folder, resolve(world.folder, written, world.platform), world.platform);
-    return path && asOnDisk(path.replaceAll('\\', '/'));
-  });
-  const sharing = Map.groupBy(folders, (folder) => folder);
-  const repeats = new Map<string, number>();
+  const folders = jobs.map((job) => folderOf(job, world));
+  const countIn = (counts: Map<string, number>, name: string): number => {
+    const count = counts.get(name) ?? 0;
+    counts.set(name, count + 1);
+    return count;
+  };
+  const [sharing, names, rows] = [new Map<string, number>(), new Map<string, number>(), new Map<string, number>()];
+  for (const folder of folders) countIn(sharing, asOnDisk(folder));
 
   const cases = jobs.map((job, index): Case => {
-    const { cells, hasFolders } = statements.get(job.queue)!;
-    const values = cellsOf(job.row);
-    const row = values.filter(Boolean).join(', ');
-    const folder = hasFolders && sharing.get(folders[index])!.length === 1 && folders[index];
-    const name = folder
-      ? FOLDER_KEY + folder
-      : row
-        ? rowKey(keyCellsOf(job.row).filter(Boolean).join(', '))
-        : `job ${index}`;
-    const repeat = repeats.get(name) ?? 0;
-    repeats.set(name, repeat + 1);
-    // A single value may be a whole command line, but the name of a file that was found is one thing.
-    const words = values.length === 1 ? values[0]!.split(/[\s,]+/) : values;
-    return {
-      key: repeat ? `${name}\n${repeat}` : name,
-      row,
-      cells: [...(job.queue.source.kind === 'matching' ? values.map(asOnDisk) : words), ...cells],
-      numbers: [job.process, Number(job.expand('$(ItemIndex)')) || 0],
-    };
+    const { apart, hasFolders, columns, keyed } = statements.get(job.queue)!;
+    const values = columns.map((name) => job.value(name)!);
+    const row = rowInWords(values);
+    const folder = folders[index]!;
+    const name =
+      folder && hasFolders && sharing.get(asOnDisk(folder)) === 1
+        ? FOLDER_KEY + asOnDisk(folder)
+        : row
+          ? rowKey(rowInWords(keyed.map((each) => job.value(each)!)))
+          : `job ${index}`;
+    const namesakes = countIn(names, name);
+    const isFile = job.queue.source.kind === 'matching';
+    const cells = cellsFrom(isFile ? values.map(asOnDisk) : values, apart, isFile);
+    const key = namesakes ? `${name}\n${namesakes}` : name;
+    const repeat = countIn(rows, cells.join('\n'));
+    return { key, index, row, columns, values, apart, cells, repeat, folder, numbers: [job.process, job.item] };
   });
-  return { text, lists: [...expansion.lists], cases, needs: expansion.needs };
+  return { text, lists: [...expansion.lists], doc, expansion, world, cases, needs: expansion.needs };
 }
 
 /** By place in the earlier list, places in today's. */
@@ -109,9 +152,9 @@ export interface Matches {
   standIns: Map<number, number>;
 }
 
-const hasFolder = ({ key }: Case): boolean => key.startsWith(FOLDER_KEY);
+export const hasFolder = ({ key }: Pick<Identity, 'key'>): boolean => key.startsWith(FOLDER_KEY);
 const isWord = (cell: string): boolean => !/^[-+]?[\d.,]+(?:[ed][-+]?\d+)?$/i.test(cell);
-const wholeRow = ({ cells }: Case): string => cells.join('\n');
+const wholeRow = ({ cells }: Identity): string => cells.join('\n');
 
 /** Each stretch of cases that have gone, where as many new ones stand between the same neighbours. */
 function standInsFor(same: Map<number, number>, before: number, after: number): Map<number, number> {
@@ -129,15 +172,15 @@ function standInsFor(same: Map<number, number>, before: number, after: number): 
 
 /**
  * Finds a file's earlier cases among today's. A row that was mended is the same case only if it has kept its name:
- * its words, or its first values, where no other row has or had them.
+ * its words, or its first values, where no other row has or had them. Of two that fit, the first in `was` is taken.
  */
-export function matchCases(was: readonly Case[], now: readonly Case[]): Matches {
+export function matchCases(was: readonly Identity[], now: readonly Identity[]): Matches {
   const same = new Map<number, number>();
   const taken = new Set<number>();
 
-  /** Repeats of a row pair off in order. */
+  /** Each repeat of a row pairs with the same repeat. */
   function pairBy(
-    nameOf: (each: Case) => string | undefined,
+    nameOf: (each: Identity) => string | undefined,
     isMend: boolean,
     fits?: (from: number, to: number) => boolean,
   ): void {
@@ -146,11 +189,12 @@ export function matchCases(was: readonly Case[], now: readonly Case[]): Matches 
     for (const [name, earlier] of Map.groupBy(was.keys(), (place) => nameOf(was[place]!))) {
       const later = name === undefined ? undefined : today.get(name);
       if (!later) continue;
-      const isOneRow = (places: number[], cases: readonly Case[]): boolean =>
+      const isOneRow = (places: number[], cases: readonly Identity[]): boolean =>
         places.every((place) => wholeRow(cases[place]!) === wholeRow(cases[places[0]!]!));
       if (isMend && !(name && isOneRow(earlier, was) && isOneRow(later, now))) continue;
-      for (const [step, from] of earlier.slice(0, later.length).entries()) {
-        const to = later[step]!;
+      for (const from of earlier) {
+        const to = later[name === was[from]!.key ? 0 : was[from]!.repeat];
+        if (to === undefined) continue;
         // Another folder is another case, unless the same row is in it.
         const isElsewhere = hasFolder(was[from]!) && hasFolder(now[to]!) && was[from]!.key !== now[to]!.key;
         if (same.has(from) || taken.has(to) || (isElsewhere && (isMend || !name))) continue;
@@ -165,9 +209,12 @@ export function matchCases(was: readonly Case[], now: readonly Case[]): Matches 
   pairBy(wholeRow, false);
   // A first value that no row had, in another place, is a new row, whatever words follow it.
   const starts = new Set(was.map(({ cells }) => cells[0]));
-  const isNoNewRow = (from: number, to: number): boolean => from === to || starts.has(now[to]!.cells[0]);
+  const isNoNewRow = (from: number, to: number): boolean => was[from]!.index === to || starts.has(now[to]!.cells[0]);
   pairBy(({ cells }) => cells.filter(isWord).join('\n'), true, isNoNewRow);
   const widest = was.reduce((most, { cells }) => Math.max(most, cells.length), 0);
   for (let width = 1; width <= widest; width++) pairBy(({ cells }) => cells.slice(0, width).join('\n'), true);
+  // A file's only queue statement has nothing to set it apart, until it gets a second.
+  const isAlone = (from: number, to: number): boolean => !was[from]!.cells.length || !now[to]!.cells.length;
+  pairBy(({ key }) => key, false, isAlone);
   return { same, standIns: standInsFor(same, was.length, now.length) };
 }

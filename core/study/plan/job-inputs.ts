@@ -34,14 +34,14 @@ interface Entry {
 }
 
 /** What the job will call it. The letter case is the submit file's, since that is what the arguments use. */
-function nameInJob(written: string, contentsOnly: boolean, keepsFolders: boolean): string {
+export function nameInJob(written: string, contentsOnly: boolean, keepsFolders: boolean): string {
   const path = normalize(written, 'linux');
   if (keepsFolders && !isAbsolute(written) && !/^\.\.?(?:\/|$)/.test(path)) return path;
   const name = basename(path, 'linux');
   return contentsOnly || name === '..' ? '' : name;
 }
 
-const keepsFolders = (job: ExpandedJob): boolean =>
+export const keepsFolders = (job: ExpandedJob): boolean =>
   readBoolean(jobValue(job, 'preserve_relative_paths', 'PreserveRelativePaths') ?? '') === true;
 
 /** Stages what the jobs read, and points their commands at the copies. The cost is jobs plus inputs. */

@@ -110,9 +110,9 @@ export class Batch {
 export class BatchJob implements ExpandedJob, MacroScope {
   readonly index: number;
   readonly process: number;
+  readonly item: number;
   readonly #batch: Batch;
   readonly #rowIndex: number;
-  readonly #item: number | undefined;
 
   constructor(batch: Batch, index: number, numbers?: JobNumbers) {
     const offset = index - batch.numbering.firstIndex;
@@ -120,7 +120,7 @@ export class BatchJob implements ExpandedJob, MacroScope {
     this.index = index;
     this.process = numbers?.[0] ?? batch.numbering.firstProcess + offset;
     this.#rowIndex = Math.floor(offset / batch.queued.repeats);
-    this.#item = numbers?.[1];
+    this.item = numbers?.[1] ?? batch.queued.positions[this.#rowIndex]!;
   }
 
   get world(): World {
@@ -223,7 +223,7 @@ export class BatchJob implements ExpandedJob, MacroScope {
   #counter(macro: string): number | undefined {
     const { queued, numbering } = this.#batch;
     if (macro === 'process' || macro === 'procid') return this.process;
-    if (macro === 'row' || macro === 'itemindex') return this.#item ?? queued.positions[this.#rowIndex];
+    if (macro === 'row' || macro === 'itemindex') return this.item;
     return macro === 'step' ? (this.index - numbering.firstIndex) % queued.repeats : undefined;
   }
 

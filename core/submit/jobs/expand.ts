@@ -16,6 +16,8 @@ export interface ExpandedJob {
   readonly index: number;
   /** Its ProcId, which starts again where the executable changes. */
   readonly process: number;
+  /** Its `$(ItemIndex)`. */
+  readonly item: number;
   readonly queue: Queue;
   /** The queue statement's variables, as written, with their expanded values. */
   readonly row: Record<string, string>;
@@ -99,10 +101,11 @@ export function expandSubmit(
 
 /** The job, with some of its questions answered otherwise. */
 export function jobWith(job: ExpandedJob, answers: Partial<ExpandedJob>): ExpandedJob {
-  const { index, process, queue, row } = job;
+  const { index, process, item, queue, row } = job;
   return {
     index,
     process,
+    item,
     queue,
     row,
     names: () => job.names(),

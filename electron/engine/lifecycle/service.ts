@@ -1,14 +1,22 @@
 import { resolve } from 'node:path';
-import type { ResubmitRequest, SubmissionCalls, SubmitRequest } from '../../../core/api/submissions.ts';
+import type {
+  CasesRun,
+  ResubmitRequest,
+  RunCasesRequest,
+  SubmissionCalls,
+  SubmitRequest,
+} from '../../../core/api/submissions.ts';
 import type { Connection } from '../../../core/connection.ts';
 import { PerchError } from '../../../core/errors.ts';
 import { stuckJobs } from '../../../core/study/history/news.ts';
 import { withInputSizes } from '../../../core/study/plan/input-sizes.ts';
 import { renderSubmitFile } from '../../../core/study/plan/render.ts';
+import type { Due } from '../../../core/study/provenance/due.ts';
 import { canForget, isOpen, type Submission } from '../../../core/study/submission.ts';
 import type { Choices, Intent, SubmissionRecord } from '../store/submission-store.ts';
 import { ignoring } from '../transport/failures.ts';
 import { Loop } from './loop.ts';
+import { lineUpDue, NothingDue, Overtaken } from './reruns/due-cases.ts';
 import { editedFrom } from './reruns/file-changes.ts';
 import { caseReader, lineUp } from './reruns/line-up.ts';
 import { planRerun } from './reruns/resubmit.ts';
@@ -18,6 +26,8 @@ import { InputView } from './sending/input-view.ts';
 import { canLink, largeAmong, mayHoldLinks } from './sending/large-inputs.ts';
 import { check, prepare } from './sending/prepare.ts';
 import { send } from './sending/settle.ts';
+import { recordPlan } from './standings/recording.ts';
+import { Standings } from './standings/standings.ts';
 import { commit } from './step/context.ts';
 import type { History } from './step/history.ts';
 import { placesOf } from './step/places.ts';
@@ -48,10 +58,19 @@ function requireLost(submission: Submission): void {
   );
 }
 
+interface Starting {
+  /** The submission that was not sent, whose place and number this one takes. */
+  retried?: SubmissionRecord;
+  /** The submission whose rows to take, instead of reading them again. */
+  rowsOf?: number;
+  onPicked?(due: Due): void;
+}
+
 /** Submits, follows and resubmits, for the window and the command alike. */
 export class SubmissionService implements SubmissionCalls {
   readonly tracker: Tracker;
   readonly loop: Loop;
+  readonly standings: Standings;
   readonly #parts: Parts;
   readonly #history: History;
   readonly #underWay = new Map<string, Promise<Submission>>();
@@ -60,6 +79,7 @@ export class SubmissionService implements SubmissionCalls {
     this.#parts = parts;
     this.tracker = new Tracker(parts);
     this.loop = new Loop(this.tracker, parts.sessions);
+    this.standings = new Standings(this.tracker);
     this.#history = this.tracker.history;
   }
 
@@ -73,9 +93,39 @@ export class SubmissionService implements SubmissionCalls {
     const jobs = request.jobs && [...new Set(request.jobs)].sort((a, b) => a - b);
     const results: Choices['results'] = request.continueFromResults ? 'sent' : 'left-out';
     const choices = { force, allowCommands, results, jobs };
-    return this.#once(token, () =>
-      this.#start({ token, file: resolve(file), connection, choices, resubmits: null }, text),
-    );
+    return this.#once(token, async () => {
+      await this.#parts.values.judge(file, text);
+      return this.#start({ token, file: resolve(file), connection, choices, resubmits: null }, text);
+    });
+  }
+
+  async runCases(request: RunCasesRequest): Promise<CasesRun> {
+    return this.runCasesOn(this.#parts.connections.get(request.connection), request);
+  }
+
+  async runCasesOn(connection: Connection, request: Omit<RunCasesRequest, 'connection'>): Promise<CasesRun> {
+    const { token, text, force = false, allowCommands = false, cases } = request;
+    const file = resolve(request.file);
+    const results = request.continueFromResults ? 'sent' : 'undone';
+    const choices: Choices = { force, allowCommands, results, due: cases ?? 'changed' };
+    let due: Due | undefined;
+    try {
+      const submission = await this.#once(token, async () => {
+        // A login that fails is reported here, and not asked for twice.
+        await this.#parts.sessions.open(connection);
+        await this.#catchUp(this.#submissionsOf(file).reverse());
+        await this.#parts.values.judge(file, text);
+        // Its inputs are those that the newest submission started from, as for a resubmit of that.
+        const wish = { token, file, connection, choices, resubmits: this.#submissionsOf(file)[0] ?? null };
+        const sent = await this.#start(wish, text, { onPicked: (picked) => (due = picked) });
+        await this.#removeReplaced(this.#history.reruns.earlierThan(sent.id));
+        return sent;
+      });
+      return { due, submission };
+    } catch (error) {
+      if (error instanceof NothingDue) return { due: error.due };
+      throw error;
+    }
   }
 
   async resubmit(request: ResubmitRequest): Promise<Submission> {
@@ -87,6 +137,7 @@ export class SubmissionService implements SubmissionCalls {
   resubmitTo(elsewhere: Connection | undefined, request: Omit<ResubmitRequest, 'connection'>): Promise<Submission> {
     const { token, submission: id, only } = request;
     return this.#once(token, async () => {
+      await this.#judge(id);
       if (isUnsettled(this.#history.record(id))) await this.#round(id);
       else if (only) {
         // A login that fails is reported here, and not asked for twice.
@@ -110,7 +161,9 @@ export class SubmissionService implements SubmissionCalls {
         connection: elsewhere ?? this.tracker.connectionOf(sentLike),
         ...rerun,
       };
-      const retried = earlier.state === 'not-sent' ? earlier : undefined;
+      // Under its old number, a run of due cases would not count as their latest.
+      const isOvertaken = earlier.choices.due && this.#submissionsOf(earlier.file).some((each) => each > id);
+      const retried = earlier.state === 'not-sent' && !isOvertaken ? earlier : undefined;
       const { part } = rerun.choices;
       const rowsOf = part ? (part.freshRows ? undefined : part.rowsOf) : request.keepsRows ? id : undefined;
       const sent = await this.#start(wish, text, { retried, rowsOf });
@@ -125,6 +178,7 @@ export class SubmissionService implements SubmissionCalls {
       afterRound?.(submission);
       return isAtRest(submission);
     };
+    await this.#judge(id);
     const { submissions, reruns } = this.#history;
     const waited = new Map<number, Submission>();
     // Its jobs may be resubmitted during the wait.
@@ -146,6 +200,7 @@ export class SubmissionService implements SubmissionCalls {
   }
 
   async catchUp(id: number): Promise<void> {
+    await this.#judge(id);
     for (const each of this.#history.reruns.withLater(id)) await this.#round(each);
   }
 
@@ -184,6 +239,15 @@ export class SubmissionService implements SubmissionCalls {
     await this.#round(id).catch(ignoring('cancelled'));
   }
 
+  /** Newest first. */
+  #submissionsOf(file: string): number[] {
+    return this.standings.records.store.submissionsOf(file).flatMap(({ id, deleted }) => (deleted ? [] : id));
+  }
+
+  #judge(id: number): Promise<void> {
+    return this.#parts.values.judge(this.#history.record(id).file);
+  }
+
   async #round(id: number): Promise<void> {
     await this.loop.follow(id, { until: () => true });
   }
@@ -206,12 +270,18 @@ export class SubmissionService implements SubmissionCalls {
     return starting;
   }
 
-  /** A retry takes the place and number of the submission that was not sent. */
-  async #start(
-    wish: Omit<Intent, 'root'>,
-    text: string,
-    { retried, rowsOf }: { retried?: SubmissionRecord; rowsOf?: number } = {},
-  ): Promise<Submission> {
+  async #start(wish: Omit<Intent, 'root'>, text: string, options: Starting = {}): Promise<Submission> {
+    for (;;) {
+      try {
+        return await this.#send(wish, text, options);
+      } catch (error) {
+        if (!(error instanceof Overtaken)) throw error;
+      }
+    }
+  }
+
+  async #send(wish: Omit<Intent, 'root'>, text: string, { retried, rowsOf, onPicked }: Starting): Promise<Submission> {
+    const { standings } = this;
     const { database, sessions, files } = this.#parts;
     const { submissions, jobs } = this.#history;
     const session = await sessions.open(wish.connection);
@@ -228,7 +298,11 @@ export class SubmissionService implements SubmissionCalls {
     const lists = rowsOf === undefined ? [] : submissions.queue(rowsOf).lists;
     const tools = { session, inputs, files };
     const checked = await check(text, asked, tools, lists);
-    const runs = await lineUp(this.#history, asked, { text, lists }, caseReader(checked));
+    const read = caseReader(checked);
+    const joined = await standings.join(asked.file, await read({ text, lists }));
+    const picked = asked.choices.due && (await lineUpDue(this.#history, standings, asked, joined));
+    if (picked) onPicked?.(picked.due);
+    const runs = picked || (await lineUp(this.#history, asked, joined.comparison, read));
     const intent = { ...asked, choices: runs.choices };
     let plan = await prepare(text, intent, tools, checked);
     const large = await largeAmong(plan.uploads, places, session, wish.connection);
@@ -240,6 +314,7 @@ export class SubmissionService implements SubmissionCalls {
       mayHoldLinks(plan, large, wish.connection) ? withInputSizes(plan) : plan,
       intent,
     );
+    const recording = await recordPlan(joined.comparison.today, plan, intent.choices.numbers, standings.digests);
     for (const warning of checked.warnings) this.#parts.host.emit('sendingWarning', warning);
     const names = inputs.leftOut(plan.uploads);
     if (names.length) this.#parts.host.emit('resultsLeftOut', { file: intent.file, names });
@@ -254,12 +329,16 @@ export class SubmissionService implements SubmissionCalls {
       this.#parts.connections.attach(id, intent.connection);
       jobs.add(id, plan);
       runs.store(id);
+      standings.records.store.save(id, recording);
       return { id, lease: this.tracker.lease(id) };
     });
     const { id, lease } = store.immediate();
     const stored = this.#history.announce(id);
     if (!lease) return stored;
-    await this.tracker.run(id, session, lease, (context) => send(context, plan, submitText));
+    await this.tracker.run(id, session, lease, async (context) => {
+      const hasNews = await recording.during(send(context, plan, submitText), lease.signal);
+      if (hasNews) standings.records.store.save(id, recording);
+    });
     return this.#history.submission(id);
   }
 }

@@ -9,6 +9,7 @@ import { migrate as format6 } from './migrations/006.ts';
 import { migrate as format7 } from './migrations/007.ts';
 import { migrate as format8 } from './migrations/008.ts';
 import { migrate as format9 } from './migrations/009.ts';
+import { migrate as format10 } from './migrations/010.ts';
 
 export type Migration = (database: Database) => void;
 
@@ -23,6 +24,7 @@ export const MIGRATIONS: readonly Migration[] = [
   format7,
   format8,
   format9,
+  format10,
 ];
 
 export const formatOf = (database: Database): number => database.pragma('user_version', { simple: true }) as number;

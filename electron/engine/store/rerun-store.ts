@@ -73,8 +73,8 @@ export class RerunStore extends Store {
     for (const [proc, { key, follows, replaces }] of runs.entries()) {
       const byKey = known.get(key)?.id;
       const id = followed[proc]?.id ?? (byKey === undefined || taken.has(byKey) ? ++lastId : byKey);
-      const series = replaces ? followed[proc]!.series : null;
-      if (replaces) this.run(open, { ...follows, series });
+      const series = (replaces && followed[proc]?.series) || null;
+      if (series) this.run(open, { ...follows, series });
       this.run('INSERT INTO runs VALUES (?, ?, ?, ?, ?)', submission, proc, id, key, series);
     }
   }

@@ -2,6 +2,7 @@ import { hasStopped, notStarted, type JobProgress } from '../../../core/study/lo
 import { landed } from '../../../core/study/plan/late-values.ts';
 import { storedJob, type JobInput, type Plan, type PlannedJob } from '../../../core/study/plan/plan.ts';
 import { queuePlaceOf } from '../../../core/study/clusters.ts';
+import type { Run } from '../../../core/study/standing.ts';
 import { progressSchema, type JobState, type Submission } from '../../../core/study/submission.ts';
 import { LATEST_STATE } from './rerun-store.ts';
 import { readStored, Store } from './store.ts';
@@ -45,6 +46,17 @@ export class JobStore extends Store {
 
   unfetched(submission: number): JobRecord[] {
     return this.#select('submission = ? AND unfetched ORDER BY proc', submission);
+  }
+
+  stateOf({ submission, proc }: Run): JobState | undefined {
+    return this.value('SELECT state FROM jobs WHERE submission = ? AND proc = ?', submission, proc);
+  }
+
+  /** By `proc`. */
+  labels(submission: number): Pick<PlannedJob, 'index' | 'label'>[] {
+    const query = `SELECT coalesce(plan ->> 'index', -1) AS "index", coalesce(plan ->> 'label', '') AS label
+      FROM (SELECT proc, iif(json_valid(plan_json), plan_json, '{}') AS plan FROM jobs WHERE submission = ?) ORDER BY proc`;
+    return this.rows(query, submission);
   }
 
   /** A command's value in each job of a range that has one of its own. */

@@ -10,13 +10,17 @@ import type { Plan, Upload } from '../../../../core/study/plan/plan.ts';
 import { inputEdits } from '../../../../core/study/plan/restage.ts';
 import { queuePlaceOf } from '../../../../core/study/clusters.ts';
 import type { Raise } from '../../../../core/study/hold-facts.ts';
+import { ProvenanceStore } from '../../store/provenance-store.ts';
 import type { JobRecord } from '../../store/submission-jobs.ts';
 import { isCopyOf } from '../../transport/remote-files.ts';
 import { transferAll } from '../../transport/transport.ts';
 import { heldAdsOf, machineLimit } from '../following/inspect.ts';
+import { caseReader } from '../reruns/line-up.ts';
 import { InputView } from '../sending/input-view.ts';
 import { check, prepare } from '../sending/prepare.ts';
 import { upload } from '../sending/upload.ts';
+import { Digests } from '../standings/digests.ts';
+import { recordPlan, type Recording } from '../standings/recording.ts';
 import { commit, type Context } from '../step/context.ts';
 import { adsOf } from '../step/queue.ts';
 import { makeFolders } from '../step/root.ts';
@@ -57,7 +61,10 @@ export async function raiseAndRelease(context: Context, procs: number[] | undefi
 }
 
 /** The submitted text and its rows, with the user's files as they are now. */
-async function planAgain({ database, submissions, session, files, record }: Context, jobs: JobRecord[]): Promise<Plan> {
+async function planAgain(
+  { database, submissions, session, files, record }: Context,
+  jobs: JobRecord[],
+): Promise<{ plan: Plan; recording: Recording }> {
   const results = record.choices.results === 'sent' ? 'sent' : 'undone';
   const part = { procs: jobs.map(({ proc }) => proc), isEdited: false, freshRows: false, rowsOf: record.id };
   const kept = record.choices.numbers;
@@ -65,8 +72,11 @@ async function planAgain({ database, submissions, session, files, record }: Cont
   const intent = { ...record, choices: { ...record.choices, jobs: jobs.map(({ plan }) => plan.index), numbers, part } };
   const inputs = new InputView({ database, file: record.file, resubmits: record.id }, results);
   const [text, tools] = [submissions.text(record.id), { session, inputs, files }];
-  const checked = await check(text, intent, tools, submissions.queue(record.id).lists);
-  return prepare(text, intent, tools, checked, `in/r${randomUUID().slice(0, 6)}`);
+  const { lists } = submissions.queue(record.id);
+  const checked = await check(text, intent, tools, lists);
+  const plan = await prepare(text, intent, tools, checked, `in/r${randomUUID().slice(0, 6)}`);
+  const cases = await caseReader(checked)({ text, lists });
+  return { plan, recording: await recordPlan(cases, plan, numbers, new Digests(new ProvenanceStore(database))) };
 }
 
 /** A copied file keeps its old time of writing, like one that OneDrive has only fetched, so the copies are compared. */
@@ -99,20 +109,21 @@ export async function sendFilesAndRelease(
   const { record } = context;
   const jobs = await jobsFor(context, 'release', procs);
   if (!jobs.length) return { released: 0, changed: [] };
-  const plan = await planAgain(context, jobs);
+  const { plan, recording } = await planAgain(context, jobs);
   const isInput = (staged: string): boolean => /^in(?:\/|$)/.test(staged);
   const uploads = plan.uploads.filter(({ to }) => isInput(to));
   await makeFolders(
     context,
     plan.folders.filter(([folder]) => isInput(folder)),
   );
-  await upload(context, uploads);
+  await recording.during(upload(context, uploads), context.lease.signal);
   const changed = await changedSince(context, uploads);
 
   const planned = new Map(jobs.map(({ proc, plan: first }, place) => [proc, { first, fresh: plan.jobs[place]! }]));
   // Fetching must know these as inputs before the jobs can bring them back.
   commit(context, () => {
     context.submissions.addUploads(record.id, uploads);
+    new ProvenanceStore(context.database).setInputs(record.id, [...planned.keys()], recording.provenance);
     for (const [proc, { first, fresh }] of planned) {
       context.jobs.setInputs(record.id, proc, [...first.inputs, ...fresh.inputs]);
     }

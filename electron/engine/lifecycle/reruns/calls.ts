@@ -19,6 +19,7 @@ export function rerunCalls(tracker: Tracker): RerunCalls {
       const patch = JSON.stringify({
         state: as,
         isJudged: true,
+        isMarked: true,
         failedBecause: as === 'failed' ? 'Marked as failed' : null,
       });
       const markAll = database.transaction(() => {
@@ -39,7 +40,7 @@ export function rerunCalls(tracker: Tracker): RerunCalls {
           `SELECT count(*) AS jobs, max(progress_json ->> 'memoryMb') AS memoryMb, max(progress_json ->> 'diskKb') AS diskKb
            FROM jobs WHERE progress_json ->> 'diskKb' IS NOT NULL AND submission IN (
              SELECT id FROM submissions
-             WHERE ${SAME_FILE} AND EXISTS (SELECT 1 FROM jobs WHERE ${succeeded})
+             WHERE ${SAME_FILE} AND NOT deleted AND EXISTS (SELECT 1 FROM jobs WHERE ${succeeded})
              ORDER BY id DESC LIMIT ?)`,
         )
         .get(file, SUBMISSIONS_CONSULTED)!;

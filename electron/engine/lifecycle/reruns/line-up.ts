@@ -1,18 +1,27 @@
 // Finds the jobs that are to run again among those that the file makes today, by their cases.
 import { isDeepStrictEqual } from 'node:util';
 import { PerchError } from '../../../../core/errors.ts';
-import { casesOf, matchCases, rowKey, type Case, type Version } from '../../../../core/study/plan/cases.ts';
+import {
+  casesOf,
+  hasFolder,
+  matchCases,
+  rowKey,
+  type Case,
+  type Cases,
+  type Version,
+} from '../../../../core/study/plan/cases.ts';
+import type { Run } from '../../../../core/study/standing.ts';
 import { withFacts } from '../../../../core/submit/world.ts';
 import { someInWords } from '../../../../core/words.ts';
 import type { NewRun, Standing } from '../../store/rerun-store.ts';
 import type { Choices, Intent } from '../../store/submission-store.ts';
 import type { Checked } from '../sending/prepare.ts';
+import type { Comparison } from '../standings/comparison.ts';
 import type { History } from '../step/history.ts';
 import { chooseJobs, hasFailed, refuseActive } from './resubmit.ts';
 
 const CASES_NAMED = 5;
 
-type Cases = Version & { cases: Case[] };
 type ReadCases = (version: Version) => Promise<Cases>;
 
 interface Found {
@@ -30,7 +39,7 @@ interface Findings {
 }
 
 /** What a new submission's jobs are, in terms of cases. */
-interface LineUp {
+export interface LineUp {
   choices: Choices;
   /** Call it in the transaction that stores submission `id`, so that two callers can't both rerun a job. */
   store(id: number): void;
@@ -74,7 +83,7 @@ export async function findToday(
     const isToday = version.text === today.text && isDeepStrictEqual(version.lists, today.lists);
     const was = isToday ? today : await read(version);
     const { same, standIns } = matchCases(was.cases, today.cases);
-    const kept = history.record(id).choices.numbers;
+    const kept = history.submissions.find(id)!.choices.numbers;
     for (const job of group) {
       const index = placeIn(was, job);
       const place = same.get(index) ?? standIns.get(index);
@@ -121,9 +130,27 @@ function refuseOvertaken(history: History, { file, resubmits }: Intent, places: 
   }
 }
 
+/** The run that a new run of a case goes on from. In another folder it starts afresh, and the old one's results stay. */
+export function continued({ joined, today }: Comparison, place: number): Run | undefined {
+  const run = joined[place];
+  const hasMoved = run && hasFolder(run) && run.key !== today.cases[place]?.key;
+  return run && !hasMoved ? { submission: run.submission, proc: run.proc } : undefined;
+}
+
+/** The `numbers` of a submission of these cases. Undefined where they are those that the file gives. */
+export function keptNumbers({ numbers, today }: Comparison, places: readonly number[]): Choices['numbers'] {
+  const haveMoved = places.some((place) => !isDeepStrictEqual(numbers[place], today.cases[place]?.numbers));
+  return haveMoved ? places.map((place) => numbers[place] ?? [place, place]) : undefined;
+}
+
 /** Chooses the jobs of a rerun, and tells which case each job of any submission is a run of. */
-export async function lineUp(history: History, intent: Intent, version: Version, read: ReadCases): Promise<LineUp> {
-  const today = await read(version);
+export async function lineUp(
+  history: History,
+  intent: Intent,
+  comparison: Comparison,
+  read: ReadCases,
+): Promise<LineUp> {
+  const { today } = comparison;
   const { file, resubmits, choices } = intent;
   const { reruns } = history;
   const keyAt = (place: number): string => today.cases[place]!.key;
@@ -152,14 +179,22 @@ export async function lineUp(history: History, intent: Intent, version: Version,
   }
   const byPlace = new Map(found.places.map((each) => [each.place, runOf(each)]));
   return {
-    choices: { ...choices, casesGone: goneInWords({ ...found, gone: found.gone.filter(hasFailed) }, false) },
+    choices: {
+      ...choices,
+      numbers: choices.jobs && keptNumbers(comparison, choices.jobs),
+      casesGone: goneInWords({ ...found, gone: found.gone.filter(hasFailed) }, false),
+    },
     store(id) {
       // Running the whole file again replaces its failed jobs too.
       const standings = resubmits === null ? [] : reruns.standings(resubmits);
       const runs = (choices.jobs ?? [...today.cases.keys()]).map((place): NewRun => {
         const follows = byPlace.get(place);
         const job = follows && standings[follows.proc]!;
-        return { key: keyAt(place), follows, replaces: job && hasFailed(job) && job.latest.submission < id };
+        return {
+          key: keyAt(place),
+          follows: follows ?? continued(comparison, place),
+          replaces: job && hasFailed(job) && job.latest.submission < id,
+        };
       });
       reruns.add(id, file, runs);
     },

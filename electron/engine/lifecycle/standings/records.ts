@@ -1,0 +1,91 @@
+import { remembered } from '../../../../core/remember.ts';
+import { latestRun, type LatestRun } from '../../../../core/study/provenance/joining.ts';
+import { madeFrom, type Commands, type MadeFrom, type Provenance } from '../../../../core/study/provenance/made-from.ts';
+import type { Run } from '../../../../core/study/standing.ts';
+import { defaultSubmitter, type Submitter } from '../../../../core/submit/world.ts';
+import { ProvenanceStore, type Counted, type Recorded } from '../../store/provenance-store.ts';
+import { unlessUnreadable } from '../../store/store.ts';
+import type { Tracker } from '../step/tracker.ts';
+import { reconstruct } from './recording.ts';
+
+interface Loaded {
+  provenance: Provenance;
+  commands(): Commands;
+}
+
+/** Of all the records that are kept in memory. */
+const RUNS_KEPT = 300_000;
+
+export const stockSubmitter = (): Submitter => defaultSubmitter(process.platform, process.arch, '');
+
+/** What submissions were made from, as stored or, for those of earlier releases, as far as it can be told. */
+export class Records {
+  readonly store: ProvenanceStore;
+  readonly #tracker: Tracker;
+  readonly #loaded = new Map<string, Promise<Loaded>>();
+  #runsKept = 0;
+
+  constructor(tracker: Tracker) {
+    this.#tracker = tracker;
+    this.store = new ProvenanceStore(tracker.database);
+  }
+
+  /** A submission's whole record, which `store.save` takes into any history. */
+  async of(submission: number): Promise<Recorded> {
+    const { provenance, commands } = await this.#load(this.#counted(submission));
+    return { provenance, commands: commands() };
+  }
+
+  /** Undefined for a run of an earlier release whose row can no longer be told. */
+  async madeFrom({ submission, proc }: Run): Promise<MadeFrom | undefined> {
+    const { provenance, commands } = await this.of(submission);
+    return madeFrom(provenance, commands, proc);
+  }
+
+  /** By `proc`, each job's row as it was sent. */
+  async rowsOf(submission: number): Promise<(Pick<MadeFrom, 'columns' | 'cells'> | undefined)[]> {
+    const { runs, statements } = (await this.#load(this.#counted(submission))).provenance;
+    return runs.map((run) => (run ? { columns: statements[run[4]]!.columns, cells: run[5] } : undefined));
+  }
+
+  /** The latest run of every case that these submissions have had, newest first. */
+  async latestRuns(submissions: Counted[]): Promise<{ runs: LatestRun[]; commandsOf(submission: number): Commands }> {
+    const seen = new Set<number>();
+    const runs: LatestRun[] = [];
+    const records = new Map<number, Loaded>();
+    for (const submission of submissions) {
+      const ids = submissions.length > 1 ? this.store.caseIds(submission.id) : [];
+      if (ids.length && ids.every((id) => seen.has(id))) continue;
+      const loaded = await this.#load(submission);
+      records.set(submission.id, loaded);
+      for (const proc of loaded.provenance.runs.keys()) {
+        const run = !seen.has(ids[proc]!) && latestRun(submission.id, proc, loaded.provenance);
+        if (run) runs.push(run);
+      }
+      for (const id of ids) seen.add(id);
+    }
+    return { runs, commandsOf: (submission) => records.get(submission)!.commands() };
+  }
+
+  #counted(id: number): Counted {
+    return this.store.submission(id) ?? (this.#tracker.history.record(id) as never);
+  }
+
+  #load({ id, version }: Counted): Promise<Loaded> {
+    if (this.#runsKept > RUNS_KEPT) [this.#runsKept] = [0, this.#loaded.clear()];
+    return remembered(this.#loaded, `${id} ${version}`, async () => {
+      const loaded = await this.#read(id);
+      this.#runsKept += loaded.provenance.runs.length + 100;
+      return loaded;
+    });
+  }
+
+  async #read(id: number): Promise<Loaded> {
+    const provenance = unlessUnreadable(() => this.store.provenance(id));
+    let commands: Commands | undefined;
+    if (provenance) return { provenance, commands: () => (commands ??= this.store.commands(id)) };
+    const { history, parts } = this.#tracker;
+    const recorded = await reconstruct(history, parts.files, history.submissions.find(id)!, stockSubmitter());
+    return { provenance: recorded.provenance, commands: () => recorded.commands };
+  }
+}
