@@ -43,6 +43,11 @@ export function finishedRuns(
   const submission = database.transaction(() => {
     const id = history.submissions.add(intent, text, whole);
     history.jobs.add(id, whole);
+    history.reruns.add(
+      id,
+      file,
+      jobs.map(({ label }) => ({ key: `folder runs/${label}` })),
+    );
     history.submissions.setClusters(id, [{ number: 77, jobs: jobs.length }]);
     history.jobs.advance(id, new Map(runs.entries()), (job) => ({ ...job, state: 'succeeded', exitCode: 0 }));
     for (const [proc, files] of runs.entries()) {

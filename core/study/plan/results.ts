@@ -28,7 +28,7 @@ export function stagedFor(
 }
 
 /** What the job may have called a staged file: its way from the mirror, and any name that is remapped to it. */
-export function namesOf(job: PlannedJob, staged: string): string[] {
+export function namesOf(job: Pick<PlannedJob, 'mirror' | 'remaps'>, staged: string): string[] {
   const path = staged.replaceAll('\\', '/');
   const starts = [['', job.mirror], ...(job.remaps ?? []).map(([name]) => [name, stagedFor(job, name)])];
   return starts.flatMap(([name, start]) => {

@@ -55,7 +55,9 @@ export function readNumber(text: string, mark?: DecimalMark): number | null {
 export function decimalMarkIn(pages: Iterable<string>): DecimalMark | undefined {
   let [decimalCommas, thousandsCommas, decimalPoints] = [0, 0, 0];
   for (const page of pages) {
-    for (const [number] of page.matchAll(/(?<![\w.,:([])\d[\d.,]*\d(?:e[-+]?\d+)?/gi)) {
+    // Semicolons part cells where commas can't.
+    if (/;\s?-?\d+,\d{3}\b|\d,\d{3};/.test(page)) decimalCommas++;
+    for (const [number] of page.matchAll(/(?<![\w.,:([])\d[\d.,]*\d(?:e[-+]?\d+)?(?![\d]|[.,]\S)/gi)) {
       if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(number)) decimalPoints += Number(number.includes('.'));
       else if (grouped.exec(number)?.[1] === ',') thousandsCommas++;
       else if (/^\d+(?:\.\d{3})*,\d+(?:e.*)?$/i.test(number)) decimalCommas++;

@@ -6,7 +6,9 @@ const piece = /\\(?:u[\da-f]{4}|x[\da-f]{2}|c[a-z]|k<\w+>|\d+|[^])|\[(?:\\[^]|[^
 
 /** A Western "ANSI" file's ° or ü arrives as U+FFFD. Python's and grep's (?i) is taken too. */
 export function compile(pattern: string, flags: string = ''): RegExp {
-  const source = pattern.replace(piece, (each) => (/^[\u00a1-\u00ff]$/.test(each) ? `[${each}\uFFFD]` : each));
+  const source = pattern
+    .replace(/\\?−|\\u2212/g, '\\x2d')
+    .replace(piece, (each) => (/^[\u00a1-\u00ff]$/.test(each) ? `[${each}\uFFFD]` : each));
   return source.startsWith('(?i)') ? new RegExp(source.slice(4), `${flags}i`) : new RegExp(source, flags);
 }
 
@@ -47,9 +49,9 @@ export function searchProblem({ pattern, after, under }: Search): string | undef
   return hasGroup ? undefined : `/${pattern}/ has no group. Put ( ) around the value, as in /STRESS\\s+(\\S+)/.`;
 }
 
-/** A line as it is shown and matched: without colour codes, or the NULs of UTF-16 that was appended to other text. */
+/** A line as it is shown and matched: with a plain minus, and without colour codes or the NULs of UTF-16 that was appended to other text. */
 export function plainText(text: string): string {
   // eslint-disable-next-line no-control-regex
   const plain = text.includes('\x1b') || text.includes('\0') ? text.replace(/\x1b\[[\d;?]*[a-z]|\0/gi, '') : text;
-  return plain.includes('\r') ? plain.replace(/\r\r?\n|\r/g, '\n') : plain;
+  return (plain.includes('\r') ? plain.replace(/\r\r?\n|\r/g, '\n') : plain).replaceAll('−', '-');
 }

@@ -18,10 +18,18 @@ export interface Hit extends Spot {
 
 const noNumbers = new RegExp(NO_NUMBER, 'gi');
 /** One of them fits most patterns for a number. */
-const STAND_INS = ['1.0E+00', '1.0e-01', '1.0', '1', '1,0'];
+const STAND_INS = ['1.0E+00', '1.0e-01', '1.0', '1', '1,0', '1.0 '.repeat(40)];
+const isBanner = /^\s*(?:[*#]{25}|[*#]{2}.*[a-cf-z])/i;
 const LINE_SHOWN = 160;
 
-const startsWithNumber = new RegExp(String.raw`^[\s|]*(?:[-+−]?\.?\d|(?:${NO_NUMBER})\s+[-+]?\.?\d)`, 'i');
+const FIELD = String.raw`(?:[-+]?\.?\d[-+.,\ded]{0,40}|${NO_NUMBER})`;
+const rowStart = new RegExp(
+  String.raw`^[\s|(]*(?:[-+]?\.?\d|(?:${NO_NUMBER})\s+[-+]?\.?\d|\S+\s+${FIELD}(?:\s+|(?=-))${FIELD}(?:\s|$))`,
+  'i',
+);
+
+/** A row of a table starts with a number, or with a word and two numbers. */
+export const isRow = (line: string): boolean => rowStart.test(line);
 
 /** Tells which lines a search matches. It remembers the headings that it has passed, so it serves one file at a time. */
 export class LineMatcher {
@@ -74,8 +82,8 @@ export class LineMatcher {
     const match = this.#after && !this.#isAfter ? undefined : this.#match(line);
     if (match) this.#isAfter = false;
     if (!this.#under) return match;
-    if (match || startsWithNumber.test(line)) this.#table = 'rows';
-    else if (this.#table === 'rows' && /\p{L}/u.test(line)) this.#table = 'outside';
+    if (match || isRow(line)) this.#table = 'rows';
+    else if (this.#table === 'rows' && /\p{L}/u.test(line) && !/warning/i.test(line)) this.#table = 'outside';
     return match;
   }
 
@@ -88,23 +96,25 @@ export class LineMatcher {
 
   /** A pattern for digits misses the line on which a run diverged, and an earlier line would pass for the last. */
   #matchBroken(line: string): [string, number] | undefined {
-    // Stars at the start of a line are a banner.
-    if (!/nan|inf|\*\*|[#∞]/i.test(line) || /^\s*(?:\*\*|##)/.test(line)) return undefined;
+    if (!/nan|inf|\*\*|[#∞]/i.test(line) || isBanner.test(line)) return undefined;
     for (const standIn of STAND_INS) {
-      const places: { text: string; column: number; from: number }[] = [];
+      const places: { text: string; column: number; from: number; mayBeSeveral: boolean }[] = [];
       let growth = 0;
       const mended = line.replace(noNumbers, (text: string, column: number) => {
-        // Stars fill their field, up to the one before it.
-        const gap = text.startsWith('*') && /\S/.test(line[column - 1] ?? '') ? ' ' : '';
-        places.push({ text, column, from: column + growth + gap.length });
-        growth += gap.length + standIn.length - text.length;
-        return gap + standIn;
+        // Stars fill their field up to the one before it, and may stand for several.
+        const mayBeSeveral = text.startsWith('*') && /\d/.test(line[column - 1] ?? '');
+        const inserted = mayBeSeveral ? ` ${standIn}` : standIn;
+        places.push({ text, column, from: column + growth + Number(mayBeSeveral), mayBeSeveral });
+        growth += inserted.length - text.length;
+        return inserted;
       });
       if (!places.length) return undefined;
       const match = this.#pattern.exec(mended);
       if (match?.[1] === undefined) continue;
       const [from, to] = match.indices![1]!;
-      const broken = places.find((place) => place.from < to && from < place.from + standIn.length);
+      const broken = places.find(
+        (place) => place.from < to && (place.mayBeSeveral || from < place.from + standIn.length),
+      );
       return broken ? [broken.text, broken.column] : [match[1], Math.max(0, line.indexOf(match[1]))];
     }
     return undefined;

@@ -2,9 +2,10 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { remembered } from '../../../core/remember.ts';
 import { decimalMarkIn } from '../../../core/study/values/numbers.ts';
-import { compile, plainText } from '../../../core/study/values/pattern.ts';
-import { LineMatcher, Scanner } from '../../../core/study/values/scanner.ts';
-import type { Reading, ValueRule } from '../../../core/study/values/value.ts';
+import { plainText } from '../../../core/study/values/pattern.ts';
+import { LineMatcher, Scanner, type Hit, type Spot } from '../../../core/study/values/scanner.ts';
+import type { Reading, Search, ValueRule } from '../../../core/study/values/value.ts';
+import { trySearches, waysToFind, type Target } from '../../../core/study/values/write-search.ts';
 import { pagesOf, Unreadable, type Source } from './pages.ts';
 
 /** How often matching has begun, and the pattern at work from 1, or 0 for none. */
@@ -17,15 +18,19 @@ const debts = new Map<string, number>();
 
 class TooSlow extends Error {}
 
-function timed(place: number, pattern: string, characters: number, match: () => void): void {
+function beat(place: number): void {
   Atomics.add(pulse, 0, 1);
   Atomics.store(pulse, 1, place + 1);
+}
+
+function timed(place: number, pattern: string, characters: number, match: () => void): void {
+  beat(place);
   const start = performance.now();
   match();
   const debt = (debts.get(pattern) ?? 0) + performance.now() - start - characters / CHARACTERS_PER_MS - 0.1;
   if (debt > MOST_DEBT_MS) throw new TooSlow();
   debts.set(pattern, Math.max(0, debt));
-  Atomics.store(pulse, 1, 0);
+  beat(-1);
 }
 
 /** A file, how reasons name it, and the places of the rules that read it. */
@@ -34,23 +39,50 @@ export interface Errand extends Source {
   rules: number[];
 }
 
-export interface LineMatch {
-  /** Its place among the lines. */
-  line: number;
-  /** From the first group on. */
-  groups: string[];
-}
+/** A file, or the end of one that a running job is still writing. */
+export type Text = Source | string;
 
-function scan(source: Source, rules: (ValueRule & { place: number })[], scanners: Scanner[]): void {
-  for (const { text } of pagesOf(source)) {
+const textsOf = (from: Text): Iterable<string> =>
+  typeof from === 'string' ? [plainText(from)] : pagesOf(from).map(({ text }) => text);
+
+type Placed = Search & Pick<ValueRule, 'pick'> & { place: number };
+
+/** A scanner for each rule that has been through the text, twice where a 1,234 needs the rest of it to be settled. */
+function scan(
+  from: Text,
+  rules: Placed[],
+  scannerFor: (rule: Placed) => Scanner,
+  canSettle: boolean = true,
+): Scanner[] {
+  const scanners = rules.map(scannerFor);
+  for (const text of textsOf(from)) {
     let isDone = true;
     for (const [turn, { place, pattern, pick }] of rules.entries()) {
       const scanner = scanners[turn]!;
       if (pick !== 'first' || !scanner.matches) timed(place, pattern, text.length, () => scanner.feed(text));
       isDone &&= pick === 'first' && scanner.matches > 0;
     }
-    if (isDone) return;
+    if (isDone) break;
   }
+  const isAmbiguous =
+    canSettle && rules.some(({ pick }, turn) => scanners[turn]!.hitFor(pick)?.token.kind === 'ambiguous');
+  const decimal = isAmbiguous && decimalMarkIn(textsOf(from));
+  if (!decimal) return scanners;
+  return scanners.map((scanner, turn) => {
+    const rule = rules[turn]!;
+    return scanner.hitFor(rule.pick)?.token.kind === 'ambiguous'
+      ? scan(from, [{ ...rule, decimal }], scannerFor, false)[0]!
+      : scanner;
+  });
+}
+
+/** Where a page starts: in bytes, and in lines from 1. */
+export type PageStart = [byte: number, line: number];
+
+function pageAt(from: Text, starts: PageStart[], page: number): string {
+  if (typeof from === 'string') return plainText(from);
+  const [first] = page < starts.length ? pagesOf(from, starts[page]![0]) : [];
+  return first?.text ?? '';
 }
 
 const tasks = {
@@ -58,7 +90,7 @@ const tasks = {
   read({ rules, errands }: { rules: readonly ValueRule[]; errands: Errand[] }): (Reading[] | string)[] {
     const placed = rules.map((rule, place) => ({ ...rule, place }));
     const matchers = new Map<number, LineMatcher>();
-    const scannerFor = (rule: (typeof placed)[number]): Scanner =>
+    const scannerFor = (rule: Placed): Scanner =>
       new Scanner(
         rule,
         remembered(matchers, rule.place, () => new LineMatcher(rule)),
@@ -66,16 +98,7 @@ const tasks = {
     return errands.map((errand) => {
       const own = errand.rules.map((place) => placed[place]!);
       try {
-        const scanners = own.map(scannerFor);
-        scan(errand, own, scanners);
-        return own.map((rule, turn) => {
-          let scanner = scanners[turn]!;
-          if (scanner.hitFor(rule.pick)?.token.kind === 'ambiguous') {
-            const decimal = decimalMarkIn(pagesOf(errand).map(({ text }) => text));
-            if (decimal) scan(errand, [rule], [(scanner = scannerFor({ ...rule, decimal }))]);
-          }
-          return scanner.reading(rule.pick, errand.name);
-        });
+        return scan(errand, own, scannerFor).map((scanner, turn) => scanner.reading(own[turn]!.pick, errand.name));
       } catch (error) {
         if (error instanceof Unreadable) return `${errand.name} ${error.message}`;
         throw error;
@@ -83,19 +106,80 @@ const tasks = {
     });
   },
 
-  match({ patterns, lines }: { patterns: string[]; lines: string[] }): LineMatch[][] {
-    const characters = lines.reduce((sum, { length }) => sum + length, 0);
-    return patterns.map((pattern, place) => {
-      const expression = compile(pattern);
-      const matches: LineMatch[] = [];
-      timed(place, pattern, characters, () => {
-        for (const [line, text] of lines.entries()) {
-          const match = expression.exec(plainText(text).replace(/\n$/, ''));
-          if (match) matches.push({ line, groups: match.slice(1).map((group) => group ?? '') });
-        }
-      });
-      return matches;
+  /** What a rule gives in one text, and from where. */
+  locate({ rule, from, name }: { rule: ValueRule; from: Text; name: string }): { reading: Reading; hit?: Hit } {
+    const [scanner] = scan(from, [{ ...rule, place: 0 }], (each) => new Scanner(each));
+    return { reading: scanner!.reading(rule.pick, name), hit: scanner!.hitFor(rule.pick) };
+  },
+
+  /** Every number that a search matches, in order, with NaN for a broken one. Those in a text's first `skip` characters are left out. */
+  series({ search, from, skip = 0 }: { search: Search; from: Text; skip?: number }): {
+    values: Float64Array;
+    last?: Hit;
+  } {
+    const pages = (): Iterable<string> => (typeof from === 'string' ? [from] : textsOf(from));
+    const values: number[] = [];
+    let last: Hit | undefined;
+    let isAmbiguous = false;
+    const scanner = new Scanner(search, undefined, (hit) => {
+      if (hit.token.kind === 'word') return;
+      last = hit;
+      isAmbiguous ||= hit.token.kind === 'ambiguous';
+      if (hit.page || hit.at >= skip) values.push(hit.token.kind === 'number' ? hit.token.value : NaN);
     });
+    for (const text of pages()) timed(0, search.pattern, text.length, () => scanner.feed(text));
+    const decimal = isAmbiguous ? decimalMarkIn(pages()) : undefined;
+    return decimal
+      ? tasks.series({ search: { ...search, decimal }, from, skip })
+      : { values: Float64Array.from(values), last };
+  },
+
+  pageStarts(source: Source): PageStart[] {
+    let line = 1;
+    return Array.from(pagesOf(source), ({ text, from }) => {
+      const start: PageStart = [from, line];
+      for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) line++;
+      return start;
+    });
+  },
+
+  page: ({ from, starts, page }: { from: Text; starts: PageStart[]; page: number }): string =>
+    pageAt(from, starts, page),
+
+  /** The next place after `start`, or before it, where these words stand in any letter case. It goes round the end. */
+  find(request: { from: Text; starts: PageStart[]; words: string; start: Spot; isBackwards: boolean }): Spot | null {
+    const { from, starts, words, start, isBackwards } = request;
+    const expression = new RegExp(words.replace(/[^\w\s]/g, '\\$&').replace(/\s+/g, '[ \\t]+'), 'gi');
+    const pages = Math.max(1, starts.length);
+    for (let step = 0; step <= pages; step++) {
+      const page = (start.page + (isBackwards ? pages - step : step)) % pages;
+      const places = Array.from(pageAt(from, starts, page).matchAll(expression), ({ index }) => index);
+      const ahead = places.filter((at) => step || (isBackwards ? at < start.at : at > start.at));
+      if (ahead.length) return { page, at: ahead.at(isBackwards ? -1 : 0)! };
+    }
+    return null;
+  },
+
+  ways(request: { from: Text; starts: PageStart[]; target: Target; cells: string[] }): ReturnType<typeof waysToFind> {
+    const { from, starts, target, cells } = request;
+    // The page before, and the one with the table's heading, however long the table is.
+    let above = target.page ? pageAt(from, starts, target.page - 1) : '';
+    for (let page = target.page - 2, text = above; page >= 0 && !/[a-z]{3}/i.test(text); page--) {
+      text = pageAt(from, starts, page);
+      if (/[a-z]{3}/i.test(text)) above = text + above;
+    }
+    const start = above.length + target.at;
+    const text = above + pageAt(from, starts, target.page);
+    const watched = function* (): Generator<string> {
+      for (const page of textsOf(from)) {
+        beat(0);
+        yield page;
+        beat(-1);
+      }
+    };
+    return waysToFind(text, { from: start, to: start + target.text.length }, cells, (searches) =>
+      trySearches(searches, watched(), target),
+    );
   },
 };
 export type Tasks = typeof tasks;

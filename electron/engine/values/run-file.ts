@@ -53,7 +53,5 @@ export function filesNamed<File extends RunFile>(
   // A listed out/a.dat comes back as a.dat.
   const listed = job.listed?.filter((each) => isCalled(normalize(slashed(each), 'linux'))) ?? [];
   const shortened = listed.map((each) => basename(slashed(each), 'linux'));
-  return files.filter(({ origin }) =>
-    namesOf(job as PlannedJob, origin).some((each) => isCalled(each) || shortened.includes(each)),
-  );
+  return files.filter(({ origin }) => namesOf(job, origin).some((each) => isCalled(each) || shortened.includes(each)));
 }

@@ -1,5 +1,7 @@
+import type { CaseRun } from '../../../core/api/values.ts';
 import type { LateText } from '../../../core/submit/late.ts';
 import type { Fate } from '../../../core/study/result-files.ts';
+import type { Run } from '../../../core/study/standing.ts';
 import type { JobState } from '../../../core/study/submission.ts';
 import type { Reading } from '../../../core/study/values/value.ts';
 import { FOLDER } from '../store/ledger.ts';
@@ -42,6 +44,7 @@ export interface Verdict {
 
 const CHOSEN = 'submission = ? AND proc IN (SELECT value FROM json_each(?))';
 const PLAN = `json_extract(plan_json, '$.index', '$.folder', '$.mirror', '$.stdout', '$.stderr', '$.remaps', '$.listed')`;
+const LABEL = "iif(json_valid(plan_json), plan_json ->> 'label', '') AS label";
 const IS_HOME = "state IN ('succeeded', 'failed', 'removed') AND NOT unfetched";
 
 /** Its exit code and the other rules have passed it, and the user has not marked it. */
@@ -97,6 +100,22 @@ export class ValueStore extends Store {
     const query = `SELECT result_json ->> 'origin' AS origin, result_json ->> 'to' AS home, reason FROM left_results
       WHERE submission = ? AND proc = ? AND json_valid(result_json)`;
     return this.rows(query, submission, proc);
+  }
+
+  /** The latest run of each case of a submit file, in the order in which the cases were first run. */
+  latestRuns(file: string): CaseRun[] {
+    const query = `SELECT max(submission) AS submission, proc, jobs.state, ${LABEL}
+      FROM submissions CROSS JOIN runs ON submission = submissions.id CROSS JOIN jobs USING (submission, proc)
+      WHERE ${SAME_FILE} AND submissions.state != 'not-sent' GROUP BY case_id ORDER BY case_id`;
+    return this.rows(query, file);
+  }
+
+  caseRun({ submission, proc }: Run): CaseRun | undefined {
+    return this.row(
+      `SELECT submission, proc, state, ${LABEL} FROM jobs WHERE submission = ? AND proc = ?`,
+      submission,
+      proc,
+    );
   }
 
   /** Oldest first. */

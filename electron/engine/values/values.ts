@@ -5,7 +5,6 @@ import { remembered, rememberingLast } from '../../../core/remember.ts';
 import type { PlannedJob } from '../../../core/study/plan/plan.ts';
 import type { Run } from '../../../core/study/standing.ts';
 import { limitFault, readTests, type Test } from '../../../core/study/success/limits.ts';
-import { searchProblem } from '../../../core/study/values/pattern.ts';
 import { readValueRules } from '../../../core/study/values/rules.ts';
 import { filesNamed, type RunFile } from './run-file.ts';
 import { lacking, type Reading, type ValueRule } from '../../../core/study/values/value.ts';
@@ -15,9 +14,8 @@ import { SubmissionStore, type SubmissionRecord } from '../store/submission-stor
 import type { UserFiles } from '../workspace/user-files.ts';
 import { platform } from '../workspace/world.ts';
 import { digestOf, keyOfRule, Reader } from './reader.ts';
-import type { LineMatch } from './reading-thread.ts';
 import { ValueStore } from './store.ts';
-import { Threads, TOO_SLOW, TooSlow } from './threads.ts';
+import { Threads } from './threads.ts';
 
 interface Rules {
   values: ValueRule[];
@@ -39,8 +37,8 @@ export class Values {
   readonly #submissions: SubmissionStore;
   readonly #files: UserFiles;
   readonly #announce: (submission: number) => void;
-  /** By file, the rules of an unsaved text, which hold until those on disk change. */
-  readonly #unsaved = new Map<string, { rules: Rules; onDisk: string }>();
+  /** By file, an unsaved text, which holds until the file on disk changes. */
+  readonly #unsaved = new Map<string, { text: string; onDisk: string }>();
   readonly #turns = new Map<string, LimitFunction>();
 
   constructor(database: Database, files: UserFiles, announce: (submission: number) => void) {
@@ -56,16 +54,6 @@ export class Values {
     return this.reader.read(rules, runs, true);
   }
 
-  /** Every match of each pattern, or why they can't be matched. */
-  async matchLines(patterns: string[], lines: string[]): Promise<LineMatch[][] | string> {
-    const problem = patterns.map((pattern) => searchProblem({ pattern })).find(Boolean);
-    if (problem) return problem;
-    return this.threads.run('match', { patterns, lines }).catch((error: unknown) => {
-      if (error instanceof TooSlow) return TOO_SLOW;
-      throw error;
-    });
-  }
-
   /**
    * Holds a submit file's finished runs to today's limits, and stores the outcome as their state. Call it before
    * relying on that. `text` is today's, where the caller has it; it may be unsaved.
@@ -73,14 +61,14 @@ export class Values {
   judge(file: string, text?: string): Promise<void> {
     const turns = remembered(this.#turns, keyOf(resolve(file)), () => pLimit(1));
     return turns(async () => {
-      const { tests } = await this.#rulesOf(file, text);
+      const { tests } = rulesIn(await this.textOf(file, text));
       for (const submission of this.#store.submissionsOf(resolve(file))) await this.#judge(submission, tests);
     });
   }
 
   /** Reads and judges the runs that have come home, so that their values outlive their files. */
   async takeIn({ id, file }: SubmissionRecord): Promise<void> {
-    const { values } = await this.#rulesOf(file);
+    const { values } = rulesIn(await this.textOf(file));
     const procs = new Set(values.flatMap((rule) => this.#store.unread(id, keyOfRule(rule))));
     await this.read(
       values,
@@ -91,7 +79,10 @@ export class Values {
 
   /** Gives the test of whether a value reads one of a job's files, by today's text or by the one that was sent. */
   async readsFile(record: SubmissionRecord): Promise<(proc: number, job: PlannedJob, file: RunFile) => boolean> {
-    const rules = [...(await this.#rulesOf(record.file)).values, ...rulesIn(this.#submissions.text(record.id)).values];
+    const rules = [
+      ...rulesIn(await this.textOf(record.file)).values,
+      ...rulesIn(this.#submissions.text(record.id)).values,
+    ];
     const names = [...new Set(rules.map(({ file }) => file))];
     const jobOf = names.some((name) => name.includes('$')) ? await this.reader.jobsOf(record) : undefined;
     return (proc, job, file) =>
@@ -102,17 +93,17 @@ export class Values {
     return this.threads.close();
   }
 
-  async #rulesOf(file: string, text?: string): Promise<Rules> {
+  /** Today's text of a submit file: what a tab last held, or else what is on disk, or else what was last sent. */
+  async textOf(file: string, text?: string): Promise<string> {
     const key = keyOf(resolve(file));
     const saved = await this.#files.read(file).catch(() => undefined);
     const latest = saved ? undefined : this.#store.submissionsOf(resolve(file)).at(-1);
-    const rules = rulesIn(saved?.text ?? (latest === undefined ? '' : this.#submissions.text(latest)));
-    const onDisk = digestOf(rules);
-    if (text !== undefined) this.#unsaved.set(key, { rules: rulesIn(text), onDisk });
-    const unsaved = this.#unsaved.get(key);
-    if (unsaved?.onDisk === onDisk) return unsaved.rules;
-    this.#unsaved.delete(key);
-    return rules;
+    const onDisk = saved?.text ?? (latest === undefined ? '' : this.#submissions.text(latest));
+    const unsaved = text === undefined ? this.#unsaved.get(key) : { text, onDisk };
+    const holds = unsaved?.onDisk === onDisk && unsaved.text !== onDisk;
+    if (holds) this.#unsaved.set(key, unsaved);
+    else this.#unsaved.delete(key);
+    return holds ? unsaved.text : onDisk;
   }
 
   async #judge(submission: number, tests: Test[]): Promise<void> {

@@ -132,10 +132,6 @@ test('a pattern that never ends is stopped once for all cases, while the engine 
   // Each file alone would get through.
   const slowish = outputs(...Array(1200).fill(`${'b'.repeat(24)}!`));
   expect((await read(slowish, 'last /(b+)+$/ in output')).at(-1)).toMatch('takes too long');
-  expect(await engine.values.matchLines(['(c+)+$'], [`${'c'.repeat(60)}!`])).toMatch('takes too long');
-  expect(await engine.values.matchLines(['(\\d) of (\\d)'], ['', '1 of 2\r'])).toEqual([
-    [{ line: 1, groups: ['1', '2'] }],
-  ]);
 });
 
 test('limits judge finished runs again whenever they change, and leave other failures and marks alone', async () => {

@@ -100,18 +100,20 @@ export function sorterFor(context: Context, ledger: Ledger): Sorter {
   const uploads = submissions.planPart(record.id, 'uploads').filter(({ isWritable }) => !isWritable);
   const sent = Map.groupBy(uploads, ({ from }) => keyOf(from));
   const undone = new Set(uploads.map(({ standsFor = '' }) => keyOf(standsFor)));
+  let readByValues: ReturnType<Context['values']['readsFile']> | undefined;
 
-  function reasonToLeave({ file, staged, home }: Returned, job: PlannedJob): LeftReason | undefined {
+  function reasonToLeave({ file, staged, home }: Returned, job: PlannedJob, isRead: boolean): LeftReason | undefined {
     if (file.kind !== 'file' && file.kind !== 'folder') return 'link';
     if (leadsOutside(file.kind === 'folder' ? home.to : dirname(home.to), home.within)) return 'outside';
     if (isStreamOrLog(job, staged)) return undefined;
-    if (![...namesOf(job, staged), home.name].some(isMatched)) return 'unmatched';
+    if (!isRead && ![...namesOf(job, staged), home.name].some(isMatched)) return 'unmatched';
     return file.kind === 'file' && file.bytes > (rules.largestBytes ?? Infinity) ? 'large' : undefined;
   }
 
   return async (run) => {
     const { proc, plan: job } = run;
     const { attempts } = run.progress;
+    const isRead = rules.patterns.length ? await (readByValues ??= context.values.readsFile(record)) : undefined;
     const files = await listPlaces(context, job);
     const vanished = await vanishedOf(context, run, files, ledger.filesOf(record.id, proc));
     const sorted: Sorted = { wanted: [], left: [], vanished };
@@ -146,7 +148,11 @@ export function sorterFor(context: Context, ledger: Ledger): Sorter {
         isShared: home.isShared,
         within: home.name ? home.within : undefined,
       };
-      const reason = reasonToLeave({ file, staged, home: { ...home, to } }, job);
+      const reason = reasonToLeave(
+        { file, staged, home: { ...home, to } },
+        job,
+        isRead?.(proc, job, { origin: staged, home: to }) ?? false,
+      );
       if (!reason) sorted.wanted.push({ ...result, proc });
       else if (!isFolder) sorted.left.push({ name: home.name || basename(to), reason, result });
       else if (reason === 'unmatched') unmatched.set(to, { ...result, proc });

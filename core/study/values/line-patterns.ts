@@ -1,0 +1,248 @@
+// Patterns for one number of one line, that also fit that line as other runs print it.
+import type { Range } from '../../text.ts';
+import { cellsIn, delimiterOf, headerOf, isNumeric, numbersAt, numbersIn, type Delimiter } from './fields.ts';
+import { isRow } from './scanner.ts';
+
+export interface LinePatterns {
+  /** A `row` has no label but its key, so it needs a heading. */
+  kind: 'labelled' | 'row' | 'cell';
+  /** For every such line, whatever its numbers and its key. */
+  general: string;
+  /** For the lines with the same key: an id, a word, or the value in the first column. */
+  keyed: { key: string; pattern: string; before: string }[];
+  /** For this column of the rows around it, whatever their labels. */
+  column?: string;
+  /** Only the words next to the number. */
+  loose?: string;
+  /** The line that names a CSV file's columns. */
+  header?: string;
+  /** The words that name the number. */
+  label: string;
+}
+
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** `cells` are the run's own parameters. Other runs print another name in the place of LC08. */
+const namesCase = (word: string, cells: readonly string[]): boolean =>
+  cells.includes(word) && /\d/.test(word) && !isNumeric(word);
+
+function wordsPattern(text: string, cells: readonly string[]): string {
+  const pieces = text.match(/[\p{L}\d_]+|\s+|([-.=*_])\1{2,}|[^]/gu) ?? [];
+  const isWord = (piece: string = ''): boolean => /[\p{L}\d]/u.test(piece);
+  return pieces
+    .map((piece, place) => {
+      if (/^\s/.test(piece)) {
+        const partsWords = isWord(pieces[place - 1]) && isWord(pieces[place + 1]);
+        return !partsWords ? '\\s*' : piece === ' ' ? ' ' : '\\s+';
+      }
+      // Leaders are as long as the number leaves room for.
+      if (/^([-.=*_])\1{2,}$/.test(piece)) return `${escaped(piece[0]!)}+`;
+      if (namesCase(piece, cells)) return '\\S+';
+      return piece === '\uFFFD' ? '.' : escaped(piece);
+    })
+    .join('');
+}
+
+const tidied = (pattern: string): string => pattern.replace(/(?<!\\)(?:\\s\*){2,}/g, '\\s*');
+
+/** Numbers that only spaces and punctuation part. */
+function runsOf(line: string, numbers: readonly Range[]): Range[][] {
+  const runs: Range[][] = [];
+  for (const [place, number] of numbers.entries()) {
+    const gap = place ? line.slice(numbers[place - 1]!.to, number.from) : 'none';
+    if (/^[\s,;|()[\]]*$/.test(gap)) runs.at(-1)!.push(number);
+    else runs.push([number]);
+  }
+  return runs;
+}
+
+/** The text, with a wildcard for each number but those `kept`. */
+function textPattern(
+  text: string,
+  numbers: readonly Range[],
+  kept: readonly Range[],
+  cells: readonly string[],
+): string {
+  let [pattern, at] = ['', 0];
+  for (const run of runsOf(text, numbers)) {
+    const [first, last] = [run[0]!, run.at(-1)!];
+    const key = kept.includes(first) ? `${escaped(text.slice(first.from, first.to))}(?![.,]?\\d)` : '';
+    const isLeadingId = !text.slice(0, first.from).trim() && /^\d+$/.test(text.slice(first.from, first.to));
+    const wildcard = run.length > 1 ? '.+?' : key ? '' : isLeadingId ? '\\d+' : '\\S+';
+    pattern += `${wordsPattern(text.slice(at, first.from), cells)}\\s*${key}${wildcard}\\s*`;
+    at = last.to;
+  }
+  return tidied(pattern + wordsPattern(text.slice(at), cells));
+}
+
+const HEADING_LENGTH = 100;
+
+/** For a heading: up to its last word, or with `keepsNumber` up to its first number, which must then be the same. */
+export function headingPattern(line: string, cells: readonly string[], keepsNumber: boolean = false): string {
+  const numbers = numbersIn(line);
+  const firstWord = line.search(/\p{L}/u);
+  const key = keepsNumber ? numbers.find(({ from }) => from > firstWord) : undefined;
+  const masked = numbers.reduce(
+    (text, { from, to }) => text.slice(0, from) + ' '.repeat(to - from) + text.slice(to),
+    line,
+  );
+  const words = [...masked.matchAll(/[\p{L}\d_]+\)?/gu)].filter(
+    ({ index }, place) => !place || index < firstWord + HEADING_LENGTH,
+  );
+  const end = key?.to ?? (words.length ? words.at(-1)!.index + words.at(-1)![0].length : 0);
+  const own = numbers.filter(({ to }) => to <= end);
+  const pattern = tidied(`^\\s*${textPattern(line.slice(0, end), own, key ? [key] : [], cells)}`).replace(/\\s\*$/, '');
+  // "for set TIP" is not "for set TIP2", and "STRESS" is not "STRESS RATIO".
+  return key ? pattern : pattern + (line.slice(end).trim() ? (/\w$/.test(pattern) ? '\\b' : '') : '\\s*$');
+}
+
+const scaledUnit = /^ ?(?:[kMGTmµunp]?(?:Pa|Nm?|m|s|g|Hz|W|J|i?B|V|A)|min|h|[kp]si)(?![\p{L}\d]|\s*[=:])/u;
+const STRICT_NUMBER = String.raw`[-+]?[\d.,]*\d\.?(?:[EeDd][-+]?\d+)?`;
+
+/** For a run of numbers up to the chosen one. A repeated group keeps its last turn. */
+function runPattern(
+  line: string,
+  run: readonly Range[],
+  count: number,
+  isLabelled: boolean,
+  skipsKey: boolean,
+): string {
+  const chosen = run[count - 1]!;
+  const rest = line.slice(chosen.to);
+  const gaps = run
+    .slice(0, count + 1)
+    .map(({ to }, place) => line.slice(to, place < count ? (run[place + 1]?.from ?? to + 1) : to));
+  const marks = [...new Set(gaps.join('').match(/[,;|()[\]]/g))].join('').replace(/[[\]]/g, '\\$&');
+  const texts = run.slice(0, count + 1).map(({ from, to }) => line.slice(from, to));
+  const hasDecimalComma = texts.some((text) => text.includes(','));
+  const gap = `\\s${hasDecimalComma ? marks.replace(',', '') : marks}`;
+  const space = hasDecimalComma && marks.includes(',') ? `[${gap},]*` : gap === '\\s' ? '\\s*' : `[${gap}]*`;
+  const ends = [gap === '\\s' ? gap : `[${gap}]`, '$', `(?<![EeDd])-\\d*${hasDecimalComma ? ',' : '\\.'}`];
+  const touching = texts.filter(
+    (_, place) => run[place + 1]?.from === run[place]!.to && /^[\d.]/.test(texts[place + 1] ?? ''),
+  );
+  if (touching.some((text) => /[ed]/i.test(text))) ends.push('(?<=[EeDd][-+]\\d\\d)\\d\\.');
+  // Wide numbers fill their fields, and then only their decimals part them.
+  const decimals = new Set(texts.flatMap((text) => /^[-+]?\d*\.(\d+)$/.exec(text)?.[1]!.length ?? []));
+  if (decimals.size === 1 && gap === '\\s' && run.length > 1) ends.push(`(?<=\\.\\d{${[...decimals][0]}})\\d+\\.`);
+  const field = (group: string): string => `${space}(${group}[-+.\\d][^${gap}*]*?)(?=${ends.join('|')})`;
+  const times = (pattern: string, turns: number): string =>
+    turns > 1 ? `(?:${pattern}){${turns}}` : turns ? pattern : '';
+  const turns = count - Number(skipsKey);
+
+  const unit = scaledUnit.exec(rest)?.[0].trim();
+  const isSuffixed = count === run.length && /^[^\s,;|()[\]]/.test(rest) && !/^\.(?:\s|$)/.test(rest);
+  if (isSuffixed) {
+    // 1.5m and 900u are not on one scale, so the suffix must be the same.
+    const suffix = /^\p{L}+|^[^]/u.exec(rest)![0];
+    return `${times(field('?:'), turns - 1)}${space}(${STRICT_NUMBER})${wordsPattern(suffix, [])}${/[a-z]$/i.test(suffix) ? '\\b' : ''}`;
+  }
+  const sameUnit = unit ? `(?=\\s+${unit}\\b|\\s*$)` : '';
+  if (run.length > 1) return times(field(''), turns) + sameUnit;
+  // After = or :, a word such as "diverged" is the value too.
+  return `\\s*(${isLabelled ? '' : '[-+.\\d]'}${/[()[\]|]/.test(marks) || /^[,;]\S/.test(rest) ? `[^${gap}]` : '\\S'}${isLabelled ? '+' : '*'})${sameUnit}`;
+}
+
+function cellPatterns(
+  lines: readonly string[],
+  index: number,
+  chosen: Range,
+  delimiter: Delimiter,
+  parameters: readonly string[],
+): LinePatterns {
+  const line = lines[index]!;
+  const cells = cellsIn(line, delimiter);
+  const place = cells.findIndex(({ from }) => from === chosen.from);
+  const header = headerOf(lines, index, delimiter);
+  const mark = delimiter === '\t' ? '\\t' : delimiter;
+  const skip = (count: number): string => (count ? `(?:(?:"[^"]*"|[^${mark}"])*${mark}){${count}}` : '');
+  const anything = ` *("[^"]*"|[^${mark}]*)${place ? '' : mark}`;
+  const nameAt = (at: number): string => (header ? header.slice(...boundsOf(cellsIn(header, delimiter)[at]!)) : '');
+  const keys = cells.slice(0, place).map((cell) => line.slice(cell.from, cell.to));
+  // A row may take several cells to name, as in "wing,upper".
+  const keyCounts = [...keys.keys()].filter(
+    (at) => at < 3 && (!at || /^\d*$/.test(keys[at]!) || !isNumeric(keys[at]!)),
+  );
+  return {
+    kind: 'cell',
+    general: `^${skip(place)}${header ? anything : ` *"?([-+.\\d][^${mark}"]*|)"? *(?:${mark}${place ? '|$' : ''})`}`,
+    keyed: keyCounts.map((at) => {
+      const own = keys.slice(0, at + 1);
+      const start = own
+        .map((key) => (namesCase(key, parameters) ? skip(1) : ` *"?${escaped(key)}"? *${mark}`))
+        .join('');
+      return { key: own.join(', '), pattern: `^${start}${skip(place - own.length)}${anything}`, before: nameAt(at) };
+    }),
+    header,
+    label: nameAt(place) || (keys.findLast((key) => !isNumeric(key)) ?? ''),
+  };
+}
+
+const boundsOf = ({ from, to }: Range): [number, number] => [from, to];
+
+const LONGEST_HEAD = 240;
+const MOST_KEYS = 3;
+
+/** `chosen` is one of `numbersAt`. */
+export function linePatterns(
+  lines: readonly string[],
+  index: number,
+  chosen: Range,
+  cells: readonly string[],
+): LinePatterns {
+  const delimiter = delimiterOf(lines, index);
+  if (delimiter) return cellPatterns(lines, index, chosen, delimiter, cells);
+  const line = lines[index]!;
+  const numbers = numbersAt(lines, index);
+  const run = runsOf(line, numbers).find((each) => each.some(({ from }) => from === chosen.from))!;
+  const count = run.findIndex(({ from }) => from === chosen.from) + 1;
+  const textOf = ({ from, to }: Range): string => line.slice(from, to);
+  const head = line.slice(0, run[0]!.from);
+  const earlier = numbers.filter(({ to }) => to <= head.length);
+  const nearest = head.slice(Math.max(earlier.at(-1)?.to ?? 0, head.length - LONGEST_HEAD));
+  const isLabelled = /[=:]\s*$/.test(head);
+  const hasWords = /\p{L}/u.test(
+    earlier.reduceRight((text, { from, to }) => text.slice(0, from) + text.slice(to), head),
+  );
+  const after = line.slice(run.at(-1)!.to, numbers[earlier.length + run.length]?.from);
+  // As in "1234 nodes".
+  const trailer = !hasWords && count === run.length && /^\s+\p{L}{3}/u.test(after) ? after.trim() : '';
+  const tail = (skipsKey: boolean): string =>
+    runPattern(line, run, count, isLabelled, skipsKey) + (trailer && `\\s+${wordsPattern(trailer, cells)}`);
+  const start = (kept: Range[]): string => `^\\s*${textPattern(head, earlier, kept, cells)}`;
+  const loose = tidied(
+    `${/^\w/.test(nearest) ? '\\b' : ''}${wordsPattern(nearest.replace(/^[\s,;]+/, ''), cells)}${tail(false)}`,
+  );
+  if (head.length > LONGEST_HEAD) return { kind: 'labelled', general: loose, keyed: [], label: nearest };
+
+  const general = tidied(start([]) + tail(false));
+  const ids = runsOf(line, earlier).flatMap(([first]) => (/^\d+$/.test(textOf(first!)) ? first! : []));
+  const keyed = ids.slice(0, MOST_KEYS).map((id) => ({
+    key: textOf(id),
+    pattern: tidied(start([id]) + tail(false)),
+    before: line.slice(0, id.from),
+  }));
+  if (count > 1 && (!hasWords || /^\d+$/.test(textOf(run[0]!)))) {
+    const key = textOf(run[0]!);
+    keyed.push({ key, pattern: tidied(`${start([])}\\s*${escaped(key)}(?![.,]?\\d)${tail(true)}`), before: head });
+  }
+  const word = /^\s*([^\s=:]+)\s+$/.exec(head)?.[1];
+  const isInTable = [-1, 1].some((step) => isRow(lines[index + step] ?? ''));
+  if (word && hasWords && run.length > 1 && !keyed.length && isInTable) {
+    return {
+      kind: 'row',
+      general: `^\\s*\\S+\\s${tail(false)}`,
+      keyed: [{ key: word, pattern: general, before: '' }],
+      label: word,
+    };
+  }
+  const isBare = !trailer && !isLabelled && (!hasWords || /^\s*\d+\s+\w{1,3}\s+$/.test(head));
+  return {
+    kind: isBare ? 'row' : 'labelled',
+    general,
+    keyed,
+    column: hasWords && !isLabelled && !earlier.length ? `^[^=:]*?[^\\s\\d]\\d*\\s${tail(false)}` : undefined,
+    loose: earlier.length && /\p{L}{2}/u.test(nearest) ? loose : undefined,
+    label: isBare ? '' : trailer || (/\p{L}/u.test(nearest) ? nearest : head),
+  };
+}
