@@ -15,6 +15,8 @@ const statesInWords: Partial<Record<Submission['state'], string>> = {
 // Swedish dates are ISO 8601's.
 const time = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' });
 
+export const timeOf = (milliseconds: number): string => time.format(milliseconds);
+
 function standingInWords(submission: Submission): string {
   const words = statesInWords[submission.state] ?? countsInWords(submission);
   if (submission.asOf === null) return words;
@@ -31,9 +33,16 @@ function notesOn(submissions: Submission[]): string[] {
 }
 
 function jsonOf(submission: Submission): object {
-  const { state, file, connection, createdAt, counts, failure, asOf } = submission;
+  const { state, file, connection, createdAt, counts, failure, asOf, name, note, isArchived: archived } = submission;
   const details = { state, file, connection, createdAt: new Date(createdAt).toISOString(), counts, failure };
-  return { ...identityOf(submission), ...tallyOf(submission), ...details, asOf: asOf && new Date(asOf).toISOString() };
+  const label = { name, note, archived };
+  return {
+    ...identityOf(submission),
+    ...tallyOf(submission),
+    ...details,
+    ...label,
+    asOf: asOf && new Date(asOf).toISOString(),
+  };
 }
 
 function tableOf(submissions: Submission[]): string {
@@ -46,6 +55,10 @@ function tableOf(submissions: Submission[]): string {
     each.connection,
     each.file,
   ]);
+  return columnsOf(heading, rows);
+}
+
+export function columnsOf(heading: string[], rows: string[][]): string {
   const widths = heading.map((title, place) =>
     rows.reduce((most, row) => Math.max(most, row[place]!.length), title.length),
   );

@@ -6,7 +6,14 @@
   /** With `margin`, only so many unchanged lines show around each change. */
   export function differenceFrom(earlier: string, margin?: number): Extension {
     const collapseUnchanged = margin === undefined ? undefined : { margin };
-    return unifiedMergeView({ original: Text.of(earlier.split('\n')), mergeControls: false, collapseUnchanged });
+    // With the usual limit, all that lies between two changes far apart is marked as changed.
+    const diffConfig = { timeout: 500 };
+    return unifiedMergeView({
+      original: Text.of(earlier.split('\n')),
+      mergeControls: false,
+      collapseUnchanged,
+      diffConfig,
+    });
   }
 </script>
 

@@ -9,6 +9,8 @@
     /** For rows of unequal height: where each starts, and where the last ends. */
     tops?: readonly number[];
     current: number | undefined;
+    /** So many rows after the current one are brought into view with it. */
+    ahead?: number;
     onmove: (index: number, event: KeyboardEvent) => void;
     /** Told which rows are drawn, `to` excluded. */
     onrange?: (from: number, to: number) => void;
@@ -18,7 +20,19 @@
     row: Snippet<[index: number, attributes: { id: string; style: string }]>;
   }
 
-  let { count, rowHeight, tops, current, onmove, onrange, header, row, onkeydown, ...rest }: Props = $props();
+  let {
+    count,
+    rowHeight,
+    tops,
+    current,
+    ahead = 0,
+    onmove,
+    onrange,
+    header,
+    row,
+    onkeydown,
+    ...rest
+  }: Props = $props();
 
   const SPARE_ROWS = 6;
   const id = $props.id();
@@ -32,7 +46,7 @@
   const from = $derived(Math.max(0, Math.min(to, rowAt(scrolled)) - SPARE_ROWS));
   const drawn = $derived(Array.from({ length: to - from }, (_, offset) => from + offset));
   const currentTop = $derived(topOf(current ?? 0));
-  const currentEnd = $derived(topOf((current ?? 0) + 1));
+  const currentEnd = $derived(topOf((current ?? 0) + 1 + ahead));
 
   $effect(() => onrange?.(from, to));
   $effect(() => {
