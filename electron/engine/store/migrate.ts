@@ -10,6 +10,7 @@ import { migrate as format7 } from './migrations/007.ts';
 import { migrate as format8 } from './migrations/008.ts';
 import { migrate as format9 } from './migrations/009.ts';
 import { migrate as format10 } from './migrations/010.ts';
+import { migrate as format11 } from './migrations/011.ts';
 
 export type Migration = (database: Database) => void;
 
@@ -25,6 +26,7 @@ export const MIGRATIONS: readonly Migration[] = [
   format8,
   format9,
   format10,
+  format11,
 ];
 
 export const formatOf = (database: Database): number => database.pragma('user_version', { simple: true }) as number;
