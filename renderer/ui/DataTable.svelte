@@ -18,7 +18,7 @@
 <script lang="ts" generics="Row, Key">
   import ArrowDown from '@lucide/svelte/icons/arrow-down';
   import ArrowUp from '@lucide/svelte/icons/arrow-up';
-  import type { Snippet } from 'svelte';
+  import { tick, type Snippet } from 'svelte';
   import { useAttempt } from './failures.ts';
   import VirtualRows from './VirtualRows.svelte';
 
@@ -29,13 +29,21 @@
     /** Called again whenever any state that it reads before its first `await` changes. */
     load: (offset: number, limit: number) => Promise<Row[]>;
     keyOf: (row: Row) => Key;
+    /** Spares loading every row of a long selection. */
+    loadKeys?: (offset: number, limit: number) => Promise<Key[]>;
     cell: Snippet<[row: Row, column: string]>;
+    /** What a heading holds after its label. */
+    heading?: Snippet<[column: string]>;
+    /** The first column stays in view. */
+    pinsFirst?: boolean;
     selected?: Key[];
     multiple?: boolean;
     /** Given, the headings sort. */
     sort?: Sort;
     /** Enter, or a double click. */
     onopen?: (row: Row) => void;
+    /** Ctrl+C. */
+    oncopy?: () => void;
   }
 
   let {
@@ -44,14 +52,19 @@
     count,
     load,
     keyOf,
+    loadKeys = async (offset, limit) => (await load(offset, limit)).map(keyOf),
     cell,
+    heading,
+    pinsFirst = false,
     selected = $bindable([]),
     multiple = false,
     sort = $bindable(),
     onopen,
+    oncopy,
   }: Props = $props();
 
   const attempt = useAttempt();
+  const id = $props.id();
   const BLOCK = 50;
   let firstBlock = $state(0);
   let endBlock = $state(1);
@@ -79,10 +92,27 @@
 
   async function selectSpan(from: number, to: number): Promise<void> {
     const known = from === to ? rowAt(from) : undefined;
-    selected = (known ? [known] : await load(Math.min(from, to), Math.abs(to - from) + 1)).map(keyOf);
+    selected = known ? [keyOf(known)] : await loadKeys(Math.min(from, to), Math.abs(to - from) + 1);
+  }
+
+  export const focus = (): void => document.getElementById(id)?.focus();
+
+  /** Brings a row into view, and lets the keys go on from it. */
+  export async function reveal(index: number): Promise<void> {
+    current = undefined;
+    await tick();
+    current = anchor = index;
+  }
+
+  /** A refresh may have moved the selected row, and Shift and the arrows go on from where it is now. */
+  function findSelected(): void {
+    const place = selected.length === 1 ? page.rows.findIndex((row) => chosen.has(keyOf(row))) : -1;
+    if (place >= 0) anchor = page.offset + place;
+    if (place >= 0 && current !== undefined) current = anchor;
   }
 
   function choose(index: number, { shiftKey, ctrlKey, metaKey, type }: MouseEvent | KeyboardEvent): void {
+    findSelected();
     current = index;
     const row = rowAt(index);
     if (!(multiple && shiftKey)) anchor = index;
@@ -92,10 +122,12 @@
   }
 
   function onkeydown(event: KeyboardEvent): void {
-    const row = rowAt(current);
     if (event.target !== event.currentTarget) return;
+    findSelected();
+    const row = rowAt(current);
     if (event.key === 'Enter' && row) onopen?.(row);
     else if (event.key === 'Escape') selected = [];
+    else if (event.key === 'c' && (event.ctrlKey || event.metaKey)) oncopy?.();
     else if (multiple && count && event.key === 'a' && (event.ctrlKey || event.metaKey)) {
       event.preventDefault();
       void attempt(() => selectSpan(0, count - 1));
@@ -104,6 +136,7 @@
 </script>
 
 <VirtualRows
+  {id}
   role="grid"
   aria-label={label}
   aria-rowcount={count + 1}
@@ -120,7 +153,7 @@
   {onkeydown}
 >
   {#snippet header()}
-    <div role="row" class="line heading" aria-rowindex={1}>
+    <div role="row" class={['line heading', { pinsFirst }]} aria-rowindex={1}>
       {#each columns as { name, label, numeric } (name)}
         {const order = $derived(sort?.column === name ? (sort.descending ? 'descending' : 'ascending') : undefined)}
         <div role="columnheader" class={['truncate', { numeric }]} aria-sort={order}>
@@ -130,6 +163,7 @@
               {#if order === 'descending'}<ArrowDown size={12} />{:else if order}<ArrowUp size={12} />{/if}
             </button>
           {:else}{label}{/if}
+          {@render heading?.(name)}
         </div>
       {/each}
     </div>
@@ -139,7 +173,7 @@
     <div
       {...attributes}
       role="row"
-      class="line"
+      class={['line', { pinsFirst }]}
       aria-rowindex={index + 2}
       aria-selected={row !== undefined && chosen.has(keyOf(row))}
       onclick={(event) => choose(index, event)}
@@ -168,11 +202,21 @@
     padding: 0 10px;
   }
   .line:not(.heading):hover {
-    background: var(--hover);
+    background-image: linear-gradient(var(--hover), var(--hover));
   }
-  .line[aria-selected='true'] {
-    background: var(--accent-soft);
+  .line:not(.heading)[aria-selected='true'] {
+    background-image: linear-gradient(var(--accent-soft), var(--accent-soft));
     box-shadow: inset 3px 0 var(--accent);
+  }
+  .pinsFirst > :first-child {
+    position: sticky;
+    left: 0;
+    align-content: center;
+    align-self: stretch;
+    border-right: 1px solid var(--line);
+    background-color: var(--card);
+    background-image: inherit;
+    box-shadow: inherit;
   }
   .heading {
     position: sticky;
