@@ -7,7 +7,7 @@ export const errorCodes = [
   'cancelled', 'cannot-export', 'cannot-save', 'comma-in-folder', 'comma-in-name', 'command-failed',
   'command-refused', 'command-too-long', 'conditional', 'condor-denied', 'condor-failed', 'condor-missing',
   'condor-unconfigured', 'connection-lost', 'connection-moved', 'connection-refused', 'credential-refused',
-  'database-newer', 'database-unreadable', 'disk-full',
+  'database-newer', 'database-unreadable', 'deck-in-use', 'disk-full',
   'engine-stopped', 'error-directive',
   'file-busy', 'file-changed', 'file-encoding', 'file-exists', 'file-failed', 'file-missing', 'file-too-large',
   'folder-in-place', 'folder-missing', 'folder-moved',

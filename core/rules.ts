@@ -43,6 +43,7 @@ export const checkIds = [
   'unquoted-value', 'unreadable-rule', 'unsent-file', 'unsent-module', 'unsent-script', 'unset-variable',
   'unused-line', 'unused-remap', 'user-profile', 'whole-division', 'windows-arguments', 'windows-edition', 'wrong-clock',
   'wrong-job-status',
+  'identical-cases', 'misspelt-column', 'nothing-to-fill', 'unfilled-file', 'unused-column',
 ] as const;
 
 const about =

@@ -1,3 +1,5 @@
+import { misspeltColumn, nothingToFill, unfilledFile, unusedColumn } from '../checks/decks/columns.ts';
+import { identicalCases } from '../checks/decks/identical.ts';
 import { fileRules } from '../checks/files/index.ts';
 import { MOST_JOBS } from '../checks/job/places.ts';
 import { systemsOf } from '../checks/job/systems.ts';
@@ -32,6 +34,7 @@ export const jobRules = {
   text: textRules,
   matching: matchingRules,
   files: fileRules,
+  decks: [misspeltColumn, nothingToFill, unfilledFile, unusedColumn, identicalCases],
   windows: windowsRules,
   policy: policyRules,
   sweeps: [jobLimitRule, fixedRequirementsRule],
@@ -102,7 +105,7 @@ export function analyze(
   const jobs = Array.from({ length: Math.min(expansion.known, JOBS_CHECKED) }, (_, index) => expansion.job(index));
   for (const job of jobs) decks.foresee(job);
   if (decks.templates.length || (world.fileChecks && jobs.some((job) => decks.makesFolder(job)))) {
-    const count = decks.needs.length ? 0 : Math.min(expansion.known, MOST_JOBS);
+    const count = decks.awaitsTemplate ? 0 : Math.min(expansion.known, MOST_JOBS);
     for (let index = jobs.length; index < count; index++) decks.of(expansion.job(index), false);
   }
   const ads = makeJobAds(jobs, world);

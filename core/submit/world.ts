@@ -64,6 +64,8 @@ export interface DeckScan {
   digest: string;
   /** `other` is whatever has no byte order mark and is not UTF-8. */
   encoding: 'utf-8' | 'utf-16le' | 'utf-16be' | 'other';
+  /** It starts with `#!`. */
+  isScript: boolean;
   /** Each text that has the form of a macro, with the first line that it is on. */
   macros: { text: string; line: number; count: number }[];
   /** Why it can't be filled. */

@@ -53,6 +53,16 @@ Without a connection, it goes over the one that its jobs last used.
 ${connectionHelp}`,
       load: () => import('./resubmit.ts'),
     },
+    fill: {
+      summary: "Write the jobs' folders and filled decks, for plain condor_submit",
+      usage: 'FILE [OPTIONS]',
+      help: `  --force                   fill in spite of a misspelt column
+  --allow-commands          run the file's own commands
+${encodingHelp}
+
+It needs no connection. "perch submit" fills the decks by itself.`,
+      load: () => import('./fill.ts'),
+    },
     wait: {
       summary: "Wait for a submission's jobs, and fetch their results",
       usage: 'SUBMISSION',

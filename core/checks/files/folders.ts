@@ -47,6 +47,7 @@ export const folderNotSent: Rule = {
     if (!first?.files.initialDir || !travels(subject, first) || !expansion.varies('initialdir')) return;
     const { job, jobAd, files } = first;
     // Jobs that differ in nothing but their folder can only mean to read what is in it.
+    if (subject.decks.templates.length) return;
     if (files.inputs.length || files.stdin || (jobAd.arguments.length && expansion.varies('arguments'))) return;
     const message = 'initialdir says where results go, and sends nothing. If the job reads the files there, send them.';
     const fixes = setting(subject, "Send the folder's files", 'transfer_input_files', './');

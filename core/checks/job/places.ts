@@ -23,7 +23,7 @@ export const pathOf = ({ folder, platform }: World, place: string): string => re
 export const nameOf = (path: string): string => path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
 
 /** The analysis runs again once the disk has answered, so a long sweep is read through only on the last run. */
-const awaitsDisk = ({ jobs, disk }: Subject): boolean =>
+export const awaitsDisk = ({ jobs, disk }: Subject): boolean =>
   disk.needs.length > 0 || jobs.some(({ jobAd }) => jobAd.needs.length > 0);
 
 /** Whether any two jobs can differ in their folder, or in the files that one of these commands names. */

@@ -4,6 +4,7 @@ import { commandKey, macroName } from '../../submit/commands.ts';
 import type { Command, SubmitDocument } from '../../submit/document.ts';
 import { makeJobAd } from '../../submit/job-ad/job-ad.ts';
 import { jobWith } from '../../submit/jobs/expand.ts';
+import { namesReadOutside } from '../decks/columns.ts';
 import type { Finding, Rule, Subject } from '../rule.ts';
 import { commandsOf, includesText, meantName, removing, replacing, written } from './support.ts';
 
@@ -83,7 +84,10 @@ const unknownCommands = oncePer((subject: Subject) => {
   );
   if (unknown.length) {
     const isUsed = macroUse(subject.doc);
-    unknown = unknown.filter(({ key, name }) => key.startsWith('request_') || !isUsed(macroName(name)));
+    const outside = namesReadOutside(subject);
+    unknown = unknown.filter(
+      ({ key, name }) => key.startsWith('request_') || !(isUsed(macroName(name)) || outside.has(macroName(name))),
+    );
   }
   const read = unknown.length ? namesRead(subject) : new Set();
   return unknown

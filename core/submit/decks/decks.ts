@@ -83,6 +83,11 @@ export class Decks {
     return this.#disk.needs;
   }
 
+  /** Until then, working out further jobs is wasted. */
+  get awaitsTemplate(): boolean {
+    return this.#disk.needs.some(({ kind }) => kind === 'deck');
+  }
+
   get diagnostics(): Diagnostic[] {
     return Array.from(this.#faults.values(), ({ diagnostic, rows }) => {
       const others = rows.size > 1 ? ` ${plural(rows.size - 1, 'more row has', 'more rows have')} such a fault.` : '';
@@ -159,10 +164,9 @@ export class Decks {
     }
     if (!template) return undefined;
     if (template.scan.fault) this.#note('missing-template', at, `${copy.written} ${template.scan.fault}`);
-    const values = template.valuesFor(job, ({ macro, words }) => {
-      const message = (): string => (words.startsWith('For') ? `${rowInWords(job)}: f${words.slice(1)}` : words);
-      this.#note('deck-value', at, message, { about: macro.text, job });
-    });
+    const values = template.valuesFor(job, ({ macro, inWords }) =>
+      this.#note('deck-value', at, () => inWords(rowInWords(job)), { about: macro.text, job }),
+    );
     if (values.some(hasLatePart))
       this.#note(
         'calculated-cluster',

@@ -91,39 +91,3 @@ export function fieldValue(
   // With no format, the submit language adds no point.
   return format === undefined && 'text' in field ? { text: field.text.replace(/\.0(?=E|$)/, '') } : field;
 }
-
-/**
- * The macro for a column in a field of `width` characters, where `sample` stands now. It keeps the sample's look where
- * every cell can have that. Where no format suits them all, it is the one that suits most.
- */
-export function macroForField(
-  column: string,
-  { sample, width, isLeft = false }: { sample: string; width: number; isLeft?: boolean },
-  cells: readonly string[],
-): string {
-  const start = `%${isLeft ? '-' : ''}`;
-  const [, point, decimals = '', exponent] = /^[-+]?\d*(\.(\d*))?(?:([ed])?[-+]?\d+)?$/i.exec(sample.trim()) ?? [];
-  const real = (format: string): [string, string] => ['REAL', start + format];
-  const fixed = (places: number): [string, string] => real(`${places ? '' : '#'}${width}.${places}f`);
-  const scientific = (places: number): [string, string] => real(`${width}.${places}${exponent === 'e' ? 'e' : 'E'}`);
-  const counts = Array.from({ length: Math.min(width, 17) }, (_, places) => places);
-  const likeliest = [...counts.slice(decimals.length), ...counts.slice(0, decimals.length).reverse()];
-  const reals = [...(exponent ? [scientific, fixed] : [fixed, scientific])].flatMap((style) => likeliest.map(style));
-  const formats: [call: string, format: string][] = !/^[-+]?\.?\d[\d.de+-]*$/i.test(sample.trim())
-    ? [['STRING', `${start}${width}s`]]
-    : [
-        ...(point || exponent ? [] : [['INT', `${start}${width}d`] as [string, string]]),
-        ...reals,
-        real(`${width}.15G`),
-      ];
-  const distinct = [...new Set(cells)];
-  let best = { misses: Infinity, macro: '' };
-  for (const [call, format] of formats) {
-    const misses = Iterator.from(distinct)
-      .filter((cell) => 'problem' in fieldValue({ call, format }, cell))
-      .take(best.misses)
-      .toArray().length;
-    if (misses < best.misses) best = { misses, macro: `$${call}(${column},${format})` };
-  }
-  return best.macro;
-}

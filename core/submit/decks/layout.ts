@@ -30,6 +30,9 @@ export interface Layout {
   isInPlace: boolean;
   /** It names an input that lies in its own folder. */
   readsFolder: boolean;
+  /** Those are all filled copies, or folders that hold one. */
+  readsOnlyCopies: boolean;
+  runsCopy: boolean;
 }
 
 export function layoutOf(job: ExpandedJob, world: World, templates: readonly string[]): Layout {
@@ -65,7 +68,10 @@ export function layoutOf(job: ExpandedJob, world: World, templates: readonly str
     const rival = last && !own.has(last) ? last : undefined;
     return { written, template, name, isSent: !rival && (isInPlace || last !== undefined), rival };
   });
-  return { copies, isInPlace, readsFolder: own.size > 0 };
+  const isCopy = (outer: string | undefined): boolean => copies.some(({ name }) => holds(outer, name));
+  const readsOnlyCopies = own.values().every((outer) => outer !== '' && isCopy(outer));
+  const runsCopy = streams.some((file) => file.command === 'executable' && isCopy(own.get(file)));
+  return { copies, isInPlace, readsFolder: own.size > 0, readsOnlyCopies, runsCopy };
 }
 
 /** Makes the job send the copy. */

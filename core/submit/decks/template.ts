@@ -3,6 +3,7 @@ import { toBytes } from '../../classad/bytes.ts';
 import { remembered } from '../../remember.ts';
 import { shortened } from '../../words.ts';
 import type { ExpandedJob } from '../jobs/expand.ts';
+import { hasLatePart } from '../late.ts';
 import { isDecimal, macroReal } from '../macros/numbers.ts';
 import type { DeckScan, World } from '../world.ts';
 import { fieldValue, type FieldValue } from './fields.ts';
@@ -16,10 +17,11 @@ export interface TemplateMacro extends DeckMacro {
   kind: 'column' | 'macro' | undefined;
 }
 
-/** A value that its field can't take. `words` follow the name of the row. */
-export interface Misfit {
+/** A value that its field can't take. */
+interface Misfit {
   macro: TemplateMacro;
-  words: string;
+  /** Given the name of its row. */
+  inWords(row: string): string;
 }
 
 /** A template as the jobs of one queue statement see it. */
@@ -54,11 +56,12 @@ export class Template {
       const cell = job.expand(isField ? `$(${macro.name})` : macro.text);
       const field = remembered(this.#fields[place]!, cell, () => this.#fieldOf(macro, cell));
       if ('text' in field) return field.text;
-      const where = `${macro.text} on line ${macro.line.toLocaleString('en')} of ${this.#name}`;
-      const subject = cell.trim() ? `${macro.name} is ${shortened(cell)}, which` : macro.name;
-      const words =
-        field.problem === 'bad-format' ? `${where} ${field.words}.` : `For ${where}, ${subject} ${field.words}.`;
-      onMisfit({ macro, words });
+      const inWords = (row: string): string => {
+        const where = `${macro.text} on line ${macro.line.toLocaleString('en')} of ${this.#name}`;
+        const subject = cell.trim() ? `${macro.name} is ${shortened(cell)}, which` : macro.name;
+        return `${field.problem === 'bad-format' ? where : `${row}: for ${where}, ${subject}`} ${field.words}.`;
+      };
+      onMisfit({ macro, inWords });
       return macro.text;
     });
   }
@@ -74,6 +77,8 @@ export class Template {
 
   #fieldOf(macro: TemplateMacro, cell: string): FieldValue {
     const { encoding } = this.scan;
+    // That is a fault of the file, and not of a row.
+    if (hasLatePart(cell)) return { text: cell };
     if (encoding === 'other' && /[^\0-\x7f]/.test(cell)) {
       const words =
         'has a letter that Perch can’t write in that file’s encoding. Spell it without, or save the file as UTF-8';

@@ -28,6 +28,12 @@ export class Clearings {
     return !this.#standing.get(submission, proc ?? 0, proc ?? Number.MAX_SAFE_INTEGER);
   }
 
+  /** Whether Perch makes the folder of any of its jobs. Asking spares reading them all. */
+  makesFolders(): boolean {
+    const query = `SELECT 1 FROM jobs WHERE submission = ? AND instr(plan_json, '"decks":[')`;
+    return Boolean(this.#database.prepare(query).get(this.#submission));
+  }
+
   isDone(): boolean {
     return Boolean(
       this.#database.prepare('SELECT 1 FROM clearings WHERE submission = ? AND is_done').get(this.#submission),

@@ -33,6 +33,11 @@ export interface Move {
 
 export const FOLDER = 'folder';
 
+/** Starts the origin of a filled deck, which is its run's file although no job has returned it. */
+export const DECKS = 'filled/';
+export const isDeck = ({ origin }: Pick<Delivered, 'origin'>): boolean => origin.startsWith(DECKS);
+const IS_DECK = `origin GLOB '${DECKS}*'`;
+
 /** The version of a file whose job has since returned another, which could not take its place yet. */
 export const OUTDATED = 'outdated';
 
@@ -88,17 +93,35 @@ export class Ledger {
     return found.map((file) => (file.version === OUTDATED ? { ...file, fate: 'unsaved', path: null } : file));
   }
 
+  deckAt(submission: number, home: string): Delivered | undefined {
+    return this.#select(`home_key = ? AND +submission = ? AND ${IS_DECK}`, keyOf(home), submission)[0];
+  }
+
+  /** Whether a deck of the job's has made way for another. */
+  hasLostDeck(submission: number, proc: number): boolean {
+    const origins = [`${DECKS}${proc}/`, `${DECKS}${proc}0`];
+    return (
+      this.#select(`submission = ? AND origin > ? AND origin < ? AND fate = 'rerun'`, submission, ...origins).length > 0
+    );
+  }
+
   /** One of the submission's other files that has the same home, and one of these fates. */
   namesake({ submission, origin, home }: Omit<Delivered, 'path'>, fates: Fate[]): Delivered | undefined {
     const clauses = `submission = ? AND fate IN (${fates.map(() => '?').join()}) AND home_key = ? AND origin != ?`;
-    return this.#select(`${clauses} AND stamp != '${FOLDER}' LIMIT 1`, submission, ...fates, keyOf(home), origin)[0];
+    return this.#select(
+      `${clauses} AND stamp != '${FOLDER}' AND NOT ${IS_DECK} LIMIT 1`,
+      submission,
+      ...fates,
+      keyOf(home),
+      origin,
+    )[0];
   }
 
   /** What jobs of other submissions, from `first` on, have at the same home or apart by job. Those at home come first. */
   ofOtherRuns({ submission, home }: Pick<Delivered, 'submission' | 'home'>, first: number): Delivered[] {
     const clauses = `home_key = ? AND submission >= ? AND submission != ? AND fate IN ('home', 'shared-name')`;
     return this.#select(
-      `${clauses} AND proc NOT NULL AND stamp != '${FOLDER}' ORDER BY fate`,
+      `${clauses} AND proc NOT NULL AND stamp != '${FOLDER}' AND NOT ${IS_DECK} ORDER BY fate`,
       keyOf(home),
       first,
       submission,

@@ -7,7 +7,7 @@ import { pathForJobs, pathValue } from '../../../core/forms/files.ts';
 import { readWords } from '../../../core/forms/program/arguments.ts';
 import { landed } from '../../../core/study/plan/late-values.ts';
 import { makePlan } from '../../../core/study/plan/make-plan.ts';
-import type { PlannedJob, Planning } from '../../../core/study/plan/plan.ts';
+import type { PlannedDeck, PlannedJob, Planning } from '../../../core/study/plan/plan.ts';
 import { parseArguments, parseEnvironment } from '../../../core/submit/arguments.ts';
 import { BY_SYSTEM, isCarrier, OTHER_SYSTEMS, WHOLE_LINE } from '../../../core/submit/cmd.ts';
 import { parseDocument, type SubmitDocument } from '../../../core/submit/document.ts';
@@ -35,6 +35,7 @@ export interface TrialJob {
   files: JobFiles;
   planned: PlannedJob;
   arrived: Arrived[];
+  decks: PlannedDeck[];
   view: JobView;
 }
 
@@ -59,7 +60,7 @@ export function argumentsHere({ job, world }: Job): string[] {
   return args[0] !== BY_SYSTEM ? args : world.platform === 'win32' ? [`%${WHOLE_LINE}%`] : read(OTHER_SYSTEMS);
 }
 
-function viewOf({ job, world, files, planned, arrived }: Omit<TrialJob, 'view' | 'doc'>): JobView {
+function viewOf({ job, world, files, planned, arrived }: Omit<TrialJob, 'view' | 'doc' | 'decks'>): JobView {
   const { executable, stdin, inputs } = files;
   const travels = planned.mirror !== undefined || planned.inputs.length > 0;
   const nameThere = (file: { written: string; sent: boolean }): string =>
@@ -114,7 +115,7 @@ export async function planChosenJob(chosen: ChosenJob, sources: Sources = {}): P
   requireJobs(plan, [index]);
   const [job, planned] = [expansion.job(index), landed(plan.jobs[0]!, { cluster: 1, root: '' })];
   const parts = { world, job, planned, files: jobFiles(job, world), arrived: workingFolder(plan, planned.inputs) };
-  return { ...parts, doc, view: viewOf(parts) };
+  return { ...parts, doc, decks: plan.decks, view: viewOf(parts) };
 }
 
 /** What this job's arguments and row came to, each with the macros that spell it. */
@@ -132,7 +133,8 @@ function spellingsOf({ doc, job, view }: TrialJob): [got: string, written: strin
 const LARGEST_SCRIPT = 256 * 1024;
 
 async function neighboursIn(folder: string): Promise<Neighbour[]> {
-  return (await readdir(folder, { withFileTypes: true })).map((entry) => ({
+  // The job's own may be yet to be made.
+  return (await readdir(folder, { withFileTypes: true }).catch(() => [])).map((entry) => ({
     name: entry.name,
     kind: entry.isDirectory() ? 'folder' : 'file',
     path: join(folder, entry.name),
@@ -157,7 +159,8 @@ export async function missingInputs(
     }
   }
   const program = arrived.find(({ upload }) => upload?.program)?.upload;
-  const script = program && program.bytes <= LARGEST_SCRIPT ? await readFile(program.from, 'utf8') : '';
+  const source = trial.decks.find(({ to }) => to === program?.from)?.template ?? program?.from;
+  const script = program && program.bytes <= LARGEST_SCRIPT ? await readFile(source!, 'utf8') : '';
   const instructions = [...view.command, ...Object.values(view.environment), script].join('\n');
   return wantedAmong(unsent, { ...clues, instructions }).map(({ name, path }) => {
     const isOwn = dirname(path) === planned.folder;

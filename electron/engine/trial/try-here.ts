@@ -9,13 +9,8 @@ import { fillIn } from '../../../core/study/plan/variants.ts';
 import { containerKindOf, readBoolean, universeOf } from '../../../core/submit/job-ad/values.ts';
 import { isBatchFile } from '../../../core/submit/paths.ts';
 import { defaultSubmitter } from '../../../core/submit/world.ts';
-import {
-  asOnMachine,
-  environmentOf,
-  launchOf,
-  profileFolders,
-  type Arrived,
-} from '../../../core/study/trial/launch.ts';
+import { asOnMachine, environmentOf, launchOf, profileFolders } from '../../../core/study/trial/launch.ts';
+import { DeckWriter } from '../decks/write.ts';
 import { explainFor } from '../transport/failures.ts';
 import { patiently } from '../workspace/in-use.ts';
 import { argumentsHere, missingInputs, planChosenJob, variablesOf, type Sources, type TrialJob } from './chosen-job.ts';
@@ -38,11 +33,14 @@ function obstacleHere({ job, world, view, files }: TrialJob): string | undefined
 }
 
 /** Copies, not links, so that the program can't change the originals. */
-async function fill(scratch: string, arrived: readonly Arrived[], signal: AbortSignal): Promise<void> {
+async function fill(scratch: string, { arrived, decks }: TrialJob, signal: AbortSignal): Promise<void> {
+  const writer = new DeckWriter();
   for (const { path, upload } of arrived) {
     if (signal.aborted) throw new PerchError('stopped', 'The try was stopped while its files were being copied.');
     const to = join(scratch, path);
-    await (upload ? patiently(() => copyFile(upload.from, to)).catch(explainFor(upload.from)) : mkdir(to));
+    const deck = decks.find((each) => each.to === upload?.from);
+    if (deck) await writer.write(deck, to);
+    else await (upload ? patiently(() => copyFile(upload.from, to)).catch(explainFor(upload.from)) : mkdir(to));
     if (upload?.program) await chmod(to, 0o755);
   }
 }
@@ -103,7 +101,7 @@ export async function tryHere(
   const scratch = join(await mkdtemp(join(tmpdir(), 'perch-try-')), 'job');
   try {
     await mkdir(scratch);
-    await fill(scratch, trial.arrived, signal);
+    await fill(scratch, trial, signal);
     const before = new Map((await filesIn(scratch)).map(({ path, changedAt }) => [path, changedAt]));
     const startedAt = Date.now();
     const limit = AbortSignal.timeout(request.limitSeconds * 1000);

@@ -55,6 +55,7 @@ export async function scanPieces(
   const places: number[] = [];
   let encoding: DeckScan['encoding'] | undefined;
   let fault: string | undefined;
+  let isScript = false;
   let [bytes, line] = [0, 1];
   // Bytes that are not text yet, and text with a character for each byte or UTF-16 unit, which starts at `offset`.
   let held: Buffer = Buffer.alloc(0);
@@ -68,6 +69,7 @@ export async function scanPieces(
     held = held.subarray(end);
     if (encoding === 'utf-8' && !isUtf8(whole)) encoding = 'other';
     text += (encoding === 'utf-16be' ? Buffer.from(whole).swap16() : whole).toString(unit === 2 ? 'utf16le' : 'latin1');
+    isScript ||= offset === 0 && text.startsWith('#!');
     const settled = isLast ? text.length : Math.max(searched, text.length - LONGEST_MACRO);
     let counted = searched;
     const countLines = (to: number): void => {
@@ -101,7 +103,7 @@ export async function scanPieces(
   }
   take(true);
   const found = Array.from(macros.values(), ({ number: _, ...macro }) => macro);
-  return { digest: hash.digest('hex'), bytes, encoding: encoding!, macros: found, fault, places };
+  return { digest: hash.digest('hex'), bytes, encoding: encoding!, isScript, macros: found, fault, places };
 }
 
 const scans = new Map<string, { stamp: string; scanning: Promise<ScannedFile> }>();

@@ -110,3 +110,9 @@ export function cannotMove(path: string, error: unknown): PerchError {
   if (!cause) throw error;
   return unsaved(cause, path, `Perch can't move ${path} out of the way.`);
 }
+
+/** For a job's folder that can't be made, or a deck that can't be put at `path` in it. */
+export function cannotFill(path: string, error: unknown): PerchError {
+  const cause = localError(error, path);
+  return cause ? unsaved(cause, path, `Perch can’t write ${path}.`) : fileError(error, path, 'use');
+}

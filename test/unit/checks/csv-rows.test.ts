@@ -8,7 +8,7 @@ import { diagnose } from '../../support/checks.ts';
 const job = (queue) => `executable = solve\nqueue ${queue}\n`;
 const onQueue = async (queue, text) => {
   const files = { solve: '#!/bin/sh\n', [queue.split(' ').at(-1)]: text };
-  return (await diagnose(job(queue), { files })).filter(({ line }) => line === 2);
+  return (await diagnose(job(queue), { files })).filter(({ line, rule }) => line === 2 && rule !== 'unused-column');
 };
 
 function asTable(statement, text) {
@@ -70,13 +70,14 @@ test('the error that a cell’s quotes cause in the arguments is part of that no
   expect(faults).toMatchObject([{ rule: 'csv-rows', severity: 'error' }]);
 });
 
-test.each(['transfer_input_files = $(name)', 'initialdir = $(name)', 'request_memory = $(load) MB'])(
-  'a heading that reaches %s is one notice',
-  async (line) => {
-    const text = `executable = solve\n${line}\nqueue ${two}\n`;
-    const files = { solve: '#!/bin/sh\n', 'a.d/x': '', 'b.d/x': '', 'cases.csv': 'name,load\na.d,10\nb.d,20\n' };
-    const faults = async (job) => (await diagnose(job, { files })).filter(({ severity }) => severity === 'error');
-    expect(await faults(text)).toMatchObject([{ rule: 'csv-rows', fileFix: { kind: 'read-as-table' } }]);
-    expect((await faults(`# perch-ignore: csv-rows\n${text}`))[0].rule).not.toBe('csv-rows');
-  },
-);
+test.each([
+  'transfer_input_files = $(name)',
+  'initialdir = $(name)\ntransfer_input_files = ./',
+  'request_memory = $(load) MB',
+])('a heading that reaches %s is one notice', async (line) => {
+  const text = `executable = solve\n${line}\nqueue ${two}\n`;
+  const files = { solve: '#!/bin/sh\n', 'a.d/x': '', 'b.d/x': '', 'cases.csv': 'name,load\na.d,10\nb.d,20\n' };
+  const faults = async (job) => (await diagnose(job, { files })).filter(({ severity }) => severity === 'error');
+  expect(await faults(text)).toMatchObject([{ rule: 'csv-rows', fileFix: { kind: 'read-as-table' } }]);
+  expect((await faults(`# perch-ignore: csv-rows\n${text}`))[0].rule).not.toBe('csv-rows');
+});

@@ -5,15 +5,21 @@ import { keyOf, lookAt, type Move } from '../../store/ledger.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
 import { HIDDEN_PREFIX } from '../step/root.ts';
 
-const DATED_FOLDER = /^(?:Replaced|Results) \d{4}-\d\d-\d\d \d\d\.\d\d \(submission \d+\)$/;
+const DATED_FOLDER = /^(?:Replaced|Results) \d{4}-\d\d-\d\d \d\d\.\d\d \((?:submission \d+|fill(?: \d+)?)\)$/;
 
-function datedFolder(word: string, { file, id, createdAt }: SubmissionRecord): string {
-  const local = new Date(createdAt - new Date(createdAt).getTimezoneOffset() * 60_000).toISOString();
-  return join(
-    dirname(file),
-    `${word} ${local.slice(0, 10)} ${local.slice(11, 13)}.${local.slice(14, 16)} (submission ${id})`,
-  );
+function dateInName(time: number): string {
+  const local = new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString();
+  return `${local.slice(0, 10)} ${local.slice(11, 13)}.${local.slice(14, 16)}`;
 }
+
+const datedFolder = (word: string, { file, id, createdAt }: SubmissionRecord): string =>
+  join(dirname(file), `${word} ${dateInName(createdAt)} (submission ${id})`);
+
+/** For what `perch fill` replaces. A second fill within the minute has a folder of its own, so that decks stay with their results. */
+export const filledOverFolder = (beside: string): string =>
+  Iterator.from(Array(1000).keys())
+    .map((copy) => join(beside, `Replaced ${dateInName(Date.now())} (fill${copy ? ` ${copy + 1}` : ''})`))
+    .find((folder) => !lookAt(folder))!;
 
 /** For the user's own files that a submission's results replace: "Replaced 2027-03-01 14.05 (submission 12)". */
 export function replacedFolder(record: SubmissionRecord): string {
@@ -57,10 +63,11 @@ export function setMode(path: string, mode: number | undefined): void {
   }
 }
 
-/** Makes a folder that its owner can always use, and that stays in its parent's group if that passes its group on. */
-export function makeFolder(folder: string, mode?: number): void {
-  fs.mkdirSync(folder, { recursive: true, mode: mode === undefined ? undefined : mode | 0o700 });
+/** Makes a folder that its owner can always use, and that stays in its parent's group if that passes its group on. True if it is new. */
+export function makeFolder(folder: string, mode?: number): boolean {
+  const first = fs.mkdirSync(folder, { recursive: true, mode: mode === undefined ? undefined : mode | 0o700 });
   if (mode !== undefined) setMode(folder, (fs.statSync(folder).mode & 0o2000) | (mode & 0o777) | 0o700);
+  return first !== undefined;
 }
 
 /** Each folder on the way gets the mode of the one that it stands for, so that what was private stays so. */

@@ -13,6 +13,7 @@ import { folderMoved } from '../step/root.ts';
 import { makeFolder, makeFolderLike, moveFile, placeIn, resultsFolder, setMode } from './aside.ts';
 import { isResumable, PartialFile } from './partial-file.ts';
 import { editTest } from './edits.ts';
+import { yieldDeck } from './filled.ts';
 import { Placing } from './placing.ts';
 import { missingFolderOf } from './relocate.ts';
 import type { Vanished } from './vanished.ts';
@@ -129,7 +130,8 @@ export class Courier {
   }
 
   #isSuperseded({ proc, isShared }: JobResult): boolean {
-    return this.#clearings.isSuperseded(isShared ? null : proc);
+    if (isShared) return this.#clearings.isSuperseded(null);
+    return this.#clearings.isSuperseded(proc) || this.ledger.hasLostDeck(this.#context.record.id, proc);
   }
 
   /** The folder to download into. Nothing is written beside a device, nor among a later run's results. */
@@ -179,6 +181,7 @@ export class Courier {
   }
 
   async #place(result: JobResult, partial: string): Promise<void> {
+    yieldDeck(this.ledger, this.#context.record.id, result.to);
     const isEdited = await editTest(this.#context, result, partial);
     this.#context.lease.confirm();
     setMode(partial, result.mode ?? statSync(partial).mode & 0o777);

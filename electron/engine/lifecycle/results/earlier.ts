@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import type { PerchError } from '../../../../core/errors.ts';
 import { Clearings } from '../../store/clearings.ts';
 import { FOLDER, keyOf, Ledger, stateOf, type Delivered, type Move } from '../../store/ledger.ts';
 import { cannotMove } from '../../workspace/file-errors.ts';
@@ -7,6 +6,7 @@ import { patiently, requireClosed } from '../../workspace/in-use.ts';
 import type { SubmissionStore } from '../../store/submission-store.ts';
 import type { Context } from '../step/context.ts';
 import { datedFolderOf, freePlace, moveFile, placeIn, removeIfEmpty, replacedFolder, resultsFolder } from './aside.ts';
+import { discardWaiting, placeDecks, waitingFolder, type Unmoved } from './filled.ts';
 import { missingFolderOf } from './relocate.ts';
 
 /** The history is locked while this many move. */
@@ -25,7 +25,7 @@ export function noteSetAside({ submissions, record }: Context, ledger: Ledger): 
 
 /** Earlier results that a submission took as inputs stay where they are. */
 function exceptInputs(files: Delivered[], submissions: SubmissionStore, id: number): Delivered[] {
-  const uploads = files.length ? submissions.planPart(id, 'uploads') : [];
+  const uploads = files.length ? submissions.planPart(id, 'uploads').filter(({ isFilled }) => !isFilled) : [];
   const inputs = new Set(uploads.map(({ from, standsFor }) => keyOf(standsFor ?? from)));
   return files.filter(({ home }) => !inputs.has(keyOf(home)));
 }
@@ -40,12 +40,6 @@ export function editedEarlier(
   const edited = clearings.earlierFiles().filter((file) => file.stamp !== FOLDER && stateOf(file) === 'edited');
   const own = new Set((edited.length ? ledger.filesOf(id) : []).map(({ home }) => keyOf(home)));
   return exceptInputs(edited, submissions, id).flatMap(({ home }) => (own.has(keyOf(home)) ? [] : home));
-}
-
-/** An earlier result that could not move, and the job whose own it would pass for. */
-export interface Unmoved {
-  proc: number;
-  failure: PerchError;
 }
 
 function moveWhatCan(context: Context): Unmoved[] {
@@ -88,14 +82,20 @@ function moveWhatCan(context: Context): Unmoved[] {
   for (const folder of folders.toSorted((a, b) => b.home.length - a.home.length)) {
     if (removeIfEmpty(folder.home)) ledger.forget(folder);
   }
-  if (files.length) noteSetAside(context, ledger);
-  if (!unmoved.length) clearings.setDone(true);
+  const blocked = new Set(unmoved.map(({ proc }) => proc));
+  const all = clearings.makesFolders() ? context.jobs.page(record.id, 0, Number.MAX_SAFE_INTEGER) : [];
+  const filled = all.filter(({ proc, plan }) => plan.decks && !blocked.has(proc));
+  unmoved.push(...placeDecks(context, ledger, filled, waitingFolder(record)));
+  if (files.length || filled.length) noteSetAside(context, ledger);
+  if (unmoved.length) return unmoved;
+  discardWaiting(waitingFolder(record));
+  clearings.setDone(true);
   return unmoved;
 }
 
 /**
- * Moves the earlier results of a submission's cases into the folders of the runs that made them. Call it once the pool
- * has the jobs, as often as you like.
+ * Moves the earlier results of a submission's cases into the folders of the runs that made them, and puts its own decks in
+ * their place. Call it once the pool has the jobs, as often as you like.
  */
 export async function moveEarlierAside(context: Context): Promise<Unmoved[]> {
   let unmoved: Unmoved[] | undefined;

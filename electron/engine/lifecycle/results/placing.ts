@@ -1,5 +1,6 @@
-import { readFileSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import type { Fate } from '../../../../core/study/result-files.ts';
+import { haveSameBytes } from '../../decks/write.ts';
 import type { Clearings } from '../../store/clearings.ts';
 import { keyOf, lookAt, stampOf, stateOf, type Delivered, type Ledger, type Move } from '../../store/ledger.ts';
 import type { Context } from '../step/context.ts';
@@ -18,11 +19,6 @@ export interface Arrival {
 /** Larger files of one name are taken to differ, since the history is locked while they are compared. */
 const COMPARED_BYTES = 8 * 2 ** 20;
 const LONGEST_LABEL = 40;
-
-function haveSameBytes(one: string, other: string): boolean {
-  const bytes = lookAt(one)!.size;
-  return bytes === lookAt(other)!.size && bytes <= COMPARED_BYTES && readFileSync(one).equals(readFileSync(other));
-}
 
 /** Decides where results go, and what makes way for them. The outcome does not depend on the order of arrival. */
 export class Placing {
@@ -113,7 +109,7 @@ export class Placing {
     const bound = new Set<string>();
     const [newcomer, other] = [this.#toJobFolder(from, file, bound), this.#toJobFolder(path!, namesake, bound)];
     if (fate !== 'home') return [other, newcomer];
-    if (haveSameBytes(from, home))
+    if (lookAt(from)!.size <= COMPARED_BYTES && haveSameBytes(from, home))
       return namesake.submission !== file.submission || (proc ?? -1) <= (file.proc ?? -1)
         ? [newcomer]
         : [other, { from, to: home, file: { ...file, original } }];

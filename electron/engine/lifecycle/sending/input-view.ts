@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { Database } from 'better-sqlite3';
 import { PerchError } from '../../../../core/errors.ts';
 import type { Facts } from '../../../../core/submit/world.ts';
-import { FOLDER, keyOf, Ledger, stampOf, stateOf, type Delivered } from '../../store/ledger.ts';
+import { FOLDER, isDeck, keyOf, Ledger, stampOf, stateOf, type Delivered } from '../../store/ledger.ts';
 import { SubmissionStore, type Choices } from '../../store/submission-store.ts';
 import { isDatedFolder } from '../results/aside.ts';
 import { HIDDEN_PREFIX } from '../step/root.ts';
@@ -68,7 +68,7 @@ export class InputView {
     // A folder of results is only looked into where the file names it, and then its contents are what is wanted.
     const isAskedFor = !this.#undoesRuns && this.#resultAt(dirname(path)) && !this.#ownFileAt(dirname(path));
     const source = isAskedFor ? path : this.#ownFileAt(path);
-    if (!source) this.#hidden.add(resolve(path));
+    if (!source && !isDeck(this.#resultAt(path) ?? { origin: '' })) this.#hidden.add(resolve(path));
     return source;
   }
 

@@ -7,11 +7,13 @@ import { databaseError } from '../../store/database-errors.ts';
 import { stopIfCancelled } from '../../transport/failures.ts';
 import { moveEarlierAside } from '../results/earlier.ts';
 import { failureToReport } from '../results/fetch.ts';
+import { discardWaiting, waitingFolder } from '../results/filled.ts';
 import { discardRoot } from '../results/leftovers.ts';
 import { commit, type Context } from '../step/context.ts';
 import { hideRoot } from '../step/hide.ts';
 import { makeFolders, SUBMIT_FILE } from '../step/root.ts';
 import { move } from '../step/states.ts';
+import { fillDecks, placeDecksNow } from './decks.ts';
 import { claimGuard, readOutcome, runGuarded, type SubmitOutcome } from './guard.ts';
 import { condorSubmit, type Launcher } from './launcher.ts';
 import { upload } from './upload.ts';
@@ -32,6 +34,7 @@ export const INTERRUPTED: Failure = {
 
 async function declareNotSent(context: Context, failure: Failure): Promise<void> {
   commit(context, () => move(context.database, context.record.id, 'refused', failure));
+  discardWaiting(waitingFolder(context.record));
   // Where the line is lost, Retry removes the folder.
   await discardRoot(context.database, context.session.transport, context.record).catch(() => {});
 }
@@ -117,14 +120,20 @@ const STOPPED: Failure = {
 export async function send(context: Context, plan: Plan, submitText: string): Promise<void> {
   const { session, submissions, record } = context;
   try {
+    const uploads = await fillDecks(context, plan, waitingFolder(record));
     await makeFolders(context, plan.folders);
     await hideRoot(context);
-    await upload(context, plan.uploads);
+    await upload(context, uploads);
     await session.transport.write(
       `${record.root}/${SUBMIT_FILE}`,
       plan.codePage ? inCodePage(submitText, plan.codePage) : submitText,
     );
     stopIfCancelled(context.lease.signal);
+    // A job that is sent no files needs its folder and decks before it is queued.
+    if (plan.jobs.some(({ decks, mirror }) => decks && !mirror)) {
+      const inPlace = context.jobs.page(record.id, 0, plan.jobs.length).filter((job) => !job.plan.mirror);
+      await placeDecksNow(context, inPlace, waitingFolder(record));
+    }
     commit(context, () => submissions.markLaunched(record.id));
   } catch (error) {
     const failure = toFailure(error);

@@ -44,12 +44,15 @@ export async function looksTheSame(transport: Transport, local: string, remote: 
 export async function onSharedStorage(
   transport: Transport,
   connection: Connection,
-  { from, program, isWritable }: Upload,
+  { from, program, isWritable, isFilled }: Upload,
 ): Promise<Mapping | undefined> {
   const shared = connection.kind === 'ssh' ? mapped(from, connection.mappings ?? [], platform) : undefined;
   if (!shared || !(await looksTheSame(transport, from, shared.remote))) return undefined;
-  // A program is always copied, since it needs a mode of its own.
-  return { ...shared, inPlace: shared.inPlace && !program && !isWritable && transport.platform === 'posix' };
+  // A program is always copied, since it needs a mode of its own, and so is a deck, which moves.
+  return {
+    ...shared,
+    inPlace: shared.inPlace && !program && !isWritable && !isFilled && transport.platform === 'posix',
+  };
 }
 
 function batchesOf<Each extends Item>(items: Each[]): { items: Each[]; bytes: number }[] {

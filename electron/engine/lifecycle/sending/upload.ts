@@ -42,7 +42,10 @@ export async function upload(context: Context, uploads: Upload[]): Promise<void>
   // Those that were to be read in place, and could not be after all.
   await moveOut(await largeAmong([...waiting.difference(new Set(moved))], places, session));
 
-  const isKept = ({ bytes }: InputVersion): boolean => transport.kind === 'ssh' && bytes >= WORTH_KEEPING_BYTES;
+  // A deck is filled afresh each time.
+  const filled = new Set(uploads.flatMap(({ from, isFilled }) => (isFilled ? from : [])));
+  const isKept = ({ bytes, source }: InputVersion): boolean =>
+    transport.kind === 'ssh' && bytes >= WORTH_KEEPING_BYTES && !filled.has(source);
   const inputs = [...waiting].map(({ input }) => input);
   const store = new InputStore(context, places);
   if (inputs.some(isKept)) await store.open(inputs, inputs.filter(isKept));

@@ -1,0 +1,71 @@
+import { remembered } from '../../remember.ts';
+import { commandTable } from '../../submit/command-table.ts';
+import { commandKey } from '../../submit/commands.ts';
+import { rowInWords } from '../../submit/decks/decks.ts';
+import type { Queue } from '../../submit/document.ts';
+import type { ExpandedJob } from '../../submit/jobs/expand.ts';
+import { plural, someInWords } from '../../words.ts';
+import { awaitsDisk, MOST_JOBS } from '../job/places.ts';
+import type { Rule, Subject } from '../rule.ts';
+import { readStatements } from './columns.ts';
+
+/** They say where results go and what a job is called, and not what it works out. */
+const naming =
+  /^(?:initialdir|output|error|log|transfer_output_(?:files|remaps)|output_destination|batch_name|description)$/;
+
+/** What tells a job from the others of its queue statement. Undefined where each has files of its own to read. */
+function signerFor({ decks }: Subject, first: ExpandedJob): ((job: ExpandedJob) => string) | undefined {
+  const varying = first.names().filter((name) => {
+    const key = commandKey(name);
+    return (commandTable.has(key) || /^(?:my\.|request_)/.test(key)) && !naming.test(key) && first.varies(name);
+  });
+  if (first.varies('initialdir')) {
+    const { readsFolder, readsOnlyCopies, isInPlace } = decks.layoutOf(first);
+    if (decks.templates.length ? !readsOnlyCopies : readsFolder || isInPlace) return undefined;
+  }
+  // A filled script's path has the case's folder in it.
+  const telling = varying.filter(
+    (name) => !(decks.templates.length && commandKey(name) === 'executable' && decks.layoutOf(first).runsCopy),
+  );
+  return (job) => {
+    let signature = '';
+    for (const name of telling) signature += `${job.value(name)}\n`;
+    for (const copy of decks.templates.length ? decks.layoutOf(job, false).copies : []) {
+      const template = decks.template(job, copy);
+      signature += `${template?.scan.digest}\n${template?.valuesFor(job, () => (signature += job.index)).join('\n')}\n`;
+    }
+    return signature;
+  };
+}
+
+export const identicalCases: Rule = {
+  id: 'identical-cases',
+  severity: 'warning',
+  step: 'runs',
+  description: 'Rows whose jobs differ in nothing, or only in their folder or the names of their results',
+  *check(subject, earlier) {
+    const { expansion, jobs } = subject;
+    const explaining = ['misspelt-column', 'nothing-to-fill', 'unfilled-file', 'unused-column'];
+    const isExplained = earlier.some(({ rule, severity }) => explaining.includes(rule) && severity !== 'info');
+    if (!readStatements(subject).isWhole || (expansion.known > jobs.length && awaitsDisk(subject))) return;
+    const statements = new Map<Queue, { sign: ReturnType<typeof signerFor>; rows: Map<string, number[]> }>();
+    for (let index = 0; index < Math.min(expansion.known, MOST_JOBS); index++) {
+      const job = expansion.job(index);
+      const { sign, rows } = remembered(statements, job.queue, () => ({
+        sign: Object.keys(job.row).length ? signerFor(subject, job) : undefined,
+        rows: new Map(),
+      }));
+      // The repeats of a row are meant.
+      if (sign && (!job.queue.count || job.expand('$(Step)') === '0'))
+        remembered(rows, sign(job), () => []).push(index);
+    }
+    for (const [at, { rows }] of statements) {
+      const groups = [...rows.values().filter(({ length }) => length > 1)];
+      if (!groups[0] || (isExplained && rows.size === 1)) continue;
+      const named = groups[0].slice(0, 3).map((index) => rowInWords(expansion.job(index)).slice('Row '.length));
+      const others = groups.length > 1 ? ` So would ${plural(groups.length - 1, 'more set')} of rows.` : '';
+      const message = `Rows ${someInWords(named, { count: groups[0].length })} would run the very same job.${others} Check their values, or remove the repeats.`;
+      yield { at, range: at.variables.length ? at.variablesRange : undefined, message };
+    }
+  },
+};
