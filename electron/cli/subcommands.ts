@@ -29,6 +29,7 @@ export const subcommands: Map<string, Subcommand> = new Map(
       summary: 'Send a submit file with its inputs, and queue its jobs',
       usage: 'FILE [CONNECTION] [--wait] [OPTIONS]',
       help: `${waitHelp}
+  --changed                 only the cases that are new, failed or out of date
   --force                   submit in spite of errors from the checks
   --allow-commands          run the file's own commands without asking
   --continue-from-results   send the results of earlier runs along with the inputs

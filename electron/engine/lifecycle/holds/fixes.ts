@@ -16,6 +16,8 @@ import { isCopyOf } from '../../transport/remote-files.ts';
 import { transferAll } from '../../transport/transport.ts';
 import { heldAdsOf, machineLimit } from '../following/inspect.ts';
 import { caseReader } from '../reruns/line-up.ts';
+import { discardWaiting, waitingFolder } from '../results/filled.ts';
+import { fillDecks, placeDecksNow } from '../sending/decks.ts';
 import { InputView } from '../sending/input-view.ts';
 import { check, prepare } from '../sending/prepare.ts';
 import { upload } from '../sending/upload.ts';
@@ -109,6 +111,13 @@ export async function sendFilesAndRelease(
   const { record } = context;
   const jobs = await jobsFor(context, 'release', procs);
   if (!jobs.length) return { released: 0, changed: [] };
+  const waiting = waitingFolder(record, 'again');
+  discardWaiting(waiting);
+  return sendFiles(context, jobs, waiting).finally(() => discardWaiting(waiting));
+}
+
+async function sendFiles(context: Context, jobs: JobRecord[], waiting: string): ReturnType<typeof sendFilesAndRelease> {
+  const { record } = context;
   const { plan, recording } = await planAgain(context, jobs);
   const isInput = (staged: string): boolean => /^in(?:\/|$)/.test(staged);
   const uploads = plan.uploads.filter(({ to }) => isInput(to));
@@ -116,7 +125,8 @@ export async function sendFilesAndRelease(
     context,
     plan.folders.filter(([folder]) => isInput(folder)),
   );
-  await recording.during(upload(context, uploads), context.lease.signal);
+  const sources = await fillDecks(context, { ...plan, uploads }, waiting);
+  await recording.during(upload(context, sources), context.lease.signal);
   const changed = await changedSince(context, uploads);
 
   const planned = new Map(jobs.map(({ proc, plan: first }, place) => [proc, { first, fresh: plan.jobs[place]! }]));
@@ -135,5 +145,7 @@ export async function sendFilesAndRelease(
     return [proc, inputEdits(ad, values, first, record.root)] as const;
   });
   await editJobs(context, new Map(edits));
+  const refilled = jobs.map((job, place) => ({ ...job, plan: { ...job.plan, decks: plan.jobs[place]!.decks } }));
+  await placeDecksNow(context, refilled, waiting);
   return { released: await act(context, 'release', jobs), changed };
 }

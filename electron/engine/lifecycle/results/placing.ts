@@ -77,7 +77,8 @@ export class Placing {
     const firstOf = (id: number): number => {
       // A history that was rescued may lack the earlier one.
       const record = submissions.find(id);
-      return record?.choices.part && record.resubmits && record.resubmits < id ? firstOf(record.resubmits) : id;
+      const isSome = record?.choices.part ?? record?.choices.due;
+      return isSome && record?.resubmits && record.resubmits < id ? firstOf(record.resubmits) : id;
     };
     const first = firstOf(file.submission);
     return this.#ledger.ofOtherRuns(file, first).find(({ submission, proc, fate }) => {
