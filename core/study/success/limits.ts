@@ -3,7 +3,7 @@ import type { Comment, SubmitDocument } from '../../submit/document.ts';
 import { removal } from '../../submit/edit.ts';
 import { markedComments } from '../../submit/marked-comments.ts';
 import { sameName, type Edit } from '../../text.ts';
-import { readNumber } from '../values/numbers.ts';
+import { numberInWords, readNumber } from '../values/numbers.ts';
 import { readValueRules, setValueRule } from '../values/rules.ts';
 import type { Reading, ValueRule } from '../values/value.ts';
 
@@ -46,12 +46,13 @@ export function setLimits(doc: SubmitDocument, limits: readonly Limit[]): Edit[]
 }
 
 /** The edits, each for the text that the one before leaves, that give a value a new rule and limits, or remove it. */
-export function changeValue(
+export function valueChanges(
   name: string | undefined,
   rule: ValueRule | undefined,
   limits: readonly Omit<Limit, 'name'>[],
 ): ((doc: SubmitDocument) => Edit[])[] {
-  const others = (doc: SubmitDocument): Limit[] => readLimits(doc).filter((each) => !sameName(each.name, name ?? ''));
+  const others = (doc: SubmitDocument): Limit[] =>
+    readLimits(doc).filter((each) => ![name, rule?.name.trim()].some((own) => sameName(each.name, own ?? '')));
   const own = rule ? limits.map((limit) => ({ ...limit, name: rule.name })) : [];
   return [(doc) => setValueRule(doc, name, rule), (doc) => setLimits(doc, [...others(doc), ...own])];
 }
@@ -76,5 +77,5 @@ export function limitFault(limit: Limit, reading: Reading): string | undefined {
   if (typeof reading.value === 'string') return `${name} is "${reading.value}", which is no number`;
   const { value } = reading;
   if (comparisons[is].holds(value, readNumber(bound)!)) return undefined;
-  return `${name} is ${value && Math.abs(value) < 1e-3 ? value.toExponential() : value}, not ${limitInWords(limit)}`;
+  return `${name} is ${numberInWords(value)}, not ${limitInWords(limit)}`;
 }

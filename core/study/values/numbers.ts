@@ -23,7 +23,9 @@ function plainDigits(digits: string, hasExponent: boolean, mark: DecimalMark | u
   }
   if (/^\d*[.,]?\d*$/.test(digits)) return digits.replace(',', '.');
   const separator = grouped.exec(digits)?.[1];
-  return separator ? digits.replaceAll(separator, '').replace(',', '.') : '';
+  // Only a decimal comma tells 2.100.300 from a version.
+  const isVersion = separator === '.' && !digits.includes(',') && mark !== 'comma';
+  return separator && !isVersion ? digits.replaceAll(separator, '').replace(',', '.') : '';
 }
 
 export function readToken(captured: string, mark?: DecimalMark): Token {
@@ -42,7 +44,7 @@ export function readToken(captured: string, mark?: DecimalMark): Token {
     written = `${sign}${plain}e${exponent ?? 0}`;
   }
   const value = Number(written);
-  return Number.isFinite(value) ? { kind: 'number', value: value + 0 } : { kind: 'broken', text: bare };
+  return Number.isFinite(value) ? { kind: 'number', value: value || 0 } : { kind: 'broken', text: bare };
 }
 
 /** Null for a word, for NaN and its like, and for 1,234 without a mark. */
@@ -67,3 +69,7 @@ export function decimalMarkIn(pages: Iterable<string>): DecimalMark | undefined 
   if (thousandsCommas) return decimalCommas ? undefined : 'point';
   return decimalCommas > decimalPoints ? 'comma' : undefined;
 }
+
+/** Every digit of it, without a row of zeros. */
+export const numberInWords = (value: number): string =>
+  value && (Math.abs(value) < 1e-3 || Math.abs(value) >= 1e9) ? value.toExponential() : String(value);

@@ -76,11 +76,19 @@ export function readValueRules(doc: SubmitDocument): ValueRule[] {
 /** Puts `rule` in the place of the one named `name`, or else after the others. Without a rule, it removes that one. */
 export function setValueRule(doc: SubmitDocument, name: string | undefined, rule: ValueRule | undefined): Edit[] {
   const comments = valueComments(doc);
-  const own = comments.find((each) => typeof each.rule !== 'string' && name && sameName(each.rule.name, name));
+  const named = (wanted: string = ''): (typeof comments)[number] | undefined =>
+    comments.find((each) => typeof each.rule !== 'string' && sameName(each.rule.name, wanted.trim()));
+  const own = named(name) ?? named(rule?.name);
   if (!rule) return own ? [removal(doc, own.comment.range)] : [];
   const line = `# ${MARKER}: ${rule.name.trim()} = ${rule.pick} ${searchText(rule)}`;
   if (own) return [{ ...own.comment.range, insert: line }];
   const end = comments.at(-1)?.comment.range.to;
   if (end !== undefined) return [{ from: end, to: end, insert: doc.eol + line }];
   return [{ from: 0, to: 0, insert: line + doc.eol }];
+}
+
+export function unusedName(wished: string, taken: readonly string[]): string {
+  let name = wished;
+  for (let copy = 2; taken.some((other) => sameName(other, name)); copy++) name = `${wished}_${copy}`;
+  return name;
 }

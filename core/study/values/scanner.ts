@@ -17,6 +17,7 @@ export interface Hit extends Spot {
 }
 
 const noNumbers = new RegExp(NO_NUMBER, 'gi');
+const startsBroken = new RegExp(`^(?:${NO_NUMBER})`, 'i');
 /** One of them fits most patterns for a number. */
 const STAND_INS = ['1.0E+00', '1.0e-01', '1.0', '1', '1,0', '1.0 '.repeat(40)];
 const isBanner = /^\s*(?:[*#]{25}|[*#]{2}.*[a-cf-z])/i;
@@ -91,7 +92,11 @@ export class LineMatcher {
     if (!line.includes(this.#literal)) return undefined;
     const match = this.#pattern.exec(line);
     if (!match) return this.#matchBroken(line);
-    return match[1] === undefined ? undefined : [match[1], match.indices![1]![0]];
+    if (match[1] === undefined) return undefined;
+    const [from, to] = match.indices![1]!;
+    // A pattern for digits takes only the start of -Infinity, or of Windows' 1.#INF.
+    const isCutShort = /^(?:\.?#|inf|nan)/i.test(line.slice(to, to + 3));
+    return [(isCutShort && startsBroken.exec(line.slice(from).trimStart())?.[0]) || match[1], from];
   }
 
   /** A pattern for digits misses the line on which a run diverged, and an earlier line would pass for the last. */

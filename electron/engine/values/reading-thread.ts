@@ -2,7 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { remembered } from '../../../core/remember.ts';
 import { decimalMarkIn } from '../../../core/study/values/numbers.ts';
-import { plainText } from '../../../core/study/values/pattern.ts';
+import { compile, plainText } from '../../../core/study/values/pattern.ts';
 import { LineMatcher, Scanner, type Hit, type Spot } from '../../../core/study/values/scanner.ts';
 import type { Reading, Search, ValueRule } from '../../../core/study/values/value.ts';
 import { trySearches, waysToFind, type Target } from '../../../core/study/values/write-search.ts';
@@ -132,6 +132,14 @@ const tasks = {
     return decimal
       ? tasks.series({ search: { ...search, decimal }, from, skip })
       : { values: Float64Array.from(values), last };
+  },
+
+  /** The first line that matches. */
+  lineMatching({ pattern, text }: { pattern: string; text: string }): string | undefined {
+    const expression = compile(pattern);
+    let found: string | undefined;
+    timed(0, pattern, text.length, () => (found = text.split('\n').find((line) => expression.test(line))));
+    return found;
   },
 
   pageStarts(source: Source): PageStart[] {
