@@ -9,6 +9,7 @@ export const menus = {
     { command: 'saveAs', label: 'Save &as…', keys: 'Ctrl+Shift+S' },
     { command: 'saveTemplate', label: 'Save as te&mplate…', keys: 'Ctrl+Shift+T' },
     { command: 'submit', label: 'Su&bmit', keys: 'Ctrl+Enter' },
+    { command: 'submitAll', label: '&Run all cases', keys: 'Ctrl+Shift+Enter' },
     { command: 'closeTab', label: '&Close tab', keys: 'Ctrl+W' },
     { command: 'closeOtherTabs', label: 'Close the ot&her tabs', keys: 'Ctrl+Shift+W' },
   ],

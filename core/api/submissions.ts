@@ -27,9 +27,11 @@ const submitSchema = v.object({
 export type SubmitRequest = v.InferOutput<typeof submitSchema>;
 
 const runCasesSchema = v.object({
-  ...v.omit(submitSchema, ['jobs']).entries,
+  ...v.omit(submitSchema, ['jobs', 'connection']).entries,
+  /** Without it, the one that the study last used. */
+  connection: v.optional(v.string()),
   /** Runs these, by `CaseStanding.key`, however they stand. Otherwise all that are new, failed or out of date. */
-  cases: v.optional(v.pipe(v.array(v.string()), v.minLength(1))),
+  cases: v.optional(v.union([v.literal('all'), v.pipe(v.array(v.string()), v.minLength(1))])),
 });
 export type RunCasesRequest = v.InferOutput<typeof runCasesSchema>;
 

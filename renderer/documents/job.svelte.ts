@@ -32,6 +32,8 @@ export class JobDocument extends Document {
   readonly analysis: JobAnalysis = new JobAnalysis(this);
   readonly sender: Sender = new Sender();
   readonly trial: Trial = new Trial(this);
+  /** Its Submit button offers only the cases that are new, failed or out of date. */
+  offersOnlyDue: boolean = false;
   /** The commands of the field in focus. */
   lit: readonly string[] = $state.raw([]);
   /** A list that is being made a table, and waits for the answers that the Runs step asks for. */

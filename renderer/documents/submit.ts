@@ -4,18 +4,22 @@ import type { Submission } from '../../core/study/submission.ts';
 import type { SubmitRequest } from '../../core/api/submissions.ts';
 import { fittedMemoryRule } from '../../core/forms/failure/failure.ts';
 import { megabytesText, readMemoryRule } from '../../core/forms/failure/limits.ts';
+import { runsOnlyDue } from '../../core/study/provenance/due.ts';
 import { plural } from '../../core/words.ts';
 import { analyst } from '../state/analyst.svelte.ts';
 import { perch } from '../state/bridge.ts';
 import { connection } from '../state/connection.svelte.ts';
 import { notices } from '../state/notices.svelte.ts';
 import { poolFile } from '../state/pool-file.svelte.ts';
-import { announce, refuseUnsent } from '../state/submitting.svelte.ts';
+import { announce, refuseUnsent, submissionOf } from '../state/submitting.svelte.ts';
 import { save, saveAs } from './files.ts';
 import type { JobDocument } from './job.svelte.ts';
 import { tabs } from './tabs.svelte.ts';
 
-type Choices = Pick<SubmitRequest, 'jobs' | 'continueFromResults'>;
+interface Choices extends Pick<SubmitRequest, 'jobs' | 'continueFromResults'> {
+  /** Even where only some are due. */
+  cases?: 'all';
+}
 
 /** The memory rule may have been written for other machines, or before any were known. */
 async function fitMemoryRule(job: JobDocument): Promise<void> {
@@ -85,7 +89,8 @@ async function catchUpWithDisk(job: JobDocument): Promise<boolean> {
   return answer !== undefined;
 }
 
-async function send(job: JobDocument, token: string, choices: Choices): Promise<Submission | undefined> {
+async function send(job: JobDocument, token: string, { cases, ...choices }: Choices): Promise<Submission | undefined> {
+  const { offersOnlyDue } = job;
   if (!(await job.isWritten('submitted'))) return undefined;
   const name = connection.current?.name ?? (await connection.askForOne());
   if (!name || (poolFile.current && !(await leavePoolFile(job, name)))) return undefined;
@@ -97,7 +102,11 @@ async function send(job: JobDocument, token: string, choices: Choices): Promise<
   // What runs is what is saved.
   if (!agreed || job.isClosed || !(await save(job))) return undefined;
   const { path, text } = job.origin;
-  return perch.submit({ token, file: path!, text, connection: name, ...choices, ...agreed });
+  const request = { token, file: path!, text, connection: name, ...agreed };
+  // The button may not have caught up with the last edit, but it never runs more than it said.
+  const isDue = async (): Promise<boolean> => runsOnlyDue(await perch.dueCases(request).catch(() => undefined));
+  const picksCases = !cases && !choices.jobs && !choices.continueFromResults && (offersOnlyDue || (await isDue()));
+  return picksCases ? submissionOf(await perch.runCases(request)) : perch.submit({ ...request, ...choices });
 }
 
 /** The window goes on to Jobs, unless the user has turned to another tab meanwhile. */

@@ -4,16 +4,18 @@
   import FileText from '@lucide/svelte/icons/file-text';
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import Plug from '@lucide/svelte/icons/plug';
-  import Send from '@lucide/svelte/icons/send';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import Unplug from '@lucide/svelte/icons/unplug';
   import type { Verdict } from '../../core/pool/match/verdict.ts';
   import { transferInWords } from '../../core/api/submissions.ts';
+  import { runsOnlyDue } from '../../core/study/provenance/due.ts';
   import { durationInWords, plural } from '../../core/words.ts';
   import { tabs } from '../documents/tabs.svelte.ts';
   import CancelTransfer from '../jobs/CancelTransfer.svelte';
+  import RunButtons from '../jobs/shared/RunButtons.svelte';
   import { run } from '../state/bridge.ts';
   import { connection } from '../state/connection.svelte.ts';
+  import { watchDue } from '../state/due.svelte.ts';
   import { history } from '../state/history.svelte.ts';
   import { navigation } from '../state/navigation.svelte.ts';
   import { poolFile } from '../state/pool-file.svelte.ts';
@@ -37,6 +39,10 @@
     ),
   );
   const progress = $derived(upload ? ` ${Math.floor((100 * upload.bytesDone) / upload.bytes)} %` : '');
+  const due = watchDue(() => ({ file: navigation.screen === 'builder' ? draft.path : undefined, text: draft.text }));
+  $effect(() => {
+    draft.offersOnlyDue = runsOnlyDue(due.value);
+  });
 
   function outlook({ fit, free, waitSeconds }: Verdict): string {
     if (waitSeconds) return ` after ${durationInWords(waitSeconds)}`;
@@ -75,7 +81,7 @@
         {plural(errors.length, 'error')}
       </Button>
     {/if}
-    {#if !upload && jobs !== undefined}
+    {#if !upload && jobs !== undefined && !runsOnlyDue(due.value)}
       <span class="count">{jobs === null ? 'Number of jobs unknown' : plural(jobs, 'job')}</span>
     {/if}
     <div role="status" aria-label="Machines that fit" hidden={Boolean(upload)}>
@@ -92,15 +98,12 @@
         </Button>
       {/if}
     </div>
-    <Button
-      look="primary"
-      icon={Send}
-      title="Ctrl+Enter"
-      disabled={draft.sender.isBusy}
-      onclick={({ detail: clicks }) => clicks < 2 && run('submit')}
-    >
-      {draft.sender.isBusy ? `Submitting…${progress}` : 'Submit'}
-    </Button>
+    <RunButtons
+      due={due.value}
+      busy={draft.sender.isBusy && `Submitting…${progress}`}
+      hasKeys
+      onrun={(which) => run(which === 'all' && draft.offersOnlyDue ? 'submitAll' : 'submit')}
+    />
   {/if}
 </footer>
 

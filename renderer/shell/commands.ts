@@ -34,6 +34,7 @@ const tabActions = {
   },
   // The first screen does without it.
   submit: async (draft) => (await import('../documents/submit.ts')).submit(draft as JobDocument),
+  submitAll: async (draft) => (await import('../documents/submit.ts')).submit(draft as JobDocument, { cases: 'all' }),
   closeTab: close,
   closeOtherTabs: (draft) => closeAll(tabs.all.filter((other) => other !== draft)).then(() => tabs.show(draft)),
   undo: ({ model }) => model.undo(),
@@ -75,7 +76,7 @@ const actions: Record<MenuCommand, (draft: Document) => unknown> = {
 
 function isAvailable(command: MenuCommand): boolean {
   if (isDialogOpen()) return false;
-  if (command === 'submit') return tabs.shown === tabs.job;
+  if (command === 'submit' || command === 'submitAll') return tabs.shown === tabs.job;
   return tabs.shown !== undefined || !(command in tabActions);
 }
 
@@ -99,7 +100,7 @@ const commandsByKeys = new Map<string, MenuCommand>([
 ]);
 
 /** Keys that are held down do these once. */
-const unrepeated: MenuCommand[] = ['submit', 'new', 'closeTab'];
+const unrepeated: MenuCommand[] = ['submit', 'submitAll', 'new', 'closeTab'];
 
 export function handleShortcut(event: KeyboardEvent): void {
   if (event.altKey) return;

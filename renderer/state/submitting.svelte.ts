@@ -1,8 +1,9 @@
 import { toOutcome } from '../../core/api/outcome.ts';
-import type { ResubmitRequest } from '../../core/api/submissions.ts';
+import type { CasesRun, ResubmitRequest } from '../../core/api/submissions.ts';
 import type { Submission } from '../../core/study/submission.ts';
 import { PerchError, type ErrorCode } from '../../core/errors.ts';
 import { leftOutInWords } from '../../core/study/plan/left-words.ts';
+import { dueCount, dueInWords } from '../../core/study/provenance/due.ts';
 import { plural } from '../../core/words.ts';
 import { on, perch } from './bridge.ts';
 import { history } from './history.svelte.ts';
@@ -26,6 +27,13 @@ export function announce(sent: Submission): void {
   if (!WORTH_RETRYING.has(sent.failure?.code)) refuseUnsent(sent);
   if (sent.state !== 'unknown' && sent.state !== 'not-sent') notices.show(`Submitted ${plural(sent.jobs, 'job')}.`);
   void history.open(sent.id);
+}
+
+/** Says so where there was nothing to send. */
+export function submissionOf({ due, submission }: CasesRun): Submission | undefined {
+  const why = due && !dueCount(due) ? dueInWords(due) : 'These cases are already in the pool';
+  if (!submission) notices.show(`Nothing to run. ${why}.`, 'info');
+  return submission;
 }
 
 /** Where a Windows scheduler refused for want of a password, leads the user through storing it and sends again. */

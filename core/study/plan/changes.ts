@@ -6,6 +6,12 @@ import type { Need, World } from '../../submit/world.ts';
 import type { Version } from './cases.ts';
 import { listSource } from './plan.ts';
 
+/** Less the comments that say how results are read and where rows came from, which no job is made from. */
+export const withoutRemarks = (text: string): string =>
+  `${text.replaceAll('\r\n', '\n')}\n`
+    .replace(/^[ \t]*#[ \t]*perch-(?:(?:success-)?value|progress|sample|rows|vary)[ \t]*:.*\n/gim, '')
+    .trim();
+
 function listDifferences(was: Expansion, now: Expansion): Difference[] {
   // A table that Perch keeps in a file gets a new file with every change.
   const renamed = [...was.lists].filter(([name]) => !now.lists.has(name)).map(([, items]) => items);
@@ -28,7 +34,8 @@ export function changesSince(
   const now = expandSubmit(parseDocument(text), { ...world, lists: new Map(printed) });
   const differences = listDifferences(was, now);
   const [before, after] = [sent.text, text].map((each) => each.replaceAll('\r\n', '\n'));
-  if (before !== after) differences.unshift({ name: world.fileName, was: before!, now: after! });
+  if (withoutRemarks(before!) !== withoutRemarks(after!))
+    differences.unshift({ name: world.fileName, was: before!, now: after! });
   return { differences, today: { text, lists: [...now.lists] }, needs: [...was.needs, ...now.needs] };
 }
 

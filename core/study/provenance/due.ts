@@ -21,6 +21,10 @@ export interface Due {
 
 export const dueCount = (due: Due): number => due.new + due.failed + due.held + due.outOfDate;
 
+/** Whether Submit picks among the cases. A lone job, or a study with nothing due, is simply submitted again. */
+export const runsOnlyDue = (due: Due | undefined): boolean =>
+  !!due?.hasRuns && due.cases > 1 && (dueCount(due) > 0 || !!due.problem);
+
 /** Another run of it would only double this one. */
 export const isUnderWay = ({ state, changes }: CaseStanding): boolean =>
   (state === 'idle' || state === 'running') && !changes.length;
@@ -30,7 +34,10 @@ export const isDue = (each: CaseStanding): boolean => each.state !== 'succeeded'
 const REASONS_GIVEN = 12;
 
 export const changesInWords = ({ changes }: Pick<CaseStanding, 'changes'>): string =>
-  someInWords(changes.slice(0, 3).map(({ words }) => words), { count: changes.length });
+  someInWords(
+    changes.slice(0, 3).map(({ words }) => words),
+    { count: changes.length },
+  );
 
 export function dueIn({ cases, problem }: StudyStanding): Due {
   const due = { new: 0, failed: 0, held: 0, outOfDate: 0, underWay: 0 };
@@ -43,12 +50,16 @@ export function dueIn({ cases, problem }: StudyStanding): Due {
     const reasons = each.changes.length ? each.changes.slice(0, REASONS_GIVEN).map(({ words }) => words) : [kind];
     for (const reason of reasons) remembered(byReason, reason, () => []).push(each);
   }
-  const weight = ([reason, { length }]: [string, CaseStanding[]]): number => (reason in due ? cases.length + 1 : length);
+  const weight = ([reason, { length }]: [string, CaseStanding[]]): number =>
+    reason in due ? cases.length + 1 : length;
   const reasons = [...byReason]
     .sort((a, b) => weight(b) - weight(a))
     .slice(0, REASONS_GIVEN)
     .map(([reason, some]) => {
-      const names = someInWords(some.slice(0, 3).map(({ name }) => name), { count: some.length });
+      const names = someInWords(
+        some.slice(0, 3).map(({ name }) => name),
+        { count: some.length },
+      );
       return `${some.length === cases.length && some.length > 1 ? 'All cases' : names}: ${reason}`;
     });
   if (byReason.size > REASONS_GIVEN) reasons.push(`and ${plural(byReason.size - REASONS_GIVEN, 'more change')}`);
@@ -59,7 +70,9 @@ export function dueIn({ cases, problem }: StudyStanding): Due {
 export function dueInWords(due: Due): string {
   const { cases, underWay } = due;
   const kinds = { new: due.new, failed: due.failed, held: due.held, 'out of date': due.outOfDate };
-  const counts = Object.entries(kinds).flatMap(([kind, count]) => (count ? `${count.toLocaleString('en')} ${kind}` : []));
+  const counts = Object.entries(kinds).flatMap(([kind, count]) =>
+    count ? `${count.toLocaleString('en')} ${kind}` : [],
+  );
   if (counts.length) return counts.join(', ');
   if (cases === 1) return underWay ? 'The job is already in the pool' : 'The job is up to date';
   if (!underWay) return `All ${plural(cases, 'case')} are up to date`;

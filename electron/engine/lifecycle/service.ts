@@ -17,7 +17,7 @@ import type { Choices, Intent, SubmissionRecord } from '../store/submission-stor
 import { ignoring } from '../transport/failures.ts';
 import { Loop } from './loop.ts';
 import { lineUpDue, NothingDue, Overtaken } from './reruns/due-cases.ts';
-import { editedFrom } from './reruns/file-changes.ts';
+import { editedFrom, withTodaysRemarks } from './reruns/file-changes.ts';
 import { caseReader, lineUp } from './reruns/line-up.ts';
 import { planRerun } from './reruns/resubmit.ts';
 import { discardRoot } from './results/leftovers.ts';
@@ -100,7 +100,12 @@ export class SubmissionService implements SubmissionCalls {
   }
 
   async runCases(request: RunCasesRequest): Promise<CasesRun> {
-    return this.runCasesOn(this.#parts.connections.get(request.connection), request);
+    if (request.connection !== undefined)
+      return this.runCasesOn(this.#parts.connections.get(request.connection), request);
+    const last = this.standings.records.store.newestOf(resolve(request.file));
+    if (last === undefined)
+      throw new PerchError('unknown-submission', 'This file has not been submitted yet. Submit it first.');
+    return this.runCasesOn(this.tracker.connectionOf(this.#history.record(last)), request);
   }
 
   async runCasesOn(connection: Connection, request: Omit<RunCasesRequest, 'connection'>): Promise<CasesRun> {
@@ -153,7 +158,8 @@ export class SubmissionService implements SubmissionCalls {
           `Submission ${id} may still reach the pool. Wait until Perch knows, so that it doesn't run twice.`,
         );
       }
-      const { text, latest, sentLike, ...rerun } = planRerun(this.#history, earlier, request);
+      const { text: asked, latest, sentLike, ...rerun } = planRerun(this.#history, earlier, request);
+      const text = request.text ?? (await withTodaysRemarks(this.#parts.files, earlier.file, asked));
       rerun.choices.editedFrom = await editedFrom(this.#history, this.#parts.files, latest, text);
       const wish = {
         token,

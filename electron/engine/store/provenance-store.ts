@@ -70,6 +70,11 @@ export class ProvenanceStore extends Store {
     return this.#counted("deleted IN (0, 1) AND study = ? AND state != 'not-sent' ORDER BY id DESC", keyOf(file));
   }
 
+  /** Sent or not. */
+  newestOf(file: string): number | undefined {
+    return this.value('SELECT id FROM submissions WHERE deleted = 0 AND study = ? ORDER BY id DESC', keyOf(file));
+  }
+
   submission(id: number): Counted | undefined {
     return this.#counted('id = ?', id)[0];
   }

@@ -22,8 +22,8 @@ const choicesSchema = v.object({
   jobs: v.optional(v.array(count)),
   /** For each of `jobs`, the `$(Process)` and `$(ItemIndex)` that it keeps, where rows have moved. */
   numbers: v.optional(v.array(v.tuple([count, count]))),
-  /** Its jobs were picked by how their cases stood: all that were new, failed or out of date, or those with these keys. */
-  due: v.optional(v.union([v.literal('changed'), v.array(v.string())])),
+  /** Its jobs were picked by how their cases stood: the new, failed and out of date, all, or those with these keys. */
+  due: v.optional(v.union([v.picklist(['changed', 'all']), v.array(v.string())])),
   /** What the user is told of failed cases that this rerun no longer found in the file. */
   casesGone: v.optional(v.string()),
   /** Those jobs are reruns of the `procs` of the submission that this one resubmits, with the rows that `rowsOf` had. */

@@ -21,8 +21,9 @@ export class NothingDue extends PerchError {
 /** Another submission of the study came in between, so the cases must be picked again. */
 export class Overtaken extends Error {}
 
-function chosenAmong(cases: CaseStanding[], keys: string[]): CaseStanding[] {
-  const wanted = new Set(keys);
+function chosenAmong(cases: CaseStanding[], which: Intent['choices']['due']): CaseStanding[] {
+  if (which === 'changed') return cases.filter(isDue);
+  const wanted = new Set(which === 'all' ? cases.map(({ key }) => key) : which);
   const chosen = cases.filter(({ key }) => wanted.has(key));
   if (chosen.length === wanted.size) return chosen.filter((each) => !isUnderWay(each));
   throw new PerchError('rows-changed', 'The rows have changed since you chose these cases. Choose them again.');
@@ -37,7 +38,7 @@ export async function lineUpDue(
   const { comparison, submissions } = joined;
   const standing = await standings.standingOf(file, joined);
   const due = dueIn(standing);
-  const chosen = Array.isArray(choices.due) ? chosenAmong(standing.cases, choices.due) : standing.cases.filter(isDue);
+  const chosen = chosenAmong(standing.cases, choices.due);
   // A text that makes no jobs at all is for the plan to explain.
   if (!chosen.length && standing.cases.length) throw new NothingDue(due);
   const places = chosen.map(({ index }) => index);

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { FileChanges, RerunCalls } from '../../../../core/api/reruns.ts';
 import { PerchError } from '../../../../core/errors.ts';
-import { changesSince } from '../../../../core/study/plan/changes.ts';
+import { changesSince, withoutRemarks } from '../../../../core/study/plan/changes.ts';
 import { withFacts, type Facts, type Need } from '../../../../core/submit/world.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
 import { undefinedIfMissing } from '../../transport/failures.ts';
@@ -24,6 +24,12 @@ export async function editedFrom(
   if (text === submissions.text(latest.id)) return latest.choices.editedFrom;
   const onDisk = await files.read(latest.file).catch(() => undefined);
   return onDisk && onDisk.text !== text ? hash('sha256', onDisk.text) : undefined;
+}
+
+/** Today's text, where it differs from `sent` only in how results are read, and otherwise `sent`. */
+export async function withTodaysRemarks(files: UserFiles, file: string, sent: string): Promise<string> {
+  const today = (await files.read(file).catch(() => undefined))?.text;
+  return today !== undefined && withoutRemarks(today) === withoutRemarks(sent) ? today : sent;
 }
 
 /** The nearest submission of the whole file, from this one back. */
