@@ -41,7 +41,8 @@ export const checkIds = [
   'text-arithmetic', 'time-limit-unit', 'trailing-comment', 'transform-fails', 'undefined-macro', 'undefined-marker',
   'undefined-rank-term', 'unknown-attribute', 'unknown-function', 'unknown-value', 'unquoted-attribute',
   'unquoted-value', 'unreadable-rule', 'unsent-file', 'unsent-module', 'unsent-script', 'unset-variable',
-  'unused-line', 'unused-remap', 'user-profile', 'whole-division', 'windows-arguments', 'windows-edition', 'wrong-clock',
+  'unused-line', 'unused-remap', 'user-profile', 'value-file', 'value-limit', 'value-name', 'value-rule',
+  'whole-division', 'windows-arguments', 'windows-edition', 'wrong-clock',
   'wrong-job-status',
   'identical-cases', 'misspelt-column', 'nothing-to-fill', 'unfilled-file', 'unused-column',
 ] as const;

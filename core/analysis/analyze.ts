@@ -28,6 +28,7 @@ import { ownRow } from '../submit/twins.ts';
 import { Lookup, type Need, type World } from '../submit/world.ts';
 import { fixedRequirementsRule, jobLimitRule } from './job-limit.ts';
 import { explainFile } from './offers.ts';
+import { valueRules } from './value-checks.ts';
 
 /** The checks of a submit file in the order they run, by their section in docs/checks.md. */
 export const jobRules = {
@@ -38,6 +39,7 @@ export const jobRules = {
   windows: windowsRules,
   policy: policyRules,
   sweeps: [jobLimitRule, fixedRequirementsRule],
+  values: valueRules,
   site: [submitRequirementRule, failedTransformRule, unreadRulesRule],
 };
 

@@ -10,6 +10,7 @@ import { commandKey } from '../submit/commands.ts';
 import type { SubmitDocument } from '../submit/document.ts';
 import { commandValue, findQueue } from '../submit/edit.ts';
 import { isAsWritten } from '../submit/overrides.ts';
+import { describeLimit, readLimits } from '../study/success/limits.ts';
 import { describeSuccess, readSuccess } from '../study/success/rules.ts';
 import { fewInWords, listInWords, plural } from '../words.ts';
 
@@ -119,7 +120,7 @@ export function describeFailure(doc: SubmitDocument): string[] {
     .map((command) => setElsewhere(doc, command, 'what a failed job does'))
     .find(Boolean);
   const sentences = otherRules ? [otherRules] : rules.map((rule) => ruleInWords(rule, rules));
-  sentences.push(...describeSuccess(readSuccess(doc)));
+  sentences.push(...describeSuccess(readSuccess(doc)), ...readLimits(doc).map(describeLimit));
   if (unread.length > 0) sentences.push(`The file has rules of its own: ${listInWords(unread)}.`);
 
   const notification = readNotification(doc);
