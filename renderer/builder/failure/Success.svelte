@@ -1,5 +1,6 @@
 <!-- @component What a job must do besides exiting well, for programs that exit with 0 whatever happens. -->
 <script lang="ts">
+  import { readLimits, setLimits } from '../../../core/study/success/limits.ts';
   import { readSuccess, setSuccess, type SuccessRule } from '../../../core/study/success/rules.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Button from '../../ui/Button.svelte';
@@ -7,6 +8,7 @@
   import Field from '../../ui/Field.svelte';
   import Notice from '../../ui/Notice.svelte';
   import TextInput from '../../ui/TextInput.svelte';
+  import ValueLimits from './ValueLimits.svelte';
 
   const draft = useJob();
   const id = $props.id();
@@ -19,14 +21,15 @@
 
   let isOpened = $state(false);
   const rules = $derived(readSuccess(draft.doc));
-  const isOn = $derived(isOpened || Object.keys(rules).length > 0);
+  const isOn = $derived(isOpened || Object.keys(rules).length > 0 || readLimits(draft.doc).length > 0);
   const lacksOutput = $derived(
     (rules.text || rules.failureText) && !rules.textIn && !draft.value('output') && !draft.value('error'),
   );
 
   function turn(on: boolean): void {
     isOpened = on;
-    if (!on) draft.edit(fields.flatMap(({ rule }) => setSuccess(draft.doc, rule, '')));
+    if (!on)
+      draft.edit([...fields.flatMap(({ rule }) => setSuccess(draft.doc, rule, '')), ...setLimits(draft.doc, [])]);
   }
 </script>
 
@@ -46,6 +49,7 @@
         </Field>
       {/each}
     </div>
+    <div onfocusin={() => (isOpened = true)}><ValueLimits /></div>
     {#if lacksOutput}
       <Notice tone="warning">
         What the job prints is not kept, so it can’t be searched.

@@ -162,3 +162,44 @@ test('limits judge finished runs again whenever they change, and leave other fai
   await engine.values.judge(file);
   expect(states()).toBe('ssssfss');
 });
+
+test('the picker pages through a long table, and writes a rule that fits the other runs and their file names', async () => {
+  const table = (title, scale) =>
+    `${title}\n${Array.from({ length: 30_000 }, (_, node) => `${node + 1} 0.5 ${(node + 1) * scale}.25\n`).join('')}`;
+  const files = (proc) => ({
+    'job.out': 'hello',
+    [`c${proc}.dat`]: table('node displacements', proc + 1) + table('node forces', 0),
+  });
+  const study = finishedRuns(engine, [files(0), files(1), { 'job.out': '' }]);
+  const { calls } = engine;
+  const [run] = study.runs;
+  expect((await calls.filesToPickFrom(run)).map(({ name }) => name)).toEqual(['c0.dat', 'output']);
+  const source = { run, name: 'c0.dat' };
+  const spot = await calls.findInResult({ source, words: '29000.25', start: { page: 0, at: 0 }, isBackwards: false });
+  const { text, firstLine } = await calls.resultPage({ source, page: spot.page });
+  expect(spot.page).toBeGreaterThan(2);
+  expect(firstLine + text.slice(0, spot.at).split('\n').length - 1).toBe(29_001);
+
+  const target = { ...spot, text: '29000.25' };
+  const { ways, file } = await calls.proposeValue({ source, target });
+  const rule = { ...ways[0].search, pick: ways[0].picks[0], name: 'uy', file };
+  expect(file).toBe('$(case).dat');
+  expect((await calls.tryValue({ source, rule, target })).isTarget).toBe(true);
+  expect((await calls.tryValue({ source, rule: { ...rule, under: undefined }, target })).isTarget).toBe(false);
+  const { found, rows } = await calls.previewValue({ file: study.file, rule });
+  expect([found, rows.map(({ reading }) => reading.value ?? reading.why)]).toEqual([
+    2,
+    ['c2.dat did not come back', 29000.25, 58000.25],
+  ]);
+});
+
+test('a key that no other run prints is taken for a result', async () => {
+  const study = outputs('NODE  MISES\n 4711  12.5', 'NODE  MISES\n 12  99.0');
+  const source = { run: study.runs[0], name: 'output' };
+  const { ways } = await engine.calls.proposeValue({ source, target: { page: 0, at: 19, text: '12.5' } });
+  const [, [other]] = await engine.values.read(
+    [{ ...ways[0].search, pick: 'last', name: 'v', file: 'output' }],
+    study.runs,
+  );
+  expect(other.value).toBe(99);
+});
