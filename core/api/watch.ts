@@ -1,6 +1,8 @@
 import * as v from 'valibot';
 import { count } from '../amounts.ts';
 import type { UsageChart } from '../study/log/usage-chart.ts';
+import type { Curve } from '../study/progress/curve.ts';
+import type { ProgressRule } from '../study/progress/rule.ts';
 import { takes, type Calls } from './call.ts';
 
 const job = v.object({
@@ -23,6 +25,18 @@ export interface JobSetup {
   files: string[];
   /** Its files are saved when it is evicted, so that it can go on where it was. */
   resumes: boolean;
+  /** The names of the study's values, and its progress number. */
+  values: string[];
+  progress?: ProgressRule;
+  /** How far it has got by that number, from 0 to 1, while it runs. */
+  fraction?: number;
+}
+
+export interface JobCurve {
+  curve: Curve;
+  isLive: boolean;
+  /** Why its end may be missing. */
+  note?: string;
 }
 
 export const watchApi = {
@@ -33,7 +47,10 @@ export const watchApi = {
       source: v.union([v.picklist(['stdout', 'stderr']), v.object({ file: v.string() })]),
     }),
   ).gives<JobOutput>(),
-  jobSetup: takes(job).gives<JobSetup>(),
+  /** Every reading of the value of that name. For a running job it costs as `jobOutput` does. */
+  jobCurve: takes(v.object({ ...job.entries, value: v.string() })).gives<JobCurve>(),
+  /** `text` is the submit file's, where a tab has it. */
+  jobSetup: takes(v.object({ ...job.entries, text: v.optional(v.string()) })).gives<JobSetup>(),
   /** The job as the scheduler has it, after the site's changes. It asks condor_q, so call it only for the user. */
   queuedJobAd: takes(job).gives<{ ad: string } | { absent: string }>(),
   usageChart: takes(count).gives<UsageChart>(),

@@ -4,6 +4,7 @@ import { count } from '../amounts.ts';
 import type { Failure } from '../errors.ts';
 import type { Clusters } from './clusters.ts';
 import { holdFactsSchema, limitAmounts } from './hold-facts.ts';
+import type { Outlook, Work } from './progress/outlook.ts';
 
 export const jobStates = ['idle', 'running', 'held', 'succeeded', 'failed', 'removed'] as const;
 export type JobState = (typeof jobStates)[number];
@@ -56,6 +57,8 @@ export interface Submission {
   /** Null while it is live or can't change. Otherwise when what is shown was last known to be so. */
   asOf: number | null;
   stuck: Stuck | null;
+  /** Of its jobs' latest runs. */
+  outlook?: Outlook;
   /** What the user calls it. Like the note, it may be empty. */
   name: string;
   note: string;
@@ -151,3 +154,5 @@ export const failedStates: readonly JobState[] = ['failed', 'held', 'removed'];
 export function latestCounts({ counts, reruns }: Submission): Record<JobState, number> {
   return reruns?.counts ?? counts;
 }
+
+export const workOf = (submission: Submission): Work => ({ ...submission, counts: latestCounts(submission) });

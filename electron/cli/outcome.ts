@@ -5,6 +5,7 @@ import { stuckInWords } from '../../core/study/history/news.ts';
 import { amountInWords, fixInWords, readAmount } from '../../core/study/holds/amounts.ts';
 import { causeOf } from '../../core/study/holds/cause.ts';
 import { leftInWords, leftOutInWords } from '../../core/study/plan/left-words.ts';
+import { finishInWords, percentDone } from '../../core/study/progress/outlook.ts';
 import { clustersInWords, runsOf } from '../../core/study/clusters.ts';
 import type { HeldGroup, HoldFix } from '../../core/study/hold-facts.ts';
 import {
@@ -12,6 +13,7 @@ import {
   canForget,
   failedStates,
   latestCounts,
+  workOf,
   type Job,
   type Rerun,
   type Submission,
@@ -71,7 +73,10 @@ export function countsInWords({ counts }: Submission): string {
 }
 
 export function showCounts(submission: Submission): void {
-  if (submission.state === 'submitted') showProgress(countsInWords(submission));
+  if (submission.state !== 'submitted') return;
+  const work = workOf(submission);
+  const finish = finishInWords(work, Date.now());
+  showProgress(`${countsInWords(submission)}${finish && `: ${percentDone(work)} % done, ${finish}`}`);
 }
 
 function fateOf(job: Job | Rerun): string {

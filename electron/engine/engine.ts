@@ -22,6 +22,8 @@ import { studyCalls } from './studies/calls.ts';
 import { trialCalls } from './trial/trials.ts';
 import { Values } from './values/values.ts';
 import { watchCalls } from './watch/calls.ts';
+import { followJobs } from './watch/follow-jobs.ts';
+import { Looks } from './watch/looks.ts';
 import { findFacts } from './workspace/facts.ts';
 import { keepItems, placeItems } from './workspace/item-files.ts';
 import { UserFiles } from './workspace/user-files.ts';
@@ -34,6 +36,8 @@ export interface Engine {
   submissions: SubmissionService;
   standings: Standings;
   values: Values;
+  /** Follows every open submission, and a few of their running jobs, until it closes. */
+  watch(): void;
   close(): Promise<void>;
 }
 
@@ -50,6 +54,7 @@ export async function createEngine(host: Host): Promise<Engine> {
   const values: Values = new Values(database, files, (id) => tracker.history.announce(id));
   const submissions = new SubmissionService({ database, sessions, connections, files, values, host });
   const { tracker, standings } = submissions;
+  const looks = new Looks(tracker);
   const trials = trialCalls(database, host, files.read);
   const connectionOf = (id: number): Connection => tracker.connectionOf(tracker.history.record(id));
 
@@ -64,7 +69,7 @@ export async function createEngine(host: Host): Promise<Engine> {
       ...rerunCalls(tracker),
       ...presets,
       ...trials,
-      ...watchCalls(tracker),
+      ...watchCalls(tracker, looks),
       ...resultCalls(database, tracker),
       ...storageCalls(database, connections, sessions),
       readTextFile: files.read,
@@ -89,6 +94,10 @@ export async function createEngine(host: Host): Promise<Engine> {
     submissions,
     standings,
     values,
+    watch() {
+      submissions.loop.watch();
+      void followJobs(tracker, looks);
+    },
     async close() {
       await trials.stopTrial();
       await Promise.all([tracker.close(), values.close()]);

@@ -50,7 +50,7 @@ async function answerPrompt({ id, answer }: { id: number; answer?: PromptAnswer 
 
 async function startEngine(): Promise<Engine> {
   const started = await createEngine(host);
-  started.submissions.loop.watch();
+  started.watch();
   return started;
 }
 

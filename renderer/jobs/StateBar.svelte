@@ -1,16 +1,25 @@
-<!-- @component A submission's jobs, by state. The words beside it say the same, so it is only a picture. -->
+<!-- @component Finished work: jobs that have ended, and the part that running ones have done. The rest is empty. -->
 <script lang="ts">
-  import { latestCounts, type JobState, type Submission } from '../../core/study/submission.ts';
+  import { partDoneOf, type Work } from '../../core/study/progress/outlook.ts';
   import { jobLooks } from './shared/states.ts';
 
-  let { submission, height }: { submission: Submission; height: number } = $props();
+  let { work, height }: { work: Work; height: number } = $props();
+
+  const { succeeded, failed, removed } = $derived(work.counts);
+  const parts = $derived(Object.entries({ succeeded, failed, removed, running: partDoneOf(work) }));
+  const rest = $derived(parts.reduce((left, [, part]) => left - part, work.jobs));
 </script>
 
 <div class="bar" style:height="{height}px" aria-hidden="true">
-  {#each Object.entries(jobLooks) as [state, { tone }] (state)}
-    {const count = $derived(latestCounts(submission)[state as JobState])}
-    {#if count}<span class={state} style:flex={count} style:color="var(--{tone})"></span>{/if}
+  {#each parts as [state, part] (state)}
+    {#if part}
+      <span
+        style:flex={(100 * part) / work.jobs}
+        style:background="var(--{jobLooks[state as keyof Work['counts']].tone})"
+      ></span>
+    {/if}
   {/each}
+  {#if rest > 0}<span style:flex={(100 * rest) / work.jobs}></span>{/if}
 </div>
 
 <style>
@@ -25,14 +34,6 @@
   }
   span {
     min-width: 3px;
-    background: currentColor;
     transition: flex 300ms;
-  }
-  .idle {
-    background: none;
-  }
-  /* The amber of text is so dark that it can't be told from red. */
-  .held {
-    background: light-dark(#e0a100, currentColor);
   }
 </style>

@@ -65,7 +65,9 @@
 </script>
 
 {#snippet archived(is: boolean)}
-  {#if is}<span class="muted row fixed" role="img" aria-label="Archived" title="Archived"><Archive size={13} /></span>{/if}
+  {#if is}<span class="muted row fixed" role="img" aria-label="Archived" title="Archived">
+      <Archive size={13} />
+    </span>{/if}
 {/snippet}
 
 <VirtualRows
@@ -129,13 +131,15 @@
           {@render archived(line.isArchived)}
           <span class="small muted truncate time">{timeInWords(line.latest.createdAt)}</span>
         </div>
-        <div class="row small place" title={line.file}><Folder size={13} /><span class="truncate">{line.place}</span></div>
+        <div class="row small place" title={line.file}>
+          <Folder size={13} /><span class="truncate">{line.place}</span>
+        </div>
         {#if line.note}<div class="small muted truncate" title={line.note}>{line.note}</div>{/if}
         <div class="row small">
           <span class="grow"><Status {...studyLook(line)} /></span>
           <span class="muted truncate">{jobsInWords(whole, whole.jobs ? plural(whole.jobs, 'case') : '')}</span>
         </div>
-        <StateBar submission={whole} height={3} />
+        <StateBar work={whole} height={3} />
       </div>
     {/if}
   {/snippet}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
-  import { canForget, latestCounts, type Submission } from '../../core/study/submission.ts';
+  import { canForget, latestCounts, workOf, type Submission } from '../../core/study/submission.ts';
   import { clustersInWords } from '../../core/study/clusters.ts';
   import type { Whereabouts as Places } from '../../core/study/result-files.ts';
   import { basename } from '../../core/submit/paths.ts';
@@ -25,8 +25,8 @@
   import RaiseNotice from './RaiseNotice.svelte';
   import RerunNotice from './RerunNotice.svelte';
   import ResubmitButton from './ResubmitButton.svelte';
-  import StateBar from './StateBar.svelte';
   import StateCounts from './StateCounts.svelte';
+  import StateProgress from './StateProgress.svelte';
   import { submissionLook, timeInWords } from './shared/states.ts';
   import Transfer from './Transfer.svelte';
   import Troubles from './Troubles.svelte';
@@ -36,7 +36,9 @@
   let { submission }: { submission: Submission } = $props();
 
   const { id, file, state: sent } = $derived(submission);
-  const studyName = $derived(isSameStudy(history.study, submission) ? history.study!.name : basename(file, computer.platform));
+  const studyName = $derived(
+    isSameStudy(history.study, submission) ? history.study!.name : basename(file, computer.platform),
+  );
   const isInPool = $derived(submission.clusters.length > 0);
   const counts = $derived(latestCounts(submission));
   const isActive = $derived(counts.idle + counts.running + counts.held > 0);
@@ -76,12 +78,16 @@
   <div class="row wrap">
     <Button icon={FolderOpen} onclick={() => attempt(openResults)}>Open results</Button>
     <ResubmitButton {submission} />
-    <MenuButton icon={Ellipsis} label="More actions" items={[...markingItems(id), ...more, ...entryItems(submission)]} />
+    <MenuButton
+      icon={Ellipsis}
+      label="More actions"
+      items={[...markingItems(id), ...more, ...entryItems(submission)]}
+    />
   </div>
 </header>
 <Note listed={submission} />
 
-{#if isInPool}<StateBar {submission} height={8} />{/if}
+{#if isInPool}<StateProgress work={workOf(submission)} />{/if}
 <div class="counts row wrap" role="status" aria-label="Progress">
   {#if isInPool}<StateCounts {submission} />{:else}<Status {...submissionLook(submission)} />{/if}
   {#if sent === 'finished' && !isActive && isAllHome}<span class="muted">Results are beside the submit file</span>{/if}

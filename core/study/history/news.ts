@@ -1,4 +1,5 @@
 // What the desktop is told of submissions: a notification, and the taskbar's progress bar.
+import { doneOf } from '../progress/outlook.ts';
 import type { Stuck, Submission } from '../submission.ts';
 import { listInWords, plural } from '../../words.ts';
 
@@ -62,13 +63,12 @@ export function taskbarProgress(submissions: readonly Submission[]): TaskbarProg
   const total = (count: (submission: Submission) => number): number =>
     active.reduce((sum, each) => sum + count(each), 0);
   if (!active.length) return undefined;
-  const ended = total(({ counts }) => counts.succeeded + counts.failed + counts.removed);
   const mode = total(({ counts }) => counts.failed)
     ? 'error'
     : total(({ counts }) => counts.held)
       ? 'paused'
       : 'normal';
-  return { done: ended / total(({ jobs }) => jobs), mode };
+  return { done: total(doneOf) / total(({ jobs }) => jobs), mode };
 }
 
 /** The name under which the window finds the news among what is remembered, until the user dismisses it. */

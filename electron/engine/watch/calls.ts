@@ -2,7 +2,9 @@ import type { WatchCalls } from '../../../core/api/watch.ts';
 import { usageChart, type Run } from '../../../core/study/log/usage-chart.ts';
 import { constraintsFor } from '../lifecycle/step/queue.ts';
 import type { Tracker } from '../lifecycle/step/tracker.ts';
+import { jobCurve } from './job-curve.ts';
 import { jobOutput } from './job-output.ts';
+import type { Looks } from './looks.ts';
 import { setupOf, watchedJob, type WatchedJob } from './watched-job.ts';
 
 /** The latest attempt of each job that has started and is not waiting to start again. */
@@ -24,10 +26,18 @@ async function queuedAd({ proc, session, record, command }: WatchedJob): ReturnT
   };
 }
 
-export function watchCalls(tracker: Tracker): WatchCalls {
+export function watchCalls(tracker: Tracker, looks: Looks): WatchCalls {
   return {
-    jobOutput: async (request) => jobOutput(watchedJob(tracker, request), request.source),
-    jobSetup: async (job) => setupOf(watchedJob(tracker, job)),
+    jobOutput: async (request) => jobOutput(watchedJob(tracker, request), request.source, looks.look),
+    jobCurve: async (request) => jobCurve(tracker, looks, watchedJob(tracker, request), request.value),
+    async jobSetup(name) {
+      const job = watchedJob(tracker, name);
+      const { values, progress } = await looks.rulesOf(job.record, name.text);
+      const { state, attempts } = job.progress;
+      const pace =
+        state === 'running' ? tracker.history.outlooks.pace(name.submission, name.proc, attempts) : undefined;
+      return { ...setupOf(job), values: values.map(({ name }) => name), progress, fraction: pace?.last.fraction };
+    },
     queuedJobAd: async (job) => queuedAd(watchedJob(tracker, job)),
     async usageChart(submission) {
       const now = tracker.history.submission(submission).asOf ?? Date.now();

@@ -9,7 +9,7 @@ import { perSession } from '../lifecycle/step/context.ts';
 import { adsOf } from '../lifecycle/step/queue.ts';
 import { stateOf, type Delivered } from '../store/ledger.ts';
 import { platform } from '../workspace/world.ts';
-import { localTail, remoteTail, TAIL_BYTES, tailOf } from './tail.ts';
+import { localTail, remoteEnd, TAIL_BYTES, tailOf } from './tail.ts';
 import type { WatchedJob } from './watched-job.ts';
 
 /** A machine behind a firewall never answers, but on Windows a PowerShell may first have to start. */
@@ -37,13 +37,21 @@ async function isInQueue({ record, proc, progress }: WatchedJob, session: Sessio
   return isThere;
 }
 
-/** What a running job has written so far, straight from its machine. */
-async function liveOutput(job: WatchedJob, session: Session, source: OutputSource): Promise<JobOutput> {
+/** A streamed file grows on the access point, and the machine has no copy. */
+export const isStreamed = ({ command }: WatchedJob, source: OutputSource): boolean =>
+  typeof source === 'string' &&
+  /^(true|t|yes|1)$/i.test(command(source === 'stdout' ? 'stream_output' : 'stream_error'));
+
+/** `start` is the file's first bytes, where they can be had. */
+export type LiveEnd = { bytes: Buffer; isWhole: boolean; start?: Buffer } | { absent: string; detail?: string };
+
+/** The last `most` bytes that a running job has written so far, straight from its machine. */
+export async function liveEnd(job: WatchedJob, source: OutputSource, most: number = TAIL_BYTES): Promise<LiveEnd> {
+  const { session } = job;
+  if (!session) return { absent: `Connect to ${job.record.connection.name} to see it as it is written.` };
   if (typeof source === 'string') {
-    // A streamed file grows on the access point, and the machine has no copy.
-    const isStreamed = /^(true|t|yes|1)$/i.test(job.command(source === 'stdout' ? 'stream_output' : 'stream_error'));
-    const staged = isStreamed && job.plan[source];
-    const streamed = staged && (await remoteTail(session.transport, `${job.record.root}/${staged}`, true));
+    const staged = isStreamed(job, source) && job.plan[source];
+    const streamed = staged && (await remoteEnd(session.transport, `${job.record.root}/${staged}`, most));
     if (streamed) return streamed;
   } else if (source.file.startsWith('-')) {
     return { absent: 'While a job runs, HTCondor shows no file whose name starts with a dash.' };
@@ -55,10 +63,11 @@ async function liveOutput(job: WatchedJob, session: Session, source: OutputSourc
   const signal = AbortSignal.timeout(PATIENCE_MS);
   try {
     const [{ status, stderr }, bytes] = await Promise.all([
-      session.condor('condor_tail', ['-maxbytes', String(TAIL_BYTES), ...args], { stdout, signal, expect: [0, 1] }),
+      session.condor('condor_tail', ['-maxbytes', String(most), ...args], { stdout, signal, expect: [0, 1] }),
       buffer(stdout),
     ]);
-    return status ? { absent: refusalInWords(source, stderr), detail: stderr.trim() } : tailOf(bytes, true);
+    if (status) return { absent: refusalInWords(source, stderr), detail: stderr.trim() };
+    return { bytes, isWhole: bytes.length < most };
   } catch (error) {
     if (!signal.aborted) throw error;
     return { absent: 'The machine does not answer. Its output comes back when the job ends.' };
@@ -104,9 +113,8 @@ async function deliveredOutput(file: Delivered): Promise<JobOutput> {
 
 async function awaitedOutput(job: WatchedJob, { from, to }: { from?: string; to: string }): Promise<JobOutput> {
   const { record, ledger, session, progress } = job;
-  const output = await (from
-    ? session && remoteTail(session.transport, `${record.root}/${from}`, false)
-    : localTail(to));
+  const end = from && session && (await remoteEnd(session.transport, `${record.root}/${from}`));
+  const output = from ? end && tailOf(end.bytes, false, end.start) : await localTail(to);
   if (output) return output;
   if (progress.state === 'idle') return { absent: 'Output shows here once the job runs again.' };
   return {
@@ -114,7 +122,11 @@ async function awaitedOutput(job: WatchedJob, { from, to }: { from?: string; to:
   };
 }
 
-export async function jobOutput(job: WatchedJob, wanted: OutputSource): Promise<JobOutput> {
+export async function jobOutput(
+  job: WatchedJob,
+  wanted: OutputSource,
+  look: (job: WatchedJob, source: OutputSource) => Promise<LiveEnd>,
+): Promise<JobOutput> {
   const source = typeof wanted === 'string' ? wanted : { file: wanted.file.trim().replaceAll('\\', '/') };
   const isRunning = job.progress.state === 'running';
   const own = isRunning || (typeof source !== 'string' && !source.file) ? undefined : ownFile(job, source);
@@ -130,8 +142,8 @@ export async function jobOutput(job: WatchedJob, wanted: OutputSource): Promise<
     };
   }
   if (!isRunning) return awaitedOutput(job, { from, to });
-  if (!job.session) return { absent: `Connect to ${job.record.connection.name} to see it as it is written.` };
-  return liveOutput(job, job.session, source);
+  const end = await look(job, source);
+  return 'absent' in end ? end : tailOf(end.bytes.subarray(-TAIL_BYTES), true, end.start);
 }
 
 /** The end of what a job printed, as it came back. Empty where that has gone or been edited. */

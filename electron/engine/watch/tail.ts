@@ -28,23 +28,26 @@ export function tailOf(bytes: Buffer, isLive: boolean, start?: Buffer): JobOutpu
   return { text: lines.map((line) => line.split('\r').findLast(Boolean) ?? '').join('\n'), isCut, isLive };
 }
 
-async function readTail(read: (start: number) => Readable, size: number, isLive: boolean): Promise<JobOutput> {
-  const bytes = await buffer(read(Math.max(0, size - TAIL_BYTES)));
-  const [start] = size > TAIL_BYTES ? await read(0).take(1).toArray() : [bytes];
-  return tailOf(bytes, isLive, start);
+type FileEnd = { bytes: Buffer; start: Buffer; isWhole: boolean };
+
+async function readEnd(read: (start: number) => Readable, size: number, most: number = TAIL_BYTES): Promise<FileEnd> {
+  const bytes = await buffer(read(Math.max(0, size - most)));
+  const [start] = size > most ? await read(0).take(1).toArray() : [bytes];
+  return { bytes, start, isWhole: size <= most };
 }
 
 export async function localTail(path: string): Promise<JobOutput | undefined> {
   const stats = await stat(path).catch(() => undefined);
   if (!stats?.isFile()) return undefined;
   try {
-    return { ...(await readTail((start) => createReadStream(path, { start }), stats.size, false)), path };
+    const { bytes, start } = await readEnd((start) => createReadStream(path, { start }), stats.size);
+    return { ...tailOf(bytes, false, start), path };
   } catch (error) {
     return { absent: fileError(error, path, 'read').message, path };
   }
 }
 
-export async function remoteTail(transport: Transport, path: string, isLive: boolean): Promise<JobOutput | undefined> {
+export async function remoteEnd(transport: Transport, path: string, most?: number): Promise<FileEnd | undefined> {
   const entry = await transport.stat(path);
-  return entry?.kind === 'file' ? readTail((start) => transport.read(path, start), entry.bytes, isLive) : undefined;
+  return entry?.kind === 'file' ? readEnd((start) => transport.read(path, start), entry.bytes, most) : undefined;
 }

@@ -4,6 +4,7 @@ import { jobIdOf } from '../../../core/study/clusters.ts';
 import type { Session } from '../condor/session.ts';
 import type { Tracker } from '../lifecycle/step/tracker.ts';
 import { Ledger } from '../store/ledger.ts';
+import { resumes } from '../store/outlooks.ts';
 import type { JobRecord } from '../store/submission-jobs.ts';
 import type { SubmissionRecord } from '../store/submission-store.ts';
 
@@ -37,9 +38,9 @@ export function watchedJob(tracker: Tracker, { submission, proc }: JobName): Wat
   };
 }
 
-export function setupOf({ command, plan }: WatchedJob): JobSetup {
+export function setupOf({ command, plan }: WatchedJob): Pick<JobSetup, 'files' | 'resumes'> {
   return {
     files: (plan.listed ?? []).filter((name) => !/^(\.|.*\/)$/.test(name)),
-    resumes: /evict/i.test(command('when_to_transfer_output')) || command('checkpoint_exit_code') !== '',
+    resumes: resumes(command),
   };
 }

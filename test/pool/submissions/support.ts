@@ -6,9 +6,9 @@ import { testEngine } from '../../support/engine.ts';
 import { jobFolder, poolCommand } from '../../support/testbed.ts';
 
 /** An engine that closes when the test ends. */
-export async function openEngine(options?) {
+export async function openEngine(options?, atEnd = onTestFinished) {
   const engine = await testEngine(options);
-  onTestFinished(() => engine.close());
+  atEnd(() => engine.close());
   return engine;
 }
 

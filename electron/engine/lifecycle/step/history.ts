@@ -1,8 +1,10 @@
 import type { Database } from 'better-sqlite3';
 import { jobIdOf } from '../../../../core/study/clusters.ts';
+import { together, type Outlook } from '../../../../core/study/progress/outlook.ts';
 import { isOpen, type Job, type JobState, type Submission } from '../../../../core/study/submission.ts';
 import { PerchError } from '../../../../core/errors.ts';
 import type { Host } from '../../connections/host.ts';
+import { Outlooks } from '../../store/outlooks.ts';
 import { RerunStore } from '../../store/rerun-store.ts';
 import { JobStore } from '../../store/submission-jobs.ts';
 import { SubmissionStore, type SubmissionRecord } from '../../store/submission-store.ts';
@@ -12,6 +14,7 @@ export class History {
   readonly submissions: SubmissionStore;
   readonly jobs: JobStore;
   readonly reruns: RerunStore;
+  readonly outlooks: Outlooks;
   readonly #host: Host;
   readonly #asOf: (record: SubmissionRecord) => number | null;
   /** What the host last heard of each submission that can still change. */
@@ -22,6 +25,7 @@ export class History {
     this.submissions = new SubmissionStore(database);
     this.jobs = new JobStore(database);
     this.reruns = new RerunStore(database);
+    this.outlooks = new Outlooks(database);
     this.#host = host;
   }
 
@@ -59,10 +63,20 @@ export class History {
       setAside,
       asOf: staleSince.length ? Math.min(...staleSince) : null,
       stuck,
+      outlook: this.outlookOf(shown, (each) => (each === record ? own : this.jobs.tally(each.id)).counts),
       name: record.name,
       note: record.note,
       isArchived: record.archived === 1,
     };
+  }
+
+  /** Of those that are under way, as one. */
+  outlookOf(
+    records: SubmissionRecord[],
+    countsOf = ({ id }: SubmissionRecord): Submission['counts'] => this.jobs.tally(id).counts,
+  ): Outlook | undefined {
+    const open = records.filter(({ state }) => state === 'submitted');
+    return together(open.flatMap((each) => this.outlooks.of(each, countsOf(each), this.#asOf(each)) ?? []));
   }
 
   listJobs(id: number, offset: number, limit: number, state?: JobState): Job[] {
