@@ -115,9 +115,16 @@ const commandWords: Record<string, string> = {
   initialdir: 'the folder',
 };
 
-export function commandChanges(was: Omit<Recipe, 'uses'>, now: Omit<Recipe, 'uses'>): Change[] {
+/** What follows from one of the changed `cells` alone goes unsaid, since the row's own change says it. */
+export function commandChanges(
+  was: Omit<Recipe, 'uses'>,
+  now: Omit<Recipe, 'uses'>,
+  cells: readonly (readonly [before: string, after: string])[] = [],
+): Change[] {
+  const mended = (value = ''): string =>
+    cells.reduce((text, [before, after]) => text.replaceAll(before, () => after), value);
   const differing = (a: Record<string, string>, b: Record<string, string>): string[] =>
-    Object.keys({ ...a, ...b }).filter((name) => a[name] !== b[name]);
+    Object.keys({ ...a, ...b }).filter((name) => a[name] !== b[name] && mended(a[name]) !== b[name]);
   return [
     ...differing(was.macros, now.macros).map((name): Change => {
       return { kind: 'deck', words: `in the deck, ${inWords(name, was.macros[name] ?? '', now.macros[name] ?? '')}` };

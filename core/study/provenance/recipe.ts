@@ -1,5 +1,5 @@
 // What, in a submit file, bears on a job's results. Requests, ranks, policies, comments and spacing do not.
-import { remembered } from '../../remember.ts';
+import { oncePer, remembered } from '../../remember.ts';
 import { formatEnvironment, parseArguments, parseEnvironment, quoteWord } from '../../submit/arguments.ts';
 import { Decks } from '../../submit/decks/decks.ts';
 import { readFills } from '../../submit/decks/fills.ts';
@@ -78,6 +78,9 @@ function environmentIn(value: string, { submitter }: World): string {
   return formatEnvironment(inOrder).slice(1, -1);
 }
 
+/** What HTCondor fetches by itself, such as a URL, is known only by its name. */
+const fetchedIn = oncePer((run: readonly InputFile[]) => run.filter(({ path }) => path === undefined));
+
 /** The recipes of one file's jobs. */
 export class Recipes {
   readonly #world: World;
@@ -125,7 +128,7 @@ export class Recipes {
     );
     note('container_image', job.value('container_image'));
     for (const name of plainCommands) note(name, job.value(name));
-    const elsewhere = files.inputRuns.flatMap((run) => run.filter(({ path }) => path === undefined));
+    const elsewhere = files.inputRuns.flatMap((run) => fetchedIn(run));
     note(
       'transfer_input_files',
       elsewhere

@@ -31,6 +31,7 @@ export class Comparison {
   readonly #basis: string | undefined;
   readonly #pairings = new Map<string, Pairing>();
   readonly #usesKeys = new Map<Use[], number>();
+  readonly #names = new Map<string, number>();
   #recipes: Recipes | undefined;
   #numbers: JobNumbers[] | undefined;
   #inText: { changes: Change[]; pairings: Pairing[] }[] | undefined;
@@ -59,21 +60,29 @@ export class Comparison {
     const contents = new Map<unknown, Promise<made.Content[]>>();
 
     async function changesIn({ run: { provenance, submission }, groups, uses }: Pairing): Promise<Change[]> {
-      const sources = groups.flatMap((group) => provenance.groups[group]!.map(({ source }) => provenance.sources[source]!));
+      const sources = groups.flatMap((group) =>
+        provenance.groups[group]!.map(({ source }) => provenance.sources[source]!),
+      );
       const byPath = new Map(sources.map((source) => [source.path, source]));
       const now = uses.map(async (use) => {
         const sent = byPath.get(use.path);
-        const read = (): Promise<made.Content[]> => contentsNow(looking, onDisk.get(use.path)!, sent?.contents ?? [], submission);
+        const read = (): Promise<made.Content[]> =>
+          contentsNow(looking, onDisk.get(use.path)!, sent?.contents ?? [], submission);
         return made.filesOf(use, await remembered(contents, sent ?? use.path, read));
       });
-      return made.fileChanges(groups.flatMap((group) => made.filesIn(provenance, group)), (await Promise.all(now)).flat());
+      return made.fileChanges(
+        groups.flatMap((group) => made.filesIn(provenance, group)),
+        (await Promise.all(now)).flat(),
+      );
     }
     const found = await Promise.all(pairings.map(changesIn));
     tools.digests.save();
 
     const findings = JSON.stringify(found);
     if (this.#last?.findings === findings) return this.#last.changes;
-    const inFiles = new Map(pairings.flatMap((pairing, place) => (found[place]!.length ? [[pairing, found[place]!]] : [])));
+    const inFiles = new Map(
+      pairings.flatMap((pairing, place) => (found[place]!.length ? [[pairing, found[place]!]] : [])),
+    );
     const changes = inText.map(({ changes, pairings }) =>
       inFiles.size && pairings.some((each) => inFiles.has(each))
         ? [...changes, ...pairings.flatMap((each) => inFiles.get(each) ?? [])]
@@ -88,14 +97,24 @@ export class Comparison {
     const recipes = (): Recipes => (this.#recipes ??= new Recipes(this.today));
     /** A group of files against itself as it is today. */
     const asRecorded = (run: LatestRun, group: number): Pairing =>
-      (remembered(recorded, run.provenance, () => [])[group] ??= this.#pair(run, [group], [made.usesIn(run.provenance, group)]));
+      (remembered(recorded, run.provenance, () => [])[group] ??= this.#pair(
+        run,
+        [group],
+        [made.usesIn(run.provenance, group)],
+      ));
 
     const rowChanges = (each: Case, run: LatestRun): Change[] => {
       if (areSame(run.values, each.values) && areSame(run.columns, each.columns)) return UNCHANGED;
-      const placing = remembered(remembered(ignored, each.columns, () => new Map()), run.provenance, () =>
-        recipes().placingColumns(each.index, run.provenance.deckMacros),
+      const placing = remembered(
+        remembered(ignored, each.columns, () => new Map()),
+        run.provenance,
+        () => recipes().placingColumns(each.index, run.provenance.deckMacros),
       );
-      return made.rowChanges({ columns: run.columns, cells: run.values }, { columns: each.columns, cells: each.values }, placing);
+      return made.rowChanges(
+        { columns: run.columns, cells: run.values },
+        { columns: each.columns, cells: each.values },
+        placing,
+      );
     };
 
     return this.today.cases.map((each) => {
@@ -104,30 +123,47 @@ export class Comparison {
       const { provenance } = run;
       const inRow = rowChanges(each, run);
       // The same commands give the same row the same job, and what a changed row does to them needs no telling.
-      if (this.#basis && this.#basis === provenance.basis && run.repeat === each.repeat && areSame(run.apart, each.apart)) {
+      if (
+        this.#basis &&
+        this.#basis === provenance.basis &&
+        run.repeat === each.repeat &&
+        areSame(run.apart, each.apart)
+      ) {
         return { changes: inRow, pairings: run.groups.map((group) => asRecorded(run, group)) };
       }
       const recipe = recipes().of(each.index, run.numbers, provenance.deckMacros);
-      const inCommand = made.commandChanges(made.commandOf(this.#commandsOf(run.submission), run.proc), recipe);
-      const hasSameNames = (group: number, place: number): boolean =>
-        this.#nameOf(asRecorded(run, group).uses) === this.#nameOf(recipe.uses[place]!);
-      const pairings =
-        run.groups.length === recipe.uses.length && run.groups.every(hasSameNames)
-          ? run.groups.map((group) => asRecorded(run, group))
-          : [this.#pair(run, run.groups, recipe.uses)];
+      const places = inRow.length ? made.columnPlaces(run.columns, each.columns) : [];
+      const cells = places
+        .map((from, to) => [run.values[from] ?? '', each.values[to]!] as const)
+        .filter(([was, now]) => was && was !== now);
+      const inCommand = made.commandChanges(made.commandOf(this.#commandsOf(run.submission), run.proc), recipe, cells);
+      // The groups at either end that name the same files as before are shared with other cases.
+      const [was, now] = [[...run.groups], [...recipe.uses]];
+      const pairings: Pairing[] = [];
+      for (const end of [0, -1]) {
+        while (
+          was.length &&
+          now.length &&
+          this.#nameOf(asRecorded(run, was.at(end)!).uses) === this.#nameOf(now.at(end)!)
+        ) {
+          pairings.push(asRecorded(run, was.splice(end, 1)[0]!));
+          now.splice(end, 1);
+        }
+      }
+      if (was.length || now.length) pairings.push(this.#pair(run, was, now));
       return { changes: [...inRow, ...inCommand, ...(provenance.doubt ? [provenance.doubt] : [])], pairings };
     });
   }
 
-  readonly #names = new Map<string, number>();
-
   /** Equal for groups that name the same files. */
   #nameOf(uses: Use[]): number {
-    return remembered(this.#usesKeys, uses, () => remembered(this.#names, JSON.stringify(uses), () => this.#names.size));
+    return remembered(this.#usesKeys, uses, () =>
+      remembered(this.#names, JSON.stringify(uses), () => this.#names.size),
+    );
   }
 
   #pair(run: LatestRun, groups: number[], uses: Use[][]): Pairing {
     const key = `${run.submission} ${groups} ${uses.map((each) => this.#nameOf(each))}`;
-    return remembered(this.#pairings, key, () => ({ run, groups, uses: uses.flat() }));
+    return remembered(this.#pairings, key, () => ({ run, groups, uses: uses.length === 1 ? uses[0]! : uses.flat() }));
   }
 }
