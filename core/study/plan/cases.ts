@@ -85,8 +85,9 @@ function statementCells(firsts: ExpandedJob[]): string[][] {
 }
 
 /** What tells a case from the others. A single value may be a whole command line, but a file's name is one thing. */
-export function cellsFrom(values: readonly string[], apart: readonly string[], isFile = false): string[] {
-  return [...(values.length === 1 && !isFile ? values[0]!.split(/[\s,]+/) : values), ...apart];
+export function cellsFrom(values: string[], apart: string[], isFile = false): string[] {
+  const own = values.length === 1 && !isFile ? values[0]!.split(/[\s,]+/) : values;
+  return apart.length ? [...own, ...apart] : own;
 }
 
 /** Names that need no more than joining to the submit file's folder. */
@@ -103,7 +104,8 @@ export function folderOf(job: ExpandedJob, { folder, platform }: World): string 
 export function casesOf(text: string, world: World): Cases & { needs: Need[] } {
   const doc = parseDocument(text);
   const expansion = expandSubmit(doc, world);
-  const jobs = Array.from({ length: expansion.known }, (_, index) => expansion.job(index));
+  const jobs: ExpandedJob[] = [];
+  for (let index = 0; index < expansion.known; index++) jobs.push(expansion.job(index));
   const firsts = jobs.filter((job, index) => job.queue !== jobs[index - 1]?.queue);
   const differing = firsts.length > 1 ? statementCells(firsts) : [];
   const statements = new Map(
@@ -121,25 +123,26 @@ export function casesOf(text: string, world: World): Cases & { needs: Need[] } {
     counts.set(name, count + 1);
     return count;
   };
-  const [sharing, names, rows] = [new Map<string, number>(), new Map<string, number>(), new Map<string, number>()];
-  for (const folder of folders) countIn(sharing, asOnDisk(folder));
+  const [names, rows] = [new Map<string, number>(), new Map<string, number>()];
+  const [seen, shared] = [new Set<string>(), new Set<string>()];
+  for (const folder of folders) if (seen.size === seen.add(asOnDisk(folder)).size) shared.add(asOnDisk(folder));
 
   const cases = jobs.map((job, index): Case => {
     const { apart, hasFolders, columns, keyed } = statements.get(job.queue)!;
     const values = columns.map((name) => job.value(name)!);
     const row = rowInWords(values);
     const folder = folders[index]!;
-    const name =
-      folder && hasFolders && sharing.get(asOnDisk(folder)) === 1
-        ? FOLDER_KEY + asOnDisk(folder)
-        : row
-          ? rowKey(rowInWords(keyed.map((each) => job.value(each)!)))
-          : `job ${index}`;
-    const namesakes = countIn(names, name);
+    let key = FOLDER_KEY + asOnDisk(folder);
+    if (!folder || !hasFolders || shared.has(asOnDisk(folder))) {
+      const name = row
+        ? rowKey(keyed.length > columns.length ? rowInWords(keyed.map((each) => job.value(each)!)) : row)
+        : `job ${index}`;
+      const namesakes = countIn(names, name);
+      key = namesakes ? `${name}\n${namesakes}` : name;
+    }
     const isFile = job.queue.source.kind === 'matching';
     const cells = cellsFrom(isFile ? values.map(asOnDisk) : values, apart, isFile);
-    const key = namesakes ? `${name}\n${namesakes}` : name;
-    const repeat = countIn(rows, cells.join('\n'));
+    const repeat = countIn(rows, wholeRow({ cells }));
     return { key, index, row, columns, values, apart, cells, repeat, folder, numbers: [job.process, job.item] };
   });
   return { text, lists: [...expansion.lists], doc, expansion, world, cases, needs: expansion.needs };
@@ -154,7 +157,7 @@ export interface Matches {
 
 export const hasFolder = ({ key }: Pick<Identity, 'key'>): boolean => key.startsWith(FOLDER_KEY);
 const isWord = (cell: string): boolean => !/^[-+]?[\d.,]+(?:[ed][-+]?\d+)?$/i.test(cell);
-const wholeRow = ({ cells }: Identity): string => cells.join('\n');
+const wholeRow = ({ cells }: Pick<Identity, 'cells'>): string => cells.join('\n');
 
 /** Each stretch of cases that have gone, where as many new ones stand between the same neighbours. */
 function standInsFor(same: Map<number, number>, before: number, after: number): Map<number, number> {
@@ -205,8 +208,18 @@ export function matchCases(was: readonly Identity[], now: readonly Identity[]): 
     }
   }
 
-  pairBy((each) => (hasFolder(each) ? each.key : undefined), false);
+  // Most cases are where they were, so the folders are listed only once one is not.
+  let byKey: Map<string, number> | undefined;
+  was.forEach((each, from) => {
+    if (!hasFolder(each)) return;
+    const to =
+      now[each.index]?.key === each.key
+        ? each.index
+        : (byKey ??= new Map(now.map(({ key }, place) => [key, place]))).get(each.key);
+    if (to !== undefined && taken.size < taken.add(to).size) same.set(from, to);
+  });
   pairBy(wholeRow, false);
+  if (same.size === Math.min(was.length, now.length)) return { same, standIns: new Map() };
   // A first value that no row had, in another place, is a new row, whatever words follow it.
   const starts = new Set(was.map(({ cells }) => cells[0]));
   const isNoNewRow = (from: number, to: number): boolean => was[from]!.index === to || starts.has(now[to]!.cells[0]);

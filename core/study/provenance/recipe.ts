@@ -1,9 +1,11 @@
 // What, in a submit file, bears on a job's results. Requests, ranks, policies, comments and spacing do not.
 import { oncePer, remembered } from '../../remember.ts';
 import { formatEnvironment, parseArguments, parseEnvironment, quoteWord } from '../../submit/arguments.ts';
+import { commandKey } from '../../submit/commands.ts';
 import { Decks } from '../../submit/decks/decks.ts';
 import { readFills } from '../../submit/decks/fills.ts';
 import type { Copy } from '../../submit/decks/layout.ts';
+import type { Queue } from '../../submit/document.ts';
 import { credentialCommands, jobFiles, type InputFile, type JobFile } from '../../submit/job-ad/job-files.ts';
 import { containerKindOf, universeOf } from '../../submit/job-ad/values.ts';
 import { expandSubmit, jobWith, type ExpandedJob, type Expansion, type JobNumbers } from '../../submit/jobs/expand.ts';
@@ -65,9 +67,8 @@ function steadyValue(job: ExpandedJob, name: string, within: string[] = []): str
 }
 
 function argumentsIn(value: string): string {
-  const [linux, windows] = [parseArguments(value), parseArguments(value, 'win32')];
   // In the old syntax, Windows keeps the spaces between quotes.
-  const parsed = value.includes('\\"') && windows.ok ? windows : linux;
+  const parsed = parseArguments(value, value.includes('\\"') ? 'win32' : 'linux');
   return parsed.ok ? parsed.args.map(quoteWord).join(' ') : value;
 }
 
@@ -89,6 +90,7 @@ export class Recipes {
   readonly #isUnsteady: boolean;
   readonly #groups = new Map<string, Use[]>();
   readonly #runs = new WeakMap<readonly (InputFile | Copy)[], Use[]>();
+  readonly #plain = new Map<Queue, string[]>();
   readonly #paths = new Map<string, string>();
 
   constructor({ doc, lists, world }: Cases) {
@@ -127,7 +129,8 @@ export class Recipes {
         .join('; '),
     );
     note('container_image', job.value('container_image'));
-    for (const name of plainCommands) note(name, job.value(name));
+    const set = remembered(this.#plain, job.queue, () => plainCommands.filter((name) => job.source(name)));
+    for (const name of set) note(name, job.value(name));
     const elsewhere = files.inputRuns.flatMap((run) => fetchedIn(run));
     note(
       'transfer_input_files',
@@ -194,21 +197,20 @@ export class Recipes {
 }
 
 /**
- * What a job's recipe follows from, given its row and numbers: the text without its comments and rows. Undefined where
- * other files or variables have a part in it.
+ * What a job's recipe follows from, given its row and numbers: the text without its comments, rows and requests.
+ * Undefined where other files or variables have a part in it.
  */
-export function basisOf({ doc, world }: Cases): string | undefined {
+export function basisOf({ doc, world }: Cases, deckMacros: readonly string[]): string | undefined {
+  const named = Array.from(doc.text.matchAll(/\$\w*\(\s*([\w.]+)/g), ([, name]) => name!);
+  const tested = doc.statements.flatMap((each) => ('condition' in each ? each.condition.split(/\s+/) : []));
+  const used = new Set([...named, ...tested, ...deckMacros].map(commandKey));
   const lines = doc.statements.map((each) => {
     if (each.kind === 'comment') return undefined;
     if (each.kind === 'queue') return ['queue', each.count, each.variables, each.table];
-    return each.kind === 'command' ? [each.key, each.value] : doc.text.slice(each.range.from, each.range.to);
+    if (each.kind !== 'command') return doc.text.slice(each.range.from, each.range.to);
+    return placing.test(each.key) && !used.has(each.key) ? undefined : [each.key, each.value];
   });
-  const basis = JSON.stringify([
-    lines.filter(Boolean),
-    readFills(doc),
-    world.folder,
-    world.fileName,
-    world.submitter.opSys,
-  ]);
-  return doc.statements.some(({ kind }) => kind === 'include') || /\$ENV\(/i.test(basis) ? undefined : basis;
+  const { folder, fileName, submitter } = world;
+  const basis = JSON.stringify([lines.filter(Boolean), readFills(doc), folder, fileName, submitter.opSys]);
+  return doc.statements.some(({ kind }) => kind === 'include') || /\$ENV\(/i.test(doc.text) ? undefined : basis;
 }

@@ -25,6 +25,11 @@ const provenanceSchema = v.object({
 });
 const commandsSchema = v.object({ common: v.record(v.string(), v.string()), runs: listOf<Commands['runs'][number]>() });
 
+export interface JobStanding {
+  state: JobState;
+  unfetched: 0 | 1;
+}
+
 /** A submission of a study that the pool has, or may yet get. */
 export interface Counted {
   id: number;
@@ -85,12 +90,25 @@ export class ProvenanceStore extends Store {
     return JSON.parse(this.value(query, submission)!);
   }
 
-  /** A few rows however many jobs there are, which is far quicker to read than a row for each. */
-  states(submission: number): { state: JobState; unfetched: 0 | 1; procs: number[] }[] {
-    return this.rows<{ state: JobState; unfetched: 0 | 1; procs: string }>(
-      'SELECT state, unfetched, json_group_array(proc) AS procs FROM jobs WHERE submission = ? GROUP BY state, unfetched',
-      submission,
-    ).map((group) => ({ ...group, procs: JSON.parse(group.procs) }));
+  /** By `proc`. Most jobs stand alike, and only the others are read. */
+  states(submission: number): JobStanding[] {
+    const read = this.database.transaction(() => {
+      const [commonest, ...others] = this.rows<JobStanding & { jobs: number }>(
+        'SELECT state, unfetched, count(*) AS jobs FROM jobs WHERE submission = ? GROUP BY 1, 2 ORDER BY 3 DESC',
+        submission,
+      );
+      if (!commonest) return [];
+      const states = new Array<JobStanding>(others.reduce((sum, { jobs }) => sum + jobs, commonest.jobs)).fill(
+        commonest,
+      );
+      const query =
+        'SELECT proc FROM jobs INDEXED BY jobs_by_state WHERE submission = ? AND state = ? AND unfetched = ?';
+      for (const group of others) {
+        for (const proc of this.column<number>(query, submission, group.state, group.unfetched)) states[proc] = group;
+      }
+      return states;
+    });
+    return read();
   }
 
   /** Changes when any process writes to the history. */

@@ -215,13 +215,13 @@ output = $(Cluster).$(Process).$INT(Cluster,%04d)\nqueue case, load from cases.t
   const { run, news, write } = study(text);
   await run();
   write('cases.txt', 'C, 300\nB, 200\nA, 100');
-  expect(await news(`rank = 1\n${text}`)).toEqual(all(OK));
+  expect(await news(`unused = 1\n${text}`)).toEqual(all(OK));
   expect((await news(text.replace('99999', '9')))[0]).toMatch(/^the arguments changed/);
 });
 
 test('however rows come, go and move, each keeps its number, and no two ever share one', async () => {
   const text = (rows, rank) =>
-    `executable = solve.sh\narguments = $(Process) $(ItemIndex)\ninitialdir = runs/$(Process)\nrank = ${rank}\nqueue 2 x in (${rows.join(' ')})`;
+    `executable = solve.sh\narguments = $(Process) $(ItemIndex)\ninitialdir = runs/$(Process)\nunused = ${rank}\nqueue 2 x in (${rows.join(' ')})`;
   const versions = fc.array(fc.shuffledSubarray([...'abcdef'], { minLength: 1 }), { minLength: 2, maxLength: 4 });
   const property = fc.asyncProperty(versions, async (lists) => {
     const { run, write, standing } = study();

@@ -1,4 +1,5 @@
 // Holds today's cases against what their latest runs were made from.
+import { setImmediate } from 'node:timers/promises';
 import { remembered } from '../../../../core/remember.ts';
 import type { Case, Cases } from '../../../../core/study/plan/cases.ts';
 import { joinRuns, numbersFor, type LatestRun } from '../../../../core/study/provenance/joining.ts';
@@ -18,6 +19,14 @@ interface Pairing {
   uses: Use[];
 }
 
+/** What the text says has changed for a case, and the files that remain to be looked at. */
+interface InText {
+  changes: Change[];
+  pairings: Pairing[];
+}
+
+const CASES_AT_ONCE = 500;
+
 const areSame = (a: readonly string[], b: readonly string[]): boolean =>
   a.length === b.length && a.every((each, place) => each === b[place]);
 
@@ -28,13 +37,12 @@ export class Comparison {
   /** For each case. */
   readonly joined: (LatestRun | undefined)[];
   readonly #commandsOf: (submission: number) => made.Commands;
-  readonly #basis: string | undefined;
   readonly #pairings = new Map<string, Pairing>();
   readonly #usesKeys = new Map<Use[], number>();
   readonly #names = new Map<string, number>();
   #recipes: Recipes | undefined;
   #numbers: JobNumbers[] | undefined;
-  #inText: { changes: Change[]; pairings: Pairing[] }[] | undefined;
+  #inText: Promise<InText[]> | undefined;
   #last: { findings: string; changes: Change[][] } | undefined;
 
   constructor(today: Cases, runs: readonly LatestRun[], commandsOf: (submission: number) => made.Commands) {
@@ -42,7 +50,6 @@ export class Comparison {
     this.runs = runs;
     this.joined = joinRuns(runs, today.cases);
     this.#commandsOf = commandsOf;
-    this.#basis = basisDigest(today);
   }
 
   /** For each case, those with which it would run. */
@@ -52,7 +59,7 @@ export class Comparison {
 
   /** For each case, what has changed since its run. While the files stay as they are, it is the very same list. */
   async look(tools: Omit<Looking, 'isBystander'>): Promise<Change[][]> {
-    const inText = (this.#inText ??= this.#compareTexts());
+    const inText = await (this.#inText ??= this.#compareTexts());
     const pairings = [...this.#pairings.values()];
     const looking = { ...tools, isBystander: bystanders(this.today) };
     const paths = new Set(pairings.flatMap(({ uses }) => uses.map(({ path }) => path)));
@@ -91,8 +98,9 @@ export class Comparison {
     return (this.#last = { findings, changes }).changes;
   }
 
-  #compareTexts(): { changes: Change[]; pairings: Pairing[] }[] {
+  async #compareTexts(): Promise<InText[]> {
     const recorded = new Map<made.Provenance, Pairing[]>();
+    const bases = new Map<made.Provenance, boolean>();
     const ignored = new Map<string[], Map<made.Provenance, Set<string>>>();
     const recipes = (): Recipes => (this.#recipes ??= new Recipes(this.today));
     /** A group of files against itself as it is today. */
@@ -102,6 +110,13 @@ export class Comparison {
         [group],
         [made.usesIn(run.provenance, group)],
       ));
+
+    const hasSameBasis = (provenance: made.Provenance): boolean =>
+      remembered(
+        bases,
+        provenance,
+        () => !!provenance.basis && provenance.basis === basisDigest(this.today, provenance.deckMacros),
+      );
 
     const rowChanges = (each: Case, run: LatestRun): Change[] => {
       if (areSame(run.values, each.values) && areSame(run.columns, each.columns)) return UNCHANGED;
@@ -117,18 +132,13 @@ export class Comparison {
       );
     };
 
-    return this.today.cases.map((each) => {
+    const compare = (each: Case): InText => {
       const run = this.joined[each.index];
       if (!run) return { changes: UNCHANGED, pairings: [] };
       const { provenance } = run;
       const inRow = rowChanges(each, run);
       // The same commands give the same row the same job, and what a changed row does to them needs no telling.
-      if (
-        this.#basis &&
-        this.#basis === provenance.basis &&
-        run.repeat === each.repeat &&
-        areSame(run.apart, each.apart)
-      ) {
+      if (hasSameBasis(provenance) && run.repeat === each.repeat && areSame(run.apart, each.apart)) {
         return { changes: inRow, pairings: run.groups.map((group) => asRecorded(run, group)) };
       }
       const recipe = recipes().of(each.index, run.numbers, provenance.deckMacros);
@@ -152,7 +162,13 @@ export class Comparison {
       }
       if (was.length || now.length) pairings.push(this.#pair(run, was, now));
       return { changes: [...inRow, ...inCommand, ...(provenance.doubt ? [provenance.doubt] : [])], pairings };
-    });
+    };
+    const found: InText[] = [];
+    for (const each of this.today.cases) {
+      // Working out each job's command again takes long enough to hold up the engine's other calls.
+      if (found.push(compare(each)) % CASES_AT_ONCE === 0 && this.#recipes) await setImmediate();
+    }
+    return found;
   }
 
   /** Equal for groups that name the same files. */

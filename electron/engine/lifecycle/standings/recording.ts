@@ -30,8 +30,8 @@ import {
   type OnDisk,
 } from './sources.ts';
 
-export function basisDigest(cases: Cases): string | undefined {
-  const basis = basisOf(cases);
+export function basisDigest(cases: Cases, deckMacros: readonly string[]): string | undefined {
+  const basis = basisOf(cases, deckMacros);
   return basis && hash('sha256', basis, 'base64url');
 }
 
@@ -51,7 +51,7 @@ function outline(
   const { opSys, arch, owner, version, config } = all.world.submitter;
   const provenance: Provenance = {
     submitter: { opSys, arch, owner, version, config },
-    basis: basisDigest(all),
+    basis: basisDigest(all, deckMacros),
     ...{ deckMacros, sources: [], groups: [], statements: [], runs: [] },
   };
   const [sources, groups, statements] = [

@@ -6,7 +6,7 @@ import { dueIn, type Due } from '../../../../core/study/provenance/due.ts';
 import type { CaseStanding, CaseState, Change, StudyStanding } from '../../../../core/study/standing.ts';
 import type { JobState } from '../../../../core/study/submission.ts';
 import { keyOf, Ledger } from '../../store/ledger.ts';
-import type { Counted } from '../../store/provenance-store.ts';
+import type { Counted, JobStanding } from '../../store/provenance-store.ts';
 import { unlessUnreadable } from '../../store/store.ts';
 import { InputView } from '../sending/input-view.ts';
 import type { Tracker } from '../step/tracker.ts';
@@ -58,7 +58,8 @@ function describe(comparison: Comparison): { columns: string[]; cases: CaseStand
 
   return {
     columns,
-    cases: cases.map(({ index, key, row, values, columns: own, ...inFile }) => {
+    cases: cases.map((inFile) => {
+      const { index, key, row, values, columns: own } = inFile;
       const numbers = isNumbered ? (comparison.joined[index]?.numbers ?? comparison.numbers[index]!) : inFile.numbers;
       const hasMoved = numbers[0] !== inFile.numbers[0] || numbers[1] !== inFile.numbers[1];
       const way = hasMoved ? folderOf(expansion.job(index, numbers), world) : inFile.folder;
@@ -188,16 +189,10 @@ export class Standings {
   }
 
   #withStates({ comparison, submissions }: Joined, changes: Change[][], before?: StudyStanding): StudyStanding {
-    type Group = { state: JobState; unfetched: 0 | 1 };
     const shown = new Set(submissions.flatMap(({ id, deleted }) => (deleted ? [] : id)));
-    const states = new Map<number, Group[]>();
-    const statesOf = (submission: number): Group[] => {
-      const groups = shown.has(submission) ? this.records.store.states(submission) : [];
-      const byProc = new Array<Group>(groups.reduce((sum, { procs }) => sum + procs.length, 0));
-      for (const group of groups) for (const proc of group.procs) byProc[proc] = group;
-      states.set(submission, byProc);
-      return byProc;
-    };
+    const states = new Map<number, JobStanding[]>();
+    const statesOf = (submission: number): JobStanding[] =>
+      remembered(states, submission, () => (shown.has(submission) ? this.records.store.states(submission) : []));
     const { columns, cases } = before ?? describe(comparison);
     let hasChanged = !before;
     const now = cases.map((each): CaseStanding => {
@@ -209,7 +204,8 @@ export class Standings {
       if (state === each.state && own === each.changes) return each;
       hasChanged = true;
       const run = each.run ?? { submission: latest.submission, proc: latest.proc };
-      return Object.assign(before ? { ...each } : each, { state, run, changes: own });
+      const { index, key, label, name, cells, folder } = each;
+      return { index, key, label, name, cells, folder, state, run, changes: own };
     });
     return hasChanged ? { text: comparison.today.text, columns, cases: now } : before!;
   }
