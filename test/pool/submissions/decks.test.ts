@@ -130,7 +130,7 @@ describe.skipIf(noPool).concurrent('decks', () => {
     withEngine(async (engine, expect) => {
       const made = job(
         'cat deck.inp',
-        'should_transfer_files = NO\ninitialdir = runs/$(case)\n# perch-fill: deck.inp\noutput = job.out\nhold = true\nqueue case, t from cases.txt',
+        'should_transfer_files = NO\nrequirements = FileSystemDomain =!= undefined && OpSys == "LINUX"\ninitialdir = runs/$(case)\n# perch-fill: deck.inp\noutput = job.out\nhold = true\nqueue case, t from cases.txt',
         { 'deck.inp': '$(t)', 'cases.txt': 'A, 1\n', 'runs/A/.keep': '' },
       );
       const { id } = await run(engine, made.request(sshConnection));

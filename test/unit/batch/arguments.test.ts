@@ -34,7 +34,7 @@ const job = (start) => `${start}\nrequirements = OpSys == "WINDOWS"\nqueue\n`;
 const rowsOf = (text) => readArguments(parseDocument(text)).map((row) => row.text);
 const problems = async (text, files) =>
   (await diagnose(text, { platform: 'win32', files })).filter(({ rule }) =>
-    /cmd|windows-arg|^bad-|quot|macro|unused/.test(rule),
+    /cmd|windows-arg|^bad-|quot|macro|unused-line/.test(rule),
   );
 
 const batch = job('executable = run.bat');
