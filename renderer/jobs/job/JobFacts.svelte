@@ -1,13 +1,15 @@
 <!-- @component Where and how long a job ran, what it used, and its earlier attempts. -->
 <script lang="ts">
+  import type { JobSetup } from '../../../core/api/watch.ts';
   import type { Job } from '../../../core/study/submission.ts';
   import { attemptEndInWords, attemptsOf, evictionsOf } from '../../../core/study/log/progress.ts';
   import { diskInWords, durationInWords, memoryInWords, plural } from '../../../core/words.ts';
   import { runTimeInWords } from '../shared/job-words.ts';
   import { timeInWords } from '../shared/states.ts';
 
-  let { job, resumes }: { job: Job; resumes: boolean } = $props();
+  let { job, setup }: { job: Job; setup: JobSetup } = $props();
 
+  const { resumes, fraction } = $derived(setup);
   const attempts = $derived(attemptsOf(job));
   const evictions = $derived(evictionsOf(job));
   const ofRequest = $derived(job.requestedMemoryMb ? ` of ${memoryInWords(job.requestedMemoryMb)}` : '');
@@ -16,6 +18,7 @@
       Machine: job.machine,
       Started: job.startedAt && timeInWords(job.startedAt),
       Time: runTimeInWords(job),
+      Done: fraction !== undefined && `${Math.floor(fraction * 100 + 1e-9)} %`,
       Memory: job.memoryMb && memoryInWords(job.memoryMb) + ofRequest,
       Disk: job.diskKb && diskInWords(job.diskKb),
       'Exit code': job.state === 'succeeded' && String(job.exitCode),

@@ -1,6 +1,7 @@
 <!-- @component The files that one job returned, wherever they are now. -->
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import Pick from '@lucide/svelte/icons/mouse-pointer-click';
   import type { ResultFile } from '../../../core/study/result-files.ts';
   import { fileNoteInWords } from '../../../core/study/plan/left-words.ts';
   import { sizeInWords } from '../../../core/words.ts';
@@ -9,13 +10,14 @@
   import Button from '../../ui/Button.svelte';
   import DataTable, { type Column } from '../../ui/DataTable.svelte';
 
-  let { files, onopen }: { files: ResultFile[]; onopen: (file: ResultFile) => void } = $props();
+  type Act = (file: ResultFile) => void;
+  let { files, onopen, onpick }: { files: ResultFile[]; onopen: Act; onpick: Act } = $props();
 
   const columns: Column[] = [
     { name: 'name', label: 'File', width: 100, grow: 2 },
     { name: 'bytes', label: 'Size', width: 75, numeric: true },
     { name: 'note', label: 'Note', width: 110, grow: 2 },
-    { name: 'show', label: 'Show', width: 56 },
+    { name: 'show', label: 'Use', width: 76 },
   ];
   const load = async (offset: number, limit: number): Promise<ResultFile[]> => files.slice(offset, offset + limit);
 </script>
@@ -38,6 +40,9 @@
             label="Show {file.name} in its folder"
             onclick={() => attempt(() => perch.reveal(file.path!))}
           />
+          {#if file.name}
+            <Button look="subtle" small icon={Pick} label="Pick a value in {file.name}" onclick={() => onpick(file)} />
+          {/if}
         {/if}
       {/snippet}
     </DataTable>

@@ -1,31 +1,35 @@
 <!-- @component The end of what a job has written: live while it runs, and as it came back afterwards. -->
 <script lang="ts">
   import FileText from '@lucide/svelte/icons/file-text';
+  import Pick from '@lucide/svelte/icons/mouse-pointer-click';
   import Radio from '@lucide/svelte/icons/radio';
   import type { ResultFile } from '../../../core/study/result-files.ts';
   import type { Job, Submission } from '../../../core/study/submission.ts';
-  import type { JobOutput } from '../../../core/api/watch.ts';
+  import type { JobOutput, JobSetup } from '../../../core/api/watch.ts';
+  import { toFailure } from '../../../core/errors.ts';
   import { perch } from '../../state/bridge.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
   import Choice from '../../ui/Choice.svelte';
   import Combobox from '../../ui/Combobox.svelte';
   import FailureText from '../../ui/FailureText.svelte';
+  import MenuButton from '../../ui/MenuButton.svelte';
   import Status from '../../ui/Status.svelte';
   import { filesMoved } from '../shared/moves.svelte.ts';
   import { jobView } from '../shared/view.svelte.ts';
-  import { followOutput } from './follow-output.ts';
+  import { pickValue } from '../values/picking.ts';
+  import { follow } from './follow.ts';
   import JobFiles from './JobFiles.svelte';
+  import ValuePlot from './ValuePlot.svelte';
 
   interface Props {
     submission: Submission;
     job: Job;
-    /** The results that it names, and those that have come back. */
-    named: string[];
+    setup: JobSetup;
     returned: ResultFile[];
   }
 
-  let { submission, job, named, returned }: Props = $props();
+  let { submission, job, setup, returned }: Props = $props();
 
   const NAMES_OFFERED = 100;
 
@@ -33,10 +37,14 @@
     { value: 'stdout', label: 'Output' },
     { value: 'stderr', label: 'Errors' },
     { value: 'file', label: 'File' },
+    { value: 'plot', label: 'Plot' },
     { value: 'list', label: 'Results' },
   ] as const;
 
   let isListShown = $state(false);
+  const isPlotShown = $derived(!isListShown && jobView.plotted !== undefined);
+  const isTextShown = $derived(!isListShown && !isPlotShown);
+  const named = $derived(setup.files);
   const came = $derived(returned.flatMap(({ name }) => name || []));
   // Those that it names come first, so that the file on show stays when the job ends.
   const files = $derived(came.length ? [...new Set([...named.filter((name) => came.includes(name)), ...came])] : named);
@@ -53,9 +61,15 @@
   $effect(() => {
     void moment;
     if (jobState !== 'running') filesMoved();
-    if (isListShown) return;
+    if (!isTextShown) return;
     const source = kind === 'file' ? { file } : kind;
-    return followOutput({ submission: id, proc, source }, jobState === 'running', (latest) => {
+    const request = { submission: id, proc, source };
+    const failed = (error: unknown): JobOutput => {
+      const { message, detail } = toFailure(error);
+      return { absent: message, detail };
+    };
+    const ask = (): Promise<JobOutput> => perch.jobOutput(request).catch(failed);
+    return follow(ask, jobState === 'running', (latest) => {
       // Many programs print their errors with the rest.
       if (!jobView.outputKind && kind === 'stderr' && !('text' in latest && latest.text.trim())) hasErrors = false;
       else output = latest;
@@ -70,8 +84,30 @@
 
   function choose(value: (typeof options)[number]['value']): void {
     isListShown = value === 'list';
-    if (value !== 'list') jobView.outputKind = value;
+    jobView.plotted = value === 'plot' ? '' : undefined;
+    if (value !== 'list' && value !== 'plot') jobView.outputKind = value;
   }
+
+  const resultName = $derived({ stdout: 'output', stderr: 'error', file }[kind]);
+  /** Without a line that the job is still writing. */
+  const text = $derived(
+    output && 'text' in output ? (output.isLive ? output.text.replace(/.*$/, '') : output.text) : '',
+  );
+  const pick = (resultName?: string, liveText?: string): Promise<void> =>
+    pickValue({ file: submission.file, run: { submission: id, proc }, resultName, liveText });
+  let progressSource: { text: string; name: string } | undefined = $state.raw();
+  const picks = $derived([
+    {
+      label: 'Pick a value…',
+      hint: 'For the table, and to plot as the job runs',
+      run: () => pick(resultName, jobState === 'running' ? text : undefined),
+    },
+    {
+      label: 'Pick the progress number…',
+      hint: 'For the bar and the finish time',
+      run: () => (progressSource = { text, name: resultName }),
+    },
+  ]);
 
   function open({ name }: ResultFile): void {
     jobView.outputFile = name;
@@ -80,10 +116,16 @@
 </script>
 
 <div class="output stack">
-  <div class="row">
-    <Choice label="What to show" segmented value={isListShown ? 'list' : kind} {options} onvalue={choose} />
-    <div class="grow">
-      {#if kind === 'file' && !isListShown}
+  <div class="row wrap snug">
+    <Choice
+      label="What to show"
+      segmented
+      value={isListShown ? 'list' : isPlotShown ? 'plot' : kind}
+      {options}
+      onvalue={choose}
+    />
+    <div class={['grow', { name: kind === 'file' && isTextShown }]}>
+      {#if kind === 'file' && isTextShown}
         <Combobox
           aria-label="File name"
           placeholder="residuals.txt"
@@ -94,9 +136,10 @@
         />
       {/if}
     </div>
-    {#if output && !isListShown}
+    {#if output && isTextShown}
       {const { path } = $derived(output)}
       {#if 'text' in output && output.isLive}<Status icon={Radio} word="Live" tone="accent" />{/if}
+      {#if text.trim()}<MenuButton small icon={Pick} items={picks}>Pick</MenuButton>{/if}
       {#if path}
         <Button
           look="subtle"
@@ -108,7 +151,13 @@
       {/if}
     {/if}
   </div>
-  {#if isListShown}<JobFiles files={returned} onopen={open} />{:else}
+  {#if isListShown}
+    <JobFiles files={returned} onopen={open} onpick={({ name }) => pick(name)} />
+  {:else if isPlotShown && setup.values.length}
+    <ValuePlot {submission} {job} names={setup.values} {moment} />
+  {:else if isPlotShown}
+    <p class="muted">To plot a number such as a residual, open Output or File and choose Pick, then “Pick a value”.</p>
+  {:else}
     {#key subject}
       <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
       <div class="scroller" role="region" aria-label="Job output" tabindex="0">
@@ -127,8 +176,20 @@
           {/if}
         </div>
       </div>
-    {/key}{/if}
+    {/key}
+  {/if}
 </div>
+
+{#if progressSource}
+  {#await import('./ProgressDialog.svelte') then { default: ProgressDialog }}
+    <ProgressDialog
+      file={submission.file}
+      source={progressSource}
+      rule={setup.progress}
+      onclose={() => (progressSource = undefined)}
+    />
+  {/await}
+{/if}
 
 <style>
   .output {
@@ -136,6 +197,15 @@
     flex: 1 0 130px;
     gap: 6px;
     font-size: 13px;
+  }
+  .output:has(:global([role='application'])) {
+    flex-basis: 230px;
+  }
+  .output :global(.segments label) {
+    padding-inline: 8px;
+  }
+  .name {
+    min-width: 110px;
   }
   /* Reversed, it starts at the end and stays there as text is added, unless the user has scrolled up. */
   .scroller {

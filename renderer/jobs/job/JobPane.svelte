@@ -2,12 +2,15 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import X from '@lucide/svelte/icons/x';
+  import { untrack } from 'svelte';
   import type { ResultFile } from '../../../core/study/result-files.ts';
   import type { Job, Submission } from '../../../core/study/submission.ts';
   import type { JobSetup } from '../../../core/api/watch.ts';
   import { causeOf } from '../../../core/study/holds/cause.ts';
   import { exitInWords } from '../../../core/study/log/exit-words.ts';
   import { dirname } from '../../../core/submit/paths.ts';
+  import { studyEdits } from '../../documents/edit-study.svelte.ts';
+  import { tabs } from '../../documents/tabs.svelte.ts';
   import { perch } from '../../state/bridge.ts';
   import { computer } from '../../state/computer.ts';
   import { history } from '../../state/history.svelte.ts';
@@ -24,18 +27,28 @@
   import Verdict from './Verdict.svelte';
   import WhyWaiting from './WhyWaiting.svelte';
 
-  let { submission, proc }: { submission: Submission; proc: number } = $props();
+  let {
+    submission,
+    proc,
+    onclose = () => (history.chosenJobs = []),
+  }: { submission: Submission; proc: number; onclose?: () => void } = $props();
 
   let job: Job | undefined = $state.raw();
-  let setup: JobSetup = $state.raw({ files: [], resumes: false });
+  let setup: JobSetup = $state.raw({ files: [], resumes: false, values: [] });
   let returned: ResultFile[] = $state.raw([]);
   $effect(() => {
     filesMoved();
+    void studyEdits.count;
+    const text = untrack(() => tabs.at(submission.file)?.text);
     let isWanted = true;
     const name = { submission: submission.id, proc };
     void attempt(async () => {
       const page = perch.listJobs({ submission: name.submission, offset: proc, limit: 1 });
-      const [[found], itsSetup, files] = await Promise.all([page, perch.jobSetup(name), perch.listResultFiles(name)]);
+      const [[found], itsSetup, files] = await Promise.all([
+        page,
+        perch.jobSetup({ ...name, text }),
+        perch.listResultFiles(name),
+      ]);
       if (isWanted) [job, setup, returned] = [found, itsSetup, files];
     });
     return () => (isWanted = false);
@@ -65,7 +78,7 @@
         onclick={() => attempt(() => perch.reveal(resultsFolder))}
       />
       {#if history.selected?.jobs !== 1}
-        <Button look="subtle" small icon={X} label="Close the job" onclick={() => (history.chosenJobs = [])} />
+        <Button look="subtle" small icon={X} label="Close the job" onclick={onclose} />
       {/if}
     </header>
 
@@ -81,15 +94,12 @@
     {/if}
     {#key job.proc}
       {#if job.state === 'idle' && !job.holdReason}<WhyWaiting {submission} proc={job.proc} />{/if}
-      {#if job.attempts}<JobFacts {job} resumes={setup.resumes} />{/if}
+      {#if job.attempts}<JobFacts {job} {setup} />{/if}
       {#if job.state === 'running'}<Limits {submission} proc={job.proc} />{/if}
     {/key}
-    {#if job.attempts && (job.state !== 'idle' || exit)}<JobOutput
-        {submission}
-        {job}
-        named={setup.files}
-        {returned}
-      />{/if}
+    {#if job.attempts && (job.state !== 'idle' || exit || setup.values.length)}
+      <JobOutput {submission} {job} {setup} {returned} />
+    {/if}
   {/if}
 </section>
 

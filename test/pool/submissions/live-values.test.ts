@@ -1,5 +1,5 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
-import { expect, test, vi } from 'vitest';
+import { test, vi } from 'vitest';
 import { sshConnection } from '../../support/engine.ts';
 import { noPool, poolCommand } from '../../support/testbed.ts';
 import { job, openEngine } from './support.ts';
@@ -15,14 +15,14 @@ for tick in $(seq 1200); do
 done`;
 const comments = String.raw`# perch-value: printed = last /^\s*\d+\s+(\S+)/ under /^ITER/ in output
 # perch-value: written = last /^\s*\d+\s+(\S+)/ under /^ITER/ in history.txt
-# perch-value: trap = last /^(x+x+)+y/ in history.txt
+# perch-value: trap = last /^(x+x+)+\d/ in history.txt
 # perch-progress: /^\s*(\d+)\s/ in history.txt of $(steps)`;
 const rows = (from, to) =>
   Array.from({ length: to - from + 1 }, (_, at) => `${from + at} ${from + at}.0D-06\n`).join('');
 const residuals = (from, to) => Array.from({ length: to - from + 1 }, (_, at) => Number(`${from + at}e-6`));
 const soon = { timeout: 180_000, interval: 700 };
 
-async function started({ onTestFinished }, mode, more = '') {
+async function started({ expect, onTestFinished }, mode, more = '') {
   const gate = job('', '');
   const end = () => writeFileSync(gate.path('enough'), '');
   onTestFinished(end);
@@ -53,6 +53,7 @@ should_transfer_files = YES\ntransfer_output_files = history.txt, step\n${more}\
 const pool = test.skipIf(noPool).concurrent;
 
 pool('a job that starts again keeps its earlier curve, through a restart of Perch too', async (context) => {
+  const { expect } = context;
   const run = await started(context, 'anew');
   run.write(`ITER RESIDUAL\n${rows(1, 3)}4 4.0`);
   await expect.poll(() => run.points('printed'), soon).toEqual([residuals(1, 3)]);
@@ -73,6 +74,7 @@ pool('a job that starts again keeps its earlier curve, through a restart of Perc
 });
 
 pool('a job that goes on from a checkpoint doubles no reading', async (context) => {
+  const { expect } = context;
   const run = await started(context, 'resume', 'when_to_transfer_output = ON_EXIT_OR_EVICT');
   run.write(`ITER RESIDUAL\n${rows(1, 3)}`);
   for (const value of ['printed', 'written'])
@@ -87,6 +89,7 @@ pool('a job that goes on from a checkpoint doubles no reading', async (context) 
 });
 
 pool('a fast writer is caught up with, what was missed is a gap, and no pattern stops the others', async (context) => {
+  const { expect } = context;
   const run = await started(context, 'anew');
   const curve = async () => (await run.plot('written')).curve;
   run.write(`${'x'.repeat(60)}\nITER RESIDUAL\n${rows(1, 3)}`);
@@ -104,7 +107,7 @@ pool('a fast writer is caught up with, what was missed is a gap, and no pattern 
   expect(await curve()).toMatchObject({ readings: 400_002, gaps: [] });
 });
 
-pool('with no pane open, a few jobs are looked at, one at a time', async ({ onTestFinished }) => {
+pool('with no pane open, a few jobs are looked at, one at a time', async ({ expect, onTestFinished }) => {
   const gate = job('', '');
   onTestFinished(() => writeFileSync(gate.path('enough'), ''));
   const waits = 'echo "Time 0.5 of 2.0"; for tick in $(seq 200); do [ -e "$1/enough" ] && break; sleep 1; done';

@@ -1,17 +1,14 @@
-import type { JobName, JobOutput, OutputSource } from '../../../core/api/watch.ts';
-import { toFailure } from '../../../core/errors.ts';
-import { perch } from '../../state/bridge.ts';
 import { attempt } from '../../state/notices.svelte.ts';
 
 /** Each look troubles the scheduler, so looks grow rarer the longer the pane stays open. */
 const PAUSE_MS = { first: 3000, growth: 1.1, longest: 30_000 };
 const DWELL_MS = 250;
 
-/** Reports a job's output, again and again while it runs. The function that it gives stops that. */
-export function followOutput(
-  request: JobName & { source: OutputSource },
+/** Reports what `ask` gives of a job, again and again while it runs. The function that it gives stops that. */
+export function follow<Answer>(
+  ask: () => Promise<Answer>,
   isRunning: boolean,
-  report: (output: JobOutput) => void,
+  report: (answer: Answer) => void,
 ): () => void {
   let isStopped = false;
   let pause = PAUSE_MS.first;
@@ -19,12 +16,9 @@ export function followOutput(
 
   async function look(): Promise<void> {
     if (!isRunning || !document.hidden) {
-      const output = await perch.jobOutput(request).catch((error: unknown): JobOutput => {
-        const { message, detail } = toFailure(error);
-        return { absent: message, detail };
-      });
+      const answer = await ask();
       if (isStopped) return;
-      report(output);
+      report(answer);
     }
     if (isRunning) timer = setTimeout(() => void attempt(look), pause);
     pause = Math.min(pause * PAUSE_MS.growth, PAUSE_MS.longest);
