@@ -12,7 +12,7 @@ export interface Fix {
 
 /** A fix that acts on another file, so that only the window can make it. */
 export interface FileFix {
-  kind: 'convert-script' | 'choose-encoding' | 'read-as-table' | 'keep-exit-code';
+  kind: 'convert-script' | 'choose-encoding' | 'read-as-table' | 'keep-exit-code' | 'take-original' | 'remake-template';
   /** In full. */
   path: string;
   /** The line of that file which it concerns. */

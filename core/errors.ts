@@ -28,7 +28,7 @@ export const errorCodes = [
   'scheduler-unknown', 'shell-stuck', 'site-host-key-changed', 'site-syntax', 'ssh-config-unreadable', 'ssh-failed', 'ssh-mismatch',
   'ssh-missing', 'staging-unusable', 'still-active', 'still-sending', 'stopped', 'sweep-cell', 'sweep-empty', 'sweep-limit',
   'sweep-quotes', 'sweep-range', 'sweep-source', 'syntax',
-  'ticket-not-delegated', 'token-failed', 'token-needed', 'too-slow', 'transform-fails',
+  'template-edited', 'ticket-not-delegated', 'token-failed', 'token-needed', 'too-slow', 'transform-fails',
   'unexpected', 'unknown-connection', 'unknown-job', 'unknown-submission', 'unreadable', 'unreadable-file',
   'unsettled', 'use',
   'workbook', 'would-be-held', 'wrong-call', 'wrong-code', 'wrong-passphrase', 'wrong-password', 'wrong-sender',

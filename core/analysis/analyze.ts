@@ -3,6 +3,7 @@ import { identicalCases } from '../checks/decks/identical.ts';
 import { fileRules } from '../checks/files/index.ts';
 import { MOST_JOBS } from '../checks/job/places.ts';
 import { systemsOf } from '../checks/job/systems.ts';
+import { keptDeckRules } from '../checks/kept-decks.ts';
 import { matchingRules } from '../checks/matching/index.ts';
 import { policyRules } from '../checks/policy/index.ts';
 import { runChecks } from '../checks/run.ts';
@@ -34,7 +35,7 @@ import { valueRules } from './value-checks.ts';
 export const jobRules = {
   text: textRules,
   matching: matchingRules,
-  files: fileRules,
+  files: [...fileRules, ...keptDeckRules],
   decks: [misspeltColumn, nothingToFill, unfilledFile, unusedColumn, identicalCases],
   windows: windowsRules,
   policy: policyRules,

@@ -3,6 +3,7 @@ import { codePageNames, encodings, type CodePage, type Encoding } from '../code-
 import type { Cells } from '../forms/sweep/cells.ts';
 import type { Facts, Need } from '../submit/world.ts';
 import { gives, takes, type Calls } from './call.ts';
+import { varyApi } from './vary.ts';
 
 export const encodingSchema = v.picklist(encodings);
 export type { Encoding };
@@ -44,6 +45,7 @@ export interface Sheet extends Cells {
 
 /** The user's own files, and what the window remembers. */
 export const workspaceApi = {
+  ...varyApi,
   /** Fails with `file-encoding` for an "ANSI" file whose code page has not been named. */
   readTextFile: takes(v.string()).gives<TextFile>(),
   describeAnsiFile: takes(v.string()).gives<AnsiFile>(),

@@ -1,7 +1,8 @@
 import { PerchError } from '../errors.ts';
+import { liveMacrosIn } from '../macro-syntax.ts';
 import type { SubmitDocument } from '../submit/document.ts';
 import { commandValue, setCommand } from '../submit/edit.ts';
-import { literal } from '../submit/literal.ts';
+import { fromLiteral, literal } from '../submit/literal.ts';
 import { dirname, isAbsolute, isUrl, join, relative, resolve } from '../submit/paths.ts';
 import type { Platform } from '../submit/world.ts';
 import type { Edit } from '../text.ts';
@@ -106,6 +107,14 @@ export function pathForJobs(doc: SubmitDocument, home: Home, absolute: string): 
   const isUnknown = readRuns(doc)?.mode !== 'folders' && /^\$(?!\(Proc)/i.test(commandValue(doc, 'initialdir') ?? '');
   const ways = new Set(jobFolders(doc, home).map((folder) => relative(folder, absolute, home.platform) || '.'));
   return ways.size === 1 && !isUnknown ? [...ways][0]! : absolute;
+}
+
+/** The one file that an input is for all jobs. Undefined where each has its own. */
+export function sharedFile(doc: SubmitDocument, home: Home, entry: string): string | undefined {
+  if (!entry || isUrl(entry) || liveMacrosIn(entry).length > 0 || /[\\/]$/.test(entry)) return undefined;
+  const files = new Set(jobFolders(doc, home).map((folder) => resolve(folder, fromLiteral(entry), home.platform)));
+  const [file] = files;
+  return files.size === 1 && !file!.includes(EACH_JOB) ? file : undefined;
 }
 
 /** Whether a path means another file when read from another folder. A leading macro may be a whole path. */

@@ -4,12 +4,23 @@ import { commandValue, edited, findQueue, setCommands, setQueue } from '../submi
 import { fromLiteral, literal } from '../submit/literal.ts';
 import { ownColumns } from '../submit/twins.ts';
 import { sameName } from '../text.ts';
+import type { KeptDeck } from './decks/kept.ts';
 import { fieldText, hasJobNumber, JOB_NUMBER } from './field-text.ts';
 import { readItems, usesColumns, writeItems } from './sweep/items.ts';
+import type { RowNotes } from './sweep/refill.ts';
 import type { Table } from './sweep/table.ts';
 
+/** How each case's folder is named. `last` is the last name given, where Perch added the column. */
+export interface Naming {
+  namedBy: string;
+  last?: string;
+}
+
+/** Null `cases` turns their folders off, and absent leaves them as they are. */
+export type Runs = Listed & { cases?: Naming | null };
+
 /** `count` is as written, and empty means 1. With a list, it is the runs of each entry. */
-export type Runs =
+type Listed =
   | { mode: 'count'; count: string }
   | { mode: 'names'; count: string; variable: string; names: string[] }
   | { mode: 'numbered'; count: string; pattern: string }
@@ -27,6 +38,9 @@ export type Runs =
       renamed?: [string, string];
       /** Columns that the file uses unquoted although they hold spaces, which may be meant as several arguments. */
       leftBare?: string[];
+      /** The decks to vary, where they are not those that the text has. */
+      decks?: KeptDeck[];
+      notes?: RowNotes;
     };
 
 /** Tells a table of one column from a list of names. */
@@ -41,6 +55,28 @@ export function isCount(text: string): boolean {
 
 export function hasOwnFolders(runs: Runs | undefined): boolean {
   return runs?.mode === 'numbered' || runs?.mode === 'folders';
+}
+
+/** Whether it makes several runs, or will once its list is filled. */
+export const isSweep = (runs: Runs | undefined): boolean => runs?.mode !== 'count' || Number(runs.count) > 1;
+
+/** Each case has a folder such as `runs/LC08`, which Perch makes. */
+export interface CaseFolders {
+  /** The folder that holds `runs`, where that is not the submit file's. */
+  base: string | undefined;
+  /** The column that names them, or Process. */
+  namedBy: string;
+  /** From `runs` on, as written. */
+  pattern: string;
+}
+
+export function readCaseFolders(doc: SubmitDocument): CaseFolders | undefined {
+  const [, base, pattern, namedBy] =
+    /^(?:([^$]+)[\\/])?(runs[\\/]\$\((\w+)\)(?:-\$\(Step\))?)$/i.exec(commandValue(doc, 'initialdir') ?? '') ?? [];
+  if (!namedBy || ![...(findQueue(doc)?.variables ?? []), 'Process'].some((name) => sameName(name, namedBy))) return;
+  // Folders whose contents are sent are the user's own.
+  const isSent = /(?:^|,)\s*\.[\\/]\s*(?:,|$)/.test(commandValue(doc, 'transfer_input_files') ?? '');
+  return isSent ? undefined : { base, namedBy, pattern: pattern! };
 }
 
 function itemsOf({ source }: Queue): string[] | undefined {
@@ -71,7 +107,9 @@ export function readRuns(doc: SubmitDocument): Runs | undefined {
   const folder = fieldText(commandValue(doc, 'initialdir'));
   if (queue?.fault || !isCount(count)) return undefined;
   if (!queue || queue.source.kind === 'none') {
-    return hasJobNumber(folder) ? { mode: 'numbered', count, pattern: folder } : { mode: 'count', count };
+    return hasJobNumber(folder) && !readCaseFolders(doc)
+      ? { mode: 'numbered', count, pattern: folder }
+      : { mode: 'count', count };
   }
   if (queue.slice || queue.table !== undefined) return undefined;
   const isMarked = queue.variables.length > 0 && doc.text.slice(queue.range.from, queue.range.to).includes(TABLE_MARK);

@@ -21,6 +21,7 @@ import { rememberedCalls } from './store/remembered.ts';
 import { studyCalls } from './studies/calls.ts';
 import { trialCalls } from './trial/trials.ts';
 import { Values } from './values/values.ts';
+import { varyCalls } from './vary/calls.ts';
 import { watchCalls } from './watch/calls.ts';
 import { followJobs } from './watch/follow-jobs.ts';
 import { Looks } from './watch/looks.ts';
@@ -69,6 +70,7 @@ export async function createEngine(host: Host): Promise<Engine> {
       ...rerunCalls(tracker),
       ...presets,
       ...trials,
+      ...varyCalls(),
       ...watchCalls(tracker, looks),
       ...resultCalls(database, tracker),
       ...storageCalls(database, connections, sessions),

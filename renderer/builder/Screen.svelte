@@ -55,3 +55,4 @@
     </TextPane>
   {/snippet}
 </Workbench>
+{#if late}<late.Decks />{/if}

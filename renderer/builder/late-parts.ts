@@ -2,6 +2,7 @@
 import type { Component } from 'svelte';
 
 export { assist } from './assist.ts';
+export { default as Decks } from './decks/Decks.svelte';
 export { default as Scripts } from './program/Scripts.svelte';
 
 export const steps = import.meta.glob<Component>('./*/Step.svelte', { eager: true, import: 'default' });

@@ -105,6 +105,8 @@ export class JobAnalysis {
   /** Changes that come while the worker is busy make one request between them. */
   #update(): Promise<void> {
     return (this.#queued ??= analyst.inTurn(async (worker) => {
+      // A template that is being brought in step would look wrong meanwhile.
+      await this.#job.editsWritten();
       this.#queued = undefined;
       const question = this.#question;
       if (!this.#demand || question === this.#answered) return;

@@ -40,9 +40,15 @@ async function keepExitCode(_: JobDocument, { path, line = 0 }: FileFix): Promis
   analyst.lookAtDiskAgain();
 }
 
+async function takeOriginal(job: JobDocument, { kind, path }: FileFix): Promise<void> {
+  await (await import('./templates.ts')).takeOriginal(job, path, kind === 'remake-template');
+}
+
 export const fileFixes: Record<FileFix['kind'], { label: string; run: typeof convertScript }> = {
   'convert-script': { label: 'Convert it for Linux', run: convertScript },
   'choose-encoding': { label: 'Choose its encoding…', run: chooseEncoding },
   'read-as-table': { label: 'Read it as a table', run: readAsTable },
   'keep-exit-code': { label: 'Keep the exit code…', run: keepExitCode },
+  'take-original': { label: 'Take the new file', run: takeOriginal },
+  'remake-template': { label: 'Make it again', run: takeOriginal },
 };

@@ -13,6 +13,7 @@ import { attempt, notices } from '../state/notices.svelte.ts';
 import type { Copy } from './document.svelte.ts';
 import type { JobDocument } from './job.svelte.ts';
 import { isSamePath } from './names.ts';
+import type { Origin } from './stored.ts';
 
 const { platform } = computer;
 
@@ -37,8 +38,8 @@ async function withItemsBeside(submitFile: string, text: string): Promise<string
 async function moved({ text, analysis }: JobDocument, folder: string): Promise<Move> {
   const world = { ...analysis.world(), facts: noFacts() };
   // The first screen does without it.
-  const { moveJob } = await import('../../core/forms/move-job.ts');
-  return withFacts(world, (known) => moveJob(text, known, folder), perch.findFacts);
+  const { moveStudy } = await import('../../core/forms/runs/move-study.ts');
+  return withFacts(world, (known) => moveStudy(text, known, folder), perch.findFacts);
 }
 
 /** Says what became of the paths that started in `from`. */
@@ -52,13 +53,24 @@ function tellOfMove({ isSameJob, startsInOldFolder, listsMatches }: Move, from: 
   notices.show(`Saved. The job still takes its files from ${from}${results}.${matches}`, 'info');
 }
 
+const hasTemplates = (text: string): boolean => text.includes('perch-template');
+
+/** A file that does not get the job's unsaved changes must not keep them in its templates. */
+export async function leaveAsSaved(job: JobDocument, { path, text }: Origin): Promise<void> {
+  if (path && hasTemplates(text)) await (await import('./templates.ts')).restoreTemplates(job, path, text);
+}
+
 export async function copyOfJob(job: JobDocument, path: string): Promise<Copy> {
   const { folder, text, origin } = job;
   const stays = job.isHomeless || isSamePath(folder, dirname(path, platform), platform);
   const move = stays ? undefined : await moved(job, dirname(path, platform));
+  const isCopy = !job.isAt(path) && Boolean(move ?? origin.path);
+  let copied = await withItemsBeside(path, move?.text ?? text);
+  if (isCopy && hasTemplates(text)) copied = await (await import('./templates.ts')).withTemplatesFor(job, path, copied);
   return {
-    file: { path, text: await withItemsBeside(path, move?.text ?? text), encoding: origin.encoding },
+    file: { path, text: copied, encoding: origin.encoding },
     onsaved() {
+      if (isCopy) void leaveAsSaved(job, origin);
       if (move && (!move.isSameJob || (origin.path && move.text !== text))) tellOfMove(move, folder);
     },
   };

@@ -16,7 +16,7 @@ import { presets } from '../state/site-file.ts';
 import { Sender } from '../state/submitting.svelte.ts';
 import { JobAnalysis } from './analysis.svelte.ts';
 import { Document, useDocument, type Copy } from './document.svelte.ts';
-import { copyOfJob } from './job-copy.ts';
+import { copyOfJob, leaveAsSaved } from './job-copy.ts';
 import type { ListReading } from './rows.ts';
 import type { Draft, Origin } from './stored.ts';
 import { Trial } from './trial.svelte.ts';
@@ -38,6 +38,8 @@ export class JobDocument extends Document {
   lit: readonly string[] = $state.raw([]);
   /** A list that is being made a table, and waits for the answers that the Runs step asks for. */
   listReading: ListReading | undefined = $state.raw();
+  /** The user's file that is open beside the table. */
+  varying: string | undefined = $state();
 
   readonly doc: SubmitDocument = $derived(parseDocument(this.text));
   readonly isBlank: boolean = $derived(!this.path && this.text === blankJob.text);
@@ -129,6 +131,7 @@ export class JobDocument extends Document {
     super.close();
     this.trial.end();
     this.analysis.end();
+    if (this.isChanged) void leaveAsSaved(this, this.origin);
   }
 }
 

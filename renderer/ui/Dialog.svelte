@@ -30,7 +30,7 @@ A modal dialog, open for as long as it is mounted. Enter submits its form, unles
     title: string;
     oncancel: () => void;
     onsubmit?: () => void;
-    wide?: boolean;
+    wide?: boolean | 'window';
     children: Snippet;
     /** The button that submits it, which Cancel follows. */
     action?: string;
@@ -73,7 +73,13 @@ A modal dialog, open for as long as it is mounted. Enter submits its form, unles
   }
 </script>
 
-<dialog {@attach open} {@attach holdStill} class={{ wide }} aria-labelledby={titleId} {oncancel}>
+<dialog
+  {@attach open}
+  {@attach holdStill}
+  class={{ wide, window: wide === 'window' }}
+  aria-labelledby={titleId}
+  {oncancel}
+>
   <form
     onsubmit={(event) => {
       event.preventDefault();
@@ -106,6 +112,9 @@ A modal dialog, open for as long as it is mounted. Enter submits its form, unles
   }
   .wide {
     width: 860px;
+  }
+  .window {
+    width: 1700px;
   }
   dialog::backdrop {
     background: #0006;

@@ -1,15 +1,37 @@
+import { readFills } from '../../submit/decks/fills.ts';
 import type { SubmitDocument } from '../../submit/document.ts';
 import { commandValue, edited, editsTo, findQueue, setCommands, setQueue } from '../../submit/edit.ts';
 import { literal } from '../../submit/literal.ts';
+import { setMarkedValue } from '../../submit/marked-comments.ts';
 import type { Edit } from '../../text.ts';
+import { isFilledCopy } from '../decks/kept.ts';
 import { hasJobNumber } from '../field-text.ts';
 import { followFolders, inputsValue, isWholeFolder, readInputs, WHOLE_FOLDER, type Home } from '../files.ts';
 import { argumentsValue, readArguments, readLaunched, readVariables, variablesValue } from '../program/arguments.ts';
 import { keepingCarriers, twinForScript, withCarriers } from '../program/carriers.ts';
-import { hasOwnFolders, isCount, itemFileOf, readRuns, withItems, type Runs, type RunsOf } from '../runs.ts';
+import {
+  hasOwnFolders,
+  isCount,
+  itemFileOf,
+  readCaseFolders,
+  readRuns,
+  withItems,
+  type Runs,
+  type RunsOf,
+} from '../runs.ts';
 import { renameMacros, toTwins, twinsOf, usesColumns, writeItems } from '../sweep/items.ts';
 import { isCarrier } from '../../submit/cmd.ts';
+import { ROWS_SAMPLE, ROWS_SOURCE } from '../sweep/refill.ts';
 import { isFilled, type Table } from '../sweep/table.ts';
+import {
+  followCells,
+  whyNoCaseFolders,
+  withCaseFolders,
+  withCases,
+  withLastName,
+  withoutCaseFolders,
+} from './case-folders.ts';
+import { withColumnsOf, followColumns, withDecks } from './varied-decks.ts';
 
 /** The columns with a cell that would split, break or vanish outside single quotes. */
 export function delicateColumns({ columns, rows }: Table): string[] {
@@ -104,25 +126,57 @@ function folderValue(doc: SubmitDocument, before: Runs | undefined, runs: Runs):
 }
 
 /**
- * Also sets each job's folder, sends its contents, and keeps shared inputs within reach of it.
- * A half-typed count or pattern changes nothing.
+ * Also sets each job's folder, sends its contents, and keeps shared inputs within reach of it and decks in step with the
+ * columns. A half-typed count or pattern changes nothing.
  */
-export function writeRuns(doc: SubmitDocument, runs: Runs, home: Home): Edit[] {
-  if (!isCount(runs.count) || (runs.mode === 'numbered' && !hasJobNumber(runs.pattern))) return [];
-  const before = readRuns(doc);
+export function writeRuns(doc: SubmitDocument, wanted: Runs, home: Home): Edit[] {
+  if (!isCount(wanted.count) || (wanted.mode === 'numbered' && !hasJobNumber(wanted.pattern))) return [];
+  const [before, was] = [readRuns(doc), readCaseFolders(doc)];
+  const runs = wanted.cases === undefined ? withCases(doc, wanted, Boolean(was)) : wanted;
+  let next = followColumns(doc, runs, home);
+  // A filled copy with no folder of its own would take the place of the user's file.
+  const needsFolders = was && !hasOwnFolders(runs) && readFills(next).length > 0;
+  const naming = runs.cases ?? (needsFolders ? { namedBy: 'Process' } : undefined);
+  if (!naming) next = withoutCaseFolders(next);
+  // Varying a deck makes a table of a job whose folders are the user's own.
+  const keepsOwn = hasOwnFolders(before) && runs.mode === 'table' && runs.decks !== undefined && !naming;
+  next = withQueue(next, before, runs, home, keepsOwn || Boolean(was && naming));
+
+  if (naming && was) {
+    const isRepeated = (each?: Runs): boolean => Number(each?.count) > 1;
+    if (naming.namedBy !== was.namedBy || isRepeated(before) !== isRepeated(runs))
+      next = withCaseFolders(next, naming.namedBy, runs, was);
+    next = followCells(doc, next, runs);
+  } else if (naming && !whyNoCaseFolders(next)) next = withCaseFolders(next, naming.namedBy, runs);
+  if (naming || runs.mode !== 'table') next = withLastName(next, naming?.last);
+  if (runs.mode === 'table' && runs.decks) next = withDecks(next, withColumnsOf(runs.decks, runs), home);
+  const notes =
+    runs.mode === 'table' ? runs.notes : before?.mode === 'table' && { [ROWS_SOURCE]: '', [ROWS_SAMPLE]: '' };
+  for (const [marker, note] of Object.entries(notes || {})) next = edited(next, setMarkedValue(next, marker, note));
+  return editsTo(doc, next.text);
+}
+
+function withQueue(
+  doc: SubmitDocument,
+  before: Runs | undefined,
+  runs: Runs,
+  home: Home,
+  keepsFolders: boolean,
+): SubmitDocument {
+  const editsOf = (start: SubmitDocument): Edit[] =>
+    keepsFolders ? queueEdits(start, before, runs) : folderAndQueueEdits(start, before, runs, home);
   if (runs.mode !== 'table' && before?.mode !== 'table')
-    return keepingCarriers(doc, folderAndQueueEdits(doc, before, runs, home), { runs: {} });
+    return edited(doc, keepingCarriers(doc, editsOf(doc), { runs: {} }));
   const start = runs.mode === 'table' ? doc : withoutTableHelpers(doc);
-  const moved = edited(start, folderAndQueueEdits(start, before, runs, home));
-  const { text } = runs.mode === 'table' ? withTable(moved, runs) : withCarriers(start, moved, { runs: {} });
-  return editsTo(doc, text);
+  const moved = edited(start, editsOf(start));
+  return runs.mode === 'table' ? withTable(moved, runs) : withCarriers(start, moved, { runs: {} });
 }
 
 function folderAndQueueEdits(doc: SubmitDocument, before: Runs | undefined, runs: Runs, home: Home): Edit[] {
   const queue = queueEdits(doc, before, runs);
   const values: Record<string, string | undefined> = { initialdir: folderValue(doc, before, runs) };
   const after = edited(doc, [...setCommands(doc, values), ...queue]);
-  const follow = (entry: string): string => followFolders(entry, doc, after, home);
+  const follow = (entry: string): string => (isFilledCopy(doc, entry) ? entry : followFolders(entry, doc, after, home));
 
   const inputs = readInputs(doc);
   const shared = inputs.filter((entry) => !isWholeFolder(entry)).map(follow);

@@ -1,6 +1,8 @@
+import { refuseText } from '../../amounts.ts';
 import { commandTable } from '../../submit/command-table.ts';
 import { commandKey } from '../../submit/commands.ts';
 import type { SubmitDocument } from '../../submit/document.ts';
+import { sameName } from '../../text.ts';
 
 /** Built-in macros, words of the queue statement, and job attributes that condor_submit also reads as commands. */
 const reserved = new Set(
@@ -43,6 +45,14 @@ export function columnNames(headings: readonly string[], taken: readonly string[
 /** The macros that the file sets itself, which a column of the same name would hide. */
 export function definedNames(doc: SubmitDocument): string[] {
   return doc.statements.flatMap((statement) => (statement.kind === 'command' ? [statement.name] : []));
+}
+
+/** The name for a column beside the `others`, from what the user typed. */
+export function newColumnName(typed: string, others: readonly string[], doc: SubmitDocument): string {
+  if (!/[a-z\d]/i.test(typed.normalize('NFKD'))) refuseText('Name the column with the letters A to Z.');
+  if (others.some((name) => sameName(name, typed.trim())))
+    refuseText(`Another column is named ${typed.trim()}. Choose a different name.`);
+  return columnNames([typed], [...definedNames(doc), ...others])[0]!;
 }
 
 /** Whether it is a name that Perch gives a column for lack of one. */

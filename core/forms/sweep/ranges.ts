@@ -5,14 +5,18 @@ import { refuseOversize, type Table } from './table.ts';
 const rangePattern = /^(\S+)\s+to\s+(\S+)(?:\s+(?:step|by)\s+(\S+))?$/i;
 const HOW_TO_WRITE = 'Write a range as “0 to 10” or “0 to 10 step 2.5”.';
 
-function refuse(message: string): never {
+export function refuse(message: string): never {
   throw new PerchError('sweep-range', message);
+}
+
+export function refuseDecimalComma(number: string): void {
+  if (/^[+-]?\d+,\d+$/.test(number)) refuse(`Write ${number} with a decimal point, and no thousands separator.`);
 }
 
 /** Counts in whole units of the last decimal place, so that 0.1 + 0.2 is 0.3. */
 function steps(written: [string, string, string]): string[] {
   const parts = written.map((number) => {
-    if (/^[+-]?\d+,\d+$/.test(number)) refuse(`Write ${number} with a decimal point, and no thousands separator.`);
+    refuseDecimalComma(number);
     return (
       /^([+-]?)(?=\.?\d)(\d{0,30})(?:\.(\d{0,30}))?$/.exec(number) ??
       refuse(`${number} is not a plain number such as 0.25.`)

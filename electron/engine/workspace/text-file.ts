@@ -81,8 +81,10 @@ export async function firstAnsiLine(path: string): Promise<{ line: number; bytes
   return { line: before.length, bytes: end < 0 ? sample : sample.subarray(0, end) };
 }
 
+type Content = Uint8Array | Iterable<string> | AsyncIterable<Uint8Array>;
+
 /** Writes beside the file and renames, so that a crash or a full disk leaves the old text whole. */
-async function replaceFile(path: string, bytes: Uint8Array | Iterable<string>): Promise<void> {
+async function replaceFile(path: string, bytes: Content): Promise<void> {
   const old = await stat(path).catch(() => undefined);
   // Windows would only say that it is not permitted.
   if (old?.isDirectory()) throw Object.assign(new Error(`${path} is a folder`), { code: 'EISDIR' });
@@ -103,7 +105,7 @@ async function replaceFile(path: string, bytes: Uint8Array | Iterable<string>): 
   }
 }
 
-export async function saveFile(path: string, content: Uint8Array | Iterable<string>): Promise<void> {
+export async function saveFile(path: string, content: Content): Promise<void> {
   try {
     await replaceFile(await realpath(path).catch(() => path), content);
   } catch (error) {

@@ -2,6 +2,7 @@
   import { pathValue, readTransfer, type Transfer } from '../../../core/forms/files.ts';
   import { setCommand } from '../../../core/submit/edit.ts';
   import { useJob } from '../../documents/job.svelte.ts';
+  import ValueList from '../../jobs/values/ValueList.svelte';
   import Button from '../../ui/Button.svelte';
   import Select from '../../ui/Select.svelte';
   import CommandField from '../fields/CommandField.svelte';
@@ -12,6 +13,7 @@
   import Inputs from './Inputs.svelte';
   import PathField from './PathField.svelte';
   import Results from './Results.svelte';
+  import VaryButton from './VaryButton.svelte';
 
   const draft = useJob();
   const id = $props.id();
@@ -29,6 +31,7 @@
 
 <Inputs />
 <Results />
+<ValueList />
 <Fetching />
 <More
   label="Printed output, logs and standard input"
@@ -55,6 +58,7 @@
     >
       Browse…
     </Button>
+    <VaryButton entry={draft.value('input') ?? ''} />
   </PathField>
   <CommandField label="Copy files to the machine" {id} commands={['should_transfer_files']}>
     <Reading

@@ -6,6 +6,7 @@
   import { readMainFile, readSentBatch } from '../../../core/forms/program/script.ts';
   import { scriptAsSaved, shellOfScript, type Script } from '../../../core/forms/paste/script.ts';
   import type { TextFile } from '../../../core/api/workspace.ts';
+  import { deckOf } from '../../../core/forms/runs/varied-decks.ts';
   import { resolve } from '../../../core/submit/paths.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { analyst } from '../../state/analyst.svelte.ts';
@@ -22,9 +23,9 @@
   let edited: TextFile | undefined = $state.raw();
   const script = $derived.by(() => {
     if (readProgramPlace(draft.doc) === 'sent') return readProgram(draft.doc);
-    const main = draft.value('initialdir') ? undefined : readMainFile(draft.doc);
-    const batch = draft.value('initialdir') ? undefined : readSentBatch(draft.doc);
-    return batch ?? readInputs(draft.doc).find((entry) => fileName(entry) === main?.file) ?? '';
+    const main = readMainFile(draft.doc);
+    const entry = readSentBatch(draft.doc) ?? readInputs(draft.doc).find((each) => fileName(each) === main?.file);
+    return deckOf(draft.doc, draft.home, entry ?? '') ?? '';
   });
   const shell = $derived(script.includes('$') ? undefined : shellOfScript(script));
 

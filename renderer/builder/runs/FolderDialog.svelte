@@ -4,11 +4,10 @@
   import type { Table } from '../../../core/forms/sweep/table.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import Select from '../../ui/Select.svelte';
-  import FillDialog from './FillDialog.svelte';
+  import FillDialog, { type Filling } from './FillDialog.svelte';
 
   const draft = useJob();
-  let { entries, ...fill }: { entries: Entry[]; present: Table; ontable: (table: Table) => void; onclose: () => void } =
-    $props();
+  let { entries, ...fill }: Filling & { entries: Entry[] } = $props();
 
   const files = $derived(entries.filter(({ kind }) => kind === 'file'));
   const extensions = $derived([...new Set(files.map(({ name }) => endingOf(name)))].filter(Boolean).sort());

@@ -1,24 +1,14 @@
 <!-- @component A table's cells, with a spreadsheet's keys. Without `ontable` it only shows them. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { columnNames, definedNames } from '../../../core/forms/sweep/names.ts';
-  import {
-    withCell,
-    withoutColumn,
-    withoutRows,
-    withRowAt,
-    type CellPlace,
-    type Table,
-  } from '../../../core/forms/sweep/table.ts';
-  import { sameName } from '../../../core/text.ts';
-  import { refuseText } from '../../../core/amounts.ts';
-  import { useJob } from '../../documents/job.svelte.ts';
+  import type { Misfit } from '../../../core/forms/decks/formats.ts';
+  import { withoutColumn, type CellPlace, type Table } from '../../../core/forms/sweep/table.ts';
   import Button from '../../ui/Button.svelte';
   import { FieldScope } from '../../ui/field-scope.svelte.ts';
   import FieldMessage from '../../ui/FieldMessage.svelte';
-  import { Typing } from '../../ui/typing.svelte.ts';
   import VirtualRows from '../../ui/VirtualRows.svelte';
   import ColumnName from './ColumnName.svelte';
+  import { GridCursor } from './grid-cursor.svelte.ts';
 
   interface Props {
     label: string;
@@ -30,29 +20,26 @@
     onpasted?: (text: string, at: CellPlace) => void;
     /** It opens at this row, to show where new ones land. */
     firstNew?: number;
+    /** Perch fills the first column with the cases' names. */
+    hasNames?: boolean;
+    misfits?: readonly Misfit[];
+    /** Told which row is current. */
+    onrow?: (row: number) => void;
   }
 
-  let { label, table, lines, ontable, onpasted, firstNew = 0 }: Props = $props();
+  let { label, table, lines, ontable, onpasted, firstNew = 0, hasNames = false, misfits = [], onrow }: Props = $props();
 
-  const draft = useJob();
   const ROW_HEIGHT = 28;
   let frame: HTMLElement;
+  const id = $props.id();
+  const scope = new FieldScope({ showsMessages: true });
   // svelte-ignore state_referenced_locally (only where it opens)
-  let wanted = $state({ row: firstNew && firstNew + lines - 3, column: 0 });
-  /** The rows that are picked by their numbers, to be removed together. */
-  let picked: { table: Table; from: number; to: number } | undefined = $state.raw();
-  let box: HTMLInputElement | undefined = $state();
-  // The row after the last is where a new one is typed.
-  const count = $derived(table.rows.length + (ontable ? 1 : 0));
-  const at = $derived({
-    row: Math.max(0, Math.min(wanted.row, count - 1)),
-    column: Math.max(0, Math.min(wanted.column, table.columns.length - 1)),
-  });
-  const cell = $derived(table.rows[at.row]?.[at.column] ?? '');
-  const [firstPicked, lastPicked] = $derived(
-    picked?.table === table ? [Math.min(picked.from, picked.to), Math.max(picked.from, picked.to)] : [-1, -1],
+  const cursor = new GridCursor(
+    () => ({ id, frame, table, ontable, onpasted, hasNames }),
+    firstNew && firstNew + lines - 3,
   );
-  const isPicked = (row: number): boolean => row >= firstPicked && row <= lastPicked;
+  const { typing } = cursor;
+  const { at, count, picked } = $derived(cursor);
   const numberWidth = $derived((ontable ? 40 : 20) + 8 * String(count).length);
   const widths = $derived(
     table.columns.map((name, column) => {
@@ -60,108 +47,12 @@
       return Math.min(240, 18 + 7.5 * longest);
     }),
   );
+  const faults = $derived(new Map(misfits.map(({ row, column, words }) => [`${row} ${column}`, words])));
 
-  const focusGrid = (): void => frame.querySelector<HTMLElement>('[role=grid]')!.focus();
-  const put = (text: string): void => void (text !== cell && ontable?.(withCell(table, at, text)));
+  export const addRow = (): void => cursor.addRow();
+  export const show = (place: CellPlace): void => cursor.show(place);
 
-  const id = $props.id();
-  const scope = new FieldScope({ showsMessages: true });
-  const typing = new Typing(() => ({ id, element: box, value: cell, write: put, waits: true }));
-  const isEditing = $derived(typing.typed !== undefined);
-
-  /** Starts typing in a new row under the last. */
-  export function addRow(): void {
-    if (!commit()) return;
-    wanted = { row: table.rows.length, column: 0 };
-    typing.type('');
-  }
-
-  function pick(row: number, { shiftKey }: MouseEvent): void {
-    if (!commit()) return;
-    const from = !shiftKey ? row : picked?.table === table ? picked.from : Math.min(at.row, table.rows.length - 1);
-    picked = { table, from, to: row };
-    wanted = { ...at, row };
-  }
-
-  /** Removes that row, or all the picked ones if it is among them. */
-  function remove(row: number): void {
-    const [first, last] = isPicked(row) ? [firstPicked, lastPicked] : [row, row];
-    if (row === at.row) typing.end();
-    if (!commit()) return;
-    ontable!(withoutRows(table, first, last));
-    focusGrid();
-  }
-
-  function move(rows: number, columns: number): void {
-    if (!commit()) return;
-    wanted = { row: at.row + rows, column: at.column + columns };
-    frame.querySelector('.names')!.children[at.column + 1]!.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-  }
-
-  /** False if the cell's text is refused, which then stays the current one. */
-  function commit(): boolean {
-    typing.commit();
-    if (isEditing) void typing.show();
-    return !isEditing;
-  }
-
-  function whileTyping(event: KeyboardEvent): void {
-    const step = { Enter: 1, ArrowDown: 1, ArrowUp: -1, Tab: 0, Escape: 0 }[event.key];
-    if (step === undefined || event.isComposing) return;
-    event.preventDefault();
-    event.stopPropagation();
-    if (event.key === 'Escape') typing.end();
-    if (!commit()) return;
-    focusGrid();
-    if (event.key !== 'Tab') move(step, 0);
-    else if (event.shiftKey || at.column < table.columns.length - 1) move(0, event.shiftKey ? -1 : 1);
-    else move(1, -at.column);
-  }
-
-  function onkeydown(event: KeyboardEvent): void {
-    if (event.target !== event.currentTarget) return;
-    const { key } = event;
-    // AltGr, which types \ and @ on many keyboards, arrives as Ctrl+Alt.
-    const isCommand = event.metaKey || event.ctrlKey !== event.altKey;
-    if (key === 'ArrowLeft' || key === 'ArrowRight') move(0, key === 'ArrowLeft' ? -1 : 1);
-    else if (!ontable) return;
-    else if (key === 'Delete' && (isCommand || isPicked(at.row))) remove(at.row);
-    else if (key === 'Insert') ontable(withRowAt(table, at.row));
-    else if (isCommand) return;
-    else if (key === 'Delete' || key === 'Backspace') put('');
-    else if (key === 'Enter' || key === 'F2') typing.type(cell);
-    else if (key.length === 1) typing.type(key);
-    else return;
-    event.preventDefault();
-  }
-
-  function onpaste(event: ClipboardEvent): void {
-    const text = event.clipboardData!.getData('text/plain');
-    const isBlock = /[\t\n]/.test(text.replace(/\r?\n$/, ''));
-    // A box takes a few words itself, but would run several cells together.
-    if (!onpasted || (event.target instanceof HTMLInputElement && (!isBlock || event.target !== box))) return;
-    event.preventDefault();
-    typing.end();
-    focusGrid();
-    if (text.trim()) onpasted(text, at);
-    else if (text && !isBlock) put('');
-  }
-
-  function oncopy(event: ClipboardEvent): void {
-    if (event.target instanceof HTMLInputElement) return;
-    event.preventDefault();
-    event.clipboardData!.setData('text/plain', cell);
-  }
-
-  function rename(column: number, typed: string): void {
-    const others = table.columns.toSpliced(column, 1);
-    if (!/[a-z\d]/i.test(typed.normalize('NFKD'))) refuseText('Name the column with the letters A to Z.');
-    if (others.some((name) => sameName(name, typed.trim())))
-      refuseText(`Another column is named ${typed.trim()}. Choose a different name.`);
-    const old = table.columns[column]!;
-    const [name] = typed === old ? [old] : (columnNames([typed], [...definedNames(draft.doc), ...others]) as [string]);
-    if (name !== old) ontable!({ ...table, columns: table.columns.with(column, name) }, [old, name]);
-  }
+  $effect(() => onrow?.(at.row));
 
   function startTyping(input: HTMLInputElement): void {
     input.focus();
@@ -184,10 +75,10 @@
     {count}
     rowHeight={ROW_HEIGHT}
     current={at.row}
-    onmove={(row) => commit() && ([wanted, picked] = [{ ...at, row }, undefined])}
-    {onkeydown}
-    {onpaste}
-    {oncopy}
+    onmove={(row) => cursor.moveTo({ ...at, row })}
+    onkeydown={(event) => cursor.onkeydown(event)}
+    onpaste={(event) => cursor.onpaste(event)}
+    oncopy={(event) => cursor.oncopy(event)}
   >
     {#snippet header()}
       <div role="row" class="names" aria-rowindex="1">
@@ -195,8 +86,8 @@
         {#each table.columns as name, column (column)}
           <span role="columnheader" class="mono">
             {#if ontable}
-              <ColumnName label="Name of column {column + 1}" {name} onname={(typed) => rename(column, typed)} />
-              {#if table.columns.length > 1}
+              <ColumnName {table} {column} {ontable} />
+              {#if hasNames ? column > 0 && table.columns.length > 2 : table.columns.length > 1}
                 <Button
                   look="subtle"
                   small
@@ -213,7 +104,7 @@
     {#snippet row(index, attributes)}
       <div
         role="row"
-        class={{ picked: isPicked(index), current: index === at.row }}
+        class={{ picked: cursor.isPicked(index), current: index === at.row }}
         aria-rowindex={index + 2}
         {...attributes}
       >
@@ -224,37 +115,38 @@
               small
               icon={X}
               tabindex={-1}
-              label={isPicked(index) && lastPicked > firstPicked
-                ? `Remove rows ${firstPicked + 1} to ${lastPicked + 1}`
+              label={cursor.isPicked(index) && picked.last > picked.first
+                ? `Remove rows ${picked.first + 1} to ${picked.last + 1}`
                 : `Remove row ${index + 1}`}
-              onclick={() => remove(index)}
+              onclick={() => cursor.remove(index)}
             />
-            <span role="presentation" class="grow" onpointerdown={(event) => pick(index, event)}>{index + 1}</span>
+            <span role="presentation" class="grow" onpointerdown={(event) => cursor.pick(index, event)}>
+              {index + 1}
+            </span>
           </span>
         {:else}
           <span role="rowheader" class="small muted">{index < table.rows.length ? index + 1 : '+'}</span>
         {/if}
         {#each table.columns as name, column (column)}
           {const isCurrent = $derived(index === at.row && column === at.column)}
+          {const fault = $derived(faults.get(`${index} ${column}`))}
           <!-- svelte-ignore a11y_interactive_supports_focus (the grid holds the focus) -->
           <span
             role="gridcell"
-            class="mono"
+            class={['mono', { unfit: fault }]}
+            title={fault && `${name} ${fault}`}
             aria-selected={isCurrent}
-            onpointerdown={() => {
-              if (!isCurrent && !commit()) return;
-              [wanted, picked] = [{ row: index, column }, undefined];
-            }}
-            ondblclick={() => ontable && !isEditing && typing.type(cell)}
+            onpointerdown={() => cursor.moveTo({ row: index, column }, isCurrent)}
+            ondblclick={() => ontable && !cursor.isEditing && typing.type(cursor.cell)}
           >
-            {#if isCurrent && isEditing}
+            {#if isCurrent && cursor.isEditing}
               <input
-                bind:this={box}
+                bind:this={cursor.box}
                 aria-label="{name}, row {index + 1}"
                 spellcheck="false"
                 value={typing.text}
                 oninput={({ currentTarget }) => typing.type(currentTarget.value)}
-                onkeydown={whileTyping}
+                onkeydown={(event) => cursor.whileTyping(event)}
                 onblur={() => typing.leave()}
                 {...typing.attributes}
                 {@attach startTyping}
@@ -330,6 +222,11 @@
       outline: 1px solid Highlight;
       outline-offset: -1px;
     }
+  }
+  .unfit {
+    background: var(--danger-soft);
+    color: var(--danger);
+    text-decoration: underline wavy;
   }
   .text {
     overflow: hidden;

@@ -13,27 +13,30 @@
 
 <script lang="ts">
   import { PerchError, toFailure } from '../../../core/errors.ts';
+  import { pathValue } from '../../../core/forms/files.ts';
   import { rowName, wordsOf, type Cells } from '../../../core/forms/sweep/cells.ts';
   import type { Interview } from '../../../core/forms/sweep/interview.ts';
   import type { Target } from '../../../core/forms/sweep/place-rows.ts';
-  import type { Table } from '../../../core/forms/sweep/table.ts';
+  import { ROWS_SOURCE, sourceText } from '../../../core/forms/sweep/refill.ts';
   import { understand, type Header, type Understood } from '../../../core/forms/sweep/understand.ts';
+  import { fromLiteral } from '../../../core/submit/literal.ts';
+  import { relative } from '../../../core/submit/paths.ts';
   import EncodingButton from '../../documents/EncodingButton.svelte';
+  import { useJob } from '../../documents/job.svelte.ts';
   import { analyst } from '../../state/analyst.svelte.ts';
   import { perch } from '../../state/bridge.ts';
+  import { computer } from '../../state/computer.ts';
   import Select from '../../ui/Select.svelte';
-  import FillDialog from './FillDialog.svelte';
+  import FillDialog, { type Filling } from './FillDialog.svelte';
 
-  interface Props {
+  interface Props extends Filling {
     source: Source;
-    present: Table;
     target?: Target;
-    ontable: (table: Table) => void;
-    onclose: () => void;
   }
 
   let { source, ...fill }: Props = $props();
 
+  const draft = useJob();
   let sheet = $derived('sheet' in source ? source.sheet : undefined);
   let text = $derived('text' in source ? source.text : '');
   let file = $derived(source.file);
@@ -56,6 +59,15 @@
       label: `${rowName(row)}: ${wordsOf(row)}`,
     })),
   ]);
+
+  const notes = $derived.by(() => {
+    const path = 'path' in source ? source.path : file?.path;
+    // A job that has no folder yet may be saved anywhere.
+    const way = path && (draft.isHomeless ? path : pathValue(relative(draft.folder, path, computer.platform)));
+    return way
+      ? { [ROWS_SOURCE]: sourceText(fromLiteral(way), sheet && sheet.names.length > 1 ? sheet.name : undefined) }
+      : {};
+  });
 
   function make(target: Target, interview: Interview): Understood | undefined {
     if (problem) throw new PerchError('sweep-source', problem);
@@ -80,7 +92,7 @@
   }
 </script>
 
-<FillDialog title={source.title} {make} subject={cells} {...fill}>
+<FillDialog title={source.title} {make} {notes} subject={cells} {...fill}>
   {#snippet children(made)}
     {#if 'text' in source && !source.text}
       <textarea

@@ -5,9 +5,9 @@
   import { useJob } from '../../documents/job.svelte.ts';
   import RowList from '../../ui/RowList.svelte';
   import TextInput from '../../ui/TextInput.svelte';
-  import FillDialog from './FillDialog.svelte';
+  import FillDialog, { type Filling } from './FillDialog.svelte';
 
-  let fill: { present: Table; ontable: (table: Table) => void; onclose: () => void } = $props();
+  let fill: Filling = $props();
   const draft = useJob();
   let rows = $state.raw([{ name: '', values: '' }]);
 

@@ -1,14 +1,19 @@
 <script lang="ts">
   import type { Component } from 'svelte';
+  import { readKept } from '../../../core/forms/decks/kept.ts';
   import { writeRuns } from '../../../core/forms/runs/write-runs.ts';
   import {
     hasOwnFolders,
+    isSweep,
+    readCaseFolders,
     readRuns,
     startingRuns,
     type Runs,
     type RunsMode,
     type RunsOf,
   } from '../../../core/forms/runs.ts';
+  import { ROWS_SAMPLE, ROWS_SOURCE } from '../../../core/forms/sweep/refill.ts';
+  import { markedValues } from '../../../core/submit/marked-comments.ts';
   import { useJob } from '../../documents/job.svelte.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import Button from '../../ui/Button.svelte';
@@ -19,6 +24,8 @@
   import Reading from '../fields/Reading.svelte';
   import PathField from '../files/PathField.svelte';
   import AtOnce from './AtOnce.svelte';
+  import { CaseChoice } from './case-choice.svelte.ts';
+  import CaseFolders from './CaseFolders.svelte';
   import Count from './Count.svelte';
   import Folders from './Folders.svelte';
   import ImportDialog from './ImportDialog.svelte';
@@ -42,14 +49,23 @@
 
   const read = steady(() => readRuns(draft.doc));
   const reading = $derived(read.value);
-  const commands = $derived(hasOwnFolders(reading) ? ['queue', 'initialdir'] : ['queue']);
+  const commands = $derived(hasOwnFolders(reading) || readCaseFolders(draft.doc) ? ['queue', 'initialdir'] : ['queue']);
 
   // Looking at another mode must not cost the list that was typed in this one.
   const left: Partial<Record<RunsMode, Runs>> = {};
 
+  const choice = new CaseChoice();
+  const hasCaseFolders = $derived(Boolean(readCaseFolders(draft.doc)));
+
   function switched(from: Runs, mode: RunsMode): Runs {
-    left[from.mode] = from;
-    return left[mode] ?? startingRuns(mode, left.count ?? left.numbered);
+    const notes = Object.fromEntries(
+      [ROWS_SOURCE, ROWS_SAMPLE].map((marker) => [marker, markedValues(draft.doc, marker)[0] ?? '']),
+    );
+    left[from.mode] = from.mode === 'table' ? { ...from, renamed: undefined, decks: readKept(draft.doc), notes } : from;
+    const runs = left[mode] ?? startingRuns(mode, left.count ?? left.numbered);
+    if (runs.mode !== 'table') return choice.settle(runs);
+    // A table that is returned to has its names already.
+    return runs.cases ? runs : choice.settle(runs, undefined, Boolean(runs.decks?.length) || undefined);
   }
 </script>
 
@@ -62,7 +78,16 @@
     {#snippet children(runs, onruns)}
       {const ModeForm = $derived(modes[runs.mode].form as Form<Runs>)}
       <Choice label="Kind of runs" {options} value={runs.mode} onvalue={(mode) => onruns(switched(runs, mode))} />
-      <div class="card stack"><ModeForm {runs} {onruns} /></div>
+      <div class="card stack">
+        <ModeForm
+          {runs}
+          onruns={(changed) =>
+            onruns(changed.mode === 'table' && runs.mode === 'table' ? changed : choice.settle(changed))}
+        />
+        {#if (runs.mode === 'names' || runs.mode === 'count') && (isSweep(runs) || hasCaseFolders)}
+          <CaseFolders onvalue={(isOn) => onruns(choice.settle(runs, undefined, isOn))} />
+        {/if}
+      </div>
     {/snippet}
     {#snippet wayOut(onruns)}
       <div>
@@ -73,7 +98,7 @@
 </CommandField>
 <JobPreview />
 <AtOnce />
-{#if !hasOwnFolders(reading)}
+{#if !hasOwnFolders(reading) && !hasCaseFolders}
   <More label="Work in another folder" commands={['initialdir']} isInUse={Boolean(draft.value('initialdir'))}>
     <PathField
       command="initialdir"

@@ -12,12 +12,14 @@ import { analyst } from '../../state/analyst.svelte.ts';
 import { perch } from '../../state/bridge.ts';
 import { computer } from '../../state/computer.ts';
 import { attempt } from '../../state/notices.svelte.ts';
+import { CaseChoice } from './case-choice.svelte.ts';
 
 type Runs = RunsOf<'table'>;
 
 /** The rows on show, wherever they are kept: in the text, in an item file, or on their way to one. */
 export class TableRows {
   readonly #draft = useJob();
+  readonly #choice = new CaseChoice();
   readonly #runs: () => Runs;
   readonly #onruns: (runs: Runs) => void;
   #unwritten: Table | undefined = $state.raw();
@@ -50,9 +52,12 @@ export class TableRows {
       : [];
   }
 
-  set(table: Table, change: Pick<Runs, 'renamed' | 'leftBare'> = {}): void {
-    const write = (file?: string): void =>
-      this.#onruns({ mode: 'table', count: this.#runs().count, table, file, ...change });
+  /** `hasFolders` turns the cases' folders on or off. */
+  set(rows: Table, change: Pick<Runs, 'renamed' | 'leftBare' | 'decks' | 'notes'> = {}, hasFolders?: boolean): void {
+    const runs = { mode: 'table', count: this.#runs().count, table: rows, ...change } as const;
+    const settled = this.#choice.settle(runs, this.table, hasFolders);
+    const { table } = settled;
+    const write = (file?: string): void => this.#onruns({ ...settled, file });
     if (table.rows.length <= sweepLimits.inlineRows && !this.#unwritten) return write();
     this.#unwritten = table;
     this.#draft.writeInTurn(async () => {

@@ -1,0 +1,84 @@
+// A template that Perch keeps must still stand for the user's file, and hold what the submit file says.
+import {
+  deckName,
+  isInStep,
+  readKept,
+  readRecord,
+  recordOf,
+  versionOf,
+  withKeptComments,
+  type KeptDeck,
+} from '../forms/decks/kept.ts';
+import type { Comment } from '../submit/document.ts';
+import { editsTo } from '../submit/edit.ts';
+import { markedComments } from '../submit/marked-comments.ts';
+import { resolve } from '../submit/paths.ts';
+import type { Rule, Subject } from './rule.ts';
+
+function* keptIn({
+  doc,
+  world,
+}: Subject): Generator<{ deck: KeptDeck; at: Comment; template: string; original: string }> {
+  const path = (written: string): string => resolve(world.folder, written, world.platform);
+  for (const deck of world.fileChecks ? readKept(doc) : []) {
+    const at = markedComments(doc, 'perch-template').find(({ text }) => text.includes(deck.template))!;
+    yield { deck, at, template: path(deck.template), original: path(deck.original) };
+  }
+}
+
+const originalChanged: Rule = {
+  id: 'original-changed',
+  severity: 'error',
+  step: 'files',
+  description: 'A [varied deck](decks.md#when-the-original-changes) that has changed since its template was made',
+  fix: 'Take the new file, or keep the template',
+  *check(subject) {
+    const { doc, disk } = subject;
+    for (const { deck, at, template, original } of keptIn(subject)) {
+      // A study that was passed on without its original runs from the template.
+      const digest = disk.deck(original)?.digest;
+      const keptOver = digest && versionOf(digest);
+      if (!keptOver || keptOver === deck.version || keptOver === deck.keptOver) continue;
+      const decks = readKept(doc).map((each) => (each.template === deck.template ? { ...each, keptOver } : each));
+      const { text } = withKeptComments(doc, decks);
+      const lines = text.split(/\r?\n/).filter((line) => line.includes(`, kept over ${keptOver}`));
+      yield {
+        at,
+        message: `${deck.original} has changed since its template was made, so the jobs would run the old one.`,
+        fixes: [{ label: 'Keep the template', edits: editsTo(doc, text), lines }],
+        fileFix: {
+          kind: 'take-original',
+          path: template,
+          advice: 'Open the submit file in the window, and choose “Take the new file”',
+        },
+      };
+    }
+  },
+};
+
+const templateOutOfStep: Rule = {
+  id: 'template-out-of-step',
+  severity: 'error',
+  step: 'files',
+  description: 'A template that does not hold the variations that the submit file lists',
+  fix: 'Make it again',
+  replaces: ['missing-template'],
+  *check(subject) {
+    const { disk } = subject;
+    for (const { deck, at, template } of keptIn(subject)) {
+      const [json, scan] = [disk.text(recordOf(template)), disk.deck(template)];
+      if (json === undefined || scan === undefined) continue;
+      const isHeld = deck.ties.every(
+        ({ now }) => !now.startsWith('$') || scan?.macros.some(({ text }) => text === now),
+      );
+      if (scan && isHeld && isInStep(readRecord(json), deck)) continue;
+      yield {
+        at,
+        message: `The template ${deck.template} does not vary ${deckName(deck.original)} as this file says.`,
+        fileFix: { kind: 'remake-template', path: template, advice: 'Open the submit file in the window, and save it' },
+      };
+    }
+  },
+};
+
+export const keptDeckRules = [originalChanged, templateOutOfStep];
