@@ -137,8 +137,9 @@ export class Comparison {
       if (!run) return { changes: UNCHANGED, pairings: [] };
       const { provenance } = run;
       const inRow = rowChanges(each, run);
+      const isTold = inRow.length > 0 || areSame(run.values, each.values);
       // The same commands give the same row the same job, and what a changed row does to them needs no telling.
-      if (hasSameBasis(provenance) && run.repeat === each.repeat && areSame(run.apart, each.apart)) {
+      if (isTold && hasSameBasis(provenance) && run.repeat === each.repeat && areSame(run.apart, each.apart)) {
         return { changes: inRow, pairings: run.groups.map((group) => asRecorded(run, group)) };
       }
       const recipe = recipes().of(each.index, run.numbers, provenance.deckMacros);
