@@ -14,7 +14,11 @@ import { worldFor } from '../../electron/engine/workspace/world.ts';
  * Stores a submission of a file as submitting would, with the record of what it was made from, and sends nothing.
  * `choices` are such as `{ due: 'changed' }` or `{ jobs: [2] }`, and `stateOf` gives each job's state by its label.
  */
-export async function storeRuns(engine, file, { stateOf = (_label) => 'succeeded', isSent = true, ...choices } = {}) {
+export async function storeRuns(
+  engine,
+  file,
+  { stateOf = (_label) => 'succeeded', isSent = true, whileSending = async () => {}, ...choices } = {},
+) {
   const { standings } = engine;
   const { database, history } = engine.submissions.tracker;
   const text = readFileSync(file, 'utf8');
@@ -35,7 +39,7 @@ export async function storeRuns(engine, file, { stateOf = (_label) => 'succeeded
   const error = diagnostics.find(({ severity }) => severity === 'error');
   if (error) throw new Error(error.message);
   const recording = await recordPlan(joined.comparison.today, plan, options.numbers, standings.digests);
-  await recording.during(Promise.resolve(), new AbortController().signal);
+  await recording.during(whileSending());
 
   return database.transaction(() => {
     const id = history.submissions.add({ ...asked, choices: runs.choices }, text, plan);

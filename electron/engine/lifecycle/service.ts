@@ -342,7 +342,7 @@ export class SubmissionService implements SubmissionCalls {
     const stored = this.#history.announce(id);
     if (!lease) return stored;
     await this.tracker.run(id, session, lease, async (context) => {
-      const hasNews = await recording.during(send(context, plan, submitText), lease.signal);
+      const hasNews = await recording.during(send(context, plan, submitText));
       if (hasNews) standings.records.store.save(id, recording);
     });
     return this.#history.submission(id);

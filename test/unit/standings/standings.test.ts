@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { dueIn, dueInWords } from '../../../core/study/provenance/due.ts';
 import { differences } from '../../../core/study/provenance/made-from.ts';
+import { pendingDigest } from '../../../electron/engine/lifecycle/standings/digests.ts';
 import { Ledger, stampOf } from '../../../electron/engine/store/ledger.ts';
 import { testEngine } from '../../support/engine.ts';
 import { format1, OLD } from '../../support/format-1.ts';
@@ -164,6 +165,38 @@ test('a file counts by its content', async () => {
     write(name, before);
   }
   expect(await news()).toEqual(all(OK));
+});
+
+test('an input that is edited while it is being sent is never taken for what was sent', async () => {
+  const { run, news, write } = study();
+  await run({ whileSending: async () => write('mesh.dat', 'other') });
+  expect(await news()).toEqual(all('mesh.dat changed'));
+  write('mesh.dat', 'mesh');
+  expect(await news()).toEqual(all('mesh.dat changed'));
+});
+
+test('a large input that had yet to be read counts by its stamp, and then by its content', async () => {
+  const { run, news, path } = study(DECK_STUDY, { 'mesh.dat': Buffer.alloc(5_000_000) });
+  const { id } = await run();
+  const { records, digests } = engine.standings;
+  const recorded = await records.of(id);
+  const pending = pendingDigest(fs.statSync(path('mesh.dat'), { bigint: true }));
+  recorded.provenance.sources.at(-1).contents[0][2] = pending;
+  records.store.save(id, recorded);
+  engine.submissions.tracker.database.exec('DELETE FROM digests');
+  await sleep(25);
+  expect(await news()).toEqual(all(OK));
+  await expect.poll(() => digests.resolved(pending), { timeout: 20_000 }).not.toBe(pending);
+  fs.utimesSync(path('mesh.dat'), 1e9, 1e9);
+  expect(await news()).toEqual(all(OK));
+});
+
+test('a case whose latest run was deleted from the history has not run', async () => {
+  const { run, news } = study();
+  await run();
+  const { id } = await run({ jobs: [1] });
+  engine.submissions.tracker.database.prepare('UPDATE submissions SET deleted = 1 WHERE id = ?').run(id);
+  expect(await news()).toEqual([OK, 'not-run', OK]);
 });
 
 test('a case’s own folder outdates it alone, and results and litter outdate nothing', async () => {

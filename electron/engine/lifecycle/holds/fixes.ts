@@ -126,7 +126,7 @@ async function sendFiles(context: Context, jobs: JobRecord[], waiting: string): 
     plan.folders.filter(([folder]) => isInput(folder)),
   );
   const sources = await fillDecks(context, { ...plan, uploads }, waiting);
-  await recording.during(upload(context, sources), context.lease.signal);
+  await recording.during(upload(context, sources));
   const changed = await changedSince(context, uploads);
 
   const planned = new Map(jobs.map(({ proc, plan: first }, place) => [proc, { first, fresh: plan.jobs[place]! }]));

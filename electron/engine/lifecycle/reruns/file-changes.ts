@@ -34,7 +34,7 @@ export async function withTodaysRemarks(files: UserFiles, file: string, sent: st
 
 /** The nearest submission of the whole file, from this one back. */
 function wholeOf(history: History, record: SubmissionRecord | undefined): number | undefined {
-  if (!record?.choices.jobs) return record?.id;
+  if (!record?.choices.jobs) return record?.deleted ? undefined : record?.id;
   return record.resubmits === null ? undefined : wholeOf(history, history.submissions.find(record.resubmits));
 }
 

@@ -23,6 +23,9 @@ export function statOf(path: string): BigIntStats | undefined {
 /** The time of the last change gives away an edit even where the modified time was put back. */
 export const stampOf = (stats: BigIntStats | undefined): string => (stats ? versionStamp(stats) : 'none');
 
+/** Stands for the digest of a large file until that has been worked out. */
+export const pendingDigest = (stats: BigIntStats): string => `stamp ${stampOf(stats)}`;
+
 /** Whether any further edit would change its stamp. FAT's clock ticks every two seconds. */
 export const isSettled = ({ mtimeNs, ctimeNs }: BigIntStats): boolean =>
   [mtimeNs, ctimeNs].every(
@@ -52,12 +55,20 @@ async function digestOfPieces(path: string, bytes: number, signal?: AbortSignal)
 /** The digests of the user's files. A file is read again only when its stamp has changed. */
 export class Digests {
   readonly #store: ProvenanceStore;
+  readonly #closing: AbortSignal | undefined;
   readonly #turns = pLimit(FILES_AT_ONCE);
   readonly #underWay = new Map<string, Promise<string>>();
   #unsaved: Parameters<ProvenanceStore['saveDigests']>[0] = [];
 
-  constructor(store: ProvenanceStore) {
+  /** `closing` ends the reading of large files, which nobody may be waiting for. */
+  constructor(store: ProvenanceStore, closing?: AbortSignal) {
     this.#store = store;
+    this.#closing = closing;
+  }
+
+  /** The digest that a `pendingDigest` stands for, once that is known. Any other is itself. */
+  resolved(digest: string): string {
+    return (digest.startsWith('stamp ') && this.#store.digest(digest, '')) || digest;
   }
 
   known(path: string, stats: BigIntStats): string | undefined {
@@ -65,10 +76,10 @@ export class Digests {
   }
 
   /** Of the file as `stats` describe it. `UNKNOWN` if it can't be read, or is written to meanwhile. */
-  async of(path: string, stats: BigIntStats, signal?: AbortSignal): Promise<string> {
+  async of(path: string, stats: BigIntStats): Promise<string> {
     const key = `${path}\0${stampOf(stats)}`;
     const read = (): Promise<string> =>
-      this.#turns(() => this.#read(path, stats, signal))
+      this.#turns(() => this.#read(path, stats))
         .catch(() => UNKNOWN)
         .finally(() => this.#underWay.delete(key));
     return this.known(path, stats) ?? remembered(this.#underWay, key, read);
@@ -84,15 +95,17 @@ export class Digests {
     this.#unsaved = [];
   }
 
-  async #read(path: string, stats: BigIntStats, signal?: AbortSignal): Promise<string> {
+  async #read(path: string, stats: BigIntStats): Promise<string> {
     const [bytes, wasSettled] = [Number(stats.size), isSettled(stats)];
     const digest =
       bytes > PIECE_BYTES
-        ? await digestOfPieces(path, bytes, signal)
+        ? await digestOfPieces(path, bytes, this.#closing)
         : hash('sha256', await readFile(path), 'base64url');
     const after = statOf(path);
     if (after?.size !== stats.size || after.mtimeNs !== stats.mtimeNs) return UNKNOWN;
-    if (wasSettled && stampOf(after) === stampOf(stats)) this.#unsaved.push({ path, stamp: stampOf(stats), digest });
+    if (!wasSettled || stampOf(after) !== stampOf(stats)) return digest;
+    this.#unsaved.push({ path, stamp: stampOf(stats), digest });
+    if (bytes > PIECE_BYTES) this.#unsaved.push({ path: pendingDigest(stats), stamp: '', digest });
     return digest;
   }
 }

@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import type { BigIntStats } from 'node:fs';
 import { basename, relative, resolve, sep } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { remembered } from '../../../../core/remember.ts';
 import { casesOf, rowKey, type Case, type Cases } from '../../../../core/study/plan/cases.ts';
 import { takeCommon } from '../../../../core/study/plan/job-values.ts';
@@ -19,16 +20,8 @@ import { findFacts } from '../../workspace/facts.ts';
 import type { UserFiles } from '../../workspace/user-files.ts';
 import { worldFor } from '../../workspace/world.ts';
 import type { History } from '../step/history.ts';
-import { PIECE_BYTES, statOf, type Digests } from './digests.ts';
-import {
-  bystanders,
-  findSources,
-  foldersAbove,
-  hasContent,
-  pendingDigest,
-  unwrittenSince,
-  type OnDisk,
-} from './sources.ts';
+import { pendingDigest, PIECE_BYTES, statOf, type Digests } from './digests.ts';
+import { bystanders, findSources, foldersAbove, hasContent, unwrittenSince, type OnDisk } from './sources.ts';
 
 export function basisDigest(cases: Cases, deckMacros: readonly string[]): string | undefined {
   const basis = basisOf(cases, deckMacros);
@@ -109,8 +102,8 @@ async function sentFor({ sources }: Provenance, all: Cases, uploads: readonly Up
   const found = await findSources(unsent, all.world);
   const isBystander = bystanders(all);
   return sources.map(({ path }, place) => {
-    // A folder from which nothing went held only results.
-    const files = found.get(path)?.filter(({ within }) => !within || path.includes('$$('));
+    // A folder from which nothing went held only results, unless the jobs read all their files where they are.
+    const files = found.get(path)?.filter(({ within }) => !within || !uploads.length || path.includes('$$('));
     return files ?? [...sent[place]!].flatMap(([named, file]) => (file.within && isBystander(named) ? [] : file));
   });
 }
@@ -120,8 +113,11 @@ export interface Recording extends Recorded {
    * Reads the large files while `sending` goes on, and then makes sure that no file changed before it had gone. Gives
    * whether the record has changed.
    */
-  during(sending: Promise<unknown>, signal: AbortSignal): Promise<boolean>;
+  during(sending: Promise<unknown>): Promise<boolean>;
 }
+
+/** How long a submit waits for a large file's digest once its jobs have gone. Until that is known, its stamp stands in. */
+const PATIENCE_MS = 2000;
 
 /** Call it just before the plan's files are sent. */
 export async function recordPlan(
@@ -142,10 +138,8 @@ export async function recordPlan(
       files.push({ path, stats, content });
     }
   }
-  const read = async (some: typeof files, signal?: AbortSignal): Promise<void> => {
-    await Promise.all(
-      some.map(async ({ path, stats, content }) => (content[2] = await digests.of(path, stats, signal))),
-    );
+  const read = async (some: typeof files): Promise<void> => {
+    await Promise.all(some.map(async ({ path, stats, content }) => (content[2] = await digests.of(path, stats))));
     digests.save();
   };
   const unread = files.filter(({ content }) => content[2].includes(' '));
@@ -154,18 +148,17 @@ export async function recordPlan(
   );
   await read(small);
 
-  async function during(sending: Promise<unknown>, signal: AbortSignal): Promise<boolean> {
-    const [outcome] = await Promise.allSettled([sending, read(large, signal)]);
-    if (outcome.status === 'rejected') throw outcome.reason;
+  async function during(sending: Promise<unknown>): Promise<boolean> {
+    const reading = read(large).catch(() => {});
+    await sending;
+    if (large.length) await Promise.race([reading, sleep(PATIENCE_MS, undefined, { ref: false })]);
     let hasChanged = large.length > 0;
-    for (const { path, stats, content } of signal.aborted ? [] : files) {
+    for (const { path, stats, content } of files) {
       const now = statOf(path);
       // One that has gone was sent before it went, or the sending failed.
       if (!now || pendingDigest(now) === pendingDigest(stats) || (await hasContent(digests, path, content))) continue;
       [content[2], hasChanged] = [UNKNOWN, true];
     }
-    for (const { stats, content } of signal.aborted ? large : [])
-      if (content[2] === UNKNOWN) content[2] = pendingDigest(stats);
     return hasChanged;
   }
   return { ...recorded, during };

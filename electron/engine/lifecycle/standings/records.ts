@@ -1,11 +1,18 @@
+import { PerchError } from '../../../../core/errors.ts';
 import { remembered } from '../../../../core/remember.ts';
 import { latestRun, type LatestRun } from '../../../../core/study/provenance/joining.ts';
-import { madeFrom, type Commands, type MadeFrom, type Provenance } from '../../../../core/study/provenance/made-from.ts';
+import {
+  madeFrom,
+  type Commands,
+  type MadeFrom,
+  type Provenance,
+} from '../../../../core/study/provenance/made-from.ts';
 import type { Run } from '../../../../core/study/standing.ts';
 import { defaultSubmitter, type Submitter } from '../../../../core/submit/world.ts';
 import { ProvenanceStore, type Counted, type Recorded } from '../../store/provenance-store.ts';
 import { unlessUnreadable } from '../../store/store.ts';
 import type { Tracker } from '../step/tracker.ts';
+import type { Digests } from './digests.ts';
 import { reconstruct } from './recording.ts';
 
 interface Loaded {
@@ -22,10 +29,12 @@ export const stockSubmitter = (): Submitter => defaultSubmitter(process.platform
 export class Records {
   readonly store: ProvenanceStore;
   readonly #tracker: Tracker;
+  readonly #digests: Digests;
   readonly #loaded = new Map<string, Promise<Loaded>>();
   #runsKept = 0;
 
-  constructor(tracker: Tracker) {
+  constructor(tracker: Tracker, digests: Digests) {
+    this.#digests = digests;
     this.#tracker = tracker;
     this.store = new ProvenanceStore(tracker.database);
   }
@@ -33,6 +42,8 @@ export class Records {
   /** A submission's whole record, which `store.save` takes into any history. */
   async of(submission: number): Promise<Recorded> {
     const { provenance, commands } = await this.#load(this.#counted(submission));
+    for (const content of provenance.sources.flatMap(({ contents }) => contents))
+      content[2] = this.#digests.resolved(content[2]);
     return { provenance, commands: commands() };
   }
 
@@ -68,11 +79,16 @@ export class Records {
   }
 
   #counted(id: number): Counted {
-    return this.store.submission(id) ?? (this.#tracker.history.record(id) as never);
+    const found = this.store.submission(id);
+    if (found) return found;
+    throw new PerchError('unknown-submission', `There is no submission ${id}.`);
   }
 
   #load({ id, version }: Counted): Promise<Loaded> {
-    if (this.#runsKept > RUNS_KEPT) [this.#runsKept] = [0, this.#loaded.clear()];
+    if (this.#runsKept > RUNS_KEPT) {
+      this.#loaded.clear();
+      this.#runsKept = 0;
+    }
     return remembered(this.#loaded, `${id} ${version}`, async () => {
       const loaded = await this.#read(id);
       this.#runsKept += loaded.provenance.runs.length + 100;

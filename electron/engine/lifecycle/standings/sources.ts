@@ -12,7 +12,7 @@ import { Lookup, noFacts, withFacts, type FileStat, type World } from '../../../
 import { keyOf, stateOf, type Delivered, type Ledger } from '../../store/ledger.ts';
 import { findFacts } from '../../workspace/facts.ts';
 import { InputView } from '../sending/input-view.ts';
-import { stampOf, statOf, type Digests } from './digests.ts';
+import { pendingDigest, statOf, type Digests } from './digests.ts';
 
 export interface OnDisk {
   /** As in `Content`. */
@@ -75,17 +75,19 @@ export async function findSources(paths: Iterable<string>, world: World): Promis
   return found;
 }
 
-/** Stands for the digest of a large file until that has been worked out. */
-export const pendingDigest = (stats: BigIntStats): string => `stamp ${stampOf(stats)}`;
-
 /** Stands for the digest of an input of an earlier release, which kept only its size and when it was sent. */
 export const unwrittenSince = (planned: number, sent: number): string => `before ${planned} ${sent}`;
 
-export async function hasContent(digests: Digests, path: string, [, bytes, digest]: Content): Promise<boolean> {
+export async function hasContent(digests: Digests, path: string, [, bytes, recorded]: Content): Promise<boolean> {
+  const digest = digests.resolved(recorded);
   const stats = statOf(path);
   if (!stats || digest === UNKNOWN || (bytes >= 0 && Number(stats.size) !== bytes)) return false;
   const [kind, planned, sent] = digest.split(' ');
-  if (kind === 'stamp') return digest === pendingDigest(stats);
+  if (kind === 'stamp') {
+    if (digest !== pendingDigest(stats)) return false;
+    void digests.of(path, stats).then(() => digests.save());
+    return true;
+  }
   // A file that is copied over another keeps its own old time of writing.
   if (kind === 'before') return stats.mtimeMs <= Number(planned) && stats.ctimeMs <= Number(sent);
   return (await digests.of(path, stats)) === digest;

@@ -6,7 +6,7 @@ import { dueIn, type Due } from '../../../../core/study/provenance/due.ts';
 import type { CaseStanding, CaseState, Change, StudyStanding } from '../../../../core/study/standing.ts';
 import type { JobState } from '../../../../core/study/submission.ts';
 import { keyOf, Ledger } from '../../store/ledger.ts';
-import type { Counted, JobStanding } from '../../store/provenance-store.ts';
+import { ProvenanceStore, type Counted, type JobStanding } from '../../store/provenance-store.ts';
 import { unlessUnreadable } from '../../store/store.ts';
 import { InputView } from '../sending/input-view.ts';
 import type { Tracker } from '../step/tracker.ts';
@@ -91,8 +91,8 @@ export class Standings {
 
   constructor(tracker: Tracker) {
     this.#tracker = tracker;
-    this.records = new Records(tracker);
-    this.digests = new Digests(this.records.store);
+    this.digests = new Digests(new ProvenanceStore(tracker.database), tracker.closing);
+    this.records = new Records(tracker, this.digests);
   }
 
   /** While nothing changes it gives the very same object, and after that the same objects for the cases that stay. */

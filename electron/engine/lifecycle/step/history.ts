@@ -57,7 +57,8 @@ export class History {
       clusters,
       ...tally,
       fetchPaused: record.fetchPaused === 1,
-      resubmits,
+      // A run of what changed only takes its inputs as that one did.
+      resubmits: record.choices.due ? null : resubmits,
       casesGone: record.choices.casesGone,
       failure,
       setAside,
