@@ -21,6 +21,7 @@
   import { on, pathOf } from './state/bridge.ts';
   import { computer } from './state/computer.ts';
   import { connection } from './state/connection.svelte.ts';
+  import { dropped } from './state/dropped.svelte.ts';
   import { guide } from './state/guide.svelte.ts';
   import { history } from './state/history.svelte.ts';
   import { closeDialog, navigation } from './state/navigation.svelte.ts';
@@ -51,9 +52,12 @@
     if (!paths[0]) return;
     event.preventDefault();
     if (isDialogOpen()) return;
-    const documents = navigation.screen === 'rules' ? paths : paths.filter(kindOfFile);
-    if (documents.length) void openAll(documents, 'rules');
-    else if (navigation.screen === 'pool') void attempt(() => poolFile.open(paths[0]!));
+    const documents = paths.filter(kindOfFile);
+    const openAsRules = (others: string[]): Promise<void> => openAll(others, 'rules');
+    const openAsPool = ([first]: string[]): Promise<void> => attempt(() => poolFile.open(first!));
+    const { screen } = navigation;
+    if (documents.length) void openAsRules(screen === 'rules' ? paths : documents);
+    else void dropped.take(paths, screen === 'rules' ? openAsRules : screen === 'pool' ? openAsPool : undefined);
   }
 </script>
 
@@ -95,6 +99,7 @@
   {#if navigation.dialog === 'chooseTemplate'}<ChooseTemplate />{/if}
   {#if navigation.dialog === 'saveTemplate'}<SaveTemplate />{/if}
   {#if navigation.dialog === 'help'}<HelpDialog onclose={closeDialog} />{/if}
+  {#if dropped.files.length}<late.parts.OriginDialog />{/if}
   {#if connection.choice.open}<ChooseConnection onchosen={connection.choice.open.reply} />{/if}
 {/if}
 {#each codePageQuestion.open ? [codePageQuestion.open] : [] as wanted (wanted)}<CodePageDialog {wanted} />{/each}

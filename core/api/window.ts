@@ -6,6 +6,7 @@ import { holdApi } from './holds.ts';
 import { presetApi } from './presets.ts';
 import { rerunApi } from './reruns.ts';
 import { resultApi } from './results.ts';
+import { runApi } from './runs.ts';
 import { helpApi, shellApi, type ShellEvents } from './shell.ts';
 import { studyApi } from './studies.ts';
 import { standingApi, type StandingEvents } from './standings.ts';
@@ -22,6 +23,7 @@ const engineApi = {
   ...rerunApi,
   ...resultApi,
   ...standingApi,
+  ...runApi,
   ...storageApi,
   ...studyApi,
   ...submissionApi,

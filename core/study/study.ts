@@ -1,6 +1,7 @@
 // A study is a submit file with all its submissions: what the Jobs screen lists.
 import { basename, dirname } from '../submit/paths.ts';
 import type { Platform } from '../submit/world.ts';
+import type { Outlook } from './progress/outlook.ts';
 import type { JobState, Submission } from './submission.ts';
 
 export interface Study {
@@ -17,6 +18,7 @@ export interface Study {
   latest: Submission;
   /** Of its cases, each by its latest run, from the last time that the whole file was sent. */
   counts: Record<JobState, number>;
+  outlook?: Outlook;
   /** Its latest text has a deck or a value, so it opens on its table and not on a submission. */
   opensOnTable: boolean;
 }

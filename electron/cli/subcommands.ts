@@ -123,6 +123,31 @@ A FIX is one of:
   --csv FILE                also write a row for each job that is found`,
       load: () => import('./history.ts'),
     },
+    studies: {
+      summary: 'List studies: each submit file with how its cases stand',
+      usage: '[--search WORDS] [--archived]',
+      help: `  --search WORDS            only those that hold every word, archived or not
+  --archived                with the archived ones`,
+      load: async () => ({ run: (await import('./studies.ts')).studies }),
+    },
+    label: {
+      summary: 'Name, note or archive a study, or one submission',
+      usage: 'FILE | SUBMISSION [--name NAME] [--note TEXT] [--archive | --unarchive]',
+      help: 'The file keeps its own name. An empty name or note takes it away.',
+      load: async () => ({ run: (await import('./studies.ts')).label }),
+    },
+    delete: {
+      summary: 'Delete a study, or one submission, from the history',
+      usage: 'FILE | SUBMISSION',
+      help: 'No file is touched. It refuses while jobs are in the pool, or results wait on the access point.',
+      load: async () => ({ run: (await import('./studies.ts')).remove }),
+    },
+    origin: {
+      summary: 'Show the run, row, machine and inputs that made a result file',
+      usage: 'FILE',
+      help: 'A copy is known by its contents. Where there is no such file, it lists the results of that name.',
+      load: () => import('./origin.ts'),
+    },
     check: {
       summary: 'Find faults in submit files, and the machines that fit',
       usage: 'FILE... [--pool ADS | CONNECTION] [OPTIONS]',

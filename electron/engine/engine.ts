@@ -19,6 +19,7 @@ import { ConnectionStore } from './store/connection-store.ts';
 import { openDatabase } from './store/database.ts';
 import { rememberedCalls } from './store/remembered.ts';
 import { studyCalls } from './studies/calls.ts';
+import { runCalls } from './studies/run-calls.ts';
 import { trialCalls } from './trial/trials.ts';
 import { Values } from './values/values.ts';
 import { varyCalls } from './vary/calls.ts';
@@ -64,6 +65,7 @@ export async function createEngine(host: Host): Promise<Engine> {
       ...connectionCalls({ connections, logins, sessions, snapshots, host, connectionOf }),
       ...historyCalls(tracker),
       ...studyCalls(tracker),
+      ...runCalls(tracker, standings),
       ...holdCalls(tracker, database),
       ...rememberedCalls(database),
       ...poolCopyCalls(host.home),

@@ -26,7 +26,7 @@
   const lines: (Study | number)[] = $derived([...studies.slice(0, open + 1), ...unfolded, ...studies.slice(open + 1)]);
   const current = $derived.by(() => {
     const index = history.showsStudy ? open : lines.indexOf(history.selectedId!);
-    return index < 0 || history.showsOthers ? undefined : index;
+    return index < 0 || history.pane ? undefined : index;
   });
   const tops = $derived.by(() => {
     let top = 0;
@@ -77,6 +77,7 @@
   rowHeight={HEIGHTS.submission}
   {tops}
   {current}
+  ahead={history.showsStudy ? Math.min(unfolded.length, 3) : 0}
   {onkeydown}
   onmove={(index) => history.select(lines[index]!)}
   onrange={load}

@@ -14,6 +14,7 @@
   import MenuButton from '../ui/MenuButton.svelte';
   import Status from '../ui/Status.svelte';
   import AsOf from './AsOf.svelte';
+  import CompareButton from './compare/CompareButton.svelte';
   import { entryItems } from './entries/actions.svelte.ts';
   import Note from './entries/Note.svelte';
   import HeldJobs from './held/HeldJobs.svelte';
@@ -105,6 +106,7 @@
   <!-- A row of their own, so that selecting a job does not move the table under the pointer. -->
   <div class="tools row">
     <ViewSwitch />
+    <CompareButton submission={id} />
     {#if isActive}<QueueActions {submission} />{/if}
   </div>
   {#key id}<JobsArea {submission} />{/key}

@@ -31,8 +31,10 @@ class History {
   readonly transfers = new SvelteMap<number, SubmissionEvents['transferProgress']>();
   search: string = $state('');
   showsArchived: boolean = $state(false);
-  /** The pane shows the jobs that were submitted some other way. */
-  showsOthers: boolean = $state(false);
+  /** In place of the selection, the pane may show the jobs that were submitted some other way, or `results`. */
+  pane: 'others' | 'results' | undefined = $state();
+  /** How many result files have the search as their name. */
+  results: { name: string; total: number } | undefined = $state.raw();
   /** The selected study, or that of the selected submission. */
   study: Study | undefined = $state.raw();
   /** The numbers of its submissions, as far as the search leaves them. */
@@ -114,7 +116,7 @@ class History {
 
   /** One of the list, or a submission of the one that is unfolded. */
   select(entry: Study | number): void {
-    this.showsOthers = false;
+    this.pane = undefined;
     if (typeof entry === 'number') this.#chosen = { id: entry, isStudy: false };
     else {
       this.#chosen = { id: entry.latest.id, isStudy: true };
@@ -155,7 +157,7 @@ class History {
     this.#chosen = choice;
     this.#mustShow = choice;
     this.search = '';
-    this.showsOthers = false;
+    this.pane = undefined;
     navigation.screen = 'jobs';
     void this.#update('list');
   }
@@ -213,6 +215,15 @@ class History {
       list = await ask();
     }
     this.list = list;
+    await this.#findResults();
+  }
+
+  async #findResults(): Promise<void> {
+    const name = this.search.trim().replace(/^"(.*)"$/, '$1');
+    const total = name ? await perch.countResultsNamed(name) : 0;
+    if (total && name !== this.results?.name) this.pane = 'results';
+    if (!total && this.pane === 'results') this.pane = undefined;
+    if (name !== this.results?.name || total !== this.results.total) this.results = total ? { name, total } : undefined;
   }
 
   /** Settles the selection on what the list now has. It changes nothing once the user has moved on. */

@@ -75,7 +75,10 @@ async function historyOf(submissions) {
 
 async function open(home) {
   const engine = await testEngine({ home });
+  const everything = { search: '', withArchived: false };
   await engine.calls.listSubmissions({ offset: 0, limit: 100 });
+  const { rows } = await engine.calls.listStudies({ ...everything, limit: 30 });
+  await engine.calls.submissionsOfStudy({ ...everything, file: rows[0].file });
   await engine.close();
 }
 

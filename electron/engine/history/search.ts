@@ -1,5 +1,7 @@
+import { sep } from 'node:path';
 import type { Database } from 'better-sqlite3';
 import { folded } from '../../../core/text.ts';
+import { keyOf } from '../store/ledger.ts';
 
 const MOST_WORDS = 20;
 
@@ -11,9 +13,18 @@ const field = (column: string, name: string): string => `iif(json_valid(${column
 
 const LABELS = 'submissions.name, submissions.note, studies.name, studies.note';
 
+/** SQLite has no basename, but can trim all that follows the last separator. */
+const FILE_NAME = `substr(home_key, length(rtrim(home_key, replace(home_key, '${sep}', ''))) + 1)`;
+
+/** For `LIKE … ESCAPE '|'`, against a path's key. */
+export const likeName = (name: string): string => keyOf(name.replace(/[\\/]/g, sep)).replace(/[|%_]/g, '|$&');
+
 const holdsWord = (place: number): string => `(
   instr(clusters_json, '"number":' || @word${place} || ',')
   OR instr(folded(concat_ws(' ', file, ${field('connection_json', 'name')}, text, ${LABELS})), @word${place})
+  OR EXISTS (
+    SELECT 1 FROM files WHERE files.submission = id AND home_key LIKE '%' || @name${place} || '%' ESCAPE '|'
+    AND (${FILE_NAME} LIKE '%' || @name${place} || '%' ESCAPE '|' OR home_key LIKE '%${sep}' || @name${place} ESCAPE '|'))
   OR EXISTS (SELECT 1 FROM jobs WHERE jobs.submission = id AND jobs.state = @state${place})
   OR EXISTS (
     SELECT 1 FROM jobs WHERE jobs.submission = id
@@ -25,10 +36,11 @@ export function submissionSearch(database: Database): (search: string, study?: s
   // SQLite's own lower() knows only ASCII.
   database.function('folded', { deterministic: true }, folded);
   return (search, study) => {
-    const words = (folded(search).match(/\S+/g) ?? []).slice(0, MOST_WORDS);
+    const words = (search.match(/\S+/g) ?? []).slice(0, MOST_WORDS);
     const values = words.flatMap((word, place) => [
-      [`word${place}`, word],
-      [`state${place}`, storedStates.get(word) ?? word],
+      [`word${place}`, folded(word)],
+      [`name${place}`, likeName(word)],
+      [`state${place}`, storedStates.get(folded(word)) ?? folded(word)],
     ]);
     const conditions = [
       'NOT deleted AND study = coalesce(@study, study)',

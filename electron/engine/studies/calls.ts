@@ -18,6 +18,9 @@ import { LeftStore } from '../store/left-results.ts';
 import { platform } from '../workspace/world.ts';
 import { StudyStore, type StudyRecord } from './study-store.ts';
 
+/** A study's folder is told from those of so many of the latest with its file's name. */
+const MOST_TWINS = 200;
+
 function tidied({ name, note, isArchived }: Label): Label {
   const label = { name: name?.replace(/[\s\p{Cc}]+/gu, ' ').trim(), note: note?.trim(), isArchived };
   if (label.name && label.name.length > LONGEST_NAME)
@@ -41,11 +44,13 @@ export function studyCalls({ database, history }: Tracker): StudyCalls {
 
   function describe(records: StudyRecord[], all: StudyRecord[]): Study[] {
     const namesakes = Map.groupBy(all, ({ key }) => basename(key).toLowerCase());
+    const live = Map.groupBy(history.submissions.unfinished(), ({ file }) => keyOf(file));
     return records.map(({ key, name, note, archived, submissions, latest: id }) => {
       const latest = history.submission(id);
       const { file } = latest;
       const twins = namesakes
         .get(basename(key).toLowerCase())!
+        .slice(0, MOST_TWINS)
         .flatMap((other) => (other.key === key ? [] : other.key));
       return {
         file,
@@ -57,6 +62,7 @@ export function studyCalls({ database, history }: Tracker): StudyCalls {
         submissions,
         latest,
         counts: store.counts(key),
+        outlook: history.outlookOf(live.get(key) ?? []),
         opensOnTable: hasDeckOrValue(history.submissions.text(id) ?? ''),
       };
     });

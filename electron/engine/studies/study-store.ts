@@ -1,4 +1,6 @@
+import type { CaseRun } from '../../../core/api/runs.ts';
 import type { Label } from '../../../core/api/studies.ts';
+import type { Run } from '../../../core/study/standing.ts';
 import type { JobState } from '../../../core/study/submission.ts';
 import { Store } from '../store/store.ts';
 
@@ -90,6 +92,17 @@ export class StudyStore extends Store {
       first: submissions.at(-1),
       ids: JSON.stringify(submissions),
     })!;
+  }
+
+  /** Newest first. */
+  runsOfCase(run: Run): CaseRun[] {
+    return this.rows(
+      `SELECT submission, proc, created_at AS submittedAt, jobs.state
+       FROM runs CROSS JOIN submissions ON id = submission CROSS JOIN jobs USING (submission, proc)
+       WHERE case_id = (SELECT case_id FROM runs WHERE submission = @submission AND proc = @proc)
+         AND NOT deleted AND submissions.state != 'not-sent' ORDER BY submission DESC`,
+      run,
+    );
   }
 
   labelStudy(key: string, label: Label): void {

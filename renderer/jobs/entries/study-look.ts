@@ -5,8 +5,14 @@ import type { StatusLook } from '../../ui/Status.svelte';
 import { submissionLook } from '../shared/states.ts';
 
 /** As if its latest submission had every case's latest run. */
-export function asOneSubmission({ latest, counts }: Study): Submission {
-  return { ...latest, counts, jobs: Object.values(counts).reduce((sum, each) => sum + each), reruns: undefined };
+export function asOneSubmission({ latest, counts, outlook }: Study): Submission {
+  return {
+    ...latest,
+    counts,
+    outlook,
+    jobs: Object.values(counts).reduce((sum, each) => sum + each),
+    reruns: undefined,
+  };
 }
 
 export function studyLook(study: Study): StatusLook {
