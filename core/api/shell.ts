@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { Platform } from '../submit/world.ts';
 import { gives, takes, type Calls } from './call.ts';
+import { viewedTable, type TableExport } from './table.ts';
 
 export interface Computer {
   version: string;
@@ -54,5 +55,7 @@ export const helpApi = {
   openSiteHelp: gives(),
   /** Opens the link that HTCondor gave for this submission's token. */
   openTokenLink: takes(v.number()).gives(),
+  /** Writes a study's table as a workbook, and opens that. The page cannot name the file to open. */
+  openTable: takes(viewedTable).gives<TableExport>(),
 };
 export type HelpCalls = Calls<typeof helpApi>;

@@ -27,8 +27,10 @@ export const tableApi = {
   tableRowIds: takes(v.object(span)).gives<number[]>(),
   /** Minus one where the view hides it, or the case has gone. */
   placeOfRow: takes(v.object({ ...viewed, id: count })).gives<number>(),
-  /** Those of these rows that the view shows: their places in the file, and the first two whole. */
-  chosenRows: takes(v.object({ ...viewed, ids })).gives<{ indexes: number[]; first: TableRow[] }>(),
+  /** Those of these rows that the view shows: how many, and the first two. */
+  chosenRows: takes(v.object({ ...viewed, ids })).gives<{ count: number; first: TableRow[] }>(),
+  /** Their cases' keys. */
+  chosenCases: takes(v.object({ ...viewed, ids })).gives<string[]>(),
   /** These columns of every row that the view shows, in the file's order. */
   tablePoints: takes(v.object({ ...viewed, columns: v.array(v.string()) })).gives<PlotCells>(),
   /** Rows under their headings, to paste into a spreadsheet whose lists take `separator`. */

@@ -11,6 +11,7 @@ import { helpApi, shellApi, type ShellEvents } from './shell.ts';
 import { studyApi } from './studies.ts';
 import { standingApi, type StandingEvents } from './standings.ts';
 import { submissionApi, type SubmissionEvents } from './submissions.ts';
+import { tableApi } from './table.ts';
 import { trialApi, type TrialEvents } from './trial.ts';
 import { watchApi } from './watch.ts';
 import { workspaceApi } from './workspace.ts';
@@ -27,6 +28,7 @@ const engineApi = {
   ...storageApi,
   ...studyApi,
   ...submissionApi,
+  ...tableApi,
   ...trialApi,
   ...watchApi,
   ...workspaceApi,

@@ -115,6 +115,16 @@ A FIX is one of:
       help: jobsHelp,
       load: () => import('./files.ts'),
     },
+    results: {
+      summary: "Show a study's table: each case with its state, parameters and values",
+      usage: 'FILE [--csv FILE] [--xlsx FILE] [--encoding NAME]',
+      help: `It first fetches the results of jobs that have ended, if it can log in without asking.
+
+  --csv FILE                also write the table as CSV
+  --xlsx FILE               also write it as an Excel workbook, but never over one of yours
+${encodingHelp}`,
+      load: () => import('./results.ts'),
+    },
     history: {
       summary: 'List submissions, newest first',
       usage: '[--limit N] [--search WORDS] [--csv FILE]',

@@ -20,6 +20,8 @@ import { openDatabase } from './store/database.ts';
 import { rememberedCalls } from './store/remembered.ts';
 import { studyCalls } from './studies/calls.ts';
 import { runCalls } from './studies/run-calls.ts';
+import { tableCalls } from './table/calls.ts';
+import { Tables } from './table/tables.ts';
 import { trialCalls } from './trial/trials.ts';
 import { Values } from './values/values.ts';
 import { varyCalls } from './vary/calls.ts';
@@ -40,6 +42,7 @@ export interface Engine {
   values: Values;
   /** Follows every open submission, and a few of their running jobs, until it closes. */
   watch(): void;
+  tables: Tables;
   close(): Promise<void>;
 }
 
@@ -57,13 +60,15 @@ export async function createEngine(host: Host): Promise<Engine> {
   const submissions = new SubmissionService({ database, sessions, connections, files, values, host });
   const { tracker, standings } = submissions;
   const looks = new Looks(tracker);
+  const tables = new Tables(standings, values, tracker.history.jobs);
   const trials = trialCalls(database, host, files.read);
   const connectionOf = (id: number): Connection => tracker.connectionOf(tracker.history.record(id));
 
   return {
     calls: {
       ...connectionCalls({ connections, logins, sessions, snapshots, host, connectionOf }),
-      ...historyCalls(tracker),
+      ...historyCalls(tracker, standings.records),
+      ...tableCalls(tables, host.home),
       ...studyCalls(tracker),
       ...runCalls(tracker, standings),
       ...holdCalls(tracker, database),
@@ -102,6 +107,7 @@ export async function createEngine(host: Host): Promise<Engine> {
       submissions.loop.watch();
       void followJobs(tracker, looks);
     },
+    tables,
     async close() {
       await trials.stopTrial();
       await Promise.all([tracker.close(), values.close()]);

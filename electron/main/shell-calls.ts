@@ -1,9 +1,11 @@
 import { app, clipboard, dialog, shell, systemPreferences, type BrowserWindow, type OpenDialogOptions } from 'electron';
 import { stat, writeFile } from 'node:fs/promises';
 import { release, userInfo, version } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { join } from 'node:path';
 import type { SiteFile } from '../../core/api/presets.ts';
 import type { HelpCalls, ShellCalls } from '../../core/api/shell.ts';
+import type { TableExport } from '../../core/api/table.ts';
 import { PerchError } from '../../core/errors.ts';
 import type { Platform } from '../../core/submit/world.ts';
 import { fileError } from '../engine/workspace/file-errors.ts';
@@ -69,6 +71,7 @@ export function shellCalls(
 }
 
 const LOG_LINES = 200;
+const OPENING_MS = 3000;
 
 export function helpCalls(home: string, log: Log, engine: EngineProcess): HelpCalls {
   return {
@@ -89,6 +92,14 @@ export function helpCalls(home: string, log: Log, engine: EngineProcess): HelpCa
       await shell.openExternal(helpLink).catch(() => {
         throw new PerchError('no-browser', `No program here opens ${helpLink}. Type it into your browser or mail.`);
       });
+    },
+    async openTable(viewed) {
+      const written = (await engine.call('exportTable', { ...viewed, format: 'xlsx' })) as TableExport;
+      const opening = shell.openPath(written.path);
+      // On Linux it may answer only when the program has ended.
+      if (!(await Promise.race([opening, sleep(OPENING_MS)]))) return written;
+      shell.showItemInFolder(written.path);
+      throw new PerchError('file-failed', `No program here opens workbooks. It is saved as ${written.path}.`);
     },
     async openTokenLink(submission) {
       const link = (await engine.call('tokenLink', submission)) as string | undefined;

@@ -19,6 +19,7 @@
   import { comparing } from './shared/comparing.svelte.ts';
   import StudyDetail from './study/StudyDetail.svelte';
   import StudyList from './StudyList.svelte';
+  import StudyNews from './StudyNews.svelte';
   import SubmissionDetail from './SubmissionDetail.svelte';
 
   const isBare = $derived(!history.total && !history.search && !connection.current);
@@ -68,7 +69,11 @@
     {:else if history.pane === 'others' && connection.current}
       {#key connection.current.name}<OtherJobs connection={connection.current.name} />{/key}
     {:else if history.showsStudy && history.study}
-      {#key history.study.file}<StudyDetail study={history.study} />{/key}
+      {#key history.study.file}
+        <StudyDetail study={history.study}>
+          {#snippet news(submissions, work, counts)}<StudyNews {submissions} {work} {counts} />{/snippet}
+        </StudyDetail>
+      {/key}
     {:else if history.selected}
       <SubmissionDetail submission={history.selected} />
     {:else if history.total === 0}

@@ -7,7 +7,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
 import pidtree from 'pidtree';
 import { findElectron, sandboxFlags } from '../../electron/cli/electron-binary.ts';
-import { median } from './measure.ts';
+import { median, startDisplay } from './measure.ts';
 
 const ROUNDS = 7;
 /** The first starts make the data folder and fill Chromium's code cache. */
@@ -22,14 +22,6 @@ const HAS_VERDICT = '[aria-label="Machines that fit"] button';
 async function megabytes(pid) {
   const of = (each) => Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${each}/smaps_rollup`, 'utf8'))[1]) / 1024;
   return (await pidtree(pid, { root: true })).reduce((sum, each) => sum + of(each), 0);
-}
-
-async function startDisplay() {
-  const server = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1920x1080x24'], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  const [number] = await once(createInterface(server.stdout), 'line');
-  return { name: `:${number}`, stop: () => server.kill() };
 }
 
 async function start(electron, { folder, home, selectors }, display) {

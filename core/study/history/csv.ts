@@ -1,8 +1,9 @@
-import Papa from 'papaparse';
+import { folded } from '../../text.ts';
 import { queuePlaceOf } from '../clusters.ts';
 import type { Job, Submission } from '../submission.ts';
-
-type Cell = string | number | null;
+import { headingMaker, type Cell } from '../table/columns.ts';
+import { BYTE_ORDER_MARK, csvLines, withDecimalMark, type Separator } from '../table/csv.ts';
+import { numberIn } from '../table/numbers.ts';
 
 // Swedish dates are ISO 8601's, which Excel reads in any language.
 const localTime = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'medium' });
@@ -31,15 +32,46 @@ const columns: Record<string, (job: Job, submission: Submission) => Cell> = {
   Results: ({ resultsFolder }) => resultsFolder,
 };
 
-const linesOf = (rows: Cell[][], delimiter: string): string =>
-  `${Papa.unparse(rows, { delimiter, escapeFormulae: /^[=+\-@\t\r]/ })}\r\n`;
+/** A job's row as it was sent. */
+export interface SentRow {
+  columns: string[];
+  cells: string[];
+}
 
-export const csvHeading = (separator: string): string => linesOf([Object.keys(columns)], separator);
+/** Each once, since HTCondor ignores the letter case of their names. */
+export function parametersIn(rows: Iterable<SentRow | undefined>): string[] {
+  const lists = new Set(Array.from(rows, (row) => row?.columns ?? []));
+  return [...Map.groupBy([...lists].flat(), folded).values()].map(([first]) => first!);
+}
 
-export function csvRows(submission: Submission, jobs: readonly Job[], separator: string): string {
-  const rows = jobs.map((job) => Object.values(columns).map((cell) => cell(job, submission)));
-  return rows.length ? linesOf(rows, separator) : '';
+export function csvHeading(separator: Separator, parameters: readonly string[] = []): string {
+  const own = Object.keys(columns);
+  const heading = headingMaker(own);
+  return BYTE_ORDER_MARK + csvLines([[...own, ...parameters.map((name) => heading(name, 'parameter'))]], separator);
+}
+
+/** `rows` are the submission's, by `proc`. */
+export function csvRows(
+  submission: Submission,
+  jobs: readonly Job[],
+  separator: Separator,
+  parameters: readonly string[] = [],
+  rows: readonly (SentRow | undefined)[] = [],
+): string {
+  const names = parameters.map(folded);
+  function cellsOf({ proc }: Job): string[] {
+    const row = rows[proc];
+    const cells = new Map(row?.columns.map((name, place) => [folded(name), row.cells[place]]));
+    return names
+      .map((name) => cells.get(name) ?? '')
+      .map((cell) => (numberIn(cell) === undefined ? cell : withDecimalMark(cell, separator)));
+  }
+  const lineOf = (job: Job): Cell[] => [
+    ...Object.values(columns).map((cell) => cell(job, submission)),
+    ...cellsOf(job),
+  ];
+  return csvLines(jobs.map(lineOf), separator);
 }
 
 /** Excel expects semicolons wherever numbers have a decimal comma. */
-export const separatorFor = (locale?: string): ',' | ';' => ((1.5).toLocaleString(locale).includes(',') ? ';' : ',');
+export const separatorFor = (locale?: string): Separator => ((1.5).toLocaleString(locale).includes(',') ? ';' : ',');

@@ -6,7 +6,7 @@ export type Separator = ',' | ';';
 /** Without it, Excel takes the file for "ANSI". */
 export const BYTE_ORDER_MARK = '\uFEFF';
 
-const FORMULA = /^(?![-+](?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?$)[=+\-@\t\r]/;
+const FORMULA = /^(?!-(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?$)[=+\-@\t\r]/;
 
 export const csvLines = (rows: (string | number | null)[][], delimiter: Separator | '\t'): string =>
   rows.length ? `${Papa.unparse(rows, { delimiter, escapeFormulae: FORMULA })}\r\n` : '';

@@ -66,6 +66,8 @@ export interface TableSummary {
   counts: Record<CaseState, number>;
   /** Those that have a case's latest run, newest first. */
   submissions: number[];
+  /** As in `StudyStanding`. */
+  problem?: string;
   /** Values are still being read, so ask again. */
   isReading: boolean;
 }

@@ -1,12 +1,13 @@
 import { basename } from 'node:path';
 import { MOST_OTHER_JOBS, type HistoryCalls, type OtherJob, type OtherJobsAction } from '../../../core/api/history.ts';
-import { csvHeading, csvRows } from '../../../core/study/history/csv.ts';
+import { csvHeading, csvRows, parametersIn, type SentRow } from '../../../core/study/history/csv.ts';
 import { renderSubmitFile } from '../../../core/study/plan/render.ts';
 import { procTests } from '../../../core/study/clusters.ts';
 import { actOnQueue, askScheduler, machineOf, stateOf } from '../condor/queue.ts';
 import type { Session } from '../condor/session.ts';
 import { reconcile } from '../lifecycle/following/reconcile.ts';
 import { webLinkIn } from '../condor/tokens.ts';
+import type { Records } from '../lifecycle/standings/records.ts';
 import type { Tracker } from '../lifecycle/step/tracker.ts';
 import type { SubmissionStore } from '../store/submission-store.ts';
 import { saveFile } from '../workspace/text-file.ts';
@@ -48,10 +49,8 @@ async function actOnOtherJobs(session: Session, { action, jobs }: OtherJobsActio
 }
 
 const JOBS_AT_ONCE = 1000;
-/** Without it, Excel takes the file for "ANSI". */
-const BYTE_ORDER_MARK = '\uFEFF';
 
-export function historyCalls(tracker: Tracker): HistoryCalls {
+export function historyCalls(tracker: Tracker, records: Records): HistoryCalls {
   const { history } = tracker;
   const { database, sessions, connections } = tracker.parts;
   const { submissions, jobs } = history;
@@ -84,12 +83,16 @@ export function historyCalls(tracker: Tracker): HistoryCalls {
 
     async exportHistory({ path, search, separator }) {
       let written = 0;
+      const sent = new Map<number, (SentRow | undefined)[]>();
+      // A record that is damaged loses its parameters, and not the export.
+      for (const id of find(search)) sent.set(id, await records.rowsOf(id).catch(() => []));
+      const parameters = parametersIn(sent.values().flatMap((rows) => rows));
       function* text(): Generator<string> {
-        yield BYTE_ORDER_MARK + csvHeading(separator);
-        for (const id of find(search)) {
+        yield csvHeading(separator, parameters);
+        for (const [id, rows] of sent) {
           const submission = history.submission(id);
           for (let offset = 0; offset < submission.jobs; offset += JOBS_AT_ONCE) {
-            yield csvRows(submission, history.listJobs(id, offset, JOBS_AT_ONCE), separator);
+            yield csvRows(submission, history.listJobs(id, offset, JOBS_AT_ONCE), separator, parameters, rows);
           }
           written += submission.jobs;
         }

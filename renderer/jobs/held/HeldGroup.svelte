@@ -24,12 +24,19 @@
   const choice = $derived({ submission, procs });
   let isChoosingAmount = $state(false);
 
+  /** From a study's table, it leads to the submission's. */
+  async function select(): Promise<void> {
+    const chosen = procs;
+    if (!history.selected) await history.reveal(submission);
+    history.chosenJobs = chosen;
+  }
+
   const others = $derived([
     ...(fix?.kind === 'raise' ? [{ label: 'Raise to another amount…', run: () => (isChoosingAmount = true) }] : []),
     ...([{ kind: 'send-files' }, { kind: 'release' }] as const)
       .filter(({ kind }) => kind !== fix?.kind && !(kind === 'release' && group.holdsAgain))
       .map((other) => ({ label: fixInWords(other), run: () => jobActions.fix(other, choice) })),
-    { label: 'Select in the table', run: () => (history.chosenJobs = procs) },
+    { label: 'Select in the table', run: select },
     { label: 'Remove', run: () => jobActions.run('remove', choice) },
   ]);
 </script>

@@ -1,0 +1,107 @@
+<!-- @component A row for each case, with its state, parameters and values. -->
+<script lang="ts">
+  import ChevronDown from '@lucide/svelte/icons/chevron-down';
+  import type { TableColumn, TableRow, TableSummary } from '../../../core/study/table/table.ts';
+  import { perch } from '../../state/bridge.ts';
+  import { attempt } from '../../state/notices.svelte.ts';
+  import DataTable from '../../ui/DataTable.svelte';
+  import MenuButton from '../../ui/MenuButton.svelte';
+  import Status from '../../ui/Status.svelte';
+  import { pickValue } from '../values/picking.ts';
+  import { removeValue } from './actions.ts';
+  import { caseLooks } from './looks.ts';
+  import type { StudyTable } from './table.svelte.ts';
+
+  interface Props {
+    table: StudyTable;
+    summary: TableSummary;
+    onopen: () => void;
+    oncopy: () => void;
+  }
+
+  let { table, summary, onopen, oncopy }: Props = $props();
+
+  /** In pixels, and enough for any digit, so that no number is cut short. */
+  const LETTER = 8.4;
+  const LONGEST_TEXT = 30;
+
+  function widthOf({ kind, name, letters, isNumeric }: TableColumn): number {
+    if (kind === 'state') return 116;
+    if (kind === 'note') return 180;
+    const heading = Math.min(name.length, LONGEST_TEXT) * 7.5 + (kind === 'value' ? 40 : 14);
+    return Math.ceil(Math.max(heading, Math.min(letters, isNumeric ? 40 : LONGEST_TEXT) * LETTER, 36)) + 22;
+  }
+
+  const columns = $derived(
+    summary.columns.map((column, place) => ({
+      name: column.id,
+      label: column.name,
+      width: widthOf(column),
+      grow: column.kind === 'note' ? 1 : 0,
+      numeric: column.isNumeric && place > 0,
+    })),
+  );
+
+  function load(offset: number, limit: number): Promise<TableRow[]> {
+    void summary;
+    return perch.tableRows({ ...table.viewed, offset, limit });
+  }
+
+  let grid: DataTable<TableRow, number>;
+
+  export const focus = (): void => grid.focus();
+
+  export async function select(id: number): Promise<void> {
+    table.selected = [id];
+    const place = await perch.placeOfRow({ ...table.viewed, id });
+    if (place >= 0) await grid.reveal(place);
+  }
+</script>
+
+<DataTable
+  bind:this={grid}
+  label="Results"
+  {columns}
+  count={table.shown?.rows ?? 0}
+  {load}
+  loadKeys={(offset, limit) => perch.tableRowIds({ ...table.viewed, offset, limit })}
+  keyOf={(row) => row.id}
+  multiple
+  pinsFirst
+  bind:selected={table.selected}
+  bind:sort={() => table.view.sort ?? { column: '', descending: false }, (sort) => table.sortBy(sort)}
+  {onopen}
+  {oncopy}
+>
+  {#snippet heading(id)}
+    {const rule = $derived(summary.rules.find(({ name }) => id === `value ${name}`))}
+    {#if rule}
+      <MenuButton
+        small
+        look="subtle"
+        icon={ChevronDown}
+        label="Edit or remove {rule.name}"
+        items={[
+          {
+            label: 'Edit…',
+            hint: `From ${rule.file}`,
+            run: () => attempt(() => pickValue({ file: table.file, edit: rule.name })),
+          },
+          { label: 'Remove', run: () => attempt(() => removeValue(table, rule.name)) },
+        ]}
+      />
+    {/if}
+  {/snippet}
+  {#snippet cell({ state, cells }, id)}
+    {const { text, exact, why } = $derived(cells[id] ?? { text: '' })}
+    {#if id === 'state'}
+      <span title={cells.note?.text}><Status {...caseLooks[state]} /></span>
+    {:else if why}
+      <span class="muted" role="img" aria-label="No value. {why}" title={why}>–</span>
+    {:else if state === 'failed' && id.startsWith('value ')}
+      <i class="text-danger" title="{exact ?? text}, from a run that failed">{text}</i>
+    {:else}
+      <span class={{ muted: id === 'note' }} title={exact ?? text}>{text}</span>
+    {/if}
+  {/snippet}
+</DataTable>
