@@ -141,7 +141,10 @@
   aria-label={label}
   aria-rowcount={count + 1}
   aria-multiselectable={multiple}
-  style="--columns: {template.join(' ')}; --rows-width: {columns.reduce((sum, { width }) => sum + width, 0)}px"
+  style="--columns: {template.join(' ')}; --rows-width: {columns.reduce(
+    (sum, { width }) => sum + width,
+    0,
+  )}px; {pinsFirst ? `scroll-snap-type: x mandatory; scroll-padding-left: ${columns[0]?.width}px` : ''}"
   {count}
   rowHeight={32}
   current={current !== undefined && current < count ? current : undefined}
@@ -226,6 +229,17 @@
     background: var(--card);
     color: var(--muted);
     font-size: 12px;
+  }
+  .heading > div {
+    display: flex;
+    align-items: center;
+  }
+  .heading > .numeric {
+    flex-direction: row-reverse;
+  }
+  /* A number that slid partly under the first column would read as another. */
+  .heading.pinsFirst > div + div {
+    scroll-snap-align: none start;
   }
   .numeric {
     text-align: right;

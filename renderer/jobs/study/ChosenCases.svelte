@@ -55,26 +55,28 @@
   {#if rows < summary.cases}
     <Button small look="link" onclick={() => table.change({ filter: '', state: undefined })}>Show all</Button>
   {/if}
-  {#if only?.run}
-    <Button small aria-expanded={showsJob} onclick={() => (showsJob = !showsJob)}>Output and files</Button>
-  {/if}
-  {#if count}
-    <Button small aria-disabled={submitting.isBusy} onclick={() => attempt(() => runChosen(table))}>
-      {runs.length ? 'Run again' : 'Run'}
-    </Button>
-    {#if count === runs.length}
-      <Button small onclick={() => comparing.open(runs[0]!, runs[1])}>{only ? 'Compare its runs' : 'Compare'}</Button>
-    {/if}
+  <div class="row wrap snug">
     {#if only?.run}
-      <Button
-        small
-        icon={FolderOpen}
-        label="Open the case’s folder"
-        onclick={() => attempt(() => perch.reveal(only.folder))}
-      />
+      <Button small aria-expanded={showsJob} onclick={() => (showsJob = !showsJob)}>Output and files</Button>
     {/if}
-    <Button small icon={Copy} label="Copy the rows" onclick={() => attempt(() => copyRows(table))} />
-  {/if}
+    {#if count}
+      <Button small aria-disabled={submitting.isBusy} onclick={() => attempt(() => runChosen(table))}>
+        {runs.length ? 'Run again' : 'Run'}
+      </Button>
+      {#if count === runs.length}
+        <Button small onclick={() => comparing.open(runs[0]!, runs[1])}>{only ? 'Compare its runs' : 'Compare'}</Button>
+      {/if}
+      {#if only?.run}
+        <Button
+          small
+          icon={FolderOpen}
+          label="Open the case’s folder"
+          onclick={() => attempt(() => perch.reveal(only.folder))}
+        />
+      {/if}
+      <Button small icon={Copy} label="Copy the rows" onclick={() => attempt(() => copyRows(table))} />
+    {/if}
+  </div>
 </div>
 
 <style>
@@ -82,13 +84,13 @@
   .chosen {
     flex: none;
     gap: 4px 6px;
-    min-height: 41px;
-    padding: 2px 8px 2px 10px;
+    min-height: 45px;
+    padding: 4px 8px 4px 10px;
     border-top: 1px solid var(--line);
   }
   p {
     display: -webkit-box;
-    flex-basis: 120px;
+    flex-basis: 200px;
     overflow: hidden;
     line-height: 18px;
     overflow-wrap: anywhere;

@@ -66,6 +66,8 @@
     },
   );
   const openSubmission = $derived(showsJob && only?.run ? find(only.run.submission) : undefined);
+  // There is no room for both.
+  const isPlotShown = $derived(showsPlot.value && !openSubmission);
 
   const plotColumns = $derived(
     (summary?.columns ?? []).flatMap(({ kind, ...column }): PlotColumn[] =>
@@ -76,6 +78,15 @@
   );
   const nameOf = async (id: number): Promise<string> =>
     (await perch.chosenRows({ ...table.viewed, ids: [id] })).first[0]?.name ?? '';
+
+  function showPlot(isShown: boolean): void {
+    [showsPlot.value, showsJob] = [isShown, false];
+  }
+
+  function selectPoint(id: number): void {
+    showsJob = false;
+    void attempt(() => grid?.select(id));
+  }
 
   function closeJob(): void {
     showsJob = false;
@@ -111,7 +122,7 @@
 <FailureNotice failure={table.failure} />
 {#if summary}
   {#if summary.problem}<Notice tone="warning">{summary.problem}</Notice>{/if}
-  <TableTools {table} {summary} bind:showsPlot={showsPlot.value} />
+  <TableTools {table} {summary} bind:showsPlot={() => isPlotShown, showPlot} />
   <div class="area">
     <div class="stack results">
       <div class="cases card frame">
@@ -124,7 +135,7 @@
         />
         <ChosenCases {table} {summary} bind:showsJob />
       </div>
-      {#if showsPlot.value && !openSubmission}
+      {#if isPlotShown}
         <div class="plot card">
           {#await import('../plot/StudyPlot.svelte') then { default: StudyPlot }}
             <StudyPlot
@@ -133,7 +144,7 @@
               load={(columns) => perch.tablePoints({ ...table.filtered, columns })}
               version={summary.version}
               selected={only?.id ?? null}
-              onselect={(id) => attempt(() => grid?.select(id))}
+              onselect={selectPoint}
               labelOf={nameOf}
             />
           {/await}
