@@ -2,7 +2,6 @@ import * as v from 'valibot';
 import { count } from '../amounts.ts';
 import type { LeftResult, LeftTally, ResultFile, Whereabouts } from '../study/result-files.ts';
 import { takes, type Calls } from './call.ts';
-import { valueApi } from './values.ts';
 
 const choice = v.object({
   submission: count,
@@ -12,7 +11,6 @@ const choice = v.object({
 export type LeftChoice = v.InferOutput<typeof choice>;
 
 export const resultApi = {
-  ...valueApi,
   /** Of one job, or of all. */
   listResultFiles: takes(v.object({ submission: count, proc: v.optional(count) })).gives<ResultFile[]>(),
   whereabouts: takes(count).gives<Whereabouts>(),

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { count } from '../amounts.ts';
-import type { Run } from '../study/standing.ts';
+import type { CaseState, Run } from '../study/standing.ts';
 import type { JobState } from '../study/submission.ts';
 import type { Spot } from '../study/values/scanner.ts';
 import { decimalMarks, picks, type Reading } from '../study/values/value.ts';
@@ -28,7 +28,7 @@ const rule = v.object({
 
 export interface CaseRun extends Run {
   label: string;
-  state: JobState;
+  state: JobState | CaseState;
 }
 
 export interface ResultPage {
@@ -78,3 +78,5 @@ export const valueApi = {
   previewValue: takes(v.object({ file: v.string(), rule })).gives<Preview>(),
 };
 export type ValueCalls = Calls<typeof valueApi>;
+
+export const isSameRun = (a: Run, b?: Run | null): boolean => a.submission === b?.submission && a.proc === b.proc;

@@ -13,6 +13,7 @@ import { standingApi, type StandingEvents } from './standings.ts';
 import { submissionApi, type SubmissionEvents } from './submissions.ts';
 import { tableApi } from './table.ts';
 import { trialApi, type TrialEvents } from './trial.ts';
+import { valueApi } from './values.ts';
 import { watchApi } from './watch.ts';
 import { workspaceApi } from './workspace.ts';
 
@@ -30,6 +31,7 @@ const engineApi = {
   ...submissionApi,
   ...tableApi,
   ...trialApi,
+  ...valueApi,
   ...watchApi,
   ...workspaceApi,
 };

@@ -23,6 +23,7 @@ import { runCalls } from './studies/run-calls.ts';
 import { tableCalls } from './table/calls.ts';
 import { Tables } from './table/tables.ts';
 import { trialCalls } from './trial/trials.ts';
+import { valueCalls } from './values/calls.ts';
 import { Values } from './values/values.ts';
 import { varyCalls } from './vary/calls.ts';
 import { watchCalls } from './watch/calls.ts';
@@ -77,6 +78,7 @@ export async function createEngine(host: Host): Promise<Engine> {
       ...rerunCalls(tracker),
       ...presets,
       ...trials,
+      ...valueCalls(database, values, (file, text) => standings.of(file, text)),
       ...varyCalls(),
       ...watchCalls(tracker, looks),
       ...resultCalls(database, tracker),

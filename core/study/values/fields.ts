@@ -37,17 +37,19 @@ export const isNumeric = (text: string): boolean => readToken(text).kind !== 'wo
 const numericCells = (line: string, delimiter: Delimiter): Range[] =>
   cellsIn(line, delimiter).filter(({ from, to }) => isNumeric(line.slice(from, to)));
 
-const HEADER_SOUGHT = 3000;
+/** How far up a header is looked for: in lines, and in lines that have words. */
+const [HEADER_SOUGHT, WORDED_ROWS] = [20_000, 200];
 
 /** The line that names the cells of `lines[index]`. */
 export function headerOf(lines: readonly string[], index: number, delimiter: Delimiter): string | undefined {
   const width = cellsIn(lines[index]!, delimiter).length;
-  for (let above = index - 1; above >= Math.max(0, index - HEADER_SOUGHT); above--) {
-    const line = lines[above]!;
-    if (cellsIn(line, delimiter).length !== width) return undefined;
-    if (/\p{L}/u.test(line) && !/\d,\d/.test(line) && !numericCells(line, delimiter).length) return line;
-  }
-  return undefined;
+  const hasWords = (line: string): boolean => !line.trim() || /\p{L}(?<!\d[ed])/iu.test(line);
+  const above = lines
+    .slice(Math.max(0, index - HEADER_SOUGHT), index)
+    .filter(hasWords)
+    .slice(-WORDED_ROWS);
+  const header = above.findLast((line) => !/\d,\d/.test(line) && !numericCells(line, delimiter).length);
+  return header && cellsIn(header, delimiter).length === width ? header : undefined;
 }
 
 /** What parts the cells of a line, if it is one of a CSV file. */

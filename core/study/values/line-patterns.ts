@@ -22,10 +22,7 @@ export interface LinePatterns {
 
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
-/** `cells` are the run's own parameters. Other runs print another name in the place of LC08. */
-const namesCase = (word: string, cells: readonly string[]): boolean =>
-  cells.includes(word) && /\d/.test(word) && !isNumeric(word);
-
+/** `cells` are words, such as the case's name, in whose place other runs print another. */
 function wordsPattern(text: string, cells: readonly string[]): string {
   const pieces = text.match(/[\p{L}\d_]+|\s+|([-.=*_])\1{2,}|[^]/gu) ?? [];
   const isWord = (piece: string = ''): boolean => /[\p{L}\d]/u.test(piece);
@@ -37,13 +34,16 @@ function wordsPattern(text: string, cells: readonly string[]): string {
       }
       // Leaders are as long as the number leaves room for.
       if (/^([-.=*_])\1{2,}$/.test(piece)) return `${escaped(piece[0]!)}+`;
-      if (namesCase(piece, cells)) return '\\S+';
+      if (cells.includes(piece)) return '\\S+';
       return piece === '\uFFFD' ? '.' : escaped(piece);
     })
     .join('');
 }
 
-const tidied = (pattern: string): string => pattern.replace(/(?<!\\)(?:\\s\*){2,}/g, '\\s*');
+/** 41 is not 410, 41.5 or 41,5. */
+const KEY_END = String.raw`(?![\d.]|,\d)`;
+
+const tidied = (pattern: string): string => pattern.replace(/(?<!\\)\\s\*(?=(?:\(\?:)?\\s\*)/g, '');
 
 /** Numbers that only spaces and punctuation part. */
 function runsOf(line: string, numbers: readonly Range[]): Range[][] {
@@ -66,7 +66,7 @@ function textPattern(
   let [pattern, at] = ['', 0];
   for (const run of runsOf(text, numbers)) {
     const [first, last] = [run[0]!, run.at(-1)!];
-    const key = kept.includes(first) ? `${escaped(text.slice(first.from, first.to))}(?![.,]?\\d)` : '';
+    const key = kept.includes(first) ? `${escaped(text.slice(first.from, first.to))}${KEY_END}` : '';
     const isLeadingId = !text.slice(0, first.from).trim() && /^\d+$/.test(text.slice(first.from, first.to));
     const wildcard = run.length > 1 ? '.+?' : key ? '' : isLeadingId ? '\\d+' : '\\S+';
     pattern += `${wordsPattern(text.slice(at, first.from), cells)}\\s*${key}${wildcard}\\s*`;
@@ -100,13 +100,7 @@ const scaledUnit = /^ ?(?:[kMGTmµunp]?(?:Pa|Nm?|m|s|g|Hz|W|J|i?B|V|A)|min|h|[kp
 const STRICT_NUMBER = String.raw`[-+]?[\d.,]*\d\.?(?:[EeDd][-+]?\d+)?`;
 
 /** For a run of numbers up to the chosen one. A repeated group keeps its last turn. */
-function runPattern(
-  line: string,
-  run: readonly Range[],
-  count: number,
-  isLabelled: boolean,
-  skipsKey: boolean,
-): string {
+function runPattern(line: string, run: readonly Range[], count: number, isLabelled: boolean, keys: number): string {
   const chosen = run[count - 1]!;
   const rest = line.slice(chosen.to);
   const gaps = run
@@ -128,7 +122,7 @@ function runPattern(
   const field = (group: string): string => `${space}(${group}[-+.\\d][^${gap}*]*?)(?=${ends.join('|')})`;
   const times = (pattern: string, turns: number): string =>
     turns > 1 ? `(?:${pattern}){${turns}}` : turns ? pattern : '';
-  const turns = count - Number(skipsKey);
+  const turns = count - keys;
 
   const unit = scaledUnit.exec(rest)?.[0].trim();
   const isSuffixed = count === run.length && /^[^\s,;|()[\]]/.test(rest) && !/^\.(?:\s|$)/.test(rest);
@@ -168,9 +162,7 @@ function cellPatterns(
     general: `^${skip(place)}${header ? anything : ` *"?([-+.\\d][^${mark}"]*|)"? *(?:${mark}${place ? '|$' : ''})`}`,
     keyed: keyCounts.map((at) => {
       const own = keys.slice(0, at + 1);
-      const start = own
-        .map((key) => (namesCase(key, parameters) ? skip(1) : ` *"?${escaped(key)}"? *${mark}`))
-        .join('');
+      const start = own.map((key) => (parameters.includes(key) ? skip(1) : ` *"?${escaped(key)}"? *${mark}`)).join('');
       return { key: own.join(', '), pattern: `^${start}${skip(place - own.length)}${anything}`, before: nameAt(at) };
     }),
     header,
@@ -207,31 +199,37 @@ export function linePatterns(
   const after = line.slice(run.at(-1)!.to, numbers[earlier.length + run.length]?.from);
   // As in "1234 nodes".
   const trailer = !hasWords && count === run.length && /^\s+\p{L}{3}/u.test(after) ? after.trim() : '';
-  const tail = (skipsKey: boolean): string =>
-    runPattern(line, run, count, isLabelled, skipsKey) + (trailer && `\\s+${wordsPattern(trailer, cells)}`);
-  const start = (kept: Range[]): string => `^\\s*${textPattern(head, earlier, kept, cells)}`;
+  const tail = (keys: number): string =>
+    runPattern(line, run, count, isLabelled, keys) + (trailer && `\\s+${wordsPattern(trailer, cells)}`);
+  // "CL 0.5" is not "CL2 0.7".
+  const labelEnd = /[a-z]\d*\s+$/i.test(head) ? '\\b' : '\\s*';
+  const start = (kept: Range[]): string =>
+    `^\\s*${textPattern(head, earlier, kept, cells)}`.replace(/\\s\*$/, labelEnd);
   const loose = tidied(
-    `${/^\w/.test(nearest) ? '\\b' : ''}${wordsPattern(nearest.replace(/^[\s,;]+/, ''), cells)}${tail(false)}`,
+    `${/^\w/.test(nearest) ? '\\b' : ''}${wordsPattern(nearest.replace(/^[\s,;]+/, ''), cells)}${tail(0)}`,
   );
   if (head.length > LONGEST_HEAD) return { kind: 'labelled', general: loose, keyed: [], label: nearest };
 
-  const general = tidied(start([]) + tail(false));
+  const general = tidied(start([]) + tail(0));
   const ids = runsOf(line, earlier).flatMap(([first]) => (/^\d+$/.test(textOf(first!)) ? first! : []));
   const keyed = ids.slice(0, MOST_KEYS).map((id) => ({
     key: textOf(id),
-    pattern: tidied(start([id]) + tail(false)),
+    pattern: tidied(start([id]) + tail(0)),
     before: line.slice(0, id.from),
   }));
-  if (count > 1 && (!hasWords || /^\d+$/.test(textOf(run[0]!)))) {
-    const key = textOf(run[0]!);
-    keyed.push({ key, pattern: tidied(`${start([])}\\s*${escaped(key)}(?![.,]?\\d)${tail(true)}`), before: head });
+  // A row may take two ids to name, as an element and its integration point.
+  for (let keys = 1; keys < count && keys <= 2; keys++) {
+    const texts = run.slice(0, keys).map(textOf);
+    if ((hasWords || keys > 1) && !texts.every((text) => /^\d+$/.test(text))) break;
+    const own = texts.map((text) => `\\s*${escaped(text)}${KEY_END}`).join('');
+    keyed.push({ key: texts.join(', '), pattern: tidied(start([]) + own + tail(keys)), before: head });
   }
   const word = /^\s*([^\s=:]+)\s+$/.exec(head)?.[1];
   const isInTable = [-1, 1].some((step) => isRow(lines[index + step] ?? ''));
   if (word && hasWords && run.length > 1 && !keyed.length && isInTable) {
     return {
       kind: 'row',
-      general: `^\\s*\\S+\\s${tail(false)}`,
+      general: `^\\s*\\S+\\s${tail(0)}`,
       keyed: [{ key: word, pattern: general, before: '' }],
       label: word,
     };
@@ -241,7 +239,7 @@ export function linePatterns(
     kind: isBare ? 'row' : 'labelled',
     general,
     keyed,
-    column: hasWords && !isLabelled && !earlier.length ? `^[^=:]*?[^\\s\\d]\\d*\\s${tail(false)}` : undefined,
+    column: hasWords && !isLabelled && !earlier.length ? `^[^=:]*?[^\\s\\d]\\d*\\s${tail(0)}` : undefined,
     loose: earlier.length && /\p{L}{2}/u.test(nearest) ? loose : undefined,
     label: isBare ? '' : trailer || (/\p{L}/u.test(nearest) ? nearest : head),
   };

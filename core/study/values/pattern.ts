@@ -49,9 +49,12 @@ export function searchProblem({ pattern, after, under }: Search): string | undef
   return hasGroup ? undefined : `/${pattern}/ has no group. Put ( ) around the value, as in /STRESS\\s+(\\S+)/.`;
 }
 
-/** A line as it is shown and matched: with a plain minus, and without colour codes or the NULs of UTF-16 that was appended to other text. */
-export function plainText(text: string): string {
+/** With a plain minus, and without colour codes or the NULs of UTF-16 that was appended to other text. */
+export function withoutCodes(text: string): string {
   // eslint-disable-next-line no-control-regex
   const plain = text.includes('\x1b') || text.includes('\0') ? text.replace(/\x1b\[[\d;?]*[a-z]|\0/gi, '') : text;
-  return (plain.includes('\r') ? plain.replace(/\r\r?\n|\r/g, '\n') : plain).replaceAll('−', '-');
+  return plain.replaceAll('−', '-');
 }
+
+/** As it is shown, with one kind of line end. */
+export const plainText = (text: string): string => withoutCodes(text).replace(/\r\r?\n|\r/g, '\n');

@@ -21,6 +21,9 @@ const startsBroken = new RegExp(`^(?:${NO_NUMBER})`, 'i');
 /** One of them fits most patterns for a number. */
 const STAND_INS = ['1.0E+00', '1.0e-01', '1.0', '1', '1,0', '1.0 '.repeat(40)];
 const isBanner = /^\s*(?:[*#]{25}|[*#]{2}.*[a-cf-z])/i;
+const lineEnd = /\r{0,2}\n|\r|$/g;
+/** More text than this below a heading means that it has no table. */
+const MOST_HEAD_LINES = 12;
 const LINE_SHOWN = 160;
 
 const FIELD = String.raw`(?:[-+]?\.?\d[-+.,\ded]{0,40}|${NO_NUMBER})`;
@@ -32,6 +35,8 @@ const rowStart = new RegExp(
 /** A row of a table starts with a number, or with a word and two numbers. */
 export const isRow = (line: string): boolean => rowStart.test(line);
 
+const withoutNumbers = (line: string): string => line.replace(/[-+.,\d\s]+/g, '');
+
 /** Tells which lines a search matches. It remembers the headings that it has passed, so it serves one file at a time. */
 export class LineMatcher {
   readonly #pattern: RegExp;
@@ -39,7 +44,9 @@ export class LineMatcher {
   readonly #under: RegExp | undefined;
   readonly #literal: string;
   readonly #headingLiterals: string[];
-  #isAfter = false;
+  /** The words of the `after` line whose match is still to come. */
+  #section: string | undefined;
+  #headLines = 0;
   #table: 'outside' | 'head' | 'rows' = 'outside';
 
   constructor({ pattern, after, under }: Search) {
@@ -51,24 +58,25 @@ export class LineMatcher {
   }
 
   restart(): void {
-    this.#isAfter = false;
+    this.#section = undefined;
     this.#table = 'outside';
   }
 
-  /** `text` is whole lines, as `plainText` gives them. */
+  /** `text` is whole lines, as `withoutCodes` gives them. */
   feed(text: string, onMatch: (captured: string, line: string, lineStart: number, column: number) => void): void {
     const headings = this.#headingLiterals;
-    const isWaiting = this.#under ? this.#table === 'outside' : !this.#isAfter;
+    const isWaiting = this.#section === undefined && this.#table === 'outside';
     if (headings.length && isWaiting && !headings.some((literal) => text.includes(literal))) return;
     const literal = headings.length ? '' : this.#literal;
-    for (let start = 0, end; start < text.length; start = end + 1) {
+    for (let start = 0, next; start < text.length; start = next) {
       if (literal) {
-        const found = text.indexOf(literal, start);
-        if (found < 0) return;
-        start = text.lastIndexOf('\n', found) + 1;
+        start = text.indexOf(literal, start);
+        if (start < 0) return;
+        while (start && text[start - 1] !== '\n' && text[start - 1] !== '\r') start--;
       }
-      end = text.indexOf('\n', start);
-      if (end < 0) end = text.length;
+      lineEnd.lastIndex = start;
+      const end = lineEnd.exec(text)!.index;
+      next = lineEnd.lastIndex;
       const line = text.slice(start, end);
       const match = headings.length ? this.#matchBelowHeadings(line) : this.#match(line);
       if (match) onMatch(match[0], line, start, match[1]);
@@ -77,14 +85,18 @@ export class LineMatcher {
 
   #matchBelowHeadings(line: string): [string, number] | undefined {
     const isTableHead = this.#under?.test(line);
-    if (isTableHead) this.#table = 'head';
-    if (this.#after?.test(line)) return void (this.#isAfter = true);
+    if (isTableHead) [this.#table, this.#headLines] = ['head', 0];
+    if (this.#after?.test(line)) return void (this.#section = withoutNumbers(line));
+    // SUBCASE 3 ends SUBCASE 2, so that a line which is missing there is not taken from here.
+    if (this.#section && withoutNumbers(line) === this.#section) this.#section = undefined;
     if (isTableHead || (this.#under && this.#table === 'outside')) return undefined;
-    const match = this.#after && !this.#isAfter ? undefined : this.#match(line);
-    if (match) this.#isAfter = false;
+    const match = this.#after && this.#section === undefined ? undefined : this.#match(line);
+    if (match) this.#section = undefined;
     if (!this.#under) return match;
     if (match || isRow(line)) this.#table = 'rows';
-    else if (this.#table === 'rows' && /\p{L}/u.test(line) && !/warning/i.test(line)) this.#table = 'outside';
+    else if (/\p{L}/u.test(line) && !/warning/i.test(line)) {
+      if (this.#table === 'rows' || ++this.#headLines > MOST_HEAD_LINES) this.#table = 'outside';
+    }
     return match;
   }
 

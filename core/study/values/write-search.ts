@@ -75,7 +75,10 @@ function headingsAbove(lines: readonly string[], index: number, isSibling: (line
   for (; above >= 0 && headings.length < MOST_HEADINGS && !isSibling(lines[above]!); above--) {
     if (hasWord(lines[above]!)) headings.push(lines[above]!);
   }
-  return headings;
+  // The second line of a column's title, such as NOTE, says too little.
+  const least = Math.min(3, numbersIn(lines[index]!).length);
+  const isTerse = (heading: string): number => Number(heading.match(/\p{L}+/gu)!.length < least);
+  return headings.sort((a, b) => isTerse(a) - isTerse(b));
 }
 
 /** Where the first column counts on across the text above a row's table, a row of the table's first part. */
@@ -126,18 +129,18 @@ function nameFor({ label }: LinePatterns, line: string, chosen: Range, headings:
   const numbers = numbersIn(line);
   const fromEnd = numbers.length - numbers.findIndex(({ from }) => from === chosen.from);
   const [heading = ''] = headings.filter((each) => !/^\s*[([]/.test(each));
-  const listed = /\((\w+(?:,\s*\w+)+)\)/.exec(heading)?.[1]!.split(/,\s*/);
+  const listed = /\(([\w.]+(?:,\s*[\w.]+)+)\)/.exec(heading)?.[1]!.split(/,\s*/);
   const columns = heading.split(/\||\t|\s{2,}/).filter((each) => /\p{L}/u.test(each));
   const titles = listed ?? (columns.length >= numbers.length ? columns : heading.trim().split(/\s+/));
   const over = numbers.length === 1 && !listed ? heading : (titles.at(-fromEnd) ?? '');
-  const words = `${label} ${over}`.replace(/\(.*?\)|\[.*?\]/g, ' ').match(/\p{L}[\p{L}\d_]*/gu) ?? [];
+  const words = `${label} ${over}`.replace(/\s\(.*?\)|\s\[.*?\]/g, ' ').match(/\p{L}[\p{L}\d_]*/gu) ?? [];
   const name = words.slice(-3).join('_');
   return (/\p{Ll}/u.test(name) || name.length < 4 ? name : name.toLowerCase()) || 'value';
 }
 
 /**
  * The ways to find the number at `range` of `text`, the likeliest first, and a name for it. `text` may be a part of its
- * file, if `tryInFile` tries the whole. `cells` are the run's own parameters.
+ * file, if `tryInFile` tries the whole. `cells` are words that differ from run to run.
  */
 export function waysToFind(
   text: string,

@@ -9,7 +9,6 @@ import { Ledger, stateOf } from '../store/ledger.ts';
 import { LeftStore } from '../store/left-results.ts';
 import type { JobRecord } from '../store/submission-jobs.ts';
 import type { SubmissionRecord } from '../store/submission-store.ts';
-import { valueCalls } from '../values/calls.ts';
 import type { Context } from './step/context.ts';
 import type { Tracker } from './step/tracker.ts';
 import { repointJobs } from './holds/actions.ts';
@@ -84,7 +83,6 @@ export function resultCalls(database: Database, tracker: Tracker): ResultCalls {
   }
 
   return {
-    ...valueCalls(database, tracker.parts.values),
     listResultFiles: async ({ submission, proc }) => listFiles(history.record(submission), proc),
     whereabouts: async (submission) => whereabouts(history.record(submission)),
     async relocateFolder({ submission, to }) {

@@ -1,10 +1,17 @@
 // What the picker asks: a run's files a page at a time, and what a rule would find.
-import { relative, resolve } from 'node:path';
+import { relative } from 'node:path';
 import type { Database } from 'better-sqlite3';
-import type { CaseRun, ResultSource, ValueCalls } from '../../../core/api/values.ts';
+import {
+  isSameRun,
+  type CaseRun,
+  type Proposal,
+  type ResultSource,
+  type ValueCalls,
+} from '../../../core/api/values.ts';
 import { PerchError } from '../../../core/errors.ts';
 import { isNamed } from '../../../core/study/plan/results.ts';
-import type { Run } from '../../../core/study/standing.ts';
+import type { Run, StudyStanding } from '../../../core/study/standing.ts';
+import { readNumber } from '../../../core/study/values/numbers.ts';
 import { searchProblem } from '../../../core/study/values/pattern.ts';
 import { lacking, type Search, type ValueRule } from '../../../core/study/values/value.ts';
 import { isTarget } from '../../../core/study/values/write-search.ts';
@@ -21,8 +28,6 @@ import type { Values } from './values.ts';
 const RUNS_LISTED = 200;
 const RUNS_SAMPLED = 6;
 
-const hasEnded = ({ state }: CaseRun): boolean => state === 'succeeded' || state === 'failed';
-const isSameRun = (a: Run, b: Run | undefined): boolean => a.submission === b?.submission && a.proc === b.proc;
 const refusal = (why: string): PerchError => new PerchError('file-failed', `${why}.`);
 
 /** Solvers keep what people read in files of these kinds, and the rest in many others. */
@@ -32,26 +37,42 @@ const resultKinds = /\.(?:dat|f06|lis|res|csv|txt|mt0)$/i;
 function namesFor(name: string, job: ExpandedJob | undefined): string[] {
   if (!job || streamNamed(name)) return [name];
   const macros = [...Object.keys(ownRow(job.row)), 'Cluster', 'Process'].map((macro) => `$(${macro})`);
-  const values = macros
+  const used = macros
     .map((macro) => ({ macro, text: job.expand(macro) }))
     .filter(({ text }) => text && name.includes(text));
-  const withMacros = (used: typeof values): string => {
-    const texts = used.map(({ text }) => text.replace(/[^\w\s]/g, '\\$&')).sort((a, b) => b.length - a.length);
+  const withMacros = (some: typeof used): string => {
+    const texts = some.map(({ text }) => text.replace(/[^\w\s]/g, '\\$&')).sort((a, b) => b.length - a.length);
     return name.replace(
       new RegExp(`(?<!\\d)(?:${texts.join('|')})(?!\\d)`, 'g'),
-      (text) => used.find((each) => each.text === text)!.macro,
+      (text) => some.find((each) => each.text === text)!.macro,
     );
   };
-  const named = values.filter(({ text }) => text.length > 1 && /\p{L}/u.test(text) && !name.endsWith(`.${text}`));
-  const sets = [named, values, ...values.map((each) => [each])].map((used) => (used.length ? withMacros(used) : name));
+  const named = used.filter(({ text }) => text.length > 1 && /\p{L}/u.test(text) && !name.endsWith(`.${text}`));
+  const sets = [named, used, ...used.map((each) => [each])].map((some) => (some.length ? withMacros(some) : name));
   return [...new Set([sets[0]!, name, ...sets, name.replace(/\d+(?:\.\d+)?(?=.*[./])/g, '*')])];
 }
 
-export function valueCalls(database: Database, { reader, threads }: Values): ValueCalls {
+export function valueCalls(
+  database: Database,
+  values: Values,
+  standingOf: (file: string, text: string) => Promise<StudyStanding>,
+): ValueCalls {
+  const { reader, threads } = values;
   const store = new ValueStore(database);
   const submissions = new SubmissionStore(database);
   /** Of the file that is on show. */
   let paged: { key: string; starts: PageStart[] } | undefined;
+
+  /** Those of today's cases that have ended, and the study's columns. */
+  async function endedRuns(file: string): Promise<{ runs: CaseRun[]; columns: string[] }> {
+    const { cases, columns } = await standingOf(file, await values.textOf(file));
+    const runs = cases.flatMap(({ run, name, state }) =>
+      run && /succeeded|failed|out-of-date/.test(state)
+        ? { submission: run.submission, proc: run.proc, label: name, state }
+        : [],
+    );
+    return { runs, columns };
+  }
 
   function lookUp({ submission, proc }: Run): { record: SubmissionRecord; run: StoredRun; files: StoredFile[] } {
     const record = submissions.find(submission);
@@ -99,12 +120,10 @@ export function valueCalls(database: Database, { reader, threads }: Values): Val
 
   return {
     async runsToPickFrom({ file, run }) {
-      const all = store.latestRuns(resolve(file));
-      const runs = all.filter(hasEnded).slice(0, RUNS_LISTED);
-      const own = run && !runs.some((each) => isSameRun(each, run)) ? store.caseRun(run) : undefined;
-      const latest = own ?? all.at(-1);
-      const row = latest && (await jobOf(latest))?.row;
-      return { runs: own ? [own, ...runs] : runs, columns: Object.keys(ownRow(row ?? {})) };
+      const { runs: all, columns } = await endedRuns(file);
+      const runs = all.slice(0, RUNS_LISTED);
+      const own = run && (all.find((each) => isSameRun(each, run)) ?? store.caseRun(run));
+      return { runs: own && !runs.includes(own) ? [own, ...runs] : runs, columns };
     },
 
     async filesToPickFrom(of) {
@@ -133,13 +152,13 @@ export function valueCalls(database: Database, { reader, threads }: Values): Val
 
     async proposeValue({ source, target }) {
       const job = await jobOf(source.run);
-      const cells = Object.values(job?.row ?? {});
-      const { ways, name } = await inFile(source, (from, starts) =>
-        threads.run('ways', { from, starts, target, cells }),
-      );
-      const others = store
-        .latestRuns(lookUp(source.run).record.file)
-        .filter((each) => each.state === 'succeeded' && !isSameRun(each, source.run))
+      const words = Object.values(job?.row ?? {}).filter((cell) => readNumber(cell) === null);
+      const waysWith = (cells: string[]): Promise<Omit<Proposal, 'file'>> =>
+        inFile(source, (from, starts) => threads.run('ways', { from, starts, target, cells }));
+      // LC08 is surely the case's name. A cell such as "max" may only happen to be in the label.
+      const { ways, name } = await waysWith(words.filter((word) => /[\d_]/.test(word)));
+      const others = (await endedRuns(lookUp(source.run).record.file)).runs
+        .filter((each) => each.state !== 'failed' && !isSameRun(each, source.run))
         .slice(0, RUNS_SAMPLED);
       const own = source.liveText === undefined ? [source.run] : [];
       const file = await bestOf(namesFor(source.name, job), async (each) => {
@@ -148,14 +167,17 @@ export function valueCalls(database: Database, { reader, threads }: Values): Val
       });
 
       const [best] = ways;
-      if (best?.looser?.length && others.length) {
+      if (best && others.length) {
         const foundIn = async (search: Search): Promise<number> => {
           const rule: ValueRule = { ...search, name, file, pick: best.picks[0] ?? 'last' };
           return (await reader.read([rule], others, false)).filter(([reading]) => reading!.value !== null).length;
         };
         // What no other run prints, such as the node with the greatest stress, is a result and no key.
         if (!(await foundIn(best.search))) {
-          const looser = await bestOf([best, ...best.looser], ({ search }) => foundIn(search));
+          const looser = await bestOf(
+            [best, ...(await waysWith(words)).ways.slice(0, 1), ...(best.looser ?? [])],
+            ({ search }) => foundIn(search),
+          );
           if (looser !== best) ways.unshift(looser);
         }
       }
@@ -179,7 +201,7 @@ export function valueCalls(database: Database, { reader, threads }: Values): Val
     },
 
     async previewValue({ file, rule }) {
-      const runs = store.latestRuns(resolve(file)).filter(hasEnded);
+      const { runs } = await endedRuns(file);
       const rows = (await reader.read([rule], runs, false)).map(([reading], place) => ({
         ...runs[place]!,
         reading: reading!,

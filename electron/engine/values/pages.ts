@@ -1,7 +1,7 @@
 // A result file as pages of whole lines. It blocks, so it is for the reading thread.
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { plainText } from '../../../core/study/values/pattern.ts';
+import { withoutCodes } from '../../../core/study/values/pattern.ts';
 
 /** A file, and its size and time as it was delivered. */
 export interface Source {
@@ -70,7 +70,7 @@ export function* pagesOf({ path, stamp }: Source, from: number = 0): Generator<P
       if (!whole && length >= LONGEST_LINE_MB * 1024 ** 2)
         throw new Unreadable(`has a line of over ${LONGEST_LINE_MB} MB, so it is no text that Perch can read`);
       length = whole ? PAGE_BYTES : length * 2;
-      if (whole) yield { text: plainText(legacyHookDecode(bytes.subarray(0, whole), encoding)), from };
+      if (whole) yield { text: withoutCodes(legacyHookDecode(bytes.subarray(0, whole), encoding)), from };
       from += whole;
     }
     if (size > PAGE_BYTES) requireIntact();

@@ -2,7 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { remembered } from '../../../core/remember.ts';
 import { decimalMarkIn } from '../../../core/study/values/numbers.ts';
-import { compile, plainText } from '../../../core/study/values/pattern.ts';
+import { compile, plainText, withoutCodes } from '../../../core/study/values/pattern.ts';
 import { LineMatcher, Scanner, type Hit, type Spot } from '../../../core/study/values/scanner.ts';
 import type { Reading, Search, ValueRule } from '../../../core/study/values/value.ts';
 import { trySearches, waysToFind, type Target } from '../../../core/study/values/write-search.ts';
@@ -42,20 +42,23 @@ export interface Errand extends Source {
 /** A file, or the end of one that a running job is still writing. */
 export type Text = Source | string;
 
-const textsOf = (from: Text): Iterable<string> =>
-  typeof from === 'string' ? [plainText(from)] : pagesOf(from).map(({ text }) => text);
+const textsOf = (from: Text): IteratorObject<string> =>
+  typeof from === 'string' ? [withoutCodes(from)].values() : pagesOf(from).map(({ text }) => text);
+
+/** Only where places must agree with what the user sees, since changing line ends costs more than all the rest. */
+const shownTextsOf = (from: Text): Iterable<string> => textsOf(from).map(plainText);
 
 type Placed = Search & Pick<ValueRule, 'pick'> & { place: number };
 
 /** A scanner for each rule that has been through the text, twice where a 1,234 needs the rest of it to be settled. */
 function scan(
-  from: Text,
+  texts: () => Iterable<string>,
   rules: Placed[],
   scannerFor: (rule: Placed) => Scanner,
   canSettle: boolean = true,
 ): Scanner[] {
   const scanners = rules.map(scannerFor);
-  for (const text of textsOf(from)) {
+  for (const text of texts()) {
     let isDone = true;
     for (const [turn, { place, pattern, pick }] of rules.entries()) {
       const scanner = scanners[turn]!;
@@ -66,12 +69,12 @@ function scan(
   }
   const isAmbiguous =
     canSettle && rules.some(({ pick }, turn) => scanners[turn]!.hitFor(pick)?.token.kind === 'ambiguous');
-  const decimal = isAmbiguous && decimalMarkIn(textsOf(from));
+  const decimal = isAmbiguous && decimalMarkIn(texts());
   if (!decimal) return scanners;
   return scanners.map((scanner, turn) => {
     const rule = rules[turn]!;
     return scanner.hitFor(rule.pick)?.token.kind === 'ambiguous'
-      ? scan(from, [{ ...rule, decimal }], scannerFor, false)[0]!
+      ? scan(texts, [{ ...rule, decimal }], scannerFor, false)[0]!
       : scanner;
   });
 }
@@ -82,7 +85,7 @@ export type PageStart = [byte: number, line: number];
 function pageAt(from: Text, starts: PageStart[], page: number): string {
   if (typeof from === 'string') return plainText(from);
   const [first] = page < starts.length ? pagesOf(from, starts[page]![0]) : [];
-  return first?.text ?? '';
+  return plainText(first?.text ?? '');
 }
 
 const tasks = {
@@ -98,7 +101,9 @@ const tasks = {
     return errands.map((errand) => {
       const own = errand.rules.map((place) => placed[place]!);
       try {
-        return scan(errand, own, scannerFor).map((scanner, turn) => scanner.reading(own[turn]!.pick, errand.name));
+        return scan(() => textsOf(errand), own, scannerFor).map((scanner, turn) =>
+          scanner.reading(own[turn]!.pick, errand.name),
+        );
       } catch (error) {
         if (error instanceof Unreadable) return `${errand.name} ${error.message}`;
         throw error;
@@ -108,7 +113,11 @@ const tasks = {
 
   /** What a rule gives in one text, and from where. */
   locate({ rule, from, name }: { rule: ValueRule; from: Text; name: string }): { reading: Reading; hit?: Hit } {
-    const [scanner] = scan(from, [{ ...rule, place: 0 }], (each) => new Scanner(each));
+    const [scanner] = scan(
+      () => shownTextsOf(from),
+      [{ ...rule, place: 0 }],
+      (each) => new Scanner(each),
+    );
     return { reading: scanner!.reading(rule.pick, name), hit: scanner!.hitFor(rule.pick) };
   },
 
@@ -146,7 +155,7 @@ const tasks = {
     let line = 1;
     return Array.from(pagesOf(source), ({ text, from }) => {
       const start: PageStart = [from, line];
-      for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) line++;
+      line += text.match(/\r{0,2}\n|\r/g)?.length ?? 0;
       return start;
     });
   },
@@ -179,7 +188,7 @@ const tasks = {
     const start = above.length + target.at;
     const text = above + pageAt(from, starts, target.page);
     const watched = function* (): Generator<string> {
-      for (const page of textsOf(from)) {
+      for (const page of shownTextsOf(from)) {
         beat(0);
         yield page;
         beat(-1);

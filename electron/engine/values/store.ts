@@ -44,7 +44,6 @@ export interface Verdict {
 
 const CHOSEN = 'submission = ? AND proc IN (SELECT value FROM json_each(?))';
 const PLAN = `json_extract(plan_json, '$.index', '$.folder', '$.mirror', '$.stdout', '$.stderr', '$.remaps', '$.listed')`;
-const LABEL = "iif(json_valid(plan_json), plan_json ->> 'label', '') AS label";
 const IS_HOME = "state IN ('succeeded', 'failed', 'removed') AND NOT unfetched";
 
 /** Its exit code and the other rules have passed it, and the user has not marked it. */
@@ -102,17 +101,9 @@ export class ValueStore extends Store {
     return this.rows(query, submission, proc);
   }
 
-  /** The latest run of each case of a submit file, in the order in which the cases were first run. */
-  latestRuns(file: string): CaseRun[] {
-    const query = `SELECT max(submission) AS submission, proc, jobs.state, ${LABEL}
-      FROM submissions CROSS JOIN runs ON submission = submissions.id CROSS JOIN jobs USING (submission, proc)
-      WHERE ${SAME_FILE} AND submissions.state != 'not-sent' GROUP BY case_id ORDER BY case_id`;
-    return this.rows(query, file);
-  }
-
   caseRun({ submission, proc }: Run): CaseRun | undefined {
     return this.row(
-      `SELECT submission, proc, state, ${LABEL} FROM jobs WHERE submission = ? AND proc = ?`,
+      `SELECT submission, proc, state, iif(json_valid(plan_json), plan_json ->> 'label', '') AS label FROM jobs WHERE submission = ? AND proc = ?`,
       submission,
       proc,
     );

@@ -5,6 +5,8 @@
   import { plural } from '../../../core/words.ts';
 
   let { preview, isStale }: { preview: Preview | undefined; isStale: boolean } = $props();
+
+  const remarks: Record<string, string> = { failed: 'It failed. ', 'out-of-date': 'It is out of date. ' };
 </script>
 
 <p class="small" role="status">
@@ -18,7 +20,7 @@
   {/if}
 </p>
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
-<div class="found frame small" role="region" aria-label="In each case" tabindex="0" aria-busy={isStale}>
+<div class="found card small" role="region" aria-label="In each case" tabindex="0" aria-busy={isStale}>
   <table class={{ muted: isStale }}>
     <thead class="visually-hidden"><tr><th>Case</th><th>Value</th><th>Line</th></tr></thead>
     <tbody>
@@ -26,13 +28,13 @@
         <tr>
           <th scope="row" class="truncate" title={label}>{label}</th>
           {#if reading.value === null}
-            <td colspan="2" class="text-warning">{state === 'failed' ? 'It failed. ' : ''}{reading.why}</td>
+            <td colspan="2" class="text-warning">{remarks[state]}{reading.why}</td>
           {:else}
             <td class="value figures truncate">
               {typeof reading.value === 'number' ? numberInWords(reading.value) : reading.value}
             </td>
             <td class="line muted truncate" title={reading.line}>
-              {state === 'failed' ? 'It failed. ' : ''}<span class="mono">{reading.line}</span>
+              {remarks[state]}<span class="mono">{reading.line}</span>
             </td>
           {/if}
         </tr>
@@ -46,6 +48,7 @@
     position: relative;
     flex: none;
     height: 26%;
+    padding: 4px 0;
     overflow: auto;
   }
   table {

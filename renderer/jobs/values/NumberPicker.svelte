@@ -1,6 +1,7 @@
 <!-- @component A text whose numbers can be picked: by a click, or by the arrow keys and Enter. -->
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { remembered } from '../../../core/remember.ts';
   import { numbersAt } from '../../../core/study/values/fields.ts';
   import type { Range } from '../../../core/text.ts';
   import VirtualRows from '../../ui/VirtualRows.svelte';
@@ -53,7 +54,13 @@
     const place = numbers.findIndex(({ to }) => to > column);
     return place < 0 ? numbers.length - 1 : place;
   };
-  const numbersHere = $derived(cursor && cursor.line < lines.length ? numbersAt(lines, cursor.line) : []);
+  const numbersOf = $derived.by(() => {
+    const known = new Map<number, Range[]>();
+    const beginnings = lines.map((line) => line.slice(0, 2 * MOST_DRAWN));
+    return (index: number): Range[] => remembered(known, index, () => numbersAt(beginnings, index));
+  });
+  const cursorLine = $derived(cursor?.line ?? Infinity);
+  const numbersHere = $derived(cursorLine < lines.length ? numbersAt(lines, cursorLine) : []);
   const current = $derived(cursor && numbersHere[placeAt(numbersHere, cursor.column)]);
 
   function piecesOf(index: number): (Range & { isNumber: boolean })[] {
@@ -61,7 +68,7 @@
     const start =
       length > MOST_DRAWN && cursor?.line === index ? Math.max(0, cursor.column - (cursor.column % 2000) - 200) : 0;
     const end = Math.min(length, start + MOST_DRAWN);
-    const numbers = (cursor?.line === index ? numbersHere : numbersAt(lines, index)).filter(
+    const numbers = (cursor?.line === index ? numbersHere : numbersOf(index)).filter(
       ({ from, to }) => from >= start && to <= end,
     );
     const pieces = numbers.flatMap((number, place) => [
@@ -88,7 +95,7 @@
   }
 </script>
 
-<div class="picker frame mono" style:--rows-width="{widest + gutter + 3}ch">
+<div class="picker card frame mono" style:--rows-width="{widest + gutter + 3}ch">
   <VirtualRows
     role="listbox"
     aria-label={label}
@@ -101,7 +108,13 @@
   >
     {#snippet row(index, attributes)}
       {const isHere = $derived(cursor?.line === index)}
-      <div {...attributes} class={['line', { here: isHere }]} role="option" aria-selected={isHere}>
+      <div
+        {...attributes}
+        class={['line', { here: isHere }]}
+        role="option"
+        aria-label={lines[index]!.trim() ? undefined : 'Blank line'}
+        aria-selected={isHere}
+      >
         <span class="gutter muted" style:width="{gutter}ch" aria-hidden="true">{firstLine + index}</span>
         <span class="text">
           {#each piecesOf(index) as piece, place (place)}

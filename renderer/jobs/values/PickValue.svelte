@@ -2,7 +2,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import { untrack } from 'svelte';
-  import type { CaseRun, Preview, ResultSource } from '../../../core/api/values.ts';
+  import { isSameRun, type CaseRun, type Preview, type ResultSource } from '../../../core/api/values.ts';
   import { toFailure, type Failure } from '../../../core/errors.ts';
   import { valueChanges, readLimits, type Limit } from '../../../core/study/success/limits.ts';
   import { numberInWords } from '../../../core/study/values/numbers.ts';
@@ -48,11 +48,8 @@
 
   const original = readValueRules(doc).find(({ name }) => sameName(name, request.edit ?? ''));
   const taken = [...columns, ...readValueRules(doc).flatMap(({ name }) => (name === original?.name ? [] : name))];
-  const wished = runs.findIndex(
-    ({ submission, proc }) => submission === request.run?.submission && proc === request.run.proc,
-  );
-  const isUsable =
-    wished >= 0 && (request.liveText !== undefined || /succeeded|failed|removed/.test(runs[wished]!.state));
+  const wished = runs.findIndex((each) => isSameRun(each, request.run));
+  const isUsable = wished >= 0 && (request.liveText !== undefined || !/idle|running|held/.test(runs[wished]!.state));
 
   let place = $state(
     isUsable
@@ -126,12 +123,7 @@
     trial.value?.key === searchKey && trial.value.answer?.target === clicked?.target ? trial.value.answer : undefined,
   );
   const triedProblem = $derived(trial.value?.key === searchKey ? trial.value.problem : undefined);
-  const isOnShow = $derived(
-    tried &&
-      tried.where.run.submission === run?.submission &&
-      tried.where.run.proc === run?.proc &&
-      tried.where.name === shownName,
-  );
+  const isOnShow = $derived(tried && isSameRun(tried.where.run, run) && tried.where.name === shownName);
   const marked = $derived(isOnShow ? tried!.spot : clicked?.source === source ? clicked?.target : undefined);
   const way = $derived(
     clicked?.ways.findIndex(({ search }) =>
@@ -318,7 +310,7 @@
                 This gives {value}, from another place than the {clicked.target.text} that you clicked.
               </Notice>
             {:else}
-              <Notice tone="good">This case gives {value}.</Notice>
+              <Notice tone="good">{runs.find((each) => isSameRun(each, tried.where.run))?.label} gives {value}.</Notice>
             {/if}
           {/if}
         </div>

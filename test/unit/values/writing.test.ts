@@ -81,6 +81,7 @@ const samples = [
   ['CalculiX, a step between others', calculix(['0.1E+01', tip(' 1.0')], ['0.2E+01', tip(' «2.0»')], ['0.3E+01', tip(' 3.0')]), calculix(['0.1E+01', tip(' 6.0')], ['0.2E+01', tip(' 5.0')], ['0.3E+01', tip(' 4.0')]), 5],
   ['Nastran', nastran('«1.5E-01»'), nastran('-2.5E+00'), -2.5, 'T3'],
   ['Nastran, the second of three subcases', nastran('1.0E+00', '«3.0E+00»', '2.0E+00'), nastran('7.0E+00', '8.0E+00', '9.0E+00'), 8],
+  ['Nastran, whose second subcase lacks the row', nastran('1.0E+00', '«3.0E+00»', '2.0E+00'), nastran('7.0E+00', '8.0E+00', '9.0E+00').replace(/.*8\.0E\+00\n/, ''), null],
   ['OpenFOAM', foam('1', '0.1', '«0.001»'), foam('1', '0.2', '0.1', '3.5e-05'), 3.5e-5, 'Ux_Initial_residual'],
   ['OpenFOAM, diverged', foam('1', '«0.001»'), foam('1', '0.2', '-nan'), null],
   ['OpenFOAM, a final residual', foam('1').replace('1e-07', '«1e-07»'), foam('1', '0.3').replaceAll('1e-07', '4e-09'), 4e-9, 'Final_residual'],
@@ -107,6 +108,10 @@ const samples = [
   ['a fraction', 'step «120»/5000', 'step 7/80', 7],
   ['a share', '«45»% done', '100% done', 100],
   ['seconds', 'Time = «0.3»s', 'Time = 1e-05s', 1e-5],
+  ['a longer label', 'CL «0.5»', 'CL 0.6\nCL2 0.7', 0.6],
+  ['two ids', ' stresses (elem, pnt,sxx)\n 1 1 1.0\n 1 2 «2.0»\n 1 3 3.0\n 2 2 4.0', ' stresses (elem, pnt,sxx)\n 1 1 9.0\n 1 2-8.0\n 1 3 7.0\n 2 2 6.0', -8, 'sxx'],
+  ['Abaqus', '  NODE FOOT-  U1   U2\n       NOTE\n\n  41   1.0E-04  «3.5»\n  42  1.0  2.0', '  NODE FOOT-  U1   U2\n       NOTE\n\n  41   1.0E-04  4.5\n  NODE FOOT-  RF1  RF2\n       NOTE\n\n  41  7.0  8.0', 4.5, 'U2'],
+  ['ANSYS', '  NODE  UX  UY  UZ\n  1  0.12345E-003«-0.22222E-002»-0.3E-001\n  2  0.0  0.0  0.0', '  NODE  UX  UY  UZ\n  1 -0.12345E-003 0.50000E+001-0.3E-001', 5, 'UY'],
   ['XFOIL', '  alpha    CL      CD\n ------ ------- -------\n  0.000  0.2000  0.0050\n  4.000  «0.6000»  0.0060\n  8.000  1.0000  0.0100', '  alpha    CL      CD\n ------ ------- -------\n  4.000 -0.1000  0.0060\n  8.000  1.0000  0.0100', -0.1, 'CL'],
   ['fields without a gap', 'id\n 7 1.0000E+00«2.0000E+00»3.0000E+00', 'id\n 7 4.0000E-015.0000E+016.0000E+00', 50],
   ['fields that fill up', 'node x y z\n 7   1.000   2.000   «3.000»   4.000', 'node x y z\n 7   1.0002222.000   5.000   4.000', 5],
@@ -149,7 +154,7 @@ test('a column is read over its own table only', () => {
 });
 
 test('the case’s own name is no part of the pattern', () => {
-  expect(click('LC08 peak: «5»', { cells: ['LC08', '5'] }).read('LC09 peak: 6')).toBe(6);
+  expect(click('LC08 peak: «5»', { cells: ['LC08'] }).read('LC09 peak: 6')).toBe(6);
 });
 
 const seeded = { seed: 14, numRuns: 300 };
