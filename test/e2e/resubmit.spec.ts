@@ -88,7 +88,7 @@ test('what runs is what is saved: Submit saves, Resubmit asks about a change, an
   expect(read('wing/a.out')).toBe('1 v2 mesh\n');
 
   await app.screen('Build');
-  await app.button('Submit').click();
+  await app.button('Run all 2').click();
   await app.button('Reload and submit').click();
   await ran('wing/a.out', '1 v3');
   await finished(app, '2 succeeded');

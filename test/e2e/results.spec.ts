@@ -93,10 +93,7 @@ test('each run shows its own files, after a rerun, a clash of names and a rename
   writeFileSync(`${folder}/load`, '2');
   writeFileSync(`${gate}/shut`, '');
   await app.setText((await app.text()).replace('queue', 'arguments = $(Process)\nqueue 2'));
-  await app
-    .button(/^Submit/)
-    .first()
-    .click();
+  await page.keyboard.press('ControlOrMeta+Shift+Enter');
   await expect(progress(app)).toContainText(/running|waiting/i, { timeout: 120_000 });
   renameSync(folder, `${folder} v2`);
   rmSync(`${gate}/shut`);
