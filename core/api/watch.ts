@@ -2,7 +2,6 @@ import * as v from 'valibot';
 import { count } from '../amounts.ts';
 import type { UsageChart } from '../study/log/usage-chart.ts';
 import type { Curve } from '../study/progress/curve.ts';
-import type { ProgressRule } from '../study/progress/rule.ts';
 import { takes, type Calls } from './call.ts';
 
 const job = v.object({
@@ -25,11 +24,13 @@ export interface JobSetup {
   files: string[];
   /** Its files are saved when it is evicted, so that it can go on where it was. */
   resumes: boolean;
-  /** The names of the study's values, and its progress number. */
+  /** The names of the study's values, and whether it has a progress number. */
   values: string[];
-  progress?: ProgressRule;
+  hasProgress: boolean;
   /** How far it has got by that number, from 0 to 1, while it runs. */
   fraction?: number;
+  /** Or why that is not known. */
+  progressTrouble?: string;
 }
 
 export interface JobCurve {

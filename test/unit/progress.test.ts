@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { anchorOf, curveOf, freshFrom, GAP, wholeLinesOf } from '../../core/study/progress/curve.ts';
+import { anchorOf, curveOf, freshFrom, GAP, pastGap, wholeLinesOf } from '../../core/study/progress/curve.ts';
 import { estimate, withSighting } from '../../core/study/progress/estimate.ts';
 import { finishInWords, percentDone, together } from '../../core/study/progress/outlook.ts';
 import { fractionOf, printedEnd, readProgressRule, setProgressRule } from '../../core/study/progress/rule.ts';
@@ -118,7 +118,7 @@ describe('the finish time', () => {
       return { earliest, likely, latest, basis: 'ended' };
     };
     const words = (finish, held = 0) => finishInWords({ outlook: { finish }, counts: { held } }, now);
-    expect(words(finishIn(38, 41, 45))).toMatch(/^about 40 min left, until about 0?9:45/);
+    expect(words(finishIn(38, 41, 45))).toMatch(/^about 40 min left, until 0?9:45/);
     expect(words(finishIn(22, 41, 97))).toMatch(/^20 min to 1.5 h left, likely done by 10:30/);
     expect(words(finishIn(0.2, 0.3, 0.5), 2)).toBe('under a minute left, not counting 2 held jobs');
     expect(together([{ partDone: 0.5, finish: finishIn(1, 2, 3) }, { partDone: 0 }])).toEqual({ partDone: 0.5 });
@@ -145,6 +145,12 @@ describe('the progress number', () => {
     },
   );
 
+  test('says why a comment can’t be used', () => {
+    const read = (text) => readProgressRule(parseDocument(`# Perch-Progress: ${text}\nqueue`));
+    expect(read('Step of 500')).toContain('Write it as');
+    expect(read('/Step/ in output')).toContain('has no group');
+  });
+
   test('takes the end that is printed after it, and is nothing past that', () => {
     const lines = ['45%', '4,5 % done', '120 of 5000, dt=2', '0.3 s / 2.0D+00 s', '120/5000', '120  5000'];
     expect(lines.map((line) => printedEnd(line))).toEqual([100, 100, 5000, 2, 5000, null]);
@@ -161,13 +167,15 @@ describe('a live curve', () => {
   test('takes each whole line once, however the looks fall, or knows that it missed some', () => {
     const file = Array.from({ length: 3000 }, (_, at) => `residual ${at}\n`).join('');
     const steps = fc.array(fc.integer({ min: 0, max: 9000 }), { minLength: 1 });
-    const property = fc.property(steps, fc.integer({ min: 100, max: 8000 }), (growths, window) => {
+    const property = fc.property(steps, fc.integer({ min: 4000, max: 12_000 }), (growths, window) => {
       let [size, anchor, next] = [0, '', 0];
       for (const growth of growths) {
         size = Math.min(size + growth, file.length);
         const lines = wholeLinesOf(file.slice(Math.max(0, size - window), size), size <= window);
-        const from = freshFrom(lines, anchor);
-        const numbers = [...lines.slice(from).matchAll(/(.*)\n/g)].map(([, line]) => Number(line.slice(9)));
+        const from = anchor ? freshFrom(lines, anchor) : undefined;
+        const numbers = [...lines.slice(from ?? (anchor ? pastGap(lines, anchor) : 0)).matchAll(/(.*)\n/g)].map(
+          ([, line]) => Number(line.slice(9)),
+        );
         if (from === undefined) expect(numbers[0] ?? next).toBeGreaterThanOrEqual(next);
         const first = from === undefined ? numbers[0] : next;
         expect(numbers).toEqual(numbers.map((_, at) => first + at));

@@ -63,8 +63,10 @@ type Group = Pick<StudySeries, 'name' | 'shade'> & { rows: number[] };
 
 /** Groups come from every row, drawn or not, so that each keeps its colour while the table fills in. */
 function groupsOf(rows: number[], { numbers, texts }: PlotValues, name: string): Group[] {
-  const sorted = numbers.filter(Number.isFinite).sort();
-  const distinct = sorted.filter((value, at) => at === 0 || value !== sorted[at - 1]);
+  const sorted = numbers.toSorted();
+  let kept = 0;
+  for (const value of sorted) if (value < Infinity && value !== sorted[kept - 1]) sorted[kept++] = value;
+  const distinct = sorted.subarray(0, kept);
   const isFew = distinct.length <= MOST_GROUPS;
   const count = isFew ? distinct.length : texts ? MOST_GROUPS : RANGES;
   const starts = Array.from({ length: count }, (_, at) =>
@@ -79,8 +81,9 @@ function groupsOf(rows: number[], { numbers, texts }: PlotValues, name: string):
   const without: Group = { name: `No ${name}`, rows: [] };
   for (const row of rows) {
     const value = numbers[row]!;
-    const group = Number.isFinite(value) ? groups[starts.findLastIndex((at) => distinct[at]! <= value)]! : without;
-    group.rows.push(row);
+    let at = 0;
+    while (at + 1 < count && distinct[starts[at + 1]!]! <= value) at++;
+    (value < Infinity ? groups[at]! : without).rows.push(row);
   }
   return [...groups, without];
 }
@@ -107,7 +110,10 @@ export function studyPoints(cells: PlotCells, choice: PlotChoice, columns: reado
     { ...x, name: nameOf(choice.x), isLog: choice.logX && !x.texts },
     { ...y, name: nameOf(choice.y), isLog: choice.logY && !y.texts },
   ];
+  const [floorX, floorY] = axes.map(({ isLog }) => (isLog ? 0 : -Infinity)) as [number, number];
   function whyNot(row: number, state: CaseState): string | undefined {
+    const [across, up] = [x.numbers[row]!, y.numbers[row]!];
+    if (across > floorX && up > floorY && across + up < Infinity) return undefined;
     for (const { numbers, name, isLog } of axes) {
       const value = numbers[row]!;
       if (Number.isNaN(value)) return unfinished[state] ?? `with no ${name}`;
@@ -147,7 +153,11 @@ export function studyPoints(cells: PlotCells, choice: PlotChoice, columns: reado
           .sort((a, b) => keyOf(a) - keyOf(b) || x.numbers[a]! - x.numbers[b]!)
           .flatMap((row, at) => (at && keyOf(row) !== keyOf(rows[at - 1]!) ? [-1, row] : row))
       : rows;
-    const along = ({ numbers }: PlotValues): Float64Array => new Float64Array(placed).map((row) => numbers[row] ?? NaN);
+    function along({ numbers }: PlotValues): Float64Array {
+      const values = new Float64Array(placed.length);
+      for (let at = 0; at < placed.length; at++) values[at] = numbers[placed[at]!] ?? NaN;
+      return values;
+    }
     return { ...look, x: along(x), y: along(y), rows: new Int32Array(placed), isJoined };
   }
 

@@ -18,19 +18,15 @@ export function wholeLinesOf(text: string, isFromStart: boolean): string {
 
 /** Where what is new in `lines` starts, after the `anchor` of the look before. Undefined if they don't meet. */
 export function freshFrom(lines: string, anchor: string): number | undefined {
-  if (anchor && anchor.length < ANCHOR_LENGTH && lines.startsWith(anchor)) return anchor.length;
+  if (anchor.length < ANCHOR_LENGTH && lines.startsWith(anchor)) return anchor.length;
   // The last, so that a text that repeats itself loses readings and doubles none.
-  const found = anchor ? lines.lastIndexOf(anchor) : -1;
-  if (found >= 0) return found + anchor.length;
-  for (
-    let start = anchor.indexOf('\n') + 1;
-    start > 0 && start < anchor.length;
-    start = anchor.indexOf('\n', start) + 1
-  ) {
-    if (lines.startsWith(anchor.slice(start))) return anchor.length - start;
-  }
-  return undefined;
+  const found = lines.lastIndexOf(anchor);
+  return found < 0 ? undefined : found + anchor.length;
 }
+
+/** Lines that don't hold all of the anchor may still start with its end. */
+export const pastGap = (lines: string, anchor: string): number =>
+  lines.indexOf('\n', anchor.length - 1) + 1 || lines.length;
 
 /** The readings of a file from one start of it. */
 export interface Stretch {

@@ -64,7 +64,7 @@ function clockInWords(time: number, now: number): string {
   return rounded.toLocaleString(undefined, { weekday, hour: 'numeric', minute: '2-digit' });
 }
 
-/** Such as "about 40 min left, until about 15:20". Empty where that is not known. */
+/** Such as "about 40 min left, until 15:20". Empty where that is not known. */
 export function finishInWords({ outlook, counts }: Work, now: number): string {
   if (!outlook?.finish) return '';
   const { earliest, likely, latest, basis } = outlook.finish;
@@ -73,7 +73,7 @@ export function finishInWords({ outlook, counts }: Work, now: number): string {
   const isRange = latest - now > 1.6 * (earliest - now) && [least, unit].join() !== most.join();
   const time = isRange
     ? `${least}${unit === most[1] ? '' : ` ${unit}`} to ${most.join(' ')} left, likely done by ${clockInWords(latest, now)}`
-    : `about ${left(likely).join(' ')} left, until about ${clockInWords(Math.max(likely, now + MINUTE_MS), now)}`;
+    : `about ${left(likely).join(' ')} left, until ${clockInWords(Math.max(likely, now + MINUTE_MS), now)}`;
   return [
     latest - now < MINUTE_MS ? 'under a minute left' : time,
     ...(basis === 'earlier' ? ['going by earlier runs'] : []),

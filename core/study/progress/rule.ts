@@ -3,6 +3,7 @@ import type { SubmitDocument } from '../../submit/document.ts';
 import { markedValues, setMarkedValue } from '../../submit/marked-comments.ts';
 import type { Edit } from '../../text.ts';
 import { readNumber } from '../values/numbers.ts';
+import { searchProblem } from '../values/pattern.ts';
 import { parseSearch, searchText } from '../values/rules.ts';
 import type { Search } from '../values/value.ts';
 
@@ -14,11 +15,14 @@ export interface ProgressRule extends Search {
   end?: string;
 }
 
-export function readProgressRule(doc: SubmitDocument): ProgressRule | undefined {
-  const [text = ''] = markedValues(doc, MARKER);
+/** A text says why the comment is no rule. */
+export function readProgressRule(doc: SubmitDocument): ProgressRule | string | undefined {
+  const [text] = markedValues(doc, MARKER);
+  if (text === undefined) return undefined;
   const [, rest = text, end] = /^(.*\S)\s+of\s+(\$\w*\(.+\)|\.?\d[\d.,]*(?:[ed][-+]?\d+)?)$/is.exec(text) ?? [];
   const search = parseSearch(rest);
-  return search && { ...search, ...(end && { end }) };
+  if (!search) return String.raw`Write it as "# ${MARKER}: /Step (\d+)/ in output of 500", or pick it again.`;
+  return searchProblem(search) ?? { ...search, ...(end && { end }) };
 }
 
 export function setProgressRule(doc: SubmitDocument, rule: ProgressRule | undefined): Edit[] {

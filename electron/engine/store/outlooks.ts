@@ -10,7 +10,8 @@ export const resumes = (command: (name: string) => string): boolean =>
   /evict/i.test(command('when_to_transfer_output')) || command('checkpoint_exit_code') !== '';
 
 /** So many of the latest jobs in each state stand for all. */
-const ENDED_COUNTED = 500;
+const LATEST = `SELECT rowid FROM jobs INDEXED BY jobs_by_state
+  WHERE submission = @submission AND state = @state ORDER BY rowid DESC LIMIT 500`;
 const FRESH_MS = 10_000;
 
 const TIMES = `progress_json ->> 'startedAt' AS startedAt, progress_json ->> 'endedAt' AS endedAt,
@@ -67,15 +68,13 @@ export class Outlooks extends Store {
   #standing({ id, file }: SubmissionRecord, now: number, waiting: number, keepsWork: boolean): Standing {
     const timesOf = <Row extends Times>(row: Row): Row => (keepsWork ? row : { ...row, carried: 0 });
     const ended = (submission: number, state: JobState): Standing['ended'] =>
-      this.rows<Times>(
-        `SELECT ${TIMES} FROM jobs WHERE submission = ? AND state = ? AND ${HAS_STARTED} ORDER BY proc DESC LIMIT ?`,
+      this.rows<Times>(`SELECT ${TIMES} FROM jobs WHERE rowid IN (${LATEST}) AND ${HAS_STARTED}`, {
         submission,
         state,
-        ENDED_COUNTED,
-      ).flatMap((row) => (row.endedAt ? { ...timesOf(row), hasFailed: state === 'failed' } : []));
+      }).flatMap((row) => (row.endedAt ? { ...timesOf(row), hasFailed: state === 'failed' } : []));
     const running = this.rows<Times & { pace: string | null }>(
       `SELECT ${TIMES}, iif(attempt = progress_json ->> 'attempts', pace_json, NULL) AS pace
-         FROM jobs LEFT JOIN paces USING (submission, proc) WHERE submission = ? AND state = 'running' AND ${HAS_STARTED}`,
+         FROM jobs INDEXED BY jobs_by_state LEFT JOIN paces USING (submission, proc) WHERE submission = ? AND state = 'running' AND ${HAS_STARTED}`,
       id,
     );
     const succeeded = ended(id, 'succeeded');

@@ -32,11 +32,18 @@ export function watchCalls(tracker: Tracker, looks: Looks): WatchCalls {
     jobCurve: async (request) => jobCurve(tracker, looks, watchedJob(tracker, request), request.value),
     async jobSetup(name) {
       const job = watchedJob(tracker, name);
-      const { values, progress } = await looks.rulesOf(job.record, name.text);
+      const { values, progress, unreadable } = await looks.rulesOf(job.record, name.text);
       const { state, attempts } = job.progress;
       const pace =
         state === 'running' ? tracker.history.outlooks.pace(name.submission, name.proc, attempts) : undefined;
-      return { ...setupOf(job), values: values.map(({ name }) => name), progress, fraction: pace?.last.fraction };
+      return {
+        ...setupOf(job),
+        values: values.map(({ name }) => name),
+        hasProgress: Boolean(progress ?? unreadable),
+        fraction: pace?.last.fraction,
+        progressTrouble:
+          state === 'running' && !pace ? (unreadable ?? (progress && looks.troubleWith(job, progress))) : undefined,
+      };
     },
     queuedJobAd: async (job) => queuedAd(watchedJob(tracker, job)),
     async usageChart(submission) {

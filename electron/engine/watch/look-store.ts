@@ -54,7 +54,7 @@ export class LookStore extends Store {
     return this.rows(
       `SELECT proc, iif(json_valid(progress_json), progress_json ->> 'startedAt', 0) AS startedAt,
            (SELECT max(id) FROM looks WHERE looks.submission = jobs.submission AND looks.proc = jobs.proc) AS isPlotted
-         FROM jobs WHERE submission = ? AND state = 'running' ORDER BY isPlotted DESC, proc LIMIT ?`,
+         FROM jobs INDEXED BY jobs_by_state WHERE submission = ? AND state = 'running' ORDER BY isPlotted DESC, proc LIMIT ?`,
       submission,
       limit,
     );

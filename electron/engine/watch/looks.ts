@@ -4,7 +4,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { OutputSource } from '../../../core/api/watch.ts';
 import { remembered, rememberingLast } from '../../../core/remember.ts';
 import { homeOf, stagedFor } from '../../../core/study/plan/results.ts';
-import { anchorOf, freshFrom, GAP, wholeLinesOf } from '../../../core/study/progress/curve.ts';
+import { anchorOf, freshFrom, GAP, pastGap, wholeLinesOf } from '../../../core/study/progress/curve.ts';
 import { withSighting } from '../../../core/study/progress/estimate.ts';
 import { fractionOf, printedEnd, readProgressRule, type ProgressRule } from '../../../core/study/progress/rule.ts';
 import { readNumber } from '../../../core/study/values/numbers.ts';
@@ -31,12 +31,15 @@ type Series = ReturnType<Tasks['series']>;
 
 export interface Rules {
   values: ValueRule[];
-  progress: ProgressRule | undefined;
+  progress?: ProgressRule;
+  /** Why the comment for it is no rule. */
+  unreadable?: string;
 }
 
 const rulesIn = rememberingLast((text): Rules => {
   const doc = parseDocument(/perch-(?:value|progress)/i.test(text) ? text : '');
-  return { values: readValueRules(doc), progress: readProgressRule(doc) };
+  const progress = readProgressRule(doc);
+  return { values: readValueRules(doc), ...(typeof progress === 'string' ? { unreadable: progress } : { progress }) };
 });
 
 /** condor_tail gives only a file's end, so more is asked for until it meets what was seen before. */
@@ -61,6 +64,7 @@ export class Looks {
   readonly #tracker: Tracker;
   readonly #turns = new Map<string, LimitFunction>();
   readonly #barredUntil = new Map<string, number>();
+  readonly #troubles = new Map<string, string>();
   /** When each running job was last looked at for its progress number or, if it has none, for anything. */
   readonly lookedAt = new Map<string, number>();
 
@@ -122,32 +126,35 @@ export class Looks {
   };
 
   async #look(job: WatchedJob, source: OutputSource): Promise<LiveEnd> {
-    const { history } = this.#tracker;
     const { record, proc, progress } = job;
     const rules = await this.rulesOf(record);
     const readsIt = async (rule: FileSearch): Promise<boolean> =>
       !this.whyUnusable(rule) && JSON.stringify(await this.sourceOf(job, rule.file)) === JSON.stringify(source);
+    const paced = rules.progress && (await readsIt(rules.progress)) ? rules.progress : undefined;
     const searches = new Map<string, { search: FileSearch; before?: Place }>();
-    for (const search of rules.values) {
-      const place = (await readsIt(search)) && this.store.place(curveName(job, search));
-      if (place === false) continue;
+    // The file's end is enough for a progress number, unless that needs a heading.
+    for (const search of paced?.under ? [...rules.values, paced] : rules.values) {
+      if (!(await readsIt(search))) continue;
+      const place = this.store.place(curveName(job, search));
       searches.set(keyOf(search), { search, before: place?.attempt === progress.attempts ? place : undefined });
     }
-    const hasProgress = rules.progress && (await readsIt(rules.progress));
-    if (hasProgress || (searches.size && !rules.progress)) this.lookedAt.set(`${record.id} ${proc}`, Date.now());
+    if (paced || (searches.size && !rules.progress)) this.lookedAt.set(`${record.id} ${proc}`, Date.now());
 
     const places = [...searches.values()].map(({ before }) => before);
     let end!: LiveEnd;
     let lines = '';
     for (const size of places.includes(undefined) ? SIZES.slice(-1) : SIZES) {
       end = await liveEnd(job, source, size);
-      if ('absent' in end || (!hasProgress && !searches.size)) return end;
+      if (paced && 'absent' in end) this.#noteTrouble(job, paced, end.absent);
+      if ('absent' in end || (!paced && !searches.size)) return end;
       lines = wholeLinesOf(plainText(legacyHookDecode(end.bytes, 'utf-8')), end.isWhole);
       if (end.isWhole || places.every((place) => place && freshFrom(lines, place.anchor) !== undefined)) break;
     }
-    if (history.jobs.at(record.id, proc)?.progress.attempts !== progress.attempts || 'absent' in end) return end;
+    const isSameAttempt = this.#tracker.history.jobs.at(record.id, proc)?.progress.attempts === progress.attempts;
+    if (!isSameAttempt || !lines || 'absent' in end) return end;
     for (const { search, before } of searches.values()) await this.#extend(job, search, before, lines, end.isWhole);
-    if (hasProgress) await this.#notePace(job, rules.progress!, lines);
+    if (paced)
+      await this.#notePace(job, paced, source, paced.under ? this.store.place(curveName(job, paced))?.lead : lines);
     return end;
   }
 
@@ -158,44 +165,66 @@ export class Looks {
     lines: string,
     isWhole: boolean,
   ): Promise<void> {
-    if (!lines) return;
     const from = before && freshFrom(lines, before.anchor);
     if (from === lines.length) return;
-    const lead = from === undefined ? '' : before!.lead;
-    const text = lead + lines.slice(from);
+    const hasMissed = from === undefined && !isWhole;
+    const fresh = lines.slice(from ?? (hasMissed && before ? pastGap(lines, before.anchor) : 0));
+    const { threads } = this.#tracker.parts.values;
+    const headingIn = async (pattern: string): Promise<string | undefined> =>
+      threads.run('lineMatching', { pattern, text: fresh }).catch(() => undefined);
+    const heading = search.under ? await headingIn(search.under) : undefined;
+    // A table that has gone on past a gap without a new heading is still the same one.
+    const lead = from !== undefined || (hasMissed && search.under && heading === undefined) ? (before?.lead ?? '') : '';
+    const text = lead + fresh;
     const series = await this.series(search, text, lead.length);
     if (typeof series === 'string') return;
 
     // A table's heading may be far above its latest row. With it and the lines from that row on, a search goes on.
-    const anchor = anchorOf(from === undefined ? lines : before!.anchor + lines.slice(from));
-    const heading = before?.heading || (await this.#headingIn(search, text));
-    const fromRow = heading && series.last ? text.slice(series.last.at - series.last.column) : '';
+    const anchor = anchorOf(from === undefined ? lines : before!.anchor + fresh);
+    const head = heading === undefined ? (before?.heading ?? '') : `${heading}\n`;
+    const fromRow = head && series.last ? text.slice(series.last.at - series.last.column) : '';
     const isInTable = fromRow && fromRow.length <= anchor.length;
-    const place = { attempt: job.progress.attempts, anchor, heading, lead: isInTable ? heading + fromRow : anchor };
-    const hasMissed = from === undefined && !isWhole;
-    const values = hasMissed ? Float64Array.from([GAP, ...series.values]) : series.values;
+    const place = { attempt: job.progress.attempts, anchor, heading: head, lead: isInTable ? head + fromRow : anchor };
+    const values = hasMissed ? new Float64Array(series.values.length + 1).fill(GAP) : series.values;
+    if (hasMissed) values.set(series.values, 1);
     this.store.add(curveName(job, search), place, !before || (from === undefined && isWhole), values);
   }
 
-  async #headingIn({ under }: FileSearch, text: string): Promise<string> {
-    if (!under) return '';
-    const found = await this.#tracker.parts.values.threads.run('lineMatching', { pattern: under, text });
-    return found === undefined ? '' : `${found}\n`;
-  }
-
-  async #notePace(job: WatchedJob, rule: ProgressRule, lines: string): Promise<void> {
+  async #notePace(job: WatchedJob, rule: ProgressRule, source: OutputSource, lines: string = ''): Promise<void> {
     const { history } = this.#tracker;
     const { record, proc, progress } = job;
     const at = Date.now();
-    const series = await this.series(rule, lines.slice(lines.lastIndexOf('\n', lines.length - 8 * TAIL_BYTES) + 1));
+    const series = await this.series(rule, lines);
     const hit = typeof series === 'string' ? undefined : series.last;
-    const end = rule.end && readNumber(await this.expanded(job, rule.end), 'point');
+    const stated = rule.end && readNumber(await this.expanded(job, rule.end), 'point');
+    this.#noteTrouble(job, rule, undefined);
     if (hit?.token.kind !== 'number' || !history.submissions.find(record.id)) return;
-    const fraction = fractionOf(hit.token.value, rule.end ? end || null : printedEnd(hit.line.slice(hit.column), rule));
+    const { value } = hit.token;
+    const end = rule.end ? stated || null : printedEnd(hit.line.slice(hit.column), rule);
+    const fraction = fractionOf(value, end);
+    if (end && fraction === undefined)
+      this.#noteTrouble(job, rule, `It is at ${value}, which is not between 0 and ${end}.`);
+    if (!end)
+      this.#noteTrouble(
+        job,
+        rule,
+        `${rule.end ? `Its end, ${rule.end}, is no number` : 'The job prints no end after it'}. Pick it again.`,
+      );
     const before = history.outlooks.pace(record.id, proc, progress.attempts);
-    // A job may also resume by itself, from a checkpoint that HTCondor knows nothing of.
-    const pace = fraction === undefined ? undefined : withSighting(before, { at, fraction }, progress.attempts === 1);
+    const isFromZero = progress.attempts === 1 || !keepsFile(job, source);
+    const pace = fraction === undefined ? undefined : withSighting(before, { at, fraction }, isFromZero);
     history.outlooks.setPace(record.id, proc, progress.attempts, digestOf(rule), pace);
     history.announce(record.id);
+  }
+
+  /** Why the latest look at a job's progress number gave nothing. */
+  troubleWith({ record, proc }: WatchedJob, rule: ProgressRule): string | undefined {
+    return this.whyUnusable(rule) ?? this.#troubles.get(digestOf([record.id, proc, rule]));
+  }
+
+  #noteTrouble({ record, proc }: WatchedJob, rule: ProgressRule, why: string | undefined): void {
+    const key = digestOf([record.id, proc, rule]);
+    if (why) this.#troubles.set(key, why);
+    else this.#troubles.delete(key);
   }
 }

@@ -5,6 +5,7 @@
   import Radio from '@lucide/svelte/icons/radio';
   import type { ResultFile } from '../../../core/study/result-files.ts';
   import type { Job, Submission } from '../../../core/study/submission.ts';
+  import type { ResultSource } from '../../../core/api/values.ts';
   import type { JobOutput, JobSetup } from '../../../core/api/watch.ts';
   import { toFailure } from '../../../core/errors.ts';
   import { perch } from '../../state/bridge.ts';
@@ -95,7 +96,7 @@
   );
   const pick = (resultName?: string, liveText?: string): Promise<void> =>
     pickValue({ file: submission.file, run: { submission: id, proc }, resultName, liveText });
-  let progressSource: { text: string; name: string } | undefined = $state.raw();
+  let progressSource: Required<ResultSource> | undefined = $state.raw();
   const picks = $derived([
     {
       label: 'Pick a value…',
@@ -105,7 +106,7 @@
     {
       label: 'Pick the progress number…',
       hint: 'For the bar and the finish time',
-      run: () => (progressSource = { text, name: resultName }),
+      run: () => (progressSource = { run: { submission: id, proc }, name: resultName, liveText: text }),
     },
   ]);
 
@@ -185,7 +186,7 @@
     <ProgressDialog
       file={submission.file}
       source={progressSource}
-      rule={setup.progress}
+      hasRule={setup.hasProgress}
       onclose={() => (progressSource = undefined)}
     />
   {/await}

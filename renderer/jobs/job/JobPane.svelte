@@ -20,6 +20,7 @@
   import Notice from '../../ui/Notice.svelte';
   import Status from '../../ui/Status.svelte';
   import { filesMoved } from '../shared/moves.svelte.ts';
+  import { now } from '../shared/now.svelte.ts';
   import { jobLooks } from '../shared/states.ts';
   import JobFacts from './JobFacts.svelte';
   import JobOutput from './JobOutput.svelte';
@@ -34,11 +35,13 @@
   }: { submission: Submission; proc: number; onclose?: () => void } = $props();
 
   let job: Job | undefined = $state.raw();
-  let setup: JobSetup = $state.raw({ files: [], resumes: false, values: [] });
+  let setup: JobSetup = $state.raw({ files: [], resumes: false, values: [], hasProgress: false });
   let returned: ResultFile[] = $state.raw([]);
+  /** A look that finds no progress number changes nothing in the submission. */
+  const beat = $derived(job?.state === 'running' && setup.hasProgress && Math.floor(now() / 5000));
   $effect(() => {
     filesMoved();
-    void studyEdits.count;
+    void [studyEdits.count, beat];
     const text = untrack(() => tabs.at(submission.file)?.text);
     let isWanted = true;
     const name = { submission: submission.id, proc };
@@ -95,6 +98,7 @@
     {#key job.proc}
       {#if job.state === 'idle' && !job.holdReason}<WhyWaiting {submission} proc={job.proc} />{/if}
       {#if job.attempts}<JobFacts {job} {setup} />{/if}
+      {#if setup.progressTrouble}<p class="small muted">No progress number. {setup.progressTrouble}</p>{/if}
       {#if job.state === 'running'}<Limits {submission} proc={job.proc} />{/if}
     {/key}
     {#if job.attempts && (job.state !== 'idle' || exit || setup.values.length)}

@@ -82,9 +82,17 @@ function seriesOptions(figure: Figure, view: View, size: Size, theme: Theme): ob
     if (!(place >= 0 && place <= 1)) return [];
     const isUpright = axis === 'x';
     const side = isUpright && place < 0.7 ? { align: 'left', offset: [4, 0] } : { align: 'right', offset: [-4, 0] };
-    const text = { show: true, color, formatter: () => label, position: 'bottom', distance: 3, ...side };
+    const text = {
+      show: true,
+      color,
+      formatter: () => label,
+      position: isUpright ? 'top' : 'bottom',
+      distance: 5,
+      ...side,
+    };
     const end = (along: number): number[] => (isUpright ? [place, along] : [along, place]);
-    const data = [end(0), { value: end(1), label: text }];
+    // A residual starts at the top, so an upright line is named at its foot.
+    const data = [end(Number(isUpright)), { value: end(Number(!isUpright)), label: text }];
     return { type: 'line', silent: true, symbolSize: 0, lineStyle: { color, width: 1, type: 'dashed' }, data };
   });
   return [...drawn, ...rules];

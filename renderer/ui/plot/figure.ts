@@ -62,7 +62,7 @@ export interface Size {
   height: number;
 }
 
-const CELL_PIXELS = 2;
+const CELL_PIXELS = 3;
 
 /** The points in view that no other of the series covers, each with its size. */
 export function symbolsOf(figure: Figure, view: View, series: Series, { width, height }: Size): number[] {
@@ -70,8 +70,8 @@ export function symbolsOf(figure: Figure, view: View, series: Series, { width, h
   const taken = new Uint8Array((columns + 1) * (rows + 1));
   const kept: number[] = [];
   for (let at = 0; at < series.x.length; at++) {
-    // A point of a curve that has no neighbour would not be seen.
-    if (series.isCurve && (Number.isFinite(series.y[at - 1]) || Number.isFinite(series.y[at + 1]))) continue;
+    // A curve has a symbol wherever it ends, so that a lone point is seen too.
+    if (series.isCurve && Number.isFinite(series.y[at + 1])) continue;
     const x = placeOn(figure.x, view.x, series.x[at]!);
     const y = placeOn(figure.y, view.y, series.y[at]!);
     if (!(x >= 0 && x <= 1 && y >= 0 && y <= 1)) continue;

@@ -16,7 +16,7 @@ done`;
 const comments = String.raw`# perch-value: printed = last /^\s*\d+\s+(\S+)/ under /^ITER/ in output
 # perch-value: written = last /^\s*\d+\s+(\S+)/ under /^ITER/ in history.txt
 # perch-value: trap = last /^(x+x+)+\d/ in history.txt
-# perch-progress: /^\s*(\d+)\s/ in history.txt of $(steps)`;
+# perch-progress: /^\s*(\d+)\s/ under /^ITER/ in history.txt of $(steps)`;
 const rows = (from, to) =>
   Array.from({ length: to - from + 1 }, (_, at) => `${from + at} ${from + at}.0D-06\n`).join('');
 const residuals = (from, to) => Array.from({ length: to - from + 1 }, (_, at) => Number(`${from + at}e-6`));
@@ -99,8 +99,10 @@ pool('a fast writer is caught up with, what was missed is a gap, and no pattern 
   await expect.poll(curve, soon).toMatchObject({ readings: 20_000, gaps: [], last: 0.02 });
   // Past its end, the number says nothing of how far the job is.
   expect(run.submission().outlook).toBeUndefined();
+  const { progressTrouble } = await run.engine.calls.jobSetup({ submission: run.id, proc: 0 });
+  expect(progressTrouble).toBe('It is at 20000, which is not between 0 and 50.');
 
-  run.write(`${rows(20_001, 400_000)}ITER RESIDUAL\n${rows(400_001, 400_002)}`);
+  run.write(rows(20_001, 400_002));
   await expect.poll(curve, soon).toMatchObject({ last: 0.400002, gaps: [expect.any(Number)] });
   run.end();
   await run.engine.submissions.wait(run.id);
