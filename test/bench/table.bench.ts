@@ -34,6 +34,7 @@ async function timeOf({ control, value, watched }) {
   do await frame();
   while (look() === before);
   await frame();
+  await frame();
   return performance.now() - start;
 }
 
@@ -57,8 +58,8 @@ async function measure(cases, display) {
       timed(page.getByLabel('Vertical axis'), { value: `value ${name}`, watched: '[aria-label*=" against "]' });
     const [sorts, plots] = [[], []];
     for (const name of [...VALUES, 'case']) sorts.push(await sort(name));
-    await page.getByLabel('Vertical axis').selectOption('value load');
-    await page.getByRole('application', { name: /^load against/ }).waitFor();
+    await page.getByLabel('Horizontal axis').selectOption('value mass');
+    await page.getByRole('application', { name: 'load against mass' }).waitFor();
     for (const name of [...VALUES.slice(1), ...VALUES]) plots.push(await plot(name));
 
     await page.evaluate(() => {
@@ -68,9 +69,12 @@ async function measure(cases, display) {
       new PerformanceObserver(note).observe({ type: 'event', durationThreshold: 16 });
       new PerformanceObserver(note).observe({ type: 'longtask' });
     });
-    // Each key filters, sorts and plots again.
+    // Each key filters and sorts again, and the plot follows in the pauses, while the next key comes.
     const filter = page.getByLabel('Filter the cases');
-    await filter.pressSequentially('stress > -900 mass < 900 c1', { delay: 120 });
+    for (const words of ['stress > -900', ' mass < 900', ' c1']) {
+      await filter.pressSequentially(words, { delay: 120 });
+      await page.waitForTimeout(200);
+    }
     for (let key = 0; key < 27; key++) await filter.press('Backspace', { delay: 120 });
     await page.getByText('Select some to see their files').waitFor();
     return { opening, sort: median(sorts), plot: median(plots), longest: await page.evaluate(() => window.longest) };

@@ -6,6 +6,7 @@ import { Kept } from '../../state/memory.svelte.ts';
 import { navigation } from '../../state/navigation.svelte.ts';
 import { unsavedJob } from './run.ts';
 
+const TYPING_PAUSE_MS = 300;
 const LOOK_EVERY_MS = 2000;
 /** A large study is looked at less often, to leave the engine free for this many times as long as a look takes. */
 const REST = 10;
@@ -20,7 +21,8 @@ export class StudyTable {
   selected: number[] = $state.raw([]);
   readonly #view: Kept<TableView>;
   readonly unsavedText: string | undefined = $derived.by(() => unsavedJob(this.file)?.text);
-  readonly #filter = $derived.by(() => this.view.filter);
+  /** As it was when typing last paused. */
+  #filter: string | undefined = $state();
   readonly #state = $derived.by(() => this.view.state);
   readonly #shown = latestAnswer(() => this.summary && perch.countTableRows(this.viewed));
   readonly #chosen = latestAnswer(async () => {
@@ -36,6 +38,12 @@ export class StudyTable {
   constructor(file: string, news: () => unknown) {
     this.file = file;
     this.#view = new Kept(`table ${file}`, tableViewSchema, {});
+    this.#filter = this.view.filter;
+    $effect(() => {
+      const { filter } = this.view;
+      const timer = setTimeout(() => (this.#filter = filter), TYPING_PAUSE_MS);
+      return () => clearTimeout(timer);
+    });
     $effect(() => {
       if (navigation.screen !== 'jobs') return;
       void [news(), this.unsavedText, this.#looks];
@@ -52,7 +60,7 @@ export class StudyTable {
     return { file: this.file, view: this.view };
   }
 
-  /** For the plot, which a sort must not redraw. */
+  /** For the plot, which neither a sort nor each key redraws. */
   get filtered(): { file: string; view: TableView } {
     return { file: this.file, view: { filter: this.#filter, state: this.#state } };
   }
