@@ -27,7 +27,7 @@ export const checkIds = [
   'label-without-hold', 'last-machine', 'linked-folder', 'linux-spelling', 'list-separator', 'listed-stream',
   'local-path', 'lost-exit-code', 'lost-subfolder', 'machine-value', 'macro-trap', 'memory-beyond-pool', 'misses-crashes',
   'missing-folder', 'missing-input', 'missing-parentheses', 'missing-program', 'misspelt-command', 'misspelt-value',
-  'mistyped-condition', 'name-on-machine', 'network-drive', 'never-true', 'new-folder', 'not-requested',
+  'mistyped-condition', 'name-on-machine', 'network-drive', 'never-true', 'new-folder', 'not-a-number', 'not-requested',
   'nothing-to-release', 'number-spelling', 'old-syntax', 'optional-output', 'original-changed', 'overruled-policy', 'overwrites-input',
   'pasted-characters', 'pasted-lines', 'preserved-path', 'program-for-other-system', 'program-on-path',
   'program-per-queue', 'program-with-arguments', 'protected-result', 'quoted-condition', 'quoted-path',

@@ -3,7 +3,7 @@ import { identicalCases } from '../checks/decks/identical.ts';
 import { fileRules } from '../checks/files/index.ts';
 import { MOST_JOBS } from '../checks/job/places.ts';
 import { systemsOf } from '../checks/job/systems.ts';
-import { keptDeckRules } from '../checks/kept-decks.ts';
+import { keptDeckRules } from '../checks/decks/kept.ts';
 import { matchingRules } from '../checks/matching/index.ts';
 import { policyRules } from '../checks/policy/index.ts';
 import { runChecks } from '../checks/run.ts';

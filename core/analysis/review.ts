@@ -1,11 +1,13 @@
 import { readFailureRules, readNotification, unreadCommands } from '../forms/failure/failure.ts';
 import { ruleInWords } from '../forms/failure/words.ts';
+import { isFilledCopy } from '../forms/decks/kept.ts';
 import { fieldText } from '../forms/field-text.ts';
 import { isWholeFolder, readInputs, readResults, readTransfer } from '../forms/files.ts';
 import { readArguments, readEnvironment, readLaunched } from '../forms/program/arguments.ts';
 import { isBareName } from '../forms/program/launcher.ts';
 import { isPerPlatform, readImage, readProgram, readProgramPlace } from '../forms/program/program.ts';
-import { hasOwnFolders, readRuns } from '../forms/runs.ts';
+import { hasOwnFolders, readCaseFolders, readRuns } from '../forms/runs.ts';
+import { shownInput } from '../forms/runs/case-folders.ts';
 import { commandKey } from '../submit/commands.ts';
 import type { SubmitDocument } from '../submit/document.ts';
 import { commandValue, findQueue } from '../submit/edit.ts';
@@ -56,11 +58,16 @@ export function describeProgram(doc: SubmitDocument): string[] {
   return sentences;
 }
 
+const inputInWords = (doc: SubmitDocument, entry: string): string =>
+  isFilledCopy(doc, entry) ? `its own filled ${entry}` : shownInput(doc, entry);
+
 function describeTransfers(doc: SubmitDocument): string[] {
   if (!readTransfer(doc))
     return [`Whether files are copied is given by ${commandValue(doc, 'should_transfer_files')}.`];
   if (readTransfer(doc) === 'NO') return ['Nothing is copied: the job works on a shared disk.'];
-  const inputs = readInputs(doc).map((entry) => (isWholeFolder(entry) ? "everything in the job's folder" : entry));
+  const inputs = readInputs(doc).map((entry) =>
+    isWholeFolder(entry) ? "everything in the job's folder" : inputInWords(doc, entry),
+  );
   const { kind, files } = readResults(doc);
   const results = {
     everything: 'everything new, subfolders included',
@@ -80,7 +87,7 @@ export function describeFiles(doc: SubmitDocument): string[] {
   const errors = error ? `its errors go to ${error === output ? 'the same file' : error}` : 'its errors are not kept';
   return [
     ...describeTransfers(doc),
-    ...(input ? [`Reads ${input} as if it were typed.`] : []),
+    ...(input ? [`Reads ${inputInWords(doc, input)} as if it were typed.`] : []),
     setElsewhere(doc, 'output', 'where printed text goes') ??
       setElsewhere(doc, 'error', 'where errors go') ??
       `${printed}, and ${errors}.`,
@@ -95,12 +102,13 @@ export function describeRuns(doc: SubmitDocument, jobs: number | null): string[]
   }
   const count = Number(runs.count || 1);
   const times = count === 1 ? 'once' : plural(count, 'time');
-  const returns = hasOwnFolders(runs) ? ["Each job's results return to its own folder."] : [];
-  if (runs.mode === 'count') return [`Runs ${times}.`];
+  const own = hasOwnFolders(runs) ? ["Each job's results return to its own folder."] : [];
+  const returns = readCaseFolders(doc) ? [`Each case's results return to ${commandValue(doc, 'initialdir')}.`] : own;
+  if (runs.mode === 'count') return [`Runs ${times}.`, ...returns];
   if (runs.mode === 'numbered') return [`Runs ${times}, each in its folder ${runs.pattern}.`, ...returns];
   if (runs.mode === 'table') {
     const rows = runs.table ? `${plural(runs.table.rows.length, 'row')}` : `the rows of ${runs.file}`;
-    return [`Runs ${times} for each of ${rows}${runs.table ? `, with ${some(runs.table.columns)}` : ''}.`];
+    return [`Runs ${times} for each of ${rows}${runs.table ? `, with ${some(runs.table.columns)}` : ''}.`, ...returns];
   }
   const [items, noun] = runs.mode === 'names' ? [runs.names, 'name'] : [runs.folders, 'folder'];
   if (items.length === 0) return [`No ${noun}s are listed yet, so nothing runs.`];

@@ -77,7 +77,7 @@ test('the main job is done by keyboard alone, from connecting to reading a resul
   await app.pick(join(folder, 'wing.sub'));
   await keyboard.press('Control+Enter');
   await finished(app, '2 succeeded');
-  expect(readFileSync(join(folder, 'job-1.out'), 'utf8')).toBe('case 1 of the wing\n');
+  expect(readFileSync(join(folder, 'runs/1/job.out'), 'utf8')).toBe('case 1 of the wing\n');
 
   await tabTo(page.getByRole('grid'));
   await keyboard.press('End');

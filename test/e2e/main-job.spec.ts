@@ -17,7 +17,7 @@ for (const kind of ['ssh', 'local']) {
     { tag: kind === 'ssh' ? '@packaged' : [] },
     async ({ launch }) => {
       const folder = jobFolder({ 'solve.sh': solver, 'wing.dat': 'first mesh' });
-      const outputs = () => [0, 1, 2].map((job) => readFileSync(join(folder, `job-${job}.out`), 'utf8'));
+      const outputs = () => [0, 1, 2].map((job) => readFileSync(join(folder, `runs/${job}/job.out`), 'utf8'));
       const ranWith = (mesh) => [0, 1, 2].map((job) => `load case ${job} with ${mesh} on "ws-02.example.test"\n`);
       const first = await launch();
       const control = (role, name) => first.page.getByRole(role, { name, exact: true });
@@ -54,7 +54,7 @@ for (const kind of ['ssh', 'local']) {
       await expect(app.page.getByText('Earlier results have moved to')).toBeVisible({ timeout: 180_000 });
       await finished(app, '3 succeeded');
       expect(outputs()).toEqual(ranWith('second mesh'));
-      const [kept] = globSync('*/**/job-0.out', { cwd: folder });
+      const [kept] = globSync('Results*/**/0/job.out', { cwd: folder });
       expect(readFileSync(join(folder, kept), 'utf8')).toBe(ranWith('first mesh')[0]);
     },
   );

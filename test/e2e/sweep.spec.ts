@@ -84,8 +84,8 @@ test('an awkward workbook becomes jobs that echo its cells exactly', async ({ la
   await app.button('Submit').click();
   await finished(app, '4 succeeded');
   expect(
-    [0, 1, 2, 3].map((job) =>
-      readFileSync(join(folder, `job-${job}.out`), 'utf8')
+    [1, 2, 3, 4].map((row) =>
+      readFileSync(join(folder, `runs/case0${row}/job.out`), 'utf8')
         .trimEnd()
         .split('\n'),
     ),
@@ -106,6 +106,7 @@ test('a folder’s files combine with a range, take an edit, and are saved besid
   });
   const app = await launch({ file: join(folder, 'job.sub') });
   await openTable(app);
+  await app.page.getByRole('checkbox', { name: 'A folder for each case' }).uncheck();
   await app.pick(join(folder, 'in'));
   await fillFrom(app, /^A folder/);
   await app.button('Use 2 rows').click();
@@ -149,7 +150,8 @@ test('every paste and append is asked about alike, and rows come and go with the
   writeFileSync(join(folder, 'more.csv'), Buffer.from('part;name\r\n-;kN\r\nFl\xFCgel;12,000\r\n', 'latin1'));
   const app = await launch({ file: join(folder, 'job.sub') });
   const cell = (name) => app.page.getByRole('gridcell', { name, exact: true }).last();
-  const expectRows = (...rows) => expect.poll(rowsOf(app)).toEqual(rows);
+  const withoutName = (row) => row.replace(/^case\d+, /, '');
+  const expectRows = (...rows) => expect.poll(async () => (await rowsOf(app)())?.map(withoutName)).toEqual(rows);
   await openTable(app);
 
   await cell('').click();
@@ -167,7 +169,7 @@ test('every paste and append is asked about alike, and rows come and go with the
   await app.button('Paste 2 rows').click();
   await expectRows('1.5, $(NIL)', '2.5, $(NIL)', '2.75, wing', '0.13, tail');
 
-  await app.page.getByRole('textbox', { name: 'Name of column 2' }).fill('part');
+  await app.page.getByRole('textbox', { name: 'Name of column 3' }).fill('part');
   await app.page.keyboard.press('Enter');
   await app.pick(join(folder, 'more.csv'));
   await fillFrom(app, /^Excel/);
@@ -193,7 +195,7 @@ test('every paste and append is asked about alike, and rows come and go with the
     .click({ modifiers: ['Shift'] });
   await app.button('Remove rows 2 to 3', app.dialog).last().click();
   await app.button('Done').click();
-  await expectRows('1500, rib', '12000, Flügel');
+  await expect.poll(rowsOf(app)).toEqual(['case02, 1500, rib', 'case05, 12000, Flügel']);
 
   for (const typed of ['0.5\n', '0,75\n']) {
     await app.button('Row').click();
@@ -213,7 +215,7 @@ test('every paste and append is asked about alike, and rows come and go with the
   await app.page.keyboard.type('keel');
   await app.page.keyboard.press('ControlOrMeta+S');
   await expect.poll(() => readFileSync(join(folder, 'job.sub'), 'utf8')).toContain('1500, keel');
-  const heading = app.page.getByRole('textbox', { name: 'Name of column 2' });
+  const heading = app.page.getByRole('textbox', { name: 'Name of column 3' });
   await heading.selectText();
   await app.page.keyboard.type('name\n');
   await expect(heading).toHaveAccessibleDescription(/Another column is named name/);

@@ -66,8 +66,10 @@ test('a deck is varied by pointing, and stays in step with its table and its ori
 
   await test.step('a value that does not fit names its row, and can be rounded', async () => {
     await app.button('Row', dialog).click();
-    await page.keyboard.type('0.123456789\t250\n');
-    await expect(dialog.getByText(/Row 2 \(case02\).*thick is 0.123456789/)).toBeVisible();
+    await page.keyboard.type('0.123456789');
+    await page.keyboard.press('Tab');
+    await page.keyboard.type('250\n');
+    await expect(dialog.getByText(/Row 2 \(case02\):\s+thick is 0.123456789/)).toBeVisible();
     await expect(line(4).locator('mark')).toHaveText('########');
     await shot('misfit');
     await audit(app, 'a deck beside its table');
@@ -99,7 +101,7 @@ test('a deck is varied by pointing, and stays in step with its table and its ori
     await app.pick(at('loads.csv'));
     await app.button('Fill from').click();
     await page.getByRole('menuitem', { name: 'Excel or CSV file…' }).click();
-    await app.dialog.getByText('Another case').click();
+    await app.dialog.getByRole('radio', { name: 'Another case' }).check();
     await app.button('Use 3 rows').click();
     await expect.poll(rows).toEqual(['case03, 2, 100', 'case04, 3, 200', 'case05, 4, 300']);
     writeFileSync(at('loads.csv'), 'thick,load\n5,500\n2,100\n3,250\n4,300\n');

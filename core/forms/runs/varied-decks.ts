@@ -2,7 +2,7 @@
 import { readFills } from '../../submit/decks/fills.ts';
 import type { SubmitDocument } from '../../submit/document.ts';
 import { fromLiteral } from '../../submit/literal.ts';
-import { resolve } from '../../submit/paths.ts';
+import { relative, resolve } from '../../submit/paths.ts';
 import { sameName } from '../../text.ts';
 import { columnOf, deckName, ownTemplates, readKept, withKeptComments, type KeptDeck } from '../decks/kept.ts';
 import { pathForJobs, pathValue, sharedFile, type Home } from '../files.ts';
@@ -10,6 +10,9 @@ import type { Runs, RunsOf } from '../runs.ts';
 import { renameMacros } from '../sweep/items.ts';
 import { isFilled, refuseOversize, refuseUnspellable, sweepLimits, type Table } from '../sweep/table.ts';
 import { passesOn, withPaths } from './case-folders.ts';
+
+export const isAt = ({ folder, platform }: Home, written: string, path: string): boolean =>
+  relative(resolve(folder, written, platform), path, platform) === '';
 
 /** A job lists the filled copy of a deck that varies, and the user's own file once nothing in it does. */
 export function withDecks(doc: SubmitDocument, wanted: readonly KeptDeck[], home: Home): SubmitDocument {
@@ -21,7 +24,7 @@ export function withDecks(doc: SubmitDocument, wanted: readonly KeptDeck[], home
   const gone = before.filter(({ original }) => !decks.some((deck) => deck.original === original));
   return withPaths(withKeptComments(doc, decks), (entry) => {
     const file = sharedFile(doc, home, entry);
-    const varied = file && decks.find((deck) => originalOf(deck) === file);
+    const varied = file && decks.find((deck) => isAt(home, deck.original, file));
     if (varied) return deckName(varied.template);
     const released = gone.find(({ template }) => sameName(deckName(template), entry));
     return released ? pathValue(pathForJobs(doc, home, originalOf(released))) : entry;

@@ -26,13 +26,13 @@ export const isCaseColumn = (name: string): boolean => /^case\d*$/i.test(name);
 /** A column that names its rows. A quantity does not, since mending it would make the row another case. */
 export function namingColumn(table: Table): string | undefined {
   const isLabel = (name: string): boolean => /(?:^|_)(?:(?:load)?case\d*|name|id|label|run|lc)(?:_|$)/i.test(name);
-  return (
-    table.columns.find((name) => isLabel(name) && areFolderNames(cellsIn(table, name))) ??
-    table.columns.slice(0, 1).find((name) => {
-      const cells = cellsIn(table, name);
-      return areFolderNames(cells) && !cells.some((cell) => looksNumeric(cell) || /^[+-]?\.?\d/.test(cell));
-    })
-  );
+  const isQuantity = (cell: string): boolean => looksNumeric(cell) || /^[+-]?\.?\d/.test(cell);
+  const names = (name: string): boolean => {
+    const cells = cellsIn(table, name);
+    // A new table's column is called `name`, whatever is typed in it.
+    return areFolderNames(cells) && ((isLabel(name) && name !== 'name') || !cells.some(isQuantity));
+  };
+  return [...table.columns.filter(isLabel), ...table.columns.slice(0, 1)].find(names);
 }
 
 export function withFirstColumn({ columns, rows }: Table, name: string, cells: readonly (string | undefined)[]): Table {

@@ -1,6 +1,7 @@
 <!-- @component A deck, filled from the current row of the table beside it. -->
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { toFailure } from '../../../core/errors.ts';
   import { filled, type Filled } from '../../../core/forms/decks/formats.ts';
   import {
     columnOf,
@@ -42,6 +43,7 @@
   const table = $derived(rows.table);
   let current = $state(0);
   let isBusy = $state(false);
+  let failure: string | undefined = $state();
   let lines: Lines | undefined = $state();
   let panel: Picked | undefined = $state();
   const row = $derived(Math.max(0, Math.min(current, (table?.rows.length ?? 0) - 1)));
@@ -68,14 +70,18 @@
 
   async function change(changes: Change[], column?: { name: string; cell: string }): Promise<void> {
     if (isBusy) return;
-    isBusy = true;
-    await attempt(async () => {
+    [isBusy, failure] = [true, undefined];
+    try {
       const decks = await deck.withChanges(changes);
       if (!decks || !rows.table || (deck.isOwn && !column)) return;
       const next = column ? withValueColumn(draft.doc, rows.table, column) : rows.table;
       rows.set(next, { decks, leftBare: rows.bare }, !hasOwnFolders(runs));
-    });
-    isBusy = false;
+    } catch (error) {
+      // A message in the corner would be behind the dialog.
+      failure = toFailure(error).message;
+    } finally {
+      isBusy = false;
+    }
   }
 
   function makeItOwn(): void {
@@ -98,7 +104,7 @@
 
 <div class="sides">
   <section class="stack" aria-label="Deck" aria-busy={isBusy}>
-    <Finder {deck} onfound={() => lines?.focus()} />
+    <Finder {deck} {isBusy} onfound={() => lines?.focus()} />
     {#if deck.failure}
       <Notice tone="error">
         {deck.failure.message}
@@ -113,6 +119,7 @@
       </Notice>
     {:else}
       {#each problems.slice(0, 1) as diagnostic (diagnostic.rule)}<ProblemNotice {diagnostic} />{/each}
+      {#if failure}<div role="alert"><Notice tone="error">{failure}</Notice></div>{/if}
       <Lines bind:this={lines} {deck} {fill} onenter={() => panel?.focus()} />
       <div class="picked">
         {#if deck.picked && table}

@@ -7,7 +7,7 @@
   import Button from '../../ui/Button.svelte';
   import type { OpenDeck } from './deck.svelte.ts';
 
-  let { deck, onfound }: { deck: OpenDeck; onfound: () => void } = $props();
+  let { deck, isBusy, onfound }: { deck: OpenDeck; isBusy: boolean; onfound: () => void } = $props();
 
   let text = $state('');
   let line = $state('');
@@ -73,7 +73,7 @@
     bind:value={line}
     onkeydown={onEnter(goToLine)}
   />
-  <span class="grow small muted truncate" role="status">{status}</span>
+  <span class="grow small muted truncate" role="status">{isBusy ? 'Writing the template…' : status}</span>
   {#if count > 0}
     <span class="small muted">
       {place >= 0 ? `Change ${place + 1} of ${count}` : count === 1 ? '1 change' : `${count} changes`}

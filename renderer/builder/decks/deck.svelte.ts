@@ -12,6 +12,7 @@ import {
 } from '../../../core/forms/decks/kept.ts';
 import { pieceAt, piecesOf, type Piece } from '../../../core/forms/decks/pieces.ts';
 import { pathValue } from '../../../core/forms/files.ts';
+import { isAt } from '../../../core/forms/runs/varied-decks.ts';
 import { fromLiteral } from '../../../core/submit/literal.ts';
 import { resolve } from '../../../core/submit/paths.ts';
 import { useJob } from '../../documents/job.svelte.ts';
@@ -44,7 +45,7 @@ export class OpenDeck {
   #wanted: Picked | undefined = $state.raw();
   #page: { first: number; lines: string[] } | undefined = $state.raw();
 
-  readonly #isAt = (written: string): boolean => resolve(this.#draft.folder, written, computer.platform) === this.path;
+  readonly #isAt = (written: string): boolean => isAt(this.#draft.home, written, this.path);
   readonly kept: KeptDeck | undefined = $derived(
     readKept(this.#draft.doc).find(({ original }) => this.#isAt(original)),
   );

@@ -52,7 +52,7 @@
         <RowList noun="input" addLabel="Type a name" blank="" {rows} {onrows}>
           {#snippet row(value, onvalue, number)}
             <MacroInput label="Input {number}" {value} {onvalue} />
-            <VaryButton entry={writtenInputs(draft.doc, [value])[0]!} />
+            <VaryButton entry={written[inputs.indexOf(value)] ?? ''} />
           {/snippet}
           {#snippet actions()}
             <Button icon={FilePlus} onclick={() => draft.pick('Choose input files', 'files', add)}>Add files…</Button>

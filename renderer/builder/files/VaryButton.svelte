@@ -13,7 +13,7 @@
 </script>
 
 {#if path}
-  <Button title={deckName(path)} style="min-width: 112px" onclick={() => (draft.varying = path)}>
+  <Button title={deckName(path)} style="min-width: 118px" onclick={() => (draft.varying = path)}>
     {isVaried ? 'Varied: open' : 'Vary this file'}<span class="visually-hidden">: {deckName(path)}</span>
   </Button>
 {/if}

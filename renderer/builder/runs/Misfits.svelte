@@ -53,11 +53,12 @@
 </script>
 
 <Notice tone="error">
-  <Button look="link" onclick={() => onshow(first)}>Row {first.row + 1}{name ? ` (${name})` : ''}</Button>:
+  Row {first.row + 1}{name ? ` (${name})` : ''}:
   {cell.trim() ? `${column} is ${shortened(cell)}, which` : column}
-  {first.words}, on line {use.line} of {use.deck}.
+  {first.words} ({use.deck}, line {use.line}).
   {#if others > 0}{plural(others, 'more row does', 'more rows do')} not fit.{/if}
   {#snippet actions()}
+    <Button small look="link" onclick={() => onshow(first)}>Show</Button>
     {#if isExactEnough}<Button small onclick={writeExactly}>Allow its decimals</Button>{/if}
     {#if nearest !== undefined}
       <Button small title="{cell} becomes {nearest}" onclick={round}>Round {column} to fit</Button>

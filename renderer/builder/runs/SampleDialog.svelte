@@ -115,12 +115,14 @@
       />
       <Select
         aria-label="Scale {number}"
+        style="flex: none; width: auto"
         options={scales}
         value={span.scale}
         onvalue={(scale) => change({ ...span, scale })}
       />
       <Select
         aria-label="Digits {number}"
+        style="flex: none; width: auto"
         options={precisions}
         value={String(span.digits)}
         onvalue={(digits) => change({ ...span, digits: digits === 'whole' ? digits : Number(digits) })}

@@ -91,7 +91,7 @@
 {/snippet}
 
 <DropZone onfiles={([file]) => file && attempt(() => sources!.openFile(pathOf(file)))}>
-  <div class="row">
+  <div class="row tight">
     <Sources
       bind:this={sources}
       {table}
@@ -101,7 +101,7 @@
     />
     {#if table}
       {@render adders(table, () => grid?.addRow())}
-      <span class="grow small muted end">{plural(table.rows.filter(isFilled).length, 'row')}</span>
+      <span class="grow small muted end truncate">{plural(table.rows.filter(isFilled).length, 'row')}</span>
       {#if !shared}<Button
           look="subtle"
           icon={Maximize}

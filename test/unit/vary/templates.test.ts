@@ -180,6 +180,16 @@ describe('a study with a varied deck', () => {
     expect([none.text.includes('perch-fill'), readInputs(none)]).toEqual([false, ['../../beam.inp', '../../mesh.dat']]);
   });
 
+  test('refuses a gap or a decimal comma where a number stood', async () => {
+    const { study, doc } = await varied();
+    const { columns, rows } = readRuns(doc).table;
+    const worse = write(study, doc, { table: { columns, rows: [...rows, ['', '1,5', '200'], ['', '30', '']] } });
+    expect((await errorsOf(study, worse)).map(({ message }) => message)).toEqual([
+      'Row 2 (case02): for line 6 of beam.inp, h has a comma where the deck has a plain number.',
+      'Row 3 (case03): for line 8 of beam.inp, load is empty.',
+    ]);
+  });
+
   test('can’t run once the original has changed, until the template is kept', async () => {
     const { study, doc } = await varied();
     writeFileSync(join(study.folder, 'beam.inp'), `${BEAM}\n`);

@@ -1,5 +1,8 @@
 // A template that Perch keeps must still stand for the user's file, and hold what the submit file says.
+import { isNumber } from '../../forms/decks/fields.ts';
+import { filled } from '../../forms/decks/formats.ts';
 import {
+  columnOf,
   deckName,
   isInStep,
   readKept,
@@ -8,12 +11,14 @@ import {
   versionOf,
   withKeptComments,
   type KeptDeck,
-} from '../forms/decks/kept.ts';
-import type { Comment } from '../submit/document.ts';
-import { editsTo } from '../submit/edit.ts';
-import { markedComments } from '../submit/marked-comments.ts';
-import { resolve } from '../submit/paths.ts';
-import type { Rule, Subject } from './rule.ts';
+} from '../../forms/decks/kept.ts';
+import { rowInWords } from '../../submit/decks/decks.ts';
+import type { Comment } from '../../submit/document.ts';
+import { editsTo } from '../../submit/edit.ts';
+import { markedComments } from '../../submit/marked-comments.ts';
+import { resolve } from '../../submit/paths.ts';
+import { MOST_JOBS } from '../job/places.ts';
+import type { Rule, Subject } from '../rule.ts';
 
 function* keptIn({
   doc,
@@ -81,4 +86,29 @@ const templateOutOfStep: Rule = {
   },
 };
 
-export const keptDeckRules = [originalChanged, templateOutOfStep];
+/** A field with a format refuses these by itself. In free text, only the tie knows that a number stood there. */
+const notANumber: Rule = {
+  id: 'not-a-number',
+  severity: 'error',
+  step: 'runs',
+  description: 'An empty cell, or one with a decimal comma, where a varied deck had a number',
+  *check(subject) {
+    const { expansion } = subject;
+    for (const { deck, at } of keptIn(subject)) {
+      const plain = deck.ties.filter(({ was, now }) => now.startsWith('$(') && isNumber(was.trim()));
+      const ties = new Map(plain.map((tie) => [tie.now, tie]));
+      for (let index = 0; ties.size > 0 && index < Math.min(expansion.known, MOST_JOBS); index++) {
+        const job = expansion.job(index);
+        for (const [macro, { was, line }] of ties) {
+          const value = filled({ macro, was }, job.expand(macro));
+          if ('text' in value) continue;
+          ties.delete(macro);
+          const place = `line ${line.toLocaleString('en')} of ${deckName(deck.original)}`;
+          yield { at, message: `${rowInWords(job)}: for ${place}, ${columnOf(macro)} ${value.words}.` };
+        }
+      }
+    }
+  },
+};
+
+export const keptDeckRules = [originalChanged, templateOutOfStep, notANumber];
