@@ -2,7 +2,7 @@
 // prettier-ignore
 export const errorCodes = [
   'access-point-full', 'after-queue', 'already-rerun',
-  'bad-ads', 'bad-argument', 'bad-condition', 'bad-jump', 'bad-limit', 'bad-payload', 'bad-preference', 'bad-rank',
+  'bad-ads', 'bad-archive', 'bad-argument', 'bad-condition', 'bad-jump', 'bad-limit', 'bad-payload', 'bad-preference', 'bad-rank',
   'bad-rule', 'bad-wait',
   'cancelled', 'cannot-export', 'cannot-save', 'comma-in-folder', 'comma-in-name', 'command-failed',
   'command-refused', 'command-too-long', 'conditional', 'condor-denied', 'condor-failed', 'condor-missing',

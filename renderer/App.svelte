@@ -1,5 +1,6 @@
 <script lang="ts">
   import { onMount } from 'svelte';
+  import { isZip } from '../core/api/archive.ts';
   import type { MenuCommand } from '../core/api/menu.ts';
   import Builder from './builder/Screen.svelte';
   import { lookForChangeOnDisk, openAll } from './documents/files.ts';
@@ -57,7 +58,11 @@
     const openAsPool = ([first]: string[]): Promise<void> => attempt(() => poolFile.open(first!));
     const { screen } = navigation;
     if (documents.length) void openAsRules(screen === 'rules' ? paths : documents);
-    else void dropped.take(paths, screen === 'rules' ? openAsRules : screen === 'pool' ? openAsPool : undefined);
+    else
+      void dropped.take(
+        paths,
+        screen === 'rules' ? openAsRules : screen === 'pool' ? openAsPool : paths.every(isZip) ? openAll : undefined,
+      );
   }
 </script>
 

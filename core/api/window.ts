@@ -1,4 +1,5 @@
 // Everything that the window may ask for, and everything that it is told.
+import { archiveApi } from './archive.ts';
 import type { Calls } from './call.ts';
 import { connectionApi, storageApi, type ConnectionEvents } from './connections.ts';
 import { historyApi } from './history.ts';
@@ -18,6 +19,7 @@ import { watchApi } from './watch.ts';
 import { workspaceApi } from './workspace.ts';
 
 const engineApi = {
+  ...archiveApi,
   ...connectionApi,
   ...historyApi,
   ...holdApi,

@@ -3,15 +3,18 @@ import * as v from 'valibot';
 import { count } from '../amounts.ts';
 import { listInWords } from '../words.ts';
 
-/** In the order of their jobs. Their numbers rise, but need not be neighbours. */
-export const clustersSchema = v.array(v.object({ number: count, jobs: count }));
+/**
+ * In the order of their jobs. Their numbers rise, but need not be neighbours. Runs that came with an exported study are
+ * stretches of any clusters, each from its `first` job.
+ */
+export const clustersSchema = v.array(v.object({ number: count, jobs: count, first: v.optional(count) }));
 export type Clusters = v.InferOutput<typeof clustersSchema>;
 
 /** A job's own ClusterId and ProcId. Undefined until the pool has the jobs. */
 export function queuePlaceOf(clusters: Clusters, proc: number): { cluster: number; procId: number } | undefined {
   let procId = proc;
-  for (const { number, jobs } of clusters) {
-    if (procId < jobs) return { cluster: number, procId };
+  for (const { number, jobs, first = 0 } of clusters) {
+    if (procId < jobs) return { cluster: number, procId: first + procId };
     procId -= jobs;
   }
   return undefined;
@@ -37,7 +40,7 @@ const CLUSTERS_NAMED = 3;
 
 /** Such as "clusters 12 and 13". */
 export function clustersInWords(clusters: Clusters): string {
-  const numbers = clusters.map(({ number }) => String(number));
+  const numbers = [...new Set(clusters.map(({ number }) => String(number)))];
   if (numbers.length > CLUSTERS_NAMED) return `${numbers.length} clusters from ${numbers[0]}`;
   return `${numbers.length > 1 ? 'clusters' : 'cluster'} ${listInWords(numbers)}`;
 }

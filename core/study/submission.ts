@@ -48,6 +48,8 @@ export interface Submission {
   fetchPaused: boolean;
   resubmits: number | null;
   reruns?: Reruns;
+  /** Its runs came with an exported study. */
+  isImported?: boolean;
   /** Names the failed cases that this rerun no longer found in the file. */
   casesGone?: string;
   /** Why it was not sent, or why results could not be fetched. */

@@ -8,7 +8,7 @@ import type { Table } from '../engine/table/tables.ts';
 import { encodingOption, namedCodePage } from './encoding-option.ts';
 import { readCall, wrongCall, type Result } from './subcommand.ts';
 import { tell } from './terminal.ts';
-import { withEngine } from './with-engine.ts';
+import { adoptRuns, withEngine } from './with-engine.ts';
 
 /** Brings the study's open submissions up to date where that needs no question, and gives them as they then are. */
 async function catchUp({ calls, sessions, submissions }: Engine, file: string): Promise<Submission[]> {
@@ -82,6 +82,7 @@ export async function run(args: string[]): Promise<Result> {
   if (csv && xlsx && resolve(csv) === resolve(xlsx)) throw wrongCall('--csv and --xlsx each need a file of their own.');
   const file = resolve(positionals[0]!);
   return withEngine({ codePage: namedCodePage(values) }, async (engine) => {
+    await adoptRuns(engine, file);
     const open = await catchUp(engine, file);
     const table = await engine.tables.read(file);
     if (csv) await saveCsv(resolve(csv), table, {}, separatorFor());

@@ -64,6 +64,13 @@ ${encodingHelp}
 It needs no connection. "perch submit" fills the decks by itself.`,
       load: () => import('./fill.ts'),
     },
+    export: {
+      summary: 'Pack a study into a zip file that a colleague opens and runs',
+      usage: 'FILE ZIP [--results]',
+      help: `  --results                 with the results of the cases that are up to date
+${encodingHelp}`,
+      load: () => import('./export.ts'),
+    },
     wait: {
       summary: "Wait for a submission's jobs, and fetch their results",
       usage: 'SUBMISSION',

@@ -14,7 +14,7 @@ import { chosenConnection } from './connection-options.ts';
 import { outcomeOf, sendingOptions, withSending } from './outcome.ts';
 import { readCall, wrongCall, type Result } from './subcommand.ts';
 import { confirm, isInteractive, tell } from './terminal.ts';
-import { connectionFor } from './with-engine.ts';
+import { adoptRuns, connectionFor } from './with-engine.ts';
 
 /** Whether the file runs commands, which the user has then agreed to. Without that agreement it throws. */
 async function agreesToCommands(text: string, world: World, read: TextReader): Promise<boolean> {
@@ -66,6 +66,7 @@ export async function run(args: string[]): Promise<Result> {
   return withSending(values, async (engine) => {
     const read = engine.calls.readTextFile;
     const { path: file, text } = await read(positionals[0]!);
+    await adoptRuns(engine, file);
     const connection = connectionFor(engine, chosen);
     const { submitter } = await engine.sessions.open(connection);
     const allowCommands = values['allow-commands'] ?? (await agreesToCommands(text, worldFor(file, submitter), read));

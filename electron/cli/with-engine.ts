@@ -81,3 +81,9 @@ export async function withEngine<T>(options: EngineOptions, work: (engine: Engin
 export function connectionFor(engine: Engine, chosen: Connection | string): Connection {
   return typeof chosen === 'string' ? engine.connections.get(chosen) : chosen;
 }
+
+/** A colleague's exported study brings its runs along. */
+export async function adoptRuns({ calls }: Engine, file: string): Promise<void> {
+  const note = (await calls.adoptRuns(file))?.note;
+  if (note) tell(note);
+}

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { EngineCalls } from '../../core/api/window.ts';
 import type { Connection } from '../../core/connection.ts';
+import { archiveCalls } from './archive/calls.ts';
 import { connectionCalls } from './connections/calls.ts';
 import type { Host } from './connections/host.ts';
 import { Logins } from './connections/logins.ts';
@@ -62,6 +63,7 @@ export async function createEngine(host: Host): Promise<Engine> {
   const { tracker, standings } = submissions;
   const looks = new Looks(tracker);
   const tables = new Tables(standings, values, tracker.history.jobs);
+  const studies = studyCalls(tracker);
   const trials = trialCalls(database, host, files.read);
   const connectionOf = (id: number): Connection => tracker.connectionOf(tracker.history.record(id));
 
@@ -70,7 +72,8 @@ export async function createEngine(host: Host): Promise<Engine> {
       ...connectionCalls({ connections, logins, sessions, snapshots, host, connectionOf }),
       ...historyCalls(tracker, standings.records),
       ...tableCalls(tables, host.home),
-      ...studyCalls(tracker),
+      ...studies,
+      ...archiveCalls({ tracker, standings }, tables, studies),
       ...runCalls(tracker, standings),
       ...holdCalls(tracker, database),
       ...rememberedCalls(database),

@@ -1,11 +1,13 @@
 // Open, Save and Close, for every kind of document. None of them loses a change without asking.
 import * as v from 'valibot';
+import { isZip } from '../../core/api/archive.ts';
 import { toFailure } from '../../core/errors.ts';
 import { parseDocument, type SubmitDocument } from '../../core/submit/document.ts';
 import { basename, dirname, join } from '../../core/submit/paths.ts';
 import { applyEdits, type Edit } from '../../core/text.ts';
 import { perch } from '../state/bridge.ts';
 import { computer } from '../state/computer.ts';
+import { history } from '../state/history.svelte.ts';
 import { Kept } from '../state/memory.svelte.ts';
 import { attempt, notices } from '../state/notices.svelte.ts';
 import { readText, writeText } from '../state/text-files.svelte.ts';
@@ -18,12 +20,14 @@ import { tabs } from './tabs.svelte.ts';
 const MOST_RECENT = 8;
 const { platform } = computer;
 const allFiles = { name: 'All files', extensions: ['*'] };
+const submitEndings = ['sub', 'submit', 'condor', 'job', 'jdl', 'txt'];
+const studyFiles = { name: 'Submit files and exported studies', extensions: [...submitEndings, 'zip'] };
 const dialogs = {
   job: {
     open: 'Open a submit file',
     save: 'Save the job',
     untitled: 'this job',
-    filters: [{ name: 'Submit files', extensions: ['sub', 'submit', 'condor', 'job', 'jdl', 'txt'] }, allFiles],
+    filters: [{ name: 'Submit files', extensions: submitEndings }, allFiles],
   },
   // The main file, condor_config, has no extension.
   rules: { open: 'Open a configuration file', save: 'Save the rules', untitled: 'these rules', filters: [allFiles] },
@@ -38,8 +42,22 @@ function setRecent(path: string, isRecent: boolean): void {
   void perch.listRecentFiles(recentFiles.value);
 }
 
+/** Shows the results that came with a colleague's study, the first time that it is opened. */
+async function adoptRuns(path: string): Promise<void> {
+  const { submission, note } = (await perch.adoptRuns(path)) ?? {};
+  if (note) notices.show(note, 'info');
+  if (submission) await history.open(submission, true);
+}
+
+async function unpack(path: string): Promise<void> {
+  const title = `Choose where to unpack ${basename(path, platform)}`;
+  const [folder] = await perch.choosePaths({ title, kind: 'folder', start: computer.documents });
+  if (folder) await open(await perch.unpackStudy({ path, folder }));
+}
+
 /** Opens a file in a tab, or brings its tab forward. `usual` is its kind where its name does not say. */
 export async function open(path: string, usual: Kind = 'job'): Promise<void> {
+  if (isZip(path)) return unpack(path);
   const read = (): ReturnType<typeof readText> =>
     readText(path).catch((error: unknown) => {
       if (toFailure(error).code === 'file-missing') setRecent(path, false);
@@ -55,6 +73,7 @@ export async function open(path: string, usual: Kind = 'job'): Promise<void> {
     if (draft.kind === 'job') setRecent(draft.path!, true);
     if (!file) await draft.lookAtDisk();
   });
+  if (file) await adoptRuns(file.path);
 }
 
 /** One that fails does not keep the others shut. */
@@ -64,7 +83,8 @@ export async function openAll(paths: readonly string[], usual?: Kind): Promise<v
 
 export async function chooseAndOpen(): Promise<void> {
   const { kind, folder } = tabs.shown ?? tabs.job;
-  const { open: title, filters } = dialogs[kind];
+  const title = dialogs[kind].open;
+  const filters = kind === 'job' ? [studyFiles, allFiles] : dialogs[kind].filters;
   await openAll(await perch.choosePaths({ title, kind: 'files', start: folder, filters }), kind);
 }
 

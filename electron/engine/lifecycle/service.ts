@@ -105,7 +105,7 @@ export class SubmissionService implements SubmissionCalls {
     const last = this.standings.records.store.newestOf(resolve(request.file));
     if (last === undefined)
       throw new PerchError('unknown-submission', 'This file has not been submitted yet. Submit it first.');
-    return this.runCasesOn(this.tracker.connectionOf(this.#history.record(last)), request);
+    return this.runCasesOn(this.#poolOf(this.#history.record(last)), request);
   }
 
   async runCasesOn(connection: Connection, request: Omit<RunCasesRequest, 'connection'>): Promise<CasesRun> {
@@ -146,7 +146,7 @@ export class SubmissionService implements SubmissionCalls {
       if (isUnsettled(this.#history.record(id))) await this.#round(id);
       else if (only) {
         // A login that fails is reported here, and not asked for twice.
-        await this.#parts.sessions.open(elsewhere ?? this.tracker.connectionOf(this.#history.record(id)));
+        await this.#parts.sessions.open(elsewhere ?? this.#poolOf(this.#history.record(id)));
         await this.#catchUp(this.#history.reruns.withLater(id));
       }
       const earlier = this.#history.record(id);
@@ -164,7 +164,7 @@ export class SubmissionService implements SubmissionCalls {
       const wish = {
         token,
         file: earlier.file,
-        connection: elsewhere ?? this.tracker.connectionOf(sentLike),
+        connection: elsewhere ?? this.#poolOf(sentLike),
         ...rerun,
       };
       // Under its old number, a run of due cases would not count as their latest.
@@ -252,6 +252,13 @@ export class SubmissionService implements SubmissionCalls {
 
   #judge(id: number): Promise<void> {
     return this.#parts.values.judge(this.#history.record(id).file);
+  }
+
+  /** The connection over which its jobs run again. */
+  #poolOf(record: SubmissionRecord): Connection {
+    if (!record.choices.isImported) return this.tracker.connectionOf(record);
+    const message = `Submission ${record.id} came with an exported study. Submit the study to a pool of your own.`;
+    throw new PerchError('unknown-connection', message);
   }
 
   async #round(id: number): Promise<void> {

@@ -30,6 +30,8 @@ const choicesSchema = v.object({
   part: v.optional(v.object({ procs: v.array(count), isEdited: v.boolean(), freshRows: v.boolean(), rowsOf: count })),
   /** The digest of the submit file when an edit that it lacks was sent. While it still has it, it has no news. */
   editedFrom: v.optional(v.string()),
+  /** Its runs came with an exported study, from someone else's pool. */
+  isImported: v.optional(v.boolean()),
 });
 export type Choices = v.InferOutput<typeof choicesSchema>;
 

@@ -117,7 +117,10 @@ export async function saveWorkbook(path: string, table: Table, view: TableView):
   if (end && end !== UNEDITED) throw refusal(path, 'is your own, or has been edited');
   if (end && marks.some((mark) => existsSync(join(dirname(path), mark))))
     throw refusal(path, 'is open in another program');
+  await saveFile(path, await workbookOf(table, view));
+}
 
+export async function workbookOf(table: Table, view: TableView): Promise<Buffer> {
   const zip = new (await import('yazl')).ZipFile();
   const bytes = buffer(zip.outputStream);
   for (const [name, text] of workbookParts(sheetsOf(table, view))) {
@@ -128,7 +131,7 @@ export async function saveWorkbook(path: string, table: Table, view: TableView):
     );
   }
   zip.end({ comment: UNEDITED, forceZip64Format: false });
-  await saveFile(path, await bytes);
+  return bytes;
 }
 
 /** Under the first name that is free, or holds a workbook that is closed and as Perch wrote it. */

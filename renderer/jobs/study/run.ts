@@ -6,6 +6,7 @@ import { save } from '../../documents/files.ts';
 import type { JobDocument } from '../../documents/job.svelte.ts';
 import { tabs } from '../../documents/tabs.svelte.ts';
 import { perch } from '../../state/bridge.ts';
+import { connection } from '../../state/connection.svelte.ts';
 import { history } from '../../state/history.svelte.ts';
 import { notices } from '../../state/notices.svelte.ts';
 import { questions } from '../../state/question.svelte.ts';
@@ -23,8 +24,12 @@ async function send(token: string, file: string, cases: string[] | 'all' | undef
   if (draft && !((await save(draft)) && draft.isAt(file))) return undefined;
   const saved = await readText(file);
   if (!saved) return undefined;
+  // A colleague's study has not run in any pool of the user's.
+  const isImported = (await perch.studyOf(file))?.latest.isImported;
+  const pool = isImported ? (connection.current?.name ?? (await connection.askForOne())) : undefined;
+  if (isImported && !pool) return undefined;
   const run = async (allowCommands: boolean): Promise<Submission | undefined> =>
-    submissionOf(await perch.runCases({ token, file, text: saved.text, cases, allowCommands }));
+    submissionOf(await perch.runCases({ token, file, text: saved.text, cases, allowCommands, connection: pool }));
   try {
     return await run(false);
   } catch (error) {

@@ -24,7 +24,7 @@ export const foldersAbove = (path: string): string[] =>
   dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))];
 
 /** What Office, LibreOffice, Explorer and Finder leave in a folder that is only being looked at. */
-const litter = /^(?:~\$.*|\.~lock\..*#|thumbs\.db|desktop\.ini|\.ds_store)$/i;
+export const litter = /^(?:~\$.*|\.~lock\..*#|thumbs\.db|desktop\.ini|\.ds_store)$/i;
 
 /**
  * Tells the files that are no input for merely lying in a folder that is sent: the submit file and its lists, whose

@@ -59,6 +59,7 @@ export class History {
       fetchPaused: record.fetchPaused === 1,
       // A run of what changed only takes its inputs as that one did.
       resubmits: record.choices.due ? null : resubmits,
+      isImported: record.choices.isImported,
       casesGone: record.choices.casesGone,
       failure,
       setAside,
