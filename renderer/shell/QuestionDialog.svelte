@@ -23,3 +23,9 @@
     {/snippet}
   </Dialog>
 {/each}
+
+<style>
+  ul {
+    padding: 12px 14px;
+  }
+</style>

@@ -50,7 +50,7 @@
   }
 </script>
 
-<footer class="row" data-pane>
+<footer class="row" class:hasChoice={runsOnlyDue(due.value)} data-pane>
   {#if poolFile.current}
     <span class="row file" title={poolFile.current.path}>
       <FileText size={16} />
@@ -128,6 +128,10 @@
     }
   }
   @media (max-width: 900px) {
+    .hasChoice {
+      flex-wrap: wrap;
+      justify-content: flex-end;
+    }
     footer {
       padding-block: 4px;
     }

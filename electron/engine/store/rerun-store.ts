@@ -44,6 +44,8 @@ export interface NewRun {
   key: string;
   /** An earlier run that is known to be of the same case, whatever its key. */
   follows?: Run;
+  /** Its key is one that another of today's cases last ran under, so it says nothing. */
+  isNew?: boolean;
   /** This one stands for that run from now on. */
   replaces?: boolean;
 }
@@ -70,8 +72,8 @@ export class RerunStore extends Store {
     const followed = runs.map(({ follows }) => follows && this.row<{ id: number; series: number }>(find, follows));
     const taken = new Set(followed.map((earlier) => earlier?.id));
     let lastId = this.value<number>('SELECT max(case_id) FROM runs') ?? 0;
-    for (const [proc, { key, follows, replaces }] of runs.entries()) {
-      const byKey = known.get(key)?.id;
+    for (const [proc, { key, follows, isNew, replaces }] of runs.entries()) {
+      const byKey = isNew ? undefined : known.get(key)?.id;
       const id = followed[proc]?.id ?? (byKey === undefined || taken.has(byKey) ? ++lastId : byKey);
       const series = (replaces && followed[proc]?.series) || null;
       if (series) this.run(open, { ...follows, series });

@@ -299,10 +299,13 @@ test.each([
   ],
   ['twins', 'queue n from (\nx\n)', 'queue n, n_quoted from (\nx x\ny y\n)', ['n'], [OK, 'not-run']],
 ])('%s', async (_, before, after, columns, expected) => {
-  const { run, news, standing } = study(`executable = solve.sh\n${before}`);
+  const { run, news, standing, write } = study(`executable = solve.sh\n${before}`);
   await run();
   expect(await news(`executable = solve.sh\n${after}`)).toEqual(expected);
   expect((await standing(`executable = solve.sh\n${after}`)).columns).toEqual(columns);
+  write('study.sub', `executable = solve.sh\n${after}`);
+  await run({ due: 'changed' });
+  expect(await news()).toEqual(expected.map(() => OK));
 });
 
 test('a try of one repeat counts for that one, and a mended row for the case that it was', async () => {

@@ -6,7 +6,7 @@ import type { NewRun } from '../../store/rerun-store.ts';
 import type { Intent } from '../../store/submission-store.ts';
 import { areSameSubmissions, type Joined, type Standings } from '../standings/standings.ts';
 import type { History } from '../step/history.ts';
-import { continued, keptNumbers, type LineUp } from './line-up.ts';
+import { keptNumbers, nextRuns, type LineUp } from './line-up.ts';
 
 /** Nothing was sent, since no case needs it. */
 export class NothingDue extends PerchError {
@@ -49,11 +49,11 @@ export async function lineUpDue(
     store(id) {
       const others = standings.records.store.submissionsOf(file).filter((each) => each.id !== id);
       if (!areSameSubmissions(others, submissions)) throw new Overtaken();
-      const runs = chosen.map(({ index, key, run }): NewRun => {
-        // A run that has succeeded stays what it was in its own submission.
-        const replaces = !!run && jobs.stateOf(run) !== 'succeeded';
-        return { key, follows: replaces ? run : continued(comparison, index), replaces };
-      });
+      const next = nextRuns(comparison);
+      // A run that has succeeded stays what it was in its own submission.
+      const runs = chosen.map(({ index, key, run }): NewRun =>
+        run && jobs.stateOf(run) !== 'succeeded' ? { key, follows: run, replaces: true } : next(index),
+      );
       reruns.add(id, file, runs);
     },
   };

@@ -10,7 +10,6 @@ import {
   type Cases,
   type Version,
 } from '../../../../core/study/plan/cases.ts';
-import type { Run } from '../../../../core/study/standing.ts';
 import { withFacts } from '../../../../core/submit/world.ts';
 import { someInWords } from '../../../../core/words.ts';
 import type { NewRun, Standing } from '../../store/rerun-store.ts';
@@ -130,11 +129,14 @@ function refuseOvertaken(history: History, { file, resubmits }: Intent, places: 
   }
 }
 
-/** The run that a new run of a case goes on from. In another folder it starts afresh, and the old one's results stay. */
-export function continued({ joined, today }: Comparison, place: number): Run | undefined {
-  const run = joined[place];
-  const hasMoved = run && hasFolder(run) && run.key !== today.cases[place]?.key;
-  return run && !hasMoved ? { submission: run.submission, proc: run.proc } : undefined;
+/** Gives the next run of the case at a place. In another folder it starts afresh, and the old one's results stay. */
+export function nextRuns({ joined, today }: Comparison): (place: number) => NewRun {
+  const claimed = new Set(joined.map((run) => run?.key));
+  return (place) => {
+    const [{ key }, run] = [today.cases[place]!, joined[place]];
+    const goesOn = run && !(hasFolder(run) && run.key !== key);
+    return goesOn ? { key, follows: { submission: run.submission, proc: run.proc } } : { key, isNew: claimed.has(key) };
+  };
 }
 
 /** The `numbers` of a submission of these cases. Undefined where they are those that the file gives. */
@@ -187,14 +189,13 @@ export async function lineUp(
     store(id) {
       // Running the whole file again replaces its failed jobs too.
       const standings = resubmits === null ? [] : reruns.standings(resubmits);
+      const next = nextRuns(comparison);
       const runs = (choices.jobs ?? [...today.cases.keys()]).map((place): NewRun => {
         const follows = byPlace.get(place);
         const job = follows && standings[follows.proc]!;
-        return {
-          key: keyAt(place),
-          follows: follows ?? continued(comparison, place),
-          replaces: job && hasFailed(job) && job.latest.submission < id,
-        };
+        return job
+          ? { key: keyAt(place), follows, replaces: hasFailed(job) && job.latest.submission < id }
+          : next(place);
       });
       reruns.add(id, file, runs);
     },
