@@ -4,6 +4,7 @@ import { isOnThisComputer } from '../../submit/job-ad/disk.ts';
 import { isNullDevice } from '../../submit/job-ad/job-files.ts';
 import { unquoted } from '../../submit/job-ad/values.ts';
 import { isUrl } from '../../submit/paths.ts';
+import { sameName } from '../../text.ts';
 import { fileValue, isFalse, listed } from '../job/commands.ts';
 import { placeOf, visitJobs } from '../job/places.ts';
 import type { Subject } from '../rule.ts';
@@ -37,11 +38,11 @@ export const usedBy = oncePer((subject: Subject) => {
       const isMade = decks.makesFolder(job, isExact);
       if (isMade && command === 'initialdir') return;
       const copies = isMade ? decks.layoutOf(job, isExact).copies : [];
-      const isComing = (place: string): boolean =>
-        isMade &&
-        [initialDir, ...copies.map(({ name }) => `${initialDir}/${name}`)].some((coming) =>
-          `${coming.toLowerCase()}/`.startsWith(`${place.toLowerCase()}/`),
-        );
+      const isComing = (place: string): boolean => {
+        if (!isMade || !sameName(place.slice(0, initialDir.length), initialDir)) return false;
+        const way = `${place.slice(initialDir.length)}/`;
+        return way === '/' || copies.some(({ name }) => sameName(`/${name}/`.slice(0, way.length), way));
+      };
       const note = (names: string[]): boolean => {
         for (const name of names) {
           if (isUrl(name) || isNullDevice(name) || !isOnThisComputer(world, name)) continue;

@@ -2,16 +2,17 @@
 import type { Diagnostic, Fix } from '../../diagnostic.ts';
 import { remembered } from '../../remember.ts';
 import type { RuleId } from '../../rules.ts';
-import { folded } from '../../text.ts';
+import { folded, sameName } from '../../text.ts';
 import { plural, shortened } from '../../words.ts';
 import { Coming } from '../coming.ts';
 import type { Comment, Queue, Statement, SubmitDocument } from '../document.ts';
 import { isOnThisComputer } from '../job-ad/disk.ts';
 import type { ExpandedJob } from '../jobs/expand.ts';
-import { hasLatePart } from '../late.ts';
-import { isAbsolute, resolve } from '../paths.ts';
+import { hasLatePart, lateInWords } from '../late.ts';
+import { resolve } from '../paths.ts';
 import { cellsOf } from '../twins.ts';
 import { Lookup, type Need, type World } from '../world.ts';
+import { CaseFolders } from './case-folders.ts';
 import { fillComments, readFills } from './fills.ts';
 import { layoutOf, sendingFix, type Copy, type Layout } from './layout.ts';
 import { Template } from './template.ts';
@@ -22,6 +23,7 @@ export interface Deck {
   template: string;
   /** Of the template's bytes. */
   digest: string;
+  templateBytes: number;
   /** From the job's folder, with forward slashes. */
   name: string;
   /** For each macro of the template's scan. */
@@ -36,25 +38,19 @@ export function rowInWords(job: ExpandedJob): string {
   const cells = cellsOf(job.row);
   if (!cells.length) return `Job ${job.index}`;
   const name = cells.find(Boolean);
-  return `Row ${(Number(job.expand('$(ItemIndex)')) + 1 || job.index + 1).toLocaleString('en')}${name ? ` (${shortened(name)})` : ''}`;
+  return `Row ${(job.item + 1).toLocaleString('en')}${name ? ` (${shortened(name)})` : ''}`;
 }
 
-const illegalOnWindows = /[<>:"|?*\p{Cc}]|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/iu;
-const partsOf = (path: string): string[] => path.replace(/^[a-z]:(?=[\\/])/i, '').split(/[\\/]/);
-const isNoName = (part: string): boolean => /^\.{0,2}$/.test(part);
-
-/** Why a folder's name won't do, given what the file wrote before the row was put in. */
-function faultOfName(folder: string, written: string): string | undefined {
-  const parts = partsOf(folder);
-  const illegal = parts.find((part) => !isNoName(part) && illegalOnWindows.test(part));
-  if (illegal) return `Windows allows no folder called “${illegal}”`;
-  const isWholePath = /^\$\([\w.]+\)$/.test(written);
-  const strays = (among: string[]): number => among.filter(isWholePath ? (part) => part === '..' : isNoName).length;
-  // What a macro before the row's part stands for may well start with a slash or with `..`.
-  const own = /^\$\([\w.]+\)[\\/]/.test(written) ? parts.slice(1 - partsOf(written).length) : parts;
-  if (strays(own) <= strays(partsOf(written))) return undefined;
-  return parts.includes('..') ? `its folder ${folder} climbs out of its place` : `its folder ${folder} lacks a name`;
+/** What the jobs of one queue statement have in common. */
+interface Shared {
+  /** They all have one layout. */
+  isAlike: boolean;
+  last?: Layout;
+  layouts: Map<string, Layout>;
+  templates: Map<string, Template | null>;
 }
+
+const LISTS = ['transfer_input_files', 'input', 'executable'];
 
 /** The decks and folders of a file's jobs. Ask for them in order, and then read `diagnostics` and `needs`. */
 export class Decks {
@@ -62,13 +58,17 @@ export class Decks {
   readonly world: World;
   /** As written. */
   readonly templates: string[];
+  /** By a job's index, what `of` has given. */
+  readonly filled: Deck[][] = [];
   readonly #doc: SubmitDocument;
   readonly #comments: Comment[];
   readonly #disk: Lookup;
   readonly #coming = new Coming();
-  readonly #layouts = new Map<Queue, { last?: Layout; byLists: Map<string, Layout> }>();
-  readonly #read = new Map<Queue, Map<string, Template | null>>();
-  readonly #folders = new Map<string, { written: string; job: ExpandedJob; decks: Deck[] }>();
+  readonly #shared = new Map<Queue, Shared>();
+  readonly #folders: CaseFolders;
+  readonly #namesVary: boolean;
+  /** What `#checkCopies` has given. */
+  readonly #checked = new Map<Layout, Map<string, Copy>>();
   readonly #faults = new Map<string, { diagnostic: Diagnostic; rows: Set<number> }>();
 
   constructor(doc: SubmitDocument, world: World) {
@@ -77,6 +77,8 @@ export class Decks {
     this.#disk = new Lookup(world);
     this.world = { ...world, coming: this.#coming };
     this.templates = world.fileChecks ? readFills(doc) : [];
+    this.#folders = new CaseFolders(world, this.#disk);
+    this.#namesVary = this.templates.some((name) => name.includes('$'));
   }
 
   get needs(): Need[] {
@@ -97,12 +99,11 @@ export class Decks {
 
   /** Working one out is slow, so unless `isExact` the last one of the job's queue statement may stand for it. */
   layoutOf(job: ExpandedJob, isExact: boolean = true): Layout {
-    const known = remembered(this.#layouts, job.queue, () => ({ last: undefined, byLists: new Map() }));
+    const shared = this.#sharedBy(job);
+    if (shared.last && (shared.isAlike || !(isExact || this.#namesVary))) return shared.last;
     const templates = this.templates.map((name) => job.expand(name));
-    if (!isExact && known.last?.copies.every(({ written }, place) => written === templates[place])) return known.last;
-    const lists = ['transfer_input_files', 'input', 'executable'].map((command) => job.value(command));
-    const key = [...lists, ...templates].join('\n');
-    return (known.last = remembered(known.byLists, key, () => layoutOf(job, this.world, templates)));
+    const key = [...LISTS.map((command) => job.value(command)), ...templates].join('\n');
+    return (shared.last = remembered(shared.layouts, key, () => layoutOf(job, this.world, templates)));
   }
 
   /** With a deck, or where a row or number names the folder and nothing is to be read from it. */
@@ -118,7 +119,7 @@ export class Decks {
 
   /** Null where it is missing or unreadable, and undefined until it has been looked at. */
   template(job: ExpandedJob, { template: path, written }: Copy): Template | null | undefined {
-    const known = remembered(this.#read, job.queue, () => new Map<string, Template | null>());
+    const known = this.#sharedBy(job).templates;
     if (known.has(path)) return known.get(path);
     const scan = this.#disk.deck(path);
     if (scan === undefined) return undefined;
@@ -128,10 +129,20 @@ export class Decks {
 
   /** The job's decks, less those whose template can't be read. Its faults are noted. */
   of(job: ExpandedJob, isExact: boolean = true): Deck[] {
-    if (!this.templates.length && !this.makesFolder(job, isExact)) return [];
-    const copies = this.templates.length ? this.layoutOf(job, isExact).copies : [];
-    const decks = copies.flatMap((copy) => this.#fill(job, copy) ?? []);
-    if (this.#checkFolder(job, decks) && isExact) this.#checkCopies(job, copies);
+    const isMade = this.makesFolder(job, isExact);
+    if (!isMade && !this.templates.length) return [];
+    const layout = this.layoutOf(job, isExact);
+    const decks: Deck[] = (this.filled[job.index] = []);
+    for (const copy of layout.copies) {
+      const deck = this.#fill(job, copy);
+      if (deck) decks.push(deck);
+    }
+    const key = this.#checkFolder(job, isMade);
+    const onTemplate = key && remembered(this.#checked, layout, () => this.#checkCopies(job, layout.copies)).get(key);
+    if (onTemplate) {
+      const message = `The filled ${onTemplate.name} would replace its template. Keep the template outside the job’s folder.`;
+      this.#note('deck-place', this.#commentFor(onTemplate.written), message);
+    }
     return decks;
   }
 
@@ -142,13 +153,21 @@ export class Decks {
     const { platform } = this.world;
     const folder = resolve(this.world.folder, job.value('initialdir')!, platform);
     this.#coming.addFolder(folder, platform);
-    for (const copy of this.templates.length ? this.layoutOf(job).copies : []) {
+    for (const copy of this.layoutOf(job).copies) {
       const template = this.template(job, copy);
       const values = decks.find(({ name }) => name === copy.name)?.values;
       const bytes = template && values ? template.bytesWith(values) : 1;
       this.#coming.addFile(folder, copy.name, { bytes, mode: template?.scan.mode, template: copy.template }, platform);
     }
     return decks;
+  }
+
+  #sharedBy(job: ExpandedJob): Shared {
+    return remembered(this.#shared, job.queue, () => ({
+      isAlike: !this.#namesVary && !LISTS.some((command) => job.varies(command)),
+      layouts: new Map(),
+      templates: new Map(),
+    }));
   }
 
   #fill(job: ExpandedJob, copy: Copy): Deck | undefined {
@@ -173,71 +192,56 @@ export class Decks {
         at,
         `${copy.written} is filled before the job has a cluster number, so it can’t use one.`,
       );
-    return { template: template.scan.path, digest: template.scan.digest, name: copy.name, values };
+    const { path, digest, bytes } = template.scan;
+    return { template: path, digest, templateBytes: bytes, name: copy.name, values };
   }
 
-  /** Whether the job has a folder that will do. */
-  #checkFolder(job: ExpandedJob, decks: Deck[]): boolean {
-    const { folder: home, platform } = this.world;
-    const source = job.source('initialdir');
-    const written = job.value('initialdir') ?? '';
-    const path = (each: string): string => resolve(home, each, platform);
-    const isThere = (each: string): boolean => !this.world.fileChecks || this.#disk.stat(path(each)) !== null;
-    const refuse = (fault: string): false => {
-      this.#note('case-folder', source!, () => `${rowInWords(job)}: ${fault}. Give it another name.`, { job });
-      return false;
-    };
-    const fault = written && source && job.varies('initialdir') && faultOfName(written, source.value || '$(row)');
-    const isUsersOwn = (): boolean => (!this.templates.length || !/[\\/]/.test(source!.value)) && isThere(written);
-    if (fault && !hasLatePart(written) && !isUsersOwn()) return refuse(fault);
-    const isPlain = /^[^.\\/][^\\:]*[^/.]$/.test(written) && !/\/[./]/.test(written) && !isAbsolute(written);
-    const key = folded(isPlain ? written : path(written));
-    if (!this.makesFolder(job, false) || key === folded(home)) {
-      const message = written
-        ? `A filled copy needs a folder of its own on this computer, which ${source!.value || 'initialdir'} is not.`
-        : 'A filled copy needs a folder of its own, or it would replace the template or another case’s copy.';
-      if (this.templates.length) this.#note('deck-place', source ?? this.#comments[0]!, message);
-      return false;
-    }
-    const first = remembered(this.#folders, key, () => ({ written, job, decks }));
-    if (first.job.index === job.index) return true;
-    if (
-      path(first.written) !== path(written) &&
-      (this.templates.length || !isThere(written) || !isThere(first.written))
-    )
-      return refuse(
-        `its folder ${written} and ${first.written} differ only in letter case, so on Windows they are one`,
+  /** The key of the job's folder, unless it won't do. */
+  #checkFolder(job: ExpandedJob, isMade: boolean): string | undefined {
+    const folder = job.value('initialdir') ?? '';
+    const hasDecks = this.templates.length > 0;
+    const key = isMade ? this.#folders.keyOf(folder) : '';
+    const first = key ? this.#folders.claim(key, job) : undefined;
+    const fault =
+      (isMade && this.#folders.faultOf(job, folder, hasDecks)) ||
+      (first && this.#folders.clashOf(folder, first.value('initialdir')!, hasDecks));
+    const clashing = (deck: Deck): boolean =>
+      this.filled[first!.index]!.some(
+        (each) => sameName(each.name, deck.name) && deckIdentity(each) !== deckIdentity(deck),
       );
-    const other = decks.find((deck) =>
-      first.decks.some((each) => folded(each.name) === folded(deck.name) && deckIdentity(each) !== deckIdentity(deck)),
-    );
-    if (other) {
+    const other = first && this.filled[job.index]!.find(clashing);
+    if (key && !fault && !other) return key;
+    const at = job.source('initialdir') ?? this.#comments[0]!;
+    if (fault) this.#note('case-folder', at, () => `${rowInWords(job)}: ${fault}. Give it another name.`, { job });
+    else if (other) {
+      const rows = (): string =>
+        `${rowInWords(first)} and ${rowInWords(job).replace(/^./, (letter) => letter.toLowerCase())}`;
       const message = (): string =>
-        `${rowInWords(first.job)} and ${rowInWords(job).replace(/^./, (letter) => letter.toLowerCase())} would each write another ${other.name} in ${written}. Give each a folder of its own.`;
-      this.#note('deck-place', source!, message, { job });
+        `${rows()} would each write another ${other.name} in ${folder}. Give each a folder of its own.`;
+      this.#note('deck-place', at, message, { job });
+    } else if (hasDecks) {
+      const message = folder
+        ? `A filled copy needs a folder of its own on this computer, which ${lateInWords(folder)} is not.`
+        : 'A filled copy needs a folder of its own, or it would replace the template or another case’s copy. Add a line such as "initialdir = runs/$(Process)".';
+      this.#note('deck-place', at, message);
     }
-    return true;
+    return undefined;
   }
 
-  #checkCopies(job: ExpandedJob, copies: Copy[]): void {
-    const { folder: home, platform } = this.world;
+  /** Gives, by its key, each folder in which a copy would land on a template. */
+  #checkCopies(job: ExpandedJob, copies: Copy[]): Map<string, Copy> {
+    const unsafe = new Map<string, Copy>();
     for (const copy of copies) {
       const { written, name, isSent, rival } = copy;
       const at = this.#commentFor(written);
-      const place = folded(resolve(home, `${job.value('initialdir')}/${name}`, platform));
-      const namesake = copies.find((each) => each !== copy && folded(each.name) === folded(name));
-      if (copies.some(({ template }) => folded(template) === place)) {
-        this.#note(
-          'deck-place',
-          at,
-          `The filled ${name} would replace its template. Keep ${written} outside the job’s folder.`,
-        );
-      } else if (namesake) {
-        this.#note(
-          'deck-place',
-          at,
-          `${written} and ${namesake.written} would both be filled as ${name}. Rename one, or list each with its folder.`,
-        );
+      for (const { template } of copies) {
+        const isNamesake = folded(template.replaceAll('\\', '/')).endsWith(`/${folded(name)}`);
+        if (isNamesake) unsafe.set(this.#folders.keyOf(template.slice(0, -name.length)), copy);
+      }
+      const namesake = copies.find((each) => each !== copy && sameName(each.name, name));
+      if (namesake) {
+        const message = `${written} and ${namesake.written} would both be filled as ${name}. Rename one, or list each with its folder.`;
+        this.#note('deck-place', at, message);
       } else if (!isSent && this.template(job, copy)) {
         const message = rival
           ? `The job gets ${written} with its macros unfilled, from ${rival.written}, instead of its own filled copy.`
@@ -245,6 +249,7 @@ export class Decks {
         this.#note('deck-not-sent', at, message, { about: written, fix: () => sendingFix(this.#doc, job, copy) });
       }
     }
+    return unsafe;
   }
 
   #commentFor(written: string): Statement {

@@ -1,7 +1,8 @@
 // What one template's macros are filled with, job by job.
 import { toBytes } from '../../classad/bytes.ts';
-import { remembered } from '../../remember.ts';
 import { shortened } from '../../words.ts';
+import { commandTable } from '../command-table.ts';
+import { commandKey } from '../commands.ts';
 import type { ExpandedJob } from '../jobs/expand.ts';
 import { hasLatePart } from '../late.ts';
 import { isDecimal, macroReal } from '../macros/numbers.ts';
@@ -24,6 +25,17 @@ interface Misfit {
   inWords(row: string): string;
 }
 
+const FIELDS_KEPT = 1000;
+
+/** Gives the text that a macro formats, or that it is. */
+function cellReader({ call, name, text, kind }: TemplateMacro): (job: ExpandedJob) => string {
+  const plain = `$(${name})`;
+  const source = /^(?:REAL|INT|STRING)$/.test(call) ? plain : text;
+  // `value` is quicker, but takes a command's other names for it, and passes over a fault in a macro.
+  const isCell = source === plain && kind === 'column' && !commandTable.has(commandKey(name));
+  return isCell ? (job) => job.value(name)! : (job) => job.expand(source);
+}
+
 /** A template as the jobs of one queue statement see it. */
 export class Template {
   readonly scan: DeckScan;
@@ -31,6 +43,7 @@ export class Template {
   readonly macros: TemplateMacro[];
   readonly #name: string;
   readonly #world: World;
+  readonly #cells: ((job: ExpandedJob) => string)[];
   /** For each macro, by cell. Most columns repeat a few values. */
   readonly #fields: Map<string, FieldValue>[];
 
@@ -45,6 +58,7 @@ export class Template {
       const macro = findMacros(found.text)[0]!;
       return { ...macro, ...found, kind: kinds.get(macro.name.toLowerCase()) };
     });
+    this.#cells = this.macros.map(cellReader);
     this.#fields = this.macros.map(() => new Map());
   }
 
@@ -52,9 +66,10 @@ export class Template {
   valuesFor(job: ExpandedJob, onMisfit: (misfit: Misfit) => void): string[] {
     return this.macros.map((macro, place) => {
       if (!macro.kind) return macro.text;
-      const isField = /^(?:REAL|INT|STRING)$/.test(macro.call);
-      const cell = job.expand(isField ? `$(${macro.name})` : macro.text);
-      const field = remembered(this.#fields[place]!, cell, () => this.#fieldOf(macro, cell));
+      const cell = this.#cells[place]!(job);
+      const known = this.#fields[place]!;
+      const field = known.get(cell) ?? this.#fieldOf(macro, cell);
+      if (known.size < FIELDS_KEPT) known.set(cell, field);
       if ('text' in field) return field.text;
       const inWords = (row: string): string => {
         const where = `${macro.text} on line ${macro.line.toLocaleString('en')} of ${this.#name}`;

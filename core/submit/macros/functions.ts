@@ -66,11 +66,16 @@ function scaled(magnitude: number, power: number): string {
 }
 
 function fixed(magnitude: number, decimals: number): string {
+  // Where nothing is rounded, JavaScript's far quicker digits are C's.
+  const quick = magnitude.toFixed(Math.min(decimals, 100));
+  if (magnitude < 1e15 && quick.length <= 16 && Number(quick) === magnitude) return quick;
   const digits = scaled(magnitude, decimals).padStart(decimals + 1, '0');
   return decimals ? `${digits.slice(0, -decimals)}.${digits.slice(-decimals)}` : digits;
 }
 
 function scientific(magnitude: number, decimals: number): string {
+  const quick = magnitude.toExponential(decimals);
+  if (decimals < 15 && Number(quick) === magnitude) return quick.replace(/(?<=e.)\d$/, '0$&');
   let exponent = Number(magnitude.toExponential(100).split('e')[1]);
   const digits = scaled(magnitude, decimals - exponent).padEnd(decimals + 1, '0');
   if (digits.length > decimals + 1) exponent++;

@@ -1,6 +1,6 @@
 // The work of `perch fill`: the folders and decks of a file's jobs, for plain condor_submit.
 import { renameSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, resolve, sep } from 'node:path';
 import type { Database } from 'better-sqlite3';
 import { misspeltColumn } from '../../../core/checks/decks/columns.ts';
 import { runChecks } from '../../../core/checks/run.ts';
@@ -11,15 +11,16 @@ import { parseDocument } from '../../../core/submit/document.ts';
 import { jobFiles } from '../../../core/submit/job-ad/job-files.ts';
 import { expandSubmit, type ExpandedJob } from '../../../core/submit/jobs/expand.ts';
 import { embedded } from '../../../core/submit/late.ts';
-import { isInside, resolve } from '../../../core/submit/paths.ts';
+import { isInside } from '../../../core/submit/paths.ts';
 import { withFacts, type Need, type World } from '../../../core/submit/world.ts';
 import { DeckWriter, haveSameBytes } from '../decks/write.ts';
 import { keyOf, Ledger, lookAt } from '../store/ledger.ts';
+import { PIECE_BYTES } from '../workspace/deck-scan.ts';
 import { findFacts } from '../workspace/facts.ts';
 import { cannotFill } from '../workspace/file-errors.ts';
 import { patiently } from '../workspace/in-use.ts';
 import type { TextReader } from '../workspace/text-file.ts';
-import { datedFolderOf, filledOverFolder, makeFolder, moveFile, setMode } from './results/aside.ts';
+import { datedFolderOf, filledOverFolder, makeJobFolder, moveFile, setMode } from './results/aside.ts';
 import { requireUnread, wayFor, type Newcomer } from './results/deck-way.ts';
 import { refuseErrors } from './sending/prepare.ts';
 import { HIDDEN_PREFIX } from './step/root.ts';
@@ -49,7 +50,7 @@ function planFolders(
     const job = expansion.job(index);
     const filled = decks.of(job);
     if (!decks.makesFolder(job)) continue;
-    const path = resolve(world.folder, job.value('initialdir')!, world.platform);
+    const path = resolve(world.folder, job.value('initialdir')!.replaceAll('\\', '/'));
     const shared = folders.get(path)?.decks;
     if (shared) shared.push(...filled.filter(({ name }) => !shared.some((each) => each.name === name)));
     else folders.set(path, { job, decks: filled });
@@ -113,21 +114,27 @@ export async function fillFile(
 
   let files = 0;
   for (const [folder, { job, decks }] of folders) {
-    const fresh = decks.map(({ name }, place) => ({
-      from: join(folder, `${HIDDEN_PREFIX}${process.pid}-${place}.part`),
-      to: join(folder, name),
-    }));
+    const fresh: { from: string; to: string }[] = [];
     try {
-      const isNew = makeFolder(folder);
+      const isNew = makeJobFolder(folder);
       for (const [place, deck] of decks.entries()) {
-        if (deck.name.includes('/')) makeFolder(dirname(fresh[place]!.to));
-        await writer.write(deck, fresh[place]!.from);
+        const to = folder + sep + deck.name.replaceAll('/', sep);
+        if (deck.name.includes('/')) makeJobFolder(dirname(to));
+        // A small deck is written in one go, so that no part of one is ever seen.
+        const isDirect = isNew && deck.templateBytes <= PIECE_BYTES;
+        const from = isDirect ? to : `${folder}${sep}${HIDDEN_PREFIX}${process.pid}-${place}.part`;
+        fresh.push({ from, to });
+        await writer.write(deck, from);
       }
-      if (isNew) for (const { from, to } of fresh) await patiently(() => renameSync(from, to));
-      else await replace(folder, job, fresh);
+      if (fresh.some(({ from, to }) => from !== to))
+        await replace(
+          folder,
+          job,
+          fresh.filter(({ from, to }) => from !== to),
+        );
     } catch (error) {
       for (const { from } of fresh) if (lookAt(from)) rmSync(from);
-      throw cannotFill(fresh[0]?.to ?? folder, error);
+      throw cannotFill(fresh.at(-1)?.to ?? folder, error);
     }
     files += decks.length;
   }

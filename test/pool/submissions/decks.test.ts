@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { globSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'vitest';
@@ -174,8 +173,6 @@ queue case, t from cases.txt`,
   test('the same with "perch fill" and plain condor_submit', async ({ expect }) => {
     const made = foam();
     expect(command('electron/cli/main.ts')(['fill', made.path('job.sub'), '--json']).json).toEqual({ files: 4 });
-    // The pool's user is not the one who runs the tests.
-    execFileSync('chmod', ['-R', 'a+rwX', made.folder]);
     poolCommand('ssh', `cd ${made.folder} && condor_submit job.sub`);
     await expect.poll(() => made.read('all.log').match(/Job terminated\./g)?.length, { timeout: 120_000 }).toBe(2);
     expect(textsOf(made, 'runs/*/job.out')).toEqual(printed);

@@ -73,6 +73,7 @@ testRule('deck-place', {
   valid: [study().replace('queue ', 'queue 2 ')],
   invalid: [
     { text: study().replace(/initialdir.*/, ''), says: 'folder of its own' },
+    { text: `${study({ rows: 'A, 1, 1' })}\ninitialdir = ./runs/A\nqueue t, load from (\n2, 2\n)`, says: 'another' },
     { text: study({ rows: 'A, 1, 1\nA, 2, 2' }), says: 'Row 1 (A) and row 2 (A)' },
     { text: study({ fill: 'runs/A/deck.inp' }), files: { 'runs/A/deck.inp': '$(t)' }, says: 'replace its template' },
     { text: study({ fill: 'deck.inp, b/deck.inp' }), files: disk('$(t)', { 'b/deck.inp': '$(t)' }), says: 'both' },

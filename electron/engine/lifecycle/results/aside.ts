@@ -63,11 +63,22 @@ export function setMode(path: string, mode: number | undefined): void {
   }
 }
 
-/** Makes a folder that its owner can always use, and that stays in its parent's group if that passes its group on. True if it is new. */
-export function makeFolder(folder: string, mode?: number): boolean {
-  const first = fs.mkdirSync(folder, { recursive: true, mode: mode === undefined ? undefined : mode | 0o700 });
+/** Makes a folder that its owner can always use, and that stays in its parent's group if that passes its group on. */
+export function makeFolder(folder: string, mode?: number): void {
+  fs.mkdirSync(folder, { recursive: true, mode: mode === undefined ? undefined : mode | 0o700 });
   if (mode !== undefined) setMode(folder, (fs.statSync(folder).mode & 0o2000) | (mode & 0o777) | 0o700);
-  return first !== undefined;
+}
+
+/** Makes a job's folder, and is true if it is new. Root's would be closed to the job, so they are made like their parent. */
+export function makeJobFolder(folder: string): boolean {
+  const first = fs.mkdirSync(folder, { recursive: true });
+  if (first === undefined || process.getuid?.() !== 0) return first !== undefined;
+  const { uid, gid, mode } = fs.statSync(dirname(first));
+  for (let made = folder; made.length >= first.length; made = dirname(made)) {
+    if (uid || gid) fs.chownSync(made, uid, gid);
+    if (!(mode & 0o1000)) setMode(made, mode);
+  }
+  return true;
 }
 
 /** Each folder on the way gets the mode of the one that it stands for, so that what was private stays so. */

@@ -10,7 +10,7 @@ import type { SubmissionRecord } from '../../store/submission-store.ts';
 import { cannotFill } from '../../workspace/file-errors.ts';
 import type { Context } from '../step/context.ts';
 import { HIDDEN_PREFIX } from '../step/root.ts';
-import { freePlace, makeFolder, moveFile, placeIn, replacedFolder, resultsFolder } from './aside.ts';
+import { freePlace, makeJobFolder, moveFile, placeIn, replacedFolder, resultsFolder } from './aside.ts';
 import { requireUnread, wayFor } from './deck-way.ts';
 
 /** The history is locked while the decks of this many move. */
@@ -100,7 +100,7 @@ export function placeDecks(context: Context, ledger: Ledger, jobs: readonly JobR
   function place(batch: readonly JobRecord[]): void {
     try {
       for (const job of batch) {
-        makeFolder(job.plan.folder);
+        makeJobFolder(job.plan.folder);
         for (const { from, home } of waitingOf(job)) {
           alike.set(from, haveSameBytes(from, home));
           if (!alike.get(from) && !job.plan.mirror) requireUnread(database, ledger, home, record.resubmits !== null);

@@ -2,12 +2,12 @@ import { remembered } from '../../remember.ts';
 import { commandTable } from '../../submit/command-table.ts';
 import { commandKey } from '../../submit/commands.ts';
 import { rowInWords } from '../../submit/decks/decks.ts';
-import type { Queue } from '../../submit/document.ts';
 import type { ExpandedJob } from '../../submit/jobs/expand.ts';
 import { plural, someInWords } from '../../words.ts';
+import { Fingerprints } from './fingerprints.ts';
 import { awaitsDisk, MOST_JOBS } from '../job/places.ts';
 import type { Rule, Subject } from '../rule.ts';
-import { readStatements } from './columns.ts';
+import { readStatements } from '../decks/columns.ts';
 
 /** They say where results go and what a job is called, and not what it works out. */
 const naming =
@@ -30,10 +30,8 @@ function signerFor({ decks }: Subject, first: ExpandedJob): ((job: ExpandedJob) 
   return (job) => {
     let signature = '';
     for (const name of telling) signature += `${job.value(name)}\n`;
-    for (const copy of decks.templates.length ? decks.layoutOf(job, false).copies : []) {
-      const template = decks.template(job, copy);
-      signature += `${template?.scan.digest}\n${template?.valuesFor(job, () => (signature += job.index)).join('\n')}\n`;
-    }
+    for (const { digest, values } of decks.filled[job.index] ?? [])
+      signature += `${digest.slice(0, 12)}\n${values.join('\n')}\n`;
     return signature;
   };
 }
@@ -44,24 +42,33 @@ export const identicalCases: Rule = {
   step: 'runs',
   description: 'Rows whose jobs differ in nothing, or only in their folder or the names of their results',
   *check(subject, earlier) {
-    const { expansion, jobs } = subject;
+    const { expansion, jobs, decks } = subject;
     const explaining = ['misspelt-column', 'nothing-to-fill', 'unfilled-file', 'unused-column'];
     const isExplained = earlier.some(({ rule, severity }) => explaining.includes(rule) && severity !== 'info');
     if (!readStatements(subject).isWhole || (expansion.known > jobs.length && awaitsDisk(subject))) return;
-    const statements = new Map<Queue, { sign: ReturnType<typeof signerFor>; rows: Map<string, number[]> }>();
-    for (let index = 0; index < Math.min(expansion.known, MOST_JOBS); index++) {
-      const job = expansion.job(index);
-      const { sign, rows } = remembered(statements, job.queue, () => ({
-        sign: Object.keys(job.row).length ? signerFor(subject, job) : undefined,
-        rows: new Map(),
-      }));
-      // The repeats of a row are meant.
-      if (sign && (!job.queue.count || job.expand('$(Step)') === '0'))
-        remembered(rows, sign(job), () => []).push(index);
-    }
-    for (const [at, { rows }] of statements) {
-      const groups = [...rows.values().filter(({ length }) => length > 1)];
-      if (!groups[0] || (isExplained && rows.size === 1)) continue;
+    // A value that does not fit leaves its macro in place.
+    if (decks.diagnostics.length) return;
+    const count = Math.min(expansion.known, MOST_JOBS);
+    for (let index = 0; index < count;) {
+      const first = expansion.job(index);
+      const at = first.queue;
+      const sign = Object.keys(first.row).length ? signerFor(subject, first) : undefined;
+      if (!sign && at === expansion.job(count - 1).queue) return;
+      const seen = new Fingerprints(at === jobs.at(-1)?.job.queue ? count - index : 0);
+      const repeats = new Map<number, number[]>();
+      let [item, distinct] = [-1, 0];
+      for (let job = first; job.queue === at; job = expansion.job(index)) {
+        // The repeats of a row are meant.
+        if (sign && job.item !== item) {
+          const same = seen.claim(sign(job), index);
+          if (same === undefined) distinct++;
+          else remembered(repeats, same, () => [same]).push(index);
+        }
+        item = job.item;
+        if (++index === count) break;
+      }
+      const groups = [...repeats.values()];
+      if (!groups[0] || (isExplained && distinct === 1)) continue;
       const named = groups[0].slice(0, 3).map((index) => rowInWords(expansion.job(index)).slice('Row '.length));
       const others = groups.length > 1 ? ` So would ${plural(groups.length - 1, 'more set')} of rows.` : '';
       const message = `Rows ${someInWords(named, { count: groups[0].length })} would run the very same job.${others} Check their values, or remove the repeats.`;
