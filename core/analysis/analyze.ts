@@ -1,5 +1,5 @@
 import { misspeltColumn, nothingToFill, unfilledFile, unusedColumn } from '../checks/decks/columns.ts';
-import { identicalCases } from '../checks/decks/identical.ts';
+import { identicalCases } from '../checks/files/identical-cases.ts';
 import { fileRules } from '../checks/files/index.ts';
 import { MOST_JOBS } from '../checks/job/places.ts';
 import { systemsOf } from '../checks/job/systems.ts';

@@ -1,5 +1,7 @@
+import { execFile } from 'node:child_process';
 import { globSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { describe, test } from 'vitest';
 import { fillFile } from '../../../electron/engine/lifecycle/fill-file.ts';
 import { worldFor } from '../../../electron/engine/workspace/world.ts';
@@ -143,6 +145,36 @@ describe.skipIf(noPool).concurrent('decks', () => {
         ['.keep', 'deck.inp'],
         ['1', '1'],
       ]);
+    }),
+  );
+
+  test(
+    'after a kill at any step, the deck in the folder is that of the last job that the pool took',
+    withEngine(async (engine, expect) => {
+      const made = study('hold = true');
+      const { history } = engine.submissions.tracker;
+      const script = (name) => join(import.meta.dirname, name);
+      const args = ['--import', script('../reliability/kill-at-step.ts'), script('../../../out/cli.js'), 'submit'];
+      const taken = [];
+      for (let step = 1, wasKilled = true; wasKilled; step++) {
+        writeFileSync(made.path('cases.txt'), `A, ${step}\n`);
+        const env = { ...process.env, PERCH_HOME: engine.home, KILL_AT_STEP: step };
+        const call = [...args, made.path('job.sub'), '--connection', localConnection.name];
+        wasKilled = await promisify(execFile)(process.execPath, call, { env }).then(
+          () => false,
+          (error) => error.signal === 'SIGKILL' || Promise.reject(error),
+        );
+        while (['sending', 'unknown'].includes(history.record(step).state)) await engine.submissions.settleAll();
+        if (history.record(step).state === 'submitted') {
+          await engine.submissions.catchUp(step);
+          await engine.calls.actOnJobs({ submission: step, action: 'remove' });
+          taken.push(`t=${step.toFixed(2).padStart(6)}\r\n`);
+        }
+        expect(textsOf(made, 'runs/A/deck.inp')).toEqual(taken.slice(-1));
+        expect(textsOf(made, '{runs,Results*/runs}/A/deck.inp').sort()).toEqual(taken.toSorted());
+        expect(made.list().filter((name) => /-decks$|^Replaced/.test(name))).toEqual([]);
+      }
+      expect(taken.length).toBeGreaterThan(3);
     }),
   );
 

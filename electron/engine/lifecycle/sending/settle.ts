@@ -33,8 +33,8 @@ export const INTERRUPTED: Failure = {
 };
 
 async function declareNotSent(context: Context, failure: Failure): Promise<void> {
-  commit(context, () => move(context.database, context.record.id, 'refused', failure));
   discardWaiting(waitingFolder(context.record));
+  commit(context, () => move(context.database, context.record.id, 'refused', failure));
   // Where the line is lost, Retry removes the folder.
   await discardRoot(context.database, context.session.transport, context.record).catch(() => {});
 }
