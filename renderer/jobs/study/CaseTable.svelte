@@ -1,7 +1,7 @@
 <!-- @component A row for each case, with its state, parameters and values. -->
 <script lang="ts">
-  import ChevronDown from '@lucide/svelte/icons/chevron-down';
-  import type { TableColumn, TableRow, TableSummary } from '../../../core/study/table/table.ts';
+  import EllipsisVertical from '@lucide/svelte/icons/ellipsis-vertical';
+  import type { TableRow, TableSummary } from '../../../core/study/table/table.ts';
   import { perch } from '../../state/bridge.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import DataTable from '../../ui/DataTable.svelte';
@@ -9,7 +9,7 @@
   import Status from '../../ui/Status.svelte';
   import { pickValue } from '../values/picking.ts';
   import { removeValue } from './actions.ts';
-  import { caseLooks } from './looks.ts';
+  import { caseLooks, widthOf } from './looks.ts';
   import type { StudyTable } from './table.svelte.ts';
 
   interface Props {
@@ -20,17 +20,6 @@
   }
 
   let { table, summary, onopen, oncopy }: Props = $props();
-
-  /** In pixels, and enough for any digit, so that no number is cut short. */
-  const LETTER = 8.4;
-  const LONGEST_TEXT = 30;
-
-  function widthOf({ kind, name, letters, isNumeric }: TableColumn): number {
-    if (kind === 'state') return 116;
-    if (kind === 'note') return 180;
-    const heading = Math.min(name.length, LONGEST_TEXT) * 7.5 + (kind === 'value' ? 40 : 14);
-    return Math.ceil(Math.max(heading, Math.min(letters, isNumeric ? 40 : LONGEST_TEXT) * LETTER, 36)) + 22;
-  }
 
   const columns = $derived(
     summary.columns.map((column, place) => ({
@@ -79,7 +68,7 @@
       <MenuButton
         small
         look="subtle"
-        icon={ChevronDown}
+        icon={EllipsisVertical}
         label="Edit or remove {rule.name}"
         items={[
           {

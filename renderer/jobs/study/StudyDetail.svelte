@@ -25,7 +25,7 @@
   import { copyRows } from './actions.ts';
   import CaseTable from './CaseTable.svelte';
   import ChosenCases from './ChosenCases.svelte';
-  import { caseLooks } from './looks.ts';
+  import { caseLooks, widthOf } from './looks.ts';
   import RunButton from './RunButton.svelte';
   import { StudyTable } from './table.svelte.ts';
   import TableTools from './TableTools.svelte';
@@ -66,6 +66,8 @@
     },
   );
   const openSubmission = $derived(showsJob && only?.run ? find(only.run.submission) : undefined);
+  /** The plot goes beside the table if that leaves the values in view, and otherwise below it. */
+  const width = $derived(summary?.columns.reduce((sum, each) => sum + (each.kind === 'note' ? 20 : widthOf(each)), 0));
   // There is no room for both.
   const isPlotShown = $derived(showsPlot.value && !openSubmission);
 
@@ -124,8 +126,8 @@
   {#if summary.problem}<Notice tone="warning">{summary.problem}</Notice>{/if}
   <TableTools {table} {summary} bind:showsPlot={() => isPlotShown, showPlot} />
   <div class="area">
-    <div class="stack results">
-      <div class="cases card frame">
+    <div class="results">
+      <div class="cases card frame" style:flex-basis="{width}px">
         <CaseTable
           bind:this={grid}
           {table}
@@ -168,17 +170,22 @@
     min-height: min-content;
   }
   .results {
+    display: flex;
     flex: 30 1 380px;
+    flex-wrap: wrap;
+    gap: 8px;
+    min-width: 0;
   }
   .cases {
-    flex: 1;
+    flex-grow: 1;
     flex-direction: column;
-    min-height: 170px;
+    min-height: 206px;
   }
   .plot {
     display: flex;
-    flex: 1.2;
-    min-height: 250px;
+    flex: 1 1 400px;
+    min-width: 0;
+    min-height: 240px;
     padding: 8px 10px;
   }
 </style>
