@@ -27,15 +27,15 @@ test('a value is picked by mouse and by keyboard, limited, renamed and removed',
   const runs = [results(3.512), results(-7.25), { 'job.out': '' }];
   const { file } = finishedRuns(engine, runs, { comments: 'executable = solve\noutput = job.out' });
   await engine.close();
-  const app = await launch({ file, home });
+  const app = await launch({ home });
   const { page, dialog } = app;
   const saved = () => readFileSync(file, 'utf8');
   const name = dialog.getByRole('textbox', { name: 'Name' });
   const cases = dialog.getByRole('region', { name: 'In each case' });
 
-  await app.step('If it fails');
-  await page.getByLabel('The exit code isn’t enough').check();
-  await app.button('Pick a value to limit…').click();
+  await app.screen('Jobs');
+  await app.studies.first().click();
+  await app.button('Add a value…').click();
   await dialog.getByRole('listbox').getByText('3.512000E+00').click();
   await expect(name).toHaveValue('vy');
   await expect(dialog).toContainText('Found in 2 of 3 cases');
@@ -58,6 +58,15 @@ test('a value is picked by mouse and by keyboard, limited, renamed and removed',
   await expect(dialog).toBeHidden();
   expect(saved()).toMatch(/^# perch-success-value: tip > 1e-3\n# perch-value: tip = last \/.* in beam\.dat\n/);
 
+  await expect(page.getByRole('row', { name: 'c0' })).toContainText(/Succeeded.*3\.512|3\.512.*Succeeded/);
+  await expect(page.getByRole('row', { name: 'c1' })).toContainText('Failed');
+  await app.shot(join(outputDir, 'table'));
+
+  await app.screen('Build');
+  await app.pick(file);
+  await app.button('Open').click();
+  await expect(app.tab('study.sub')).toBeVisible();
+  await app.step('If it fails');
   await app.button('Add a limit').click();
   await page.getByRole('textbox', { name: 'Limit' }).last().pressSequentially('2e1');
   await expect(app.editor).toContainText('perch-success-value: tip < 2e1');

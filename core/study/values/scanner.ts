@@ -166,12 +166,14 @@ export class Scanner {
     matcher.restart();
   }
 
-  feed(text: string): void {
-    const page = this.#page++;
+  /** Gives how many lines of this page matched. */
+  feed(text: string): number {
+    const [page, before] = [this.#page++, this.matches];
     this.#matcher.feed(text, (captured, line, lineStart, column) => {
       const token = readToken(captured, this.#search.decimal);
       this.#note({ token, line, column, page, at: lineStart + column });
     });
+    return this.matches - before;
   }
 
   #note(hit: Hit): void {

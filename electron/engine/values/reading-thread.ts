@@ -11,8 +11,9 @@ import { pagesOf, Unreadable, type Source } from './pages.ts';
 /** How often matching has begun, and the pattern at work from 1, or 0 for none. */
 const pulse = workerData as Int32Array;
 
-/** Time that a pattern takes beyond this pace adds up, over files and tasks, until it is too much. */
+/** The processor time that a pattern takes beyond this pace adds up, over files and tasks, until it is too much. */
 const CHARACTERS_PER_MS = 4000;
+const MATCHES_PER_MS = 50;
 const MOST_DEBT_MS = 2000;
 const debts = new Map<string, number>();
 
@@ -23,11 +24,17 @@ function beat(place: number): void {
   Atomics.store(pulse, 1, place + 1);
 }
 
-function timed(place: number, pattern: string, characters: number, match: () => void): void {
+function processorMs(): number {
+  const { user, system } = process.threadCpuUsage();
+  return (user + system) / 1000;
+}
+
+/** `match` gives how many lines matched. */
+function timed(place: number, pattern: string, characters: number, match: () => number): void {
   beat(place);
-  const start = performance.now();
-  match();
-  const debt = (debts.get(pattern) ?? 0) + performance.now() - start - characters / CHARACTERS_PER_MS - 0.1;
+  const start = processorMs();
+  const allowed = match() / MATCHES_PER_MS + characters / CHARACTERS_PER_MS + 0.1;
+  const debt = (debts.get(pattern) ?? 0) + processorMs() - start - allowed;
   if (debt > MOST_DEBT_MS) throw new TooSlow();
   debts.set(pattern, Math.max(0, debt));
   beat(-1);
@@ -147,7 +154,9 @@ const tasks = {
   lineMatching({ pattern, text }: { pattern: string; text: string }): string | undefined {
     const expression = compile(pattern);
     let found: string | undefined;
-    timed(0, pattern, text.length, () => (found = text.split('\n').find((line) => expression.test(line))));
+    timed(0, pattern, text.length, () =>
+      Number(Boolean((found = text.split('\n').find((line) => expression.test(line))))),
+    );
     return found;
   },
 

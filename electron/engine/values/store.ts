@@ -4,8 +4,7 @@ import type { Fate } from '../../../core/study/result-files.ts';
 import type { Run } from '../../../core/study/standing.ts';
 import type { JobState } from '../../../core/study/submission.ts';
 import type { Reading } from '../../../core/study/values/value.ts';
-import { FOLDER } from '../store/ledger.ts';
-import { SAME_FILE } from '../store/rerun-store.ts';
+import { FOLDER, isDeck, keyOf } from '../store/ledger.ts';
 import { Store } from '../store/store.ts';
 
 export interface StoredRun {
@@ -88,10 +87,12 @@ export class ValueStore extends Store {
     return rows.map(({ proc, state, unfetched, plan }) => ({ proc, state, unfetched, plan: JSON.parse(plan) }));
   }
 
+  /** What the runs returned. A filled deck is an input. */
   files(submission: number, procs: number[]): Map<number, StoredFile[]> {
     const query = `SELECT proc, origin, home, path, stamp, fate FROM files INDEXED BY files_by_job
       WHERE ${CHOSEN} AND stamp != '${FOLDER}'`;
-    return Map.groupBy(this.rows<StoredFile>(query, submission, JSON.stringify(procs)), ({ proc }) => proc);
+    const files = this.rows<StoredFile>(query, submission, JSON.stringify(procs)).filter((file) => !isDeck(file));
+    return Map.groupBy(files, ({ proc }) => proc);
   }
 
   /** What a run has left on the access point. An origin starts with the submission's folder there. */
@@ -111,7 +112,7 @@ export class ValueStore extends Store {
 
   /** Oldest first. */
   submissionsOf(file: string): number[] {
-    return this.column(`SELECT id FROM submissions WHERE ${SAME_FILE} ORDER BY id`, file);
+    return this.column(`SELECT id FROM submissions WHERE deleted = 0 AND study = ? ORDER BY id`, keyOf(file));
   }
 
   /** The runs that these limits have yet to judge for good. With no limits, those that any have judged. */

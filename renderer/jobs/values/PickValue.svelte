@@ -227,6 +227,11 @@
             onvalue={(name) => (chosenName = name)}
           />
         </div>
+        {#if liveText !== undefined}
+          <p class="small muted">
+            This is the end of a file that the job is still writing. The value is read from all of it.
+          </p>
+        {/if}
         {#if source}
           {#key sourceKey}<ResultView {source} {marked} onpick={pick} />{/key}
         {:else if files.value}

@@ -1,11 +1,13 @@
-import { appendFileSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { afterAll, expect, test, vi } from 'vitest';
 import { readValueRules } from '../../../core/study/values/rules.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
-import { Ledger } from '../../../electron/engine/store/ledger.ts';
+import { Ledger, stampOf } from '../../../electron/engine/store/ledger.ts';
 import { LeftStore } from '../../../electron/engine/store/left-results.ts';
+import { migrate, MIGRATIONS } from '../../../electron/engine/store/migrate.ts';
 import { testEngine } from '../../support/engine.ts';
 import { finishedRuns } from '../../support/finished-runs.ts';
 
@@ -86,7 +88,7 @@ test('FILE may have spaces, folders, backslashes, macros, another case, a star o
 
 test('only a run’s own file counts, wherever it has moved, and a missing value says why', async () => {
   const own = { 'r.lis': 'v 1' };
-  const study = finishedRuns(engine, [own, own, own, {}, {}, { 'r.lis': 'other' }, own]);
+  const study = finishedRuns(engine, [own, own, own, { 'job.out': '' }, {}, { 'r.lis': 'other' }, own]);
   const at = (proc) => join(study.folder, 'runs', `c${proc}`, 'r.lis');
   const ledger = new Ledger(database);
   const aside = join(study.folder, 'aside.lis');
@@ -95,6 +97,15 @@ test('only a run’s own file counts, wherever it has moved, and a missing value
     ({ from, to }) => renameSync(from, to),
   );
   writeFileSync(at(0), 'v 9');
+  writeFileSync(at(3), 'v 9');
+  ledger.record({
+    ...ledger.at(at(1)),
+    proc: 3,
+    origin: 'filled/3/r.lis',
+    home: at(3),
+    path: at(3),
+    stamp: stampOf(statSync(at(3))),
+  });
   appendFileSync(at(1), '0');
   rmSync(at(2));
   const result = { kind: 'file', origin: '/root/out/4/r.lis', to: at(4), bytes: 3 };
@@ -158,6 +169,10 @@ test('limits judge finished runs again whenever they change, and leave other fai
   await engine.values.judge(file, readFileSync(file, 'utf8'));
   expect(states()).toBe('sffffff');
 
+  await engine.calls.markJobs({ submission, procs: [5], as: 'succeeded' });
+  await engine.values.judge(file, withLimit('1e-9'));
+  expect(states()).toBe('fffffsf');
+
   writeFileSync(file, study.text);
   await engine.values.judge(file);
   expect(states()).toBe('ssssfss');
@@ -202,4 +217,20 @@ test('a key that no other run prints is taken for a result', async () => {
     study.runs,
   );
   expect(other.value).toBe(99);
+});
+
+test('a success that the user marked in an older history is known as their mark', () => {
+  const old = new Database(':memory:');
+  migrate(old, MIGRATIONS.slice(0, 8));
+  old.pragma('foreign_keys = OFF');
+  const jobs = [
+    [{ exitCode: 0 }, {}],
+    [{ exitCode: 1, isJudged: true }, {}],
+    [{ exitCode: 0, isJudged: true }, { success: { text: 'done' } }],
+  ];
+  const insert = old.prepare(`INSERT INTO jobs (submission, proc, state, success_exit_code, progress_json, plan_json)
+    VALUES (1, ?, 'succeeded', 0, ?, ?)`);
+  for (const [proc, parts] of jobs.entries()) insert.run(proc, ...parts.map((part) => JSON.stringify(part)));
+  migrate(old, MIGRATIONS.slice(0, 9));
+  expect(old.prepare("SELECT progress_json ->> 'isMarked' FROM jobs").pluck().all()).toEqual([null, 1, null]);
 });
