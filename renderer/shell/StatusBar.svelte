@@ -50,7 +50,7 @@
   }
 </script>
 
-<footer class="row" class:hasChoice={runsOnlyDue(due.value)} data-pane>
+<footer class={['row', { choice: runsOnlyDue(due.value) }]} data-pane>
   {#if poolFile.current}
     <span class="row file" title={poolFile.current.path}>
       <FileText size={16} />
@@ -128,7 +128,7 @@
     }
   }
   @media (max-width: 900px) {
-    .hasChoice {
+    .choice {
       flex-wrap: wrap;
       justify-content: flex-end;
     }
