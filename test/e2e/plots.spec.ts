@@ -1,5 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { testEngine } from '../support/engine.ts';
+import { finishedRuns } from '../support/finished-runs.ts';
 import { jobFolder, noPool, poolCommand } from '../support/testbed.ts';
 import { expect, test } from './support/app.ts';
 import { audit } from './support/audit.ts';
@@ -123,4 +125,33 @@ test('progress and a residual are picked in a running job, and the study is plot
   } finally {
     poolCommand('ssh', `condor_rm ${cluster} 2>/dev/null || true`);
   }
+
+  await test.step('a thousand cases are drawn as shapes, and three thousand as dots', async () => {
+    await app.close();
+    const engine = await testEngine();
+    const runs = Array.from({ length: 3000 }, (_, at) => ({ 'job.out': `lift ${Math.sin(at * at)}\nstep ${at}\n` }));
+    const comments = ['lift', 'step'].map((name) => `# perch-value: ${name} = last /${name} (\\S+)/ in output`);
+    finishedRuns(engine, runs, { folder: jobFolder({}), comments: comments.join('\n') });
+    await engine.close();
+    const large = await launch({ home: engine.home });
+    await large.screen('Jobs');
+    await large.button('Plot').click();
+    const plot = large.page.getByRole('application');
+    const bluePixels = () =>
+      plot
+        .locator('canvas')
+        .evaluateAll((layers) =>
+          layers
+            .map((layer) => layer.getContext('2d').getImageData(0, 0, layer.width, layer.height).data)
+            .reduce((sum, data) => sum + data.filter((red, at) => at % 4 === 0 && data[at + 2] > red + 100).length, 0),
+        );
+    await expect(plot).toHaveAccessibleName(/3,000 cases/, slowly);
+    await expect.poll(bluePixels, slowly).toBeGreaterThan(15_000);
+    await large.page.getByLabel('Filter the cases').fill('step < 1000');
+    await expect(plot).toHaveAccessibleName(/1,000 cases/);
+    await large.page.emulateMedia({ forcedColors: 'active' });
+    await expect.poll(bluePixels, slowly).toBe(0);
+    await large.page.emulateMedia({ forcedColors: 'none' });
+    await expect.poll(bluePixels, slowly).toBeGreaterThan(15_000);
+  });
 });

@@ -61,9 +61,21 @@ describe('a figure', () => {
     expect(line.length).toBeLessThan(4 * size.width);
     expect(line).toContainEqual(spike);
     expect(line.filter(([across]) => Number.isNaN(across))).toHaveLength(2);
-    const symbols = symbolsOf(figure, view, { x, y }, size);
+    const [symbols] = symbolsOf(figure, view, size, false);
     expect(symbols.length / 3).toBeLessThan(2000);
     expect(symbols).toContain(spike[1]);
+  });
+
+  test('shares a crowded picture among its series as their points do, but shows every cross', () => {
+    const cloud = (from, to) => ({
+      x: x.slice(from, to).map((at) => Math.sin(at * at)),
+      y: y.slice(from, to).map(Math.asin),
+    });
+    const series = [cloud(1000, 31_000), cloud(31_000, 41_000), { x: [0], y: [0], isCrossed: true }];
+    const crowd = { ...figure, series };
+    const [most, few, crosses] = symbolsOf(crowd, fullView(crowd), size, true).map(({ length }) => length / 3);
+    expect(few / (most + few)).toBeCloseTo(0.25, 1);
+    expect(crosses).toBe(1);
   });
 
   test('finds a point by the pointer, and each in turn by the keys', () => {

@@ -72,11 +72,20 @@ function groupsOf(rows: number[], { numbers, texts }: PlotValues, name: string):
   const starts = Array.from({ length: count }, (_, at) =>
     isFew || texts ? at : Math.round((at * distinct.length) / count),
   );
+  const bounds = [...new Set([...starts, distinct.length - 1])].map((at) => distinct[at] ?? 0);
+  const digits = [4, 7, 10, 13].find(
+    (each) => new Set(bounds.map((value) => value.toPrecision(each))).size === bounds.length,
+  );
+  const short = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(digits)));
   const groups = starts.map((start, at): Group => {
     const [least, most] = [distinct[start]!, distinct[(starts[at + 1] ?? distinct.length) - 1]!];
     if (texts) return { name: least === most ? texts[least]! : `${distinct.length - start} others`, rows: [] };
     const shade = isFew ? undefined : at / (count - 1);
-    return { name: least === most ? `${name} = ${least}` : `${name} ${least} to ${most}`, shade, rows: [] };
+    return {
+      name: least === most ? `${name} = ${least}` : `${name} ${short(least)} to ${short(most)}`,
+      shade,
+      rows: [],
+    };
   });
   const without: Group = { name: `No ${name}`, rows: [] };
   for (const row of rows) {

@@ -10,7 +10,7 @@ import { ticksOf } from './scale.ts';
 use([LineChart, ScatterChart, GridSimpleComponent, LegendPlainComponent, CanvasRenderer]);
 
 /** Past `crowd` symbols are dots, which ECharts draws far faster, and past `few` they are small. */
-const SYMBOLS = { few: 300, crowd: 3000 };
+const SYMBOLS = { few: 300, crowd: 1000 };
 const DASHES = [[], [7, 4], [2, 3], [9, 3, 2, 3]];
 const PAPER = { width: 900, height: 540, pixelRatio: 2, legendWidth: 210, noteHeight: 24 };
 
@@ -45,9 +45,12 @@ function axisOption(figure: Figure, view: View, name: 'x' | 'y', size: Size, the
 }
 
 function seriesOptions(figure: Figure, view: View, size: Size, theme: Theme): object[] {
-  const symbols = figure.series.map((series) => symbolsOf(figure, view, series, size));
-  const count = symbols.reduce((sum, each) => sum + each.length / 3, 0);
-  const symbolSize = count > SYMBOLS.crowd ? 3 : count > SYMBOLS.few ? 6 : 9;
+  const countOf = (symbols: number[][]): number => symbols.reduce((sum, each) => sum + each.length / 3, 0);
+  const shared = symbolsOf(figure, view, size, true);
+  const isCrowd = countOf(shared) > SYMBOLS.crowd;
+  const apart = isCrowd ? shared : symbolsOf(figure, view, size, false);
+  const symbols = countOf(apart) > SYMBOLS.crowd ? shared : apart;
+  const symbolSize = isCrowd ? 3 : countOf(symbols) > SYMBOLS.few ? 6 : 9;
   const drawn = figure.series.flatMap((series, at) => {
     const { colour, shape } = lookOf(series, at);
     const color = resolved(colour, theme);
@@ -63,14 +66,13 @@ function seriesOptions(figure: Figure, view: View, size: Size, theme: Theme): ob
       name: `series ${at}`,
       silent: true,
       z: 3,
-      symbol: `path://${shape}`,
-      symbolSize: series.sizes ? (point: number[]) => symbolSize * point[2]! : symbolSize,
+      // Its way of drawing many at once never ends for a shape of our own.
+      large: isCrowd,
+      largeThreshold: 1,
+      symbol: isCrowd ? 'rect' : `path://${shape}`,
+      symbolSize: series.sizes && !isCrowd ? (point: number[]) => symbolSize * point[2]! : symbolSize,
       itemStyle: { color, opacity: series.sizes ? 0.8 : 1 },
-      large: !series.sizes,
-      largeThreshold: 100,
-      // In parts, a frame each, so that typing goes on meanwhile.
-      progressive: theme === 'paper' ? 0 : 2000,
-      progressiveThreshold: SYMBOLS.crowd,
+      progressive: 0,
       dimensions: ['x', 'y', 'size'],
       data: new Float32Array(symbols[at]!),
     };

@@ -64,20 +64,37 @@ export interface Size {
 
 const CELL_PIXELS = 3;
 
-/** The points in view that no other of the series covers, each with its size. */
-export function symbolsOf(figure: Figure, view: View, series: Series, { width, height }: Size): number[] {
+/**
+ * For each series, the x, y and size of its points in view, one to a cell. With `sharesCells` a cell goes to any one of
+ * all the points in it, or else the series that is drawn last would seem to be everywhere. A cross always gets it.
+ */
+export function symbolsOf(figure: Figure, view: View, { width, height }: Size, sharesCells: boolean): number[][] {
   const [columns, rows] = [Math.ceil(width / CELL_PIXELS), Math.ceil(height / CELL_PIXELS)];
-  const taken = new Uint8Array((columns + 1) * (rows + 1));
-  const kept: number[] = [];
-  for (let at = 0; at < series.x.length; at++) {
-    // A curve has a symbol wherever it ends, so that a lone point is seen too.
-    if (series.isCurve && Number.isFinite(series.y[at + 1])) continue;
-    const x = placeOn(figure.x, view.x, series.x[at]!);
-    const y = placeOn(figure.y, view.y, series.y[at]!);
-    if (!(x >= 0 && x <= 1 && y >= 0 && y <= 1)) continue;
-    const cell = Math.floor(y * rows) * (columns + 1) + Math.floor(x * columns);
-    if (!taken[cell]) kept.push(x, y, series.sizes?.[at] ?? 1);
-    taken[cell] = 1;
+  const cells = (columns + 1) * (rows + 1);
+  const [rivals, owners, points] = [new Int32Array(cells), new Int32Array(cells), new Int32Array(cells)];
+  const kept = figure.series.map((): number[] => []);
+  let chance = 0;
+  for (const [owner, series] of figure.series.entries()) {
+    for (let at = 0; at < series.x.length; at++) {
+      // A curve has a symbol wherever it ends, so that a lone point is seen too.
+      if (series.isCurve && Number.isFinite(series.y[at + 1])) continue;
+      const x = placeOn(figure.x, view.x, series.x[at]!);
+      const y = placeOn(figure.y, view.y, series.y[at]!);
+      if (!(x >= 0 && x <= 1 && y >= 0 && y <= 1)) continue;
+      const cell = Math.floor(y * rows) * (columns + 1) + Math.floor(x * columns);
+      chance = (chance + 0.618_033_988_75) % 1;
+      if (chance * ++rivals[cell]! >= 1 && !series.isCrossed) continue;
+      owners[cell] = owner;
+      points[cell] = at;
+    }
+    if (sharesCells && owner < kept.length - 1) continue;
+    for (let cell = 0; cell < cells; cell++) {
+      if (!rivals[cell]) continue;
+      const { x, y, sizes } = figure.series[owners[cell]!]!;
+      const at = points[cell]!;
+      kept[owners[cell]!]!.push(placeOn(figure.x, view.x, x[at]!), placeOn(figure.y, view.y, y[at]!), sizes?.[at] ?? 1);
+    }
+    rivals.fill(0);
   }
   return kept;
 }
