@@ -31,6 +31,7 @@ test('a newcomer builds a job from a pasted command, with the forms alone', asyn
   const app = await launch();
   const { page } = app;
   await app.button('Paste a command line…').click();
+  await expect(app.dialog).toBeVisible();
   await page.keyboard.insertText('set THREADS=4 && solve -i "data\\my wing.dat" @more.rsp -o result.csv > screen.txt');
   await app.pick(folder);
   await app.button('Change the folder').click();

@@ -2,6 +2,7 @@
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
+  import type { Snippet } from 'svelte';
   import { PerchError } from '../../../core/errors.ts';
   import { addedColumn } from '../../../core/forms/runs/case-folders.ts';
   import { withNamesBack } from '../../../core/forms/sweep/case-names.ts';
@@ -31,9 +32,10 @@
     used: string[];
     onfilled: Filling['ontable'];
     onpasted: (table: Table) => void;
+    children: Snippet<[buttons: Snippet]>;
   }
 
-  let { table, used, onfilled, onpasted }: Props = $props();
+  let { table, used, onfilled, onpasted, children }: Props = $props();
 
   const draft = useJob();
   const { platform } = computer;
@@ -95,17 +97,21 @@
   ];
 </script>
 
-<MenuButton icon={ChevronDown} items={sources}>Fill from</MenuButton>
-{#if last}
-  {const { path, sheet } = $derived(last)}
-  <Button
-    icon={RefreshCw}
-    label="Fill again from {basename(path, platform)}"
-    onclick={() => attempt(() => openFile(resolve(draft.folder, path, platform), sheet))}
-  >
-    Fill again
-  </Button>
-{/if}
+{#snippet buttons()}
+  <MenuButton icon={ChevronDown} items={sources}>Fill from</MenuButton>
+  {#if last}
+    {const { path, sheet } = $derived(last)}
+    <Button
+      icon={RefreshCw}
+      label="Fill again from {basename(path, platform)}"
+      onclick={() => attempt(() => openFile(resolve(draft.folder, path, platform), sheet))}
+    >
+      Fill again
+    </Button>
+  {/if}
+{/snippet}
+
+{@render children(buttons)}
 {#if open === 'ranges'}
   <RangesDialog {...fill} />
 {:else if open === 'sample'}

@@ -90,118 +90,124 @@
   </Button>
 {/snippet}
 
-<DropZone onfiles={([file]) => file && attempt(() => sources!.openFile(pathOf(file)))}>
-  <div class="row tight">
-    <Sources
-      bind:this={sources}
-      {table}
-      used={uses.columns}
-      onfilled={(filled, notes) => rows.set(filled, { notes })}
-      onpasted={edit}
-    />
-    {#if table}
-      {@render adders(table, () => grid?.addRow())}
-      <span class="grow small muted end truncate">{plural(table.rows.filter(isFilled).length, 'row')}</span>
-      {#if !shared}<Button
-          look="subtle"
-          icon={Maximize}
-          label="Open the table larger"
-          onclick={() => (isLarge = true)}
-        />{/if}
-    {/if}
-  </div>
-  {#if table}
-    <Grid
-      bind:this={grid}
-      label="Table of runs"
-      {table}
-      lines={shared ? (misfits.length > 0 ? 9 : 12) : 6}
-      {hasNames}
-      {misfits}
-      {onrow}
-      ontable={edit}
-      onpasted={paste}
-    />
-    <p class="small muted">
-      {#if table.rows.length === 0}Type or paste here, or drop a workbook.{/if}
-      {#if !shared}Put {macros([table.columns[Number(hasNames)]!])} in an argument or a file name to use that column.{/if}
-      {#if runs.file && isHeldByPerch(runs.file)}Saving puts the rows in a file beside the job.
-      {:else if runs.file}The rows are in {runs.file}.{/if}
-    </p>
-  {:else if rows.problem && !isMisread}
-    <Notice tone="warning">
-      {rows.problem}
-      {#snippet actions()}
-        <Button
-          small
-          onclick={() => attempt(() => readListAsTable(draft, resolve(draft.folder, runs.file!, computer.platform)))}
-        >
-          Read it as a table
-        </Button>
-      {/snippet}
-    </Notice>
-  {/if}
-</DropZone>
-{#if table && misfits.length > 0}
-  <Misfits
-    {table}
-    {misfits}
-    {uses}
-    ontable={(mended, decks) => rows.set(mended, { decks, leftBare: bare })}
-    onshow={(place) => grid?.show(place)}
-  />
-{:else if table && mixed}
-  <Notice tone="warning">
-    {macros([table.columns[mixed.column]!])} has both {mixed.point} and {mixed.comma}. A program reads only one kind.
-    {#snippet actions()}
-      <Button small onclick={() => edit(withDecimalPoints(table, mixed.column))}>Use decimal points</Button>
-    {/snippet}
-  </Notice>
-{/if}
-{#if table && bare.length > 0}
-  <Notice tone="warning">
-    Cells of {macros(bare)} that are empty or hold spaces or quotes would not arrive as one value.
-    {#snippet actions()}<Button small onclick={() => rows.set(table)}>Keep each cell whole</Button>{/snippet}
-  </Notice>
-{/if}
-{#if showsCount && table}
-  <CountField
-    label="Runs of each"
-    count={runs.count}
-    oncount={(count) => onruns({ mode: 'table', file: runs.file, table, count, leftBare: bare })}
-  />
-{/if}
-{#if table && !shared}
-  <CaseFolders onvalue={(isOn) => rows.set(table, { leftBare: bare }, isOn)} />
-  {#each readFills(draft.doc).map(deckName) as name (name)}
-    <div>
-      <Button onclick={() => (draft.varying = deckOf(draft.doc, draft.home, name))}>
-        Open {name} beside the table
-      </Button>
-    </div>
-  {/each}
-{/if}
-
-{#if isLarge}
-  <Dialog title="Table of runs" wide oncancel={() => (isLarge = false)}>
-    {#if table}
-      <Grid
-        bind:this={largeGrid}
-        label="Table of runs"
-        {table}
-        lines={14}
-        {hasNames}
-        {misfits}
-        ontable={edit}
-        onpasted={paste}
-      />
-      <div class="row">
-        {@render adders(table, () => largeGrid?.addRow())}
-        <span class="grow small muted end">
-          Type or press F2 to edit. Click and Shift+click row numbers to remove several.
-        </span>
+<Sources
+  bind:this={sources}
+  {table}
+  used={uses.columns}
+  onfilled={(filled, notes) => rows.set(filled, { notes })}
+  onpasted={edit}
+>
+  {#snippet children(fillers)}
+    <DropZone onfiles={([file]) => file && attempt(() => sources!.openFile(pathOf(file)))}>
+      <div class="row tight">
+        {@render fillers()}
+        {#if table}
+          {@render adders(table, () => grid?.addRow())}
+          <span class="grow small muted end truncate">{plural(table.rows.filter(isFilled).length, 'row')}</span>
+          {#if !shared}<Button
+              look="subtle"
+              icon={Maximize}
+              label="Open the table larger"
+              onclick={() => (isLarge = true)}
+            />{/if}
+        {/if}
       </div>
+      {#if table}
+        <Grid
+          bind:this={grid}
+          label="Table of runs"
+          {table}
+          lines={shared ? (misfits.length > 0 ? 9 : 12) : 6}
+          {hasNames}
+          {misfits}
+          {onrow}
+          ontable={edit}
+          onpasted={paste}
+        />
+        <p class="small muted">
+          {#if table.rows.length === 0}Type or paste here, or drop a workbook.{/if}
+          {#if !shared}Put {macros([table.columns[Number(hasNames)]!])} in an argument or a file name to use that column.{/if}
+          {#if runs.file && isHeldByPerch(runs.file)}Saving puts the rows in a file beside the job.
+          {:else if runs.file}The rows are in {runs.file}.{/if}
+        </p>
+      {:else if rows.problem && !isMisread}
+        <Notice tone="warning">
+          {rows.problem}
+          {#snippet actions()}
+            <Button
+              small
+              onclick={() =>
+                attempt(() => readListAsTable(draft, resolve(draft.folder, runs.file!, computer.platform)))}
+            >
+              Read it as a table
+            </Button>
+          {/snippet}
+        </Notice>
+      {/if}
+    </DropZone>
+    {#if table && misfits.length > 0}
+      <Misfits
+        {table}
+        {misfits}
+        {uses}
+        ontable={(mended, decks) => rows.set(mended, { decks, leftBare: bare })}
+        onshow={(place) => grid?.show(place)}
+      />
+    {:else if table && mixed}
+      <Notice tone="warning">
+        {macros([table.columns[mixed.column]!])} has both {mixed.point} and {mixed.comma}. A program reads only one
+        kind.
+        {#snippet actions()}
+          <Button small onclick={() => edit(withDecimalPoints(table, mixed.column))}>Use decimal points</Button>
+        {/snippet}
+      </Notice>
     {/if}
-    {#snippet actions()}<Button look="primary" onclick={() => (isLarge = false)}>Done</Button>{/snippet}
-  </Dialog>
-{/if}
+    {#if table && bare.length > 0}
+      <Notice tone="warning">
+        Cells of {macros(bare)} that are empty or hold spaces or quotes would not arrive as one value.
+        {#snippet actions()}<Button small onclick={() => rows.set(table)}>Keep each cell whole</Button>{/snippet}
+      </Notice>
+    {/if}
+    {#if showsCount && table}
+      <CountField
+        label="Runs of each"
+        count={runs.count}
+        oncount={(count) => onruns({ mode: 'table', file: runs.file, table, count, leftBare: bare })}
+      />
+    {/if}
+    {#if table && !shared}
+      <CaseFolders onvalue={(isOn) => rows.set(table, { leftBare: bare }, isOn)} />
+      {#each readFills(draft.doc).map(deckName) as name (name)}
+        <div>
+          <Button onclick={() => (draft.varying = deckOf(draft.doc, draft.home, name))}>
+            Open {name} beside the table
+          </Button>
+        </div>
+      {/each}
+    {/if}
+
+    {#if isLarge}
+      <Dialog title="Table of runs" wide oncancel={() => (isLarge = false)}>
+        {#if table}
+          <Grid
+            bind:this={largeGrid}
+            label="Table of runs"
+            {table}
+            lines={14}
+            {hasNames}
+            {misfits}
+            ontable={edit}
+            onpasted={paste}
+          />
+          <div class="row">
+            {@render adders(table, () => largeGrid?.addRow())}
+            <span class="grow small muted end">
+              Type or press F2 to edit. Click and Shift+click row numbers to remove several.
+            </span>
+          </div>
+        {/if}
+        {#snippet actions()}<Button look="primary" onclick={() => (isLarge = false)}>Done</Button>{/snippet}
+      </Dialog>
+    {/if}
+  {/snippet}
+</Sources>
