@@ -36,7 +36,7 @@ export const readStatements = oncePer(({ doc, expansion, decks }: Filling): Stat
     for (const copy of decks.layoutOf(job, false).copies) {
       const template = decks.template(job, copy);
       const at = comments.find(({ text }) => text.includes(copy.written)) ?? comments[0]!;
-      if (!template) isWhole = false;
+      if (!template || template.scan.fault) isWhole = false;
       else if (!templates.has(template)) templates.set(template, { written: copy.written, template, job, at });
     }
   }

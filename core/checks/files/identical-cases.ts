@@ -71,7 +71,7 @@ export const identicalCases: Rule = {
       if (!groups[0] || (isExplained && distinct === 1)) continue;
       const named = groups[0].slice(0, 3).map((index) => rowInWords(expansion.job(index)).slice('Row '.length));
       const others = groups.length > 1 ? ` So would ${plural(groups.length - 1, 'more set')} of rows.` : '';
-      const message = `Rows ${someInWords(named, { count: groups[0].length })} would run the very same job.${others} Check their values, or remove the repeats.`;
+      const message = `Rows ${someInWords(named, { count: groups[0].length })} would run identical jobs.${others} Check their values, or remove the repeats.`;
       yield { at, range: at.variables.length ? at.variablesRange : undefined, message };
     }
   },

@@ -55,7 +55,7 @@ export async function scanPieces(
   const places: number[] = [];
   let encoding: DeckScan['encoding'] | undefined;
   let fault: string | undefined;
-  let isScript = false;
+  let [isScript, hasWideMacro] = [false, false];
   let [bytes, line] = [0, 1];
   // Bytes that are not text yet, and text with a character for each byte or UTF-16 unit, which starts at `offset`.
   let held: Buffer = Buffer.alloc(0);
@@ -70,6 +70,7 @@ export async function scanPieces(
     if (encoding === 'utf-8' && !isUtf8(whole)) encoding = 'other';
     text += (encoding === 'utf-16be' ? Buffer.from(whole).swap16() : whole).toString(unit === 2 ? 'utf16le' : 'latin1');
     isScript ||= offset === 0 && text.startsWith('#!');
+    hasWideMacro ||= text.includes('$\0') && /\$\0(?:[A-Z]\0){0,8}\(\0\w\0/.test(text);
     const settled = isLast ? text.length : Math.max(searched, text.length - LONGEST_MACRO);
     let counted = searched;
     const countLines = (to: number): void => {
@@ -102,6 +103,7 @@ export async function scanPieces(
     if (bytes >= 3) take(false);
   }
   take(true);
+  if (hasWideMacro && !macros.size) fault = 'seems to be UTF-32, or UTF-16 with no byte order mark. Save it as UTF-8.';
   const found = Array.from(macros.values(), ({ number: _, ...macro }) => macro);
   return { digest: hash.digest('hex'), bytes, encoding: encoding!, isScript, macros: found, fault, places };
 }

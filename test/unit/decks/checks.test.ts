@@ -107,6 +107,11 @@ test('a missing template is one notice', async () =>
     { rule: 'missing-template', line: 4 },
   ]));
 
+test('UTF-16 without its mark is refused, and not sent unfilled', async () => {
+  const found = await faults(study(), { files: disk(Buffer.from('$(t) $(load)', 'utf16le')) });
+  expect(found).toMatchObject([{ rule: 'missing-template', message: expect.stringContaining('UTF-16') }]);
+});
+
 test('a misspelt column is one error', async () =>
   expect(await faults(study(), { files: disk('$(t)\n$(laod)') })).toMatchObject([
     { rule: 'misspelt-column', severity: 'error', message: expect.stringMatching(/line 2 of deck.inp.*mean load/) },
