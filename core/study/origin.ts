@@ -47,6 +47,8 @@ export function identityInWords(name: string, { counts, isEmpty, isDeleted, name
   if (itself) return `${name} is as this run left it.`;
   const changed = `${name} has been changed since its run left it, so it may no longer say what the run did.`;
   if (edited) return identical ? `${changed} It is now identical to ${some(identical)} of another run.` : changed;
+  if (identical && likely)
+    return `${name} is identical to ${some(identical)}, but may also be ${some(likely)} that Perch can no longer find.`;
   if (identical) return `${name} is identical to ${some(identical)}${identical > 1 ? ', and may be any of them' : ''}.`;
   if (likely)
     return `${name} may be ${likely > 1 ? 'one of ' : ''}${some(likely)} that Perch can no longer find. Size and time agree, but the contents can’t be compared.`;

@@ -1,5 +1,6 @@
 // What a run was made from, as the window shows it, and how two runs differ.
 import { sizeInWords } from '../../words.ts';
+import type { Excerpts } from './excerpts.ts';
 import { commandChanges, UNKNOWN, type InputUsed, type MadeFrom } from './made-from.ts';
 import type { Job } from '../submission.ts';
 import type { Reading } from '../values/value.ts';
@@ -43,7 +44,7 @@ export interface FilePair {
 export interface Comparison {
   sides: [RunFacts, RunFacts];
   /** Of the submit file, as each was sent. */
-  texts: [string, string];
+  text: FileDifference;
   values: { name: string; readings: [Reading, Reading] }[];
   /** Of the inputs, program and command, from the first run to the second. */
   changes: string[];
@@ -53,7 +54,7 @@ export interface Comparison {
 export const LARGEST_COMPARED_BYTES = 8 * 2 ** 20;
 
 /** `words` says why there are no texts to show. */
-export type FileDifference = { texts: [string, string] } | { words: string };
+export type FileDifference = Excerpts | { words: string };
 
 /** What stands in for a digest has a space in it. */
 export const isExact = (digest: string): boolean => digest !== UNKNOWN && !digest.includes(' ');

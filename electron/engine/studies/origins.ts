@@ -97,10 +97,9 @@ export class Origins extends Store {
       haveSameBytes(path, each.path!, stats.size).catch(() => false),
     );
     const same = intact.filter((_, place) => isSame[place]);
-    if (same.length || isPlaced) return same;
-    return gone
-      .filter(({ stamp }) => Math.abs(Number(stamp.split(' ')[1]) - stats.mtimeMs) <= TIME_SLACK_MS)
-      .map((each) => ({ ...each, evidence: 'likely' }));
+    const hasItsTime = ({ stamp }: Found): boolean =>
+      !isPlaced && Math.abs(Number(stamp.split(' ')[1]) - stats.mtimeMs) <= TIME_SLACK_MS;
+    return [...same, ...gone.filter(hasItsTime).map((each): Found => ({ ...each, evidence: 'likely' }))];
   }
 
   #select(evidence: Evidence, condition: string, values: object, offset = 0, limit = -1): Found[] {

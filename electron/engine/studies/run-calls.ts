@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import type { RunCalls } from '../../../core/api/runs.ts';
 import { PerchError } from '../../../core/errors.ts';
 import { isExact, makingChanges, type RunFacts, type RunInput } from '../../../core/study/provenance/two-runs.ts';
+import { excerptsOf } from '../../../core/study/provenance/excerpts.ts';
 import type { InputUsed, MadeFrom } from '../../../core/study/provenance/made-from.ts';
 import type { Run } from '../../../core/study/standing.ts';
 import { readValueRules } from '../../../core/study/values/rules.ts';
@@ -78,7 +79,7 @@ export function runCalls({ database, history, parts }: Tracker, { records, diges
       const [first, second] = await parts.values.read(rules, runs);
       return {
         sides: [a.facts, b.facts],
-        texts,
+        text: texts[0] === texts[1] ? { words: 'It is the same.' } : excerptsOf(...texts),
         values: rules.map(({ name }, place) => ({ name, readings: [first![place]!, second![place]!] })),
         changes: makingChanges(a.made, b.made),
         files: pairFiles([a, b].map(({ made }, side) => ({ files: filesOf(runs[side]!), cells: made?.cells ?? [] }))),

@@ -9,6 +9,7 @@ import {
 } from '../../../core/study/provenance/two-runs.ts';
 import { isNamed } from '../../../core/study/plan/results.ts';
 import type { PlannedJob } from '../../../core/study/plan/plan.ts';
+import { excerptsOf } from '../../../core/study/provenance/excerpts.ts';
 import { sizeInWords } from '../../../core/words.ts';
 import { isDeck, stateOf, type Delivered } from '../store/ledger.ts';
 import { decode } from '../workspace/encodings.ts';
@@ -80,5 +81,5 @@ async function compare(files: Delivered[]): Promise<FileDifference> {
   if (a.includes('\0') || b.includes('\0')) return { words: 'They differ, and are not text.' };
   return a === b
     ? { words: 'They differ only in line ends, encoding or letters that are not UTF-8.' }
-    : { texts: [a, b] };
+    : excerptsOf(a, b);
 }

@@ -14,7 +14,7 @@
   let { runs, comparison }: { runs: [Run, Run]; comparison: Comparison } = $props();
 
   const id = $props.id();
-  const { sides, values, changes, texts, files } = $derived(comparison);
+  const { sides, values, changes, text, files } = $derived(comparison);
   const rows = $derived(sides.map(({ row }) => new Map(row)));
   const columns = $derived([...new Set(rows.flatMap((row) => [...row.keys()]))]);
   const decks = $derived(files.filter(({ isDeck }) => isDeck));
@@ -86,7 +86,7 @@
 </section>
 <section class="stack" aria-labelledby="{id}-text">
   <h2 id="{id}-text">Submit file</h2>
-  <TextChanges name="the submit file" difference={texts[0] === texts[1] ? { words: 'It is the same.' } : { texts }} />
+  <TextChanges name="the submit file" difference={text} />
 </section>
 {#each deckDifferences.value ?? [] as difference, index (index)}
   <section class="stack" aria-labelledby="{id}-deck-{index}">

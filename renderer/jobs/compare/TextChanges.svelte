@@ -11,7 +11,7 @@
   const model = untrack(() => {
     if (!('texts' in difference)) return undefined;
     const [a, b] = difference.texts;
-    return new TextModel(`Changes to ${name}`, [differenceFrom(a, 2), EditorState.readOnly.of(true)], b);
+    return new TextModel(`Changes to ${name}`, [differenceFrom(a), EditorState.readOnly.of(true)], b);
   });
   onDestroy(() => model?.destroy());
 </script>
@@ -19,6 +19,15 @@
 {#if 'words' in difference}
   <p class="muted">{difference.words}</p>
 {:else}
-  <p class="small muted">Red lines are A’s, and green ones B’s.</p>
-  <Difference model={model!} />
+  <p class="small muted">
+    Red lines are A’s, and green ones B’s. {difference.isCut ? 'Only the first that differ are shown.' : ''}
+  </p>
+  <div><Difference model={model!} /></div>
 {/if}
+
+<style>
+  /* They would count the lines of the excerpt, not of the file. */
+  div :global(.cm-lineNumbers) {
+    display: none !important;
+  }
+</style>

@@ -68,8 +68,8 @@ queue case, load from (\nA 100\nB ${load}\n)`);
 
     const runs = [1, 2].map((submission) => ({ submission, proc: 1 }));
     expect(await calls.runsOfCase(runs[0])).toMatchObject(runs.toReversed());
-    const { values, changes, files, texts } = await calls.compareRuns(runs);
-    expect(texts).toEqual([study(200), study(250)]);
+    const { values, changes, files, text } = await calls.compareRuns(runs);
+    expect(text.texts).toEqual([expect.stringContaining('B 200'), expect.stringContaining('B 250')]);
     expect(values).toMatchObject([{ name: 'stress', readings: [{ value: 200 }, { value: 250 }] }]);
     expect(changes).toEqual(['mesh.dat differs.']);
     expect(files.map(({ label, isDeck }) => [label, isDeck])).toEqual([
@@ -79,9 +79,9 @@ queue case, load from (\nA 100\nB ${load}\n)`);
     ]);
     const differences = () => Promise.all(files.map(({ names }) => calls.compareFiles({ runs, names })));
     expect(await differences()).toEqual([
-      { texts: ['LOAD 200\n', 'LOAD 250\n'] },
+      { texts: ['LOAD 200\n', 'LOAD 250\n'], isCut: false },
       { words: 'They are identical.' },
-      { texts: ['LOAD 200\ncoarse', 'LOAD 250\ndenser'] },
+      { texts: ['LOAD 200\ncoarse', 'LOAD 250\ndenser'], isCut: false },
     ]);
     writeFileSync(path('runs/B/result.lis'), 'LOAD 1');
     expect((await differences())[2].words).toMatch(/^B’s file has been changed/);

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, sep } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { changeInWords, pairNames } from '../../../core/study/provenance/two-runs.ts';
+import { excerptsOf } from '../../../core/study/provenance/excerpts.ts';
 import { identityInWords } from '../../../core/study/origin.ts';
 import { createEngine } from '../../../electron/engine/engine.ts';
 import { finishedRuns } from '../../support/finished-runs.ts';
@@ -116,6 +117,10 @@ describe('where a file came from', () => {
     renameSync(result(0), join(base, 'kept.dat'));
     expect(await trace(join(base, 'kept.dat'))).toEqual([expect.stringContaining('may be a result'), 'likely c0']);
 
+    renameSync(result(2), join(base, 'moved.dat'));
+    expect((await trace(join(base, 'moved.dat'))).slice(1)).toContain('likely c2');
+    renameSync(join(base, 'moved.dat'), result(2));
+
     await calls.deleteEntry(study.file);
     expect(await trace(result(2))).toEqual([expect.stringContaining('deleted from the history')]);
   });
@@ -152,6 +157,26 @@ test('files of two cases pair by name, or by what is left of it without the case
     ...['a.dat|a.dat', 'LC01.f06|LC02.f06', 'out-0.txt|out-11.txt'],
     ...['p1.png|', 'p2.png|', 'gust.log|calm.log', '|p3.png'],
   ]);
+});
+
+test('long files are cut down to the first lines that differ, with those around them', () => {
+  const nodes = Array.from({ length: 50_000 }, (_, node) => `node ${node}`);
+  const deck = (...lines) => [lines[0], ...nodes, ...lines.slice(1), 'end'].join('\n');
+  const shown = (...lines) =>
+    [lines[0], 'node 0', 'node 1', '⋯ line 50,000 of B ⋯', 'node 49998', 'node 49999', ...lines.slice(1), 'end'].join(
+      '\n',
+    );
+  expect(excerptsOf(deck('a', 'x'), deck('b', 'y', 'z'))).toEqual({
+    texts: [shown('a', 'x'), shown('b', 'y', 'z')],
+    isCut: false,
+  });
+  expect(excerptsOf('a', 'a\nb')).toEqual({ texts: ['a', 'a\nb'], isCut: false });
+  expect(excerptsOf('a\nb', 'a')).toEqual({ texts: ['a\nb', 'a'], isCut: false });
+
+  const { texts, isCut } = excerptsOf(nodes.join('\n'), nodes.toReversed().join('\n'));
+  expect([isCut, texts[0].split('\n').length]).toEqual([true, 200]);
+  const long = excerptsOf(`${'0'.repeat(1e6)}1`, `${'0'.repeat(1e6)}2`).texts;
+  expect(long).toEqual([1, 2].map((end) => `…${'0'.repeat(150)}${end}`));
 });
 
 test.for([
