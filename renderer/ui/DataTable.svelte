@@ -88,6 +88,29 @@
     });
   });
 
+  const PADDING = 10;
+  let inView = $state.raw({ from: 0, to: Infinity });
+  /** Columns of numbers that an edge runs through, where 1.5e-10 would read as 1.5e-1. */
+  const areCut = $derived.by(() => {
+    const [from, to] = [inView.from + (columns[0]?.width ?? 0), inView.to];
+    let end = 0;
+    return columns.map(({ width, numeric }) => {
+      end += width;
+      return pinsFirst && numeric && width < to - from && (end - width + PADDING < from || end - PADDING > to);
+    });
+  });
+
+  function watchEdges(element: HTMLElement): () => void {
+    const look = (): void => {
+      const [from, to] = [element.scrollLeft, element.scrollLeft + element.clientWidth];
+      if (from !== inView.from || to !== inView.to) inView = { from, to };
+    };
+    const sizes = new ResizeObserver(look);
+    sizes.observe(element);
+    element.addEventListener('scroll', look);
+    return () => sizes.disconnect();
+  }
+
   const rowAt = (index: number | undefined): Row | undefined => page.rows[(index ?? -1) - page.offset];
 
   async function selectSpan(from: number, to: number): Promise<void> {
@@ -102,6 +125,11 @@
     current = undefined;
     await tick();
     current = anchor = index;
+  }
+
+  export function revealColumn(place: number): void {
+    const heading = document.getElementById(id)?.querySelectorAll('[role=columnheader]')[place];
+    heading?.scrollIntoView({ block: 'nearest', inline: 'start' });
   }
 
   /** A refresh may have moved the selected row, and Shift and the arrows go on from where it is now. */
@@ -154,6 +182,7 @@
     endBlock = Math.floor(to / BLOCK) + 1;
   }}
   {onkeydown}
+  {@attach pinsFirst && watchEdges}
 >
   {#snippet header()}
     <div role="row" class={['line heading', { pinsFirst }]} aria-rowindex={1}>
@@ -182,8 +211,8 @@
       onclick={(event) => choose(index, event)}
       ondblclick={() => row && onopen?.(row)}
     >
-      {#each columns as { name, numeric } (name)}
-        <div role="gridcell" class={['truncate', { numeric }]}>
+      {#each columns as { name, numeric }, place (name)}
+        <div role="gridcell" class={['truncate', { numeric, cut: areCut[place] }]}>
           {#if row}{@render cell(row, name)}{/if}
         </div>
       {/each}
@@ -237,7 +266,9 @@
   .heading > .numeric {
     flex-direction: row-reverse;
   }
-  /* A number that slid partly under the first column would read as another. */
+  .cut {
+    opacity: 0;
+  }
   .heading.pinsFirst > div + div {
     scroll-snap-align: none start;
   }

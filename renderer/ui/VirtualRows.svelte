@@ -73,7 +73,7 @@
   style:--row-height="{rowHeight}px"
   tabindex="0"
   aria-activedescendant={current !== undefined && drawn.includes(current) ? `${id}-${current}` : undefined}
-  onscroll={() => (scrolled = scroller.scrollTop)}
+  onscroll={({ currentTarget }) => (scrolled = currentTarget.scrollTop)}
   onkeydown={move}
   {...rest}
 >

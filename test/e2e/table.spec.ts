@@ -41,6 +41,12 @@ test('a study’s table fills in, is sorted, filtered, plotted and exported, and
   await expect(row('LC3').getByRole('img', { name: /^No value/ })).toBeVisible();
   await app.page.keyboard.press('Enter');
   await expect(app.page.getByRole('region', { name: 'Job', exact: true })).toContainText('STRESS 100.1234567');
+  const stress = row('LC2').getByRole('gridcell').nth(3);
+  await expect(stress).toHaveCSS('opacity', '1');
+  // The edge now runs through it.
+  await grid().evaluate((element) => (element.style.maxWidth = '320px'));
+  await expect(stress).toHaveCSS('opacity', '0');
+  await grid().evaluate((element) => (element.style.maxWidth = ''));
   await app.button('Close the job').click();
 
   await app.button('case').click();

@@ -25,6 +25,9 @@ export interface Results {
 /** The headings of the table and its exports that are Perch's own. */
 const OWN_NAMES = ['State', 'Note', 'Submission', 'Folder'];
 
+const MOST_PADDED = 8;
+const [POINT_SPACE, DIGIT_SPACE] = ['\u2008', '\u2007'];
+
 /** Gives each heading as it is, unless it is taken in any letter case. */
 export function headingMaker(own: readonly string[]): (name: string, kind: string) => string {
   const taken = new Set(own.map(folded));
@@ -54,11 +57,24 @@ const holding = (cells: readonly Cell[]): Pick<Column, 'at' | 'isNumeric' | 'dis
   distinct: new Set(cells).size,
 });
 
-const asWritten = (name: string, texts: string[]): Omit<Column, 'id' | 'kind' | 'name'> => ({
-  ...holding(typedCells(name, texts)),
-  letters: longest(texts),
-  show: (row) => ({ text: texts[row]! }),
-});
+/** Infinity for what is no plain decimal. */
+const decimalsIn = (text: string): number => /^[-+]?\d*[.,]?(\d*)$/.exec(text)?.[1]!.length ?? Infinity;
+
+function asWritten(name: string, texts: string[]): Omit<Column, 'id' | 'kind' | 'name'> {
+  const held = holding(typedCells(name, texts));
+  const most = held.isNumeric ? texts.reduce((found, text) => Math.max(found, decimalsIn(text)), 0) : 0;
+  const isPadded = most > 0 && most < MOST_PADDED;
+  return {
+    ...held,
+    letters: longest(texts) + (isPadded ? most + 1 : 0),
+    show(row) {
+      const text = texts[row]!;
+      if (!isPadded) return { text };
+      const decimals = decimalsIn(text);
+      return { text, padding: (decimals ? '' : POINT_SPACE) + DIGIT_SPACE.repeat(most - decimals) };
+    },
+  };
+}
 
 function asRead(readings: Reading[]): Omit<Column, 'id' | 'kind' | 'name'> {
   const cells = readings.map(({ value }) => value);

@@ -38,6 +38,14 @@
 
   let grid: DataTable<TableRow, number>;
 
+  // A value that has just been added may be far to the right.
+  let known: string[] | undefined;
+  $effect(() => {
+    const added = summary.columns.findIndex(({ id, kind }) => kind === 'value' && known?.includes(id) === false);
+    known = summary.columns.map(({ id }) => id);
+    if (added >= 0) grid.revealColumn(added);
+  });
+
   export const focus = (): void => grid.focus();
 
   export async function select(id: number): Promise<void> {
@@ -82,7 +90,7 @@
     {/if}
   {/snippet}
   {#snippet cell({ state, cells }, id)}
-    {const { text, exact, why } = $derived(cells[id] ?? { text: '' })}
+    {const { text, exact, why, padding } = $derived(cells[id] ?? { text: '' })}
     {#if id === 'state'}
       <span title={cells.note?.text}><Status {...caseLooks[state]} /></span>
     {:else if why}
@@ -90,7 +98,13 @@
     {:else if state === 'failed' && id.startsWith('value ')}
       <i class="text-danger" title="{exact ?? text}, from a run that failed">{text}</i>
     {:else}
-      <span class={{ muted: id === 'note' }} title={exact ?? text}>{text}</span>
+      <span class={{ muted: id === 'note' }} title={exact ?? text} data-padding={padding}>{text}</span>
     {/if}
   {/snippet}
 </DataTable>
+
+<style>
+  [data-padding]::after {
+    content: attr(data-padding) / '';
+  }
+</style>

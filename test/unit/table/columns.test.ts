@@ -141,6 +141,15 @@ test.each([
   expect(numbers.map(formatFor(numbers).format)).toEqual(texts);
 });
 
+test('parameters stay as written, with blanks that line their points up', () => {
+  const { show } = tableOf(['t'], [['1'], ['2.5'], ['-0.25']]).columns[0];
+  expect([0, 1, 2].map(show).map(({ text, padding }) => text + padding)).toEqual([
+    '1\u2008\u2007\u2007',
+    '2.5\u2007',
+    '-0.25',
+  ]);
+});
+
 test('a number keeps five digits, and fits its column', () => {
   const number = fc.double({ min: -1e300, max: 1e300, noNaN: true }).filter((each) => !each || Math.abs(each) > 1e-300);
   const usual = fc
