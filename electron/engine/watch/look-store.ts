@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { JobName } from '../../../core/api/watch.ts';
-import type { Stretch } from '../../../core/study/progress/curve.ts';
+import { GAP, type Stretch } from '../../../core/study/progress/curve.ts';
 import { readStored, Store, unlessUnreadable } from '../store/store.ts';
 
 /** Where a look ended: the last lines of the text, and lines that lead a search to where it then stood. */
@@ -13,6 +13,14 @@ export interface CurveName extends JobName {
 
 const OWN = 'submission = @submission AND proc = @proc AND search = @search';
 const LATEST = `id = (SELECT max(id) FROM looks WHERE ${OWN})`;
+
+/** Of one attempt's readings, all but the first look's and the latest million become a gap. */
+const FORGET_OLDEST = `UPDATE looks SET readings = @gap WHERE NOT starts_anew AND readings != @gap AND id IN (
+  SELECT id FROM (SELECT id, sum(length(readings)) OVER (ORDER BY id DESC) AS since FROM looks WHERE ${OWN} AND attempt = @attempt)
+  WHERE since > 8e6)`;
+
+const bytesOf = ({ buffer, byteOffset, byteLength }: Float64Array): Buffer =>
+  Buffer.from(buffer, byteOffset, byteLength);
 
 /** The readings that Perch has seen in running jobs' files. */
 export class LookStore extends Store {
@@ -27,12 +35,13 @@ export class LookStore extends Store {
       const isNews = startsAnew || values.length > 0;
       this.run(`UPDATE looks SET place_json = @json WHERE ${LATEST}`, { ...curve, json: isNews ? null : json });
       if (!isNews) return;
-      const readings = Buffer.from(values.buffer, values.byteOffset, values.byteLength);
+      const readings = bytesOf(values);
       this.run(
         `INSERT INTO looks SELECT NULL, id, @proc, @search, @attempt, @startsAnew, @readings, @json
            FROM submissions WHERE id = @submission`,
         { ...curve, attempt: place.attempt, startsAnew: Number(startsAnew), readings, json },
       );
+      this.run(FORGET_OLDEST, { ...curve, attempt: place.attempt, gap: bytesOf(Float64Array.of(GAP)) });
     });
   }
 

@@ -66,7 +66,8 @@
   });
   const remarks = $derived(
     [
-      curve.gaps.length && `${plural(curve.gaps.length, 'gap')}, where the job wrote more than Perch could see.`,
+      curve.gaps.length &&
+        `${plural(curve.gaps.length, 'gap')}, where the job wrote more than Perch could see or keep.`,
       curve.notNumbers && `Left out: ${plural(curve.notNumbers, 'reading')} with no number, such as NaN.`,
       isLog && curve.notPositive && `Left out: ${plural(curve.notPositive, 'reading')} of zero or less.`,
     ]

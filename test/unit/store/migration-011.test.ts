@@ -24,6 +24,9 @@ test('an old submission takes curves and a progress number, which go when it doe
   looks.add(curve, place(1), false, Float64Array.of(2));
   looks.add(curve, place(2), true, Float64Array.of(1e-300));
   expect(looks.stretches(curve).map(({ values }) => [...values])).toEqual([[3, NaN, 2], [1e-300]]);
+  for (const value of [5, 6, 7]) looks.add(curve, place(2), false, new Float64Array(400_000).fill(value));
+  const { values } = looks.stretches(curve)[1];
+  expect([values.length, ...values.subarray(0, 3)]).toEqual([800_002, 1e-300, Infinity, 6]);
 
   history.outlooks.setPace(id, 0, 1, 'rule', withSighting(undefined, { at: 61_000, fraction: 0.5 }, true));
   const { counts } = history.submission(id);
