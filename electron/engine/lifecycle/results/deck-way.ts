@@ -47,7 +47,7 @@ function straysOf(ledger: Ledger, { folder, written, isInput }: Newcomer, deck: 
 /** A job that is sent no files reads its deck from the folder, whenever it starts. */
 export function requireUnread(database: Database, ledger: Ledger, home: string, replacesHeld: boolean): void {
   const deck = ledger.at(home);
-  const job = deck?.proc == null ? undefined : new JobStore(database).at(deck.submission, deck.proc);
+  const job = typeof deck?.proc !== 'number' ? undefined : new JobStore(database).at(deck.submission, deck.proc);
   if (!job || job.plan.mirror || !['idle', 'running', replacesHeld || 'held'].includes(job.progress.state)) return;
   if (!['submitted', 'unknown'].includes(new SubmissionStore(database).find(deck!.submission)!.state)) return;
   throw new PerchError(
@@ -73,7 +73,7 @@ export function wayFor(
   for (const home of homes) {
     const [there, stats] = [ledger.at(home), lookAt(home)];
     if (stats?.isDirectory()) throw Object.assign(new Error(`${home} is a folder`), { code: 'EISDIR' });
-    const run = there?.proc != null && there.submission !== newcomer.submission ? there : undefined;
+    const run = typeof there?.proc === 'number' && there.submission !== newcomer.submission ? there : undefined;
     const folder = run ? resultsFolder(new SubmissionStore(database).find(run.submission)!) : newcomer.replaced;
     for (const file of run ? ledger.filesOf(run.submission, run.proc!) : []) {
       const isWanted = keyOf(file.home) !== keyOf(home) && newcomer.isInput(file.home);
