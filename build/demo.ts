@@ -1,4 +1,5 @@
-// Opens the window connected to the test pool, with a data folder of its own.
+// Opens the guide's study in a window that is connected to the test pool, with a data folder of its own.
+import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createEngine } from '../electron/engine/engine.ts';
 import { root } from './bundle.ts';
@@ -33,5 +34,9 @@ await engine.calls.refreshPool(name);
 await engine.calls.remember({ name: 'connection', json: JSON.stringify(name) });
 await engine.close();
 
-await start(process.argv.slice(2), { PERCH_HOME: home });
+// A copy, so that results stay out of the checkout. It is kept, as the user may have gone on with it.
+const study = join(home, 'cantilever');
+if (!existsSync(study)) cpSync(join(root, 'examples/cantilever'), study, { recursive: true });
+
+await start([join(study, 'cantilever.sub'), ...process.argv.slice(2)], { PERCH_HOME: home });
 console.log('The test pool is still up. To stop it: test/testbed/pool down');

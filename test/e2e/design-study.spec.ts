@@ -1,8 +1,8 @@
 import { noPool } from '../support/testbed.ts';
 import { test } from './support/app.ts';
-import { studyCantilever } from './support/cantilever.ts';
+import { noSolver, studyCantilever } from './support/cantilever.ts';
 
-test.skip(Boolean(noPool), noPool);
+test.skip(Boolean(noPool || noSolver), noPool || noSolver);
 
 test('a workbook and a CalculiX deck become a table of deflections, by forms and clicks alone', async ({ launch }) => {
   test.slow();

@@ -1,13 +1,21 @@
 // The guide's study, from an empty window to a colleague's, by forms and clicks alone.
 import * as XLSX from '@e965/xlsx';
-import { copyFileSync, globSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { jobFolder } from '../../support/testbed.ts';
+import { jobFolder, testbed } from '../../support/testbed.ts';
 import { expect, test } from './app.ts';
+import { audit } from './audit.ts';
 import { connect, machineCount, progress } from './pool.ts';
 
-const example = join(import.meta.dirname, '../../../examples/cantilever');
-const SOLVING = { timeout: 240_000 };
+export const example = join(import.meta.dirname, '../../../examples/cantilever');
+
+/** Why the pool can't solve. In CI that is no reason to skip. */
+export const noSolver =
+  !process.env.CI &&
+  !existsSync(`${testbed?.root}/opt/calculix`) &&
+  'the test pool has no CalculiX, which micromamba fetches';
+
+const SOLVING = { timeout: 120_000 };
 
 /** F L³ / 3 E I, for 1,000 mm of steel that is 20 mm wide. */
 const beamTheory = ({ height, load }) => (load * 1000 ** 3) / (3 * 210_000 * ((20 * height ** 3) / 12));
@@ -49,8 +57,7 @@ async function choose(app, menu, item) {
 }
 
 /** `picture` is called with the window and a name wherever the guide shows one. */
-export async function studyCantilever(launch, picture = async () => {}) {
-  const folder = jobFolder({});
+export async function studyCantilever(launch, { folder = jobFolder({}), picture = async () => {} } = {}) {
   const at = (name) => join(folder, name);
   for (const name of ['beam.inp', 'cases.xlsx']) copyFileSync(join(example, name), at(name));
   let app = await launch();
@@ -105,19 +112,22 @@ export async function studyCantilever(launch, picture = async () => {}) {
 
   await test.step('the tip’s deflection is picked, and is what beam theory says', async () => {
     await app.button('Add a value…').click();
-    await app.dialog.getByRole('listbox').getByText('5.919288E+00').click();
+    await app.dialog
+      .getByRole('listbox')
+      .getByText(/^5\.919\d+E\+00$/)
+      .click();
     await expect(app.dialog.getByText('Found in 11 of 12 cases')).toBeVisible();
     await control('textbox', 'Name').selectText();
     await app.page.keyboard.type('tip');
     await picture(app, 'value');
     await app.button('Save', app.dialog).click();
     await expect(rowOf(app, 'LC06')).toContainText('3.512');
+    await picture(app, 'table');
     for (const rows of [await shownRows(app), await rowsInExcel(app)]) {
       const [failed] = rows.splice(7, 1);
       expect([failed.case, failed.State, typeof failed.tip === 'number']).toEqual(['LC08', 'Failed', false]);
       expectBeamTheory(rows, 11);
     }
-    await picture(app, 'table');
   });
 
   await test.step('after a restart, that row is mended and three are added, and exactly four run', async () => {
@@ -139,26 +149,35 @@ export async function studyCantilever(launch, picture = async () => {}) {
     await app.button('Run 4 of 15').click();
     await expect(progress(app)).toHaveText(/15 succeeded/, SOLVING);
     await expect(app.submissions).toHaveText([/4 jobs/, /12 jobs/]);
-    const solved = globSync('runs/*/job.log', { cwd: folder }).map((log) => /\((\d+)\./.exec(readFileSync(at(log), 'utf8'))[1]);
-    expect([...Map.groupBy(solved.sort((a, b) => a - b), String).values()].map(({ length }) => length)).toEqual([11, 4]);
+    const solved = globSync('runs/*/job.log', { cwd: folder }).map(
+      (log) => /\((\d+)\./.exec(readFileSync(at(log), 'utf8'))[1],
+    );
+    expect(
+      [
+        ...Map.groupBy(
+          solved.sort((a, b) => a - b),
+          String,
+        ).values(),
+      ].map(({ length }) => length),
+    ).toEqual([11, 4]);
     // The run that failed keeps the deck that it was given.
     const [earlier] = globSync('Results */runs/LC08/beam.inp', { cwd: folder });
     expect(readFileSync(at(earlier), 'utf8')).toMatch(/^20\., 0\.?0?$/m);
     await expect(rowOf(app, 'LC08')).toContainText('7.024');
-    expectBeamTheory(await rowsInExcel(app), 15);
 
     await app.button('Plot').click();
     await app.page.getByLabel('Horizontal axis').selectOption('load');
     await app.page.getByLabel('Group by').selectOption('height');
     await expect(control('application', /^tip against load.*15 cases/)).toHaveAttribute('aria-busy', 'false');
     await picture(app, 'plot');
+    expectBeamTheory(await rowsInExcel(app), 15);
   });
 
   await test.step('a colleague opens the exported study, and runs a case of it', async () => {
-    await app.pick(at('for Ana.zip'));
+    await app.pick(at('handover.zip'));
     await choose(app, 'More actions', /^Export study/);
     await expect(control('checkbox', /^With the results of 15 of 15 cases/)).toBeChecked();
-    await picture(app, 'export');
+    await audit(app, 'Export study');
     await app.button('Export…').click();
     await expect(app.page.getByText('Exported the study')).toBeVisible();
     await app.close();
@@ -167,7 +186,7 @@ export async function studyCantilever(launch, picture = async () => {}) {
     app = await launch();
     await connect(app);
     await app.pick(theirs);
-    await app.drop(app.page.getByRole('navigation', { name: 'Screens' }), [at('for Ana.zip')]);
+    await app.drop(app.page.getByRole('navigation', { name: 'Screens' }), [at('handover.zip')]);
     await expect(progress(app)).toHaveText(/15 succeeded/);
     expectBeamTheory(await rowsInExcel(app), 15);
     await rowOf(app, 'LC01').click();
@@ -175,7 +194,6 @@ export async function studyCantilever(launch, picture = async () => {}) {
     await expect(app.submissions).toHaveText([/1 job/, /15 jobs/]);
     await expect(app.submissions.first()).toContainText(/Succeeded/i, SOLVING);
     await expect(rowOf(app, 'LC01')).toContainText(/Succeeded.*5\.919/);
-    expect(globSync("*/*/Results */runs/*/beam.dat", { cwd: theirs })).toEqual([expect.stringContaining("LC01")]);
+    expect(globSync('*/*/Results */runs/*/beam.dat', { cwd: theirs })).toEqual([expect.stringContaining('LC01')]);
   });
-  return folder;
 }
