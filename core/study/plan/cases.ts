@@ -43,13 +43,16 @@ export interface Cases extends Version {
   /** With the facts that the text needed. */
   world: World;
   cases: Case[];
+  /** No two rows start with the same value. */
+  hasNames: boolean;
 }
 
 const FOLDER_KEY = 'folder ';
 
 export const rowKey = (row: string): string => `row ${row}`;
 
-export const rowInWords = (values: readonly string[]): string => values.filter(Boolean).join(', ');
+export const rowInWords = (values: readonly string[]): string =>
+  values.reduce((words, value) => (words && value ? `${words}, ${value}` : words || value), '');
 
 const counters = ['process', 'procid', 'row', 'itemindex'];
 
@@ -127,13 +130,16 @@ export function casesOf(text: string, world: World): Cases & { needs: Need[] } {
   const [seen, shared] = [new Set<string>(), new Set<string>()];
   for (const folder of folders) if (seen.size === seen.add(asOnDisk(folder)).size) shared.add(asOnDisk(folder));
 
+  const allValues = jobs.map((job) => statements.get(job.queue)!.columns.map((name) => job.value(name)!));
+  const hasNames = new Set(allValues.map((values) => values[0])).size === jobs.length;
+
   const cases = jobs.map((job, index): Case => {
     const { apart, hasFolders, columns, keyed } = statements.get(job.queue)!;
-    const values = columns.map((name) => job.value(name)!);
+    const values = allValues[index]!;
     const row = rowInWords(values);
     const folder = folders[index]!;
     let key = FOLDER_KEY + asOnDisk(folder);
-    if (!folder || !hasFolders || shared.has(asOnDisk(folder))) {
+    if (!folder || !hasFolders || (shared.size && shared.has(asOnDisk(folder)))) {
       const name = row
         ? rowKey(keyed.length > columns.length ? rowInWords(keyed.map((each) => job.value(each)!)) : row)
         : `job ${index}`;
@@ -142,10 +148,10 @@ export function casesOf(text: string, world: World): Cases & { needs: Need[] } {
     }
     const isFile = job.queue.source.kind === 'matching';
     const cells = cellsFrom(isFile ? values.map(asOnDisk) : values, apart, isFile);
-    const repeat = countIn(rows, wholeRow({ cells }));
+    const repeat = hasNames && values.length > 1 ? 0 : countIn(rows, wholeRow({ cells }));
     return { key, index, row, columns, values, apart, cells, repeat, folder, numbers: [job.process, job.item] };
   });
-  return { text, lists: [...expansion.lists], doc, expansion, world, cases, needs: expansion.needs };
+  return { text, lists: [...expansion.lists], doc, expansion, world, cases, hasNames, needs: expansion.needs };
 }
 
 /** By place in the earlier list, places in today's. */

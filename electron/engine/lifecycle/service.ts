@@ -20,6 +20,7 @@ import { lineUpDue, NothingDue, Overtaken } from './reruns/due-cases.ts';
 import { editedFrom, withTodaysRemarks } from './reruns/file-changes.ts';
 import { caseReader, lineUp } from './reruns/line-up.ts';
 import { planRerun } from './reruns/resubmit.ts';
+import { discardWaiting, waitingFolder } from './results/filled.ts';
 import { discardRoot } from './results/leftovers.ts';
 import { missingFolderOf } from './results/relocate.ts';
 import { InputView } from './sending/input-view.ts';
@@ -224,6 +225,7 @@ export class SubmissionService implements SubmissionCalls {
         move(database, id, 'forget');
         this.#history.jobs.forget(id, now.asOf ?? Date.now());
       });
+      discardWaiting(waitingFolder(this.#history.record(id)));
     } finally {
       lease.release();
     }

@@ -176,7 +176,7 @@ test('an input that is edited while it is being sent is never taken for what was
 });
 
 test('a large input that had yet to be read counts by its stamp, and then by its content', async () => {
-  const { run, news, path } = study(DECK_STUDY, { 'mesh.dat': Buffer.alloc(5_000_000) });
+  const { run, news, path } = study(DECK_STUDY, { 'mesh.dat': Buffer.alloc(70_000_000) });
   const { id } = await run();
   const { records, digests } = engine.standings;
   const recorded = await records.of(id);

@@ -27,7 +27,7 @@ interface InText {
 
 const CASES_AT_ONCE = 500;
 
-const areSame = (a: readonly string[], b: readonly string[]): boolean =>
+const areSame = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>
   a.length === b.length && a.every((each, place) => each === b[place]);
 
 /** All that follows from the text and the records alone is worked out once. The disk is looked at on each `look`. */
@@ -132,6 +132,7 @@ export class Comparison {
       );
     };
 
+    let last: { run: LatestRun; found: InText } | undefined;
     const compare = (each: Case): InText => {
       const run = this.joined[each.index];
       if (!run) return { changes: UNCHANGED, pairings: [] };
@@ -140,7 +141,11 @@ export class Comparison {
       const isTold = inRow.length > 0 || areSame(run.values, each.values);
       // The same commands give the same row the same job, and what a changed row does to them needs no telling.
       if (isTold && hasSameBasis(provenance) && run.repeat === each.repeat && areSame(run.apart, each.apart)) {
-        return { changes: inRow, pairings: run.groups.map((group) => asRecorded(run, group)) };
+        // Neighbours mostly have the same files.
+        if (last?.run.provenance !== provenance || !areSame(last.run.groups, run.groups)) {
+          last = { run, found: { changes: UNCHANGED, pairings: run.groups.map((group) => asRecorded(run, group)) } };
+        }
+        return inRow.length ? { ...last.found, changes: inRow } : last.found;
       }
       const recipe = recipes().of(each.index, run.numbers, provenance.deckMacros);
       const places = inRow.length ? made.columnPlaces(run.columns, each.columns) : [];

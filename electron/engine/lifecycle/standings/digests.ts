@@ -1,15 +1,17 @@
-import { hash, subtle } from 'node:crypto';
-import { statSync, type BigIntStats } from 'node:fs';
-import { open, readFile } from 'node:fs/promises';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createReadStream, statSync, type BigIntStats } from 'node:fs';
+import { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
 import { remembered } from '../../../../core/remember.ts';
 import { UNKNOWN } from '../../../../core/study/provenance/made-from.ts';
 import type { ProvenanceStore } from '../../store/provenance-store.ts';
 import { versionStamp } from '../../workspace/deck-scan.ts';
 
-/** A larger file's digest is that of its pieces' digests, which other threads work out side by side. */
-export const PIECE_BYTES: number = 4 * 2 ** 20;
-const PIECES_AT_ONCE = 3;
+/** A submit reads a larger file while it is being sent, and not before. */
+export const LARGE_BYTES: number = 4 * 2 ** 20;
+/** From this size a file is worth a thread, which leaves the engine's own free to send it. */
+const THREAD_BYTES = 64 * 2 ** 20;
 const FILES_AT_ONCE = 8;
 
 export function statOf(path: string): BigIntStats | undefined {
@@ -32,24 +34,24 @@ export const isSettled = ({ mtimeNs, ctimeNs }: BigIntStats): boolean =>
     (time) => Math.abs(Date.now() - Number(time / 1_000_000n)) >= (time % 1_000_000_000n ? 20 : 2000),
   );
 
-async function digestOfPieces(path: string, bytes: number, signal?: AbortSignal): Promise<string> {
-  const file = await open(path);
-  const digests: Buffer[] = [];
-  let next = 0;
-  async function work(): Promise<void> {
-    const buffer = Buffer.allocUnsafe(PIECE_BYTES);
-    for (let piece = next++; piece * PIECE_BYTES < bytes; piece = next++) {
-      signal?.throwIfAborted();
-      let filled = 0;
-      // A network drive may give less than was asked for.
-      for (let read = 1; read && filled < PIECE_BYTES; filled += read) {
-        read = (await file.read(buffer, filled, PIECE_BYTES - filled, piece * PIECE_BYTES + filled)).bytesRead;
-      }
-      digests[piece] = Buffer.from(await subtle.digest('SHA-256', buffer.subarray(0, filled)));
-    }
+const READING_THREAD = `
+  const { parentPort, workerData } = require('node:worker_threads');
+  const { openSync, readSync } = require('node:fs');
+  const [file, buffer, hash] = [openSync(workerData), Buffer.alloc(2 ** 20), require('node:crypto').createHash('sha256')];
+  for (let bytes; (bytes = readSync(file, buffer)); ) hash.update(buffer.subarray(0, bytes));
+  parentPort.postMessage(hash.digest('base64url'));`;
+
+async function sha256Of(path: string, bytes: number, signal?: AbortSignal): Promise<string> {
+  if (bytes < THREAD_BYTES) {
+    const hash = createHash('sha256');
+    for await (const piece of createReadStream(path, { highWaterMark: Math.min(bytes + 1, 2 ** 20) }))
+      hash.update(piece);
+    return hash.digest('base64url');
   }
-  await Promise.all(Array.from({ length: PIECES_AT_ONCE }, work)).finally(() => file.close());
-  return hash('sha256', Buffer.concat(digests), 'base64url');
+  // Its file is closed when it ends.
+  const thread = new Worker(READING_THREAD, { eval: true, workerData: path, execArgv: [] });
+  const [digest] = await once(thread, 'message', { signal }).finally(() => thread.terminate());
+  return digest;
 }
 
 /** The digests of the user's files. A file is read again only when its stamp has changed. */
@@ -97,15 +99,12 @@ export class Digests {
 
   async #read(path: string, stats: BigIntStats): Promise<string> {
     const [bytes, wasSettled] = [Number(stats.size), isSettled(stats)];
-    const digest =
-      bytes > PIECE_BYTES
-        ? await digestOfPieces(path, bytes, this.#closing)
-        : hash('sha256', await readFile(path), 'base64url');
+    const digest = await sha256Of(path, bytes, this.#closing);
     const after = statOf(path);
     if (after?.size !== stats.size || after.mtimeNs !== stats.mtimeNs) return UNKNOWN;
     if (!wasSettled || stampOf(after) !== stampOf(stats)) return digest;
     this.#unsaved.push({ path, stamp: stampOf(stats), digest });
-    if (bytes > PIECE_BYTES) this.#unsaved.push({ path: pendingDigest(stats), stamp: '', digest });
+    if (bytes > LARGE_BYTES) this.#unsaved.push({ path: pendingDigest(stats), stamp: '', digest });
     return digest;
   }
 }

@@ -20,7 +20,7 @@ import { findFacts } from '../../workspace/facts.ts';
 import type { UserFiles } from '../../workspace/user-files.ts';
 import { worldFor } from '../../workspace/world.ts';
 import type { History } from '../step/history.ts';
-import { pendingDigest, PIECE_BYTES, statOf, type Digests } from './digests.ts';
+import { LARGE_BYTES, pendingDigest, statOf, type Digests } from './digests.ts';
 import { bystanders, findSources, foldersAbove, hasContent, unwrittenSince, type OnDisk } from './sources.ts';
 
 export function basisDigest(cases: Cases, deckMacros: readonly string[]): string | undefined {
@@ -144,7 +144,7 @@ export async function recordPlan(
   };
   const unread = files.filter(({ content }) => content[2].includes(' '));
   const { large = [], small = [] } = Object.groupBy(unread, ({ stats }) =>
-    stats.size > PIECE_BYTES ? 'large' : 'small',
+    stats.size > LARGE_BYTES ? 'large' : 'small',
   );
   await read(small);
 

@@ -45,12 +45,11 @@ function stateOf(job: JobState, isHome: boolean, hasChanged: boolean): CaseState
 
 /** What a case shows whatever its run is doing. */
 function describe(comparison: Comparison): { columns: string[]; cases: CaseStanding[] } {
-  const { cases, expansion, world } = comparison.today;
+  const { cases, expansion, world, hasNames } = comparison.today;
   const lists = [...new Set(cases.map(({ columns }) => columns))];
   const columns = [...Map.groupBy(lists.flat(), (name) => name.toLowerCase()).values()].map(([first]) => first!);
   const lower = (names: string[]): string[] => names.map((name) => name.toLowerCase());
   const places = new Map(lists.map((own) => [own, lower(columns).map((name) => lower(own).indexOf(name))]));
-  const hasNames = new Set(cases.map(({ values }) => values[0])).size === cases.length;
   const start = world.folder.endsWith(sep) ? world.folder : world.folder + sep;
   const isNumbered = /\$\w*\((?:process|procid|row|itemindex)\b/i.test(
     [comparison.today.text, ...world.facts.text.values()].join(),
