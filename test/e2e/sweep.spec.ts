@@ -255,7 +255,7 @@ test('a CSV file that HTCondor would misread is read as a table, and its jobs ge
   await answer(app, /decimal comma/, 'Change to 10.5');
   await app.button('Use 2 rows').click();
   await expect.poll(rowsOf(app)).toEqual(['wing, 10.5', 'tail, 20.5']);
-  await app.button('Run all 2').click();
+  await app.button('Submit').click();
   await expect
     .poll(() => results('semicolons'), { timeout: 180_000 })
     .toEqual(['[wing]\n[10.5]\n', '[tail]\n[20.5]\n']);
