@@ -3,6 +3,7 @@ import type { Range } from '../../text.ts';
 import { isNumeric, numbersAt, numbersIn } from './fields.ts';
 import { headingPattern, linePatterns, type LinePatterns } from './line-patterns.ts';
 import { readNumber, readToken } from './numbers.ts';
+import { literalIn } from './pattern.ts';
 import { isRow, Scanner, type Hit, type Spot } from './scanner.ts';
 import type { Search, ValuePick } from './value.ts';
 
@@ -39,12 +40,21 @@ export const isTarget = (hit: Hit | undefined, { page, at, text }: Target): bool
     (mark) => JSON.stringify(readToken(text, mark)) === JSON.stringify(hit.token),
   );
 
-export function trySearches(searches: Search[], pages: Iterable<string>, target: Target): Trial[] {
+/** A search without a word or key costs seconds in a huge table, so it sees only the pages that `isSampled`. */
+export function trySearches(
+  searches: Search[],
+  pages: Iterable<string>,
+  target: Target,
+  isSampled: (page: number) => boolean = () => true,
+): Trial[] {
+  const isQuick = searches.map(({ pattern }) => literalIn(pattern) !== '');
   const found = new Set<number>();
   const scanners = searches.map(
     (search, place) => new Scanner(search, undefined, (hit) => isTarget(hit, target) && found.add(place)),
   );
-  for (const page of pages) for (const scanner of scanners) scanner.feed(page);
+  Iterator.from(pages).forEach((text, page) => {
+    for (const [place, scanner] of scanners.entries()) scanner.feed(isQuick[place] || isSampled(page) ? text : '');
+  });
   return scanners.map((scanner, place) => ({
     matches: scanner.matches,
     finds: found.has(place),

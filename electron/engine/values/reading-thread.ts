@@ -95,6 +95,9 @@ function pageAt(from: Text, starts: PageStart[], page: number): string {
   return plainText(first?.text ?? '');
 }
 
+/** On each side of the places that matter. The rule that is chosen is then tried on the whole file. */
+const PAGES_SAMPLED = 24;
+
 const tasks = {
   /** For each errand, a reading for each of its rules, or why the file can't be read. */
   read({ rules, errands }: { rules: readonly ValueRule[]; errands: Errand[] }): (Reading[] | string)[] {
@@ -190,12 +193,15 @@ const tasks = {
     const { from, starts, target, cells } = request;
     // The page before, and the one with the table's heading, however long the table is.
     let above = target.page ? pageAt(from, starts, target.page - 1) : '';
+    let headingPage = 0;
     for (let page = target.page - 2, text = above; page >= 0 && !/[a-z]{3}/i.test(text); page--) {
       text = pageAt(from, starts, page);
-      if (/[a-z]{3}/i.test(text)) above = text + above;
+      if (/[a-z]{3}/i.test(text)) [above, headingPage] = [text + above, page];
     }
     const start = above.length + target.at;
     const text = above + pageAt(from, starts, target.page);
+    const isSampled = (page: number): boolean =>
+      [0, headingPage, target.page, starts.length].some((centre) => Math.abs(page - centre) <= PAGES_SAMPLED);
     const watched = function* (): Generator<string> {
       for (const page of shownTextsOf(from)) {
         beat(0);
@@ -204,7 +210,7 @@ const tasks = {
       }
     };
     return waysToFind(text, { from: start, to: start + target.text.length }, cells, (searches) =>
-      trySearches(searches, watched(), target),
+      trySearches(searches, watched(), target, isSampled),
     );
   },
 };

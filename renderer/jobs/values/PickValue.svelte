@@ -1,6 +1,5 @@
 <!-- @component Adds or edits a value: the user points at a number in one run's file, and sees what that gives in every case. -->
 <script lang="ts">
-  import X from '@lucide/svelte/icons/x';
   import { untrack } from 'svelte';
   import { isSameRun, type CaseRun, type Preview, type ResultSource } from '../../../core/api/values.ts';
   import { toFailure, type Failure } from '../../../core/errors.ts';
@@ -8,29 +7,27 @@
   import { numberInWords } from '../../../core/study/values/numbers.ts';
   import { searchProblem } from '../../../core/study/values/pattern.ts';
   import { nameProblem, readValueRules, unusedName } from '../../../core/study/values/rules.ts';
-  import { picks, pickWords, type ValueRule } from '../../../core/study/values/value.ts';
+  import type { ValueRule } from '../../../core/study/values/value.ts';
   import type { Target, Way } from '../../../core/study/values/write-search.ts';
   import type { SubmitDocument } from '../../../core/submit/document.ts';
   import { sameName } from '../../../core/text.ts';
-  import { capitalized, plural, sizeInWords } from '../../../core/words.ts';
+  import { sizeInWords } from '../../../core/words.ts';
   import { editStudy } from '../../documents/edit-study.svelte.ts';
   import { perch } from '../../state/bridge.ts';
   import { latestAnswer } from '../../state/latest.svelte.ts';
   import Button from '../../ui/Button.svelte';
-  import Checkbox from '../../ui/Checkbox.svelte';
-  import Choice from '../../ui/Choice.svelte';
   import Dialog from '../../ui/Dialog.svelte';
   import FailureNotice from '../../ui/FailureNotice.svelte';
   import Field from '../../ui/Field.svelte';
-  import Messages from '../../ui/Messages.svelte';
   import Notice from '../../ui/Notice.svelte';
   import Select from '../../ui/Select.svelte';
   import TextInput from '../../ui/TextInput.svelte';
   import Found from './Found.svelte';
-  import LimitFields from './LimitFields.svelte';
+  import OwnLimits from './OwnLimits.svelte';
   import PatternFields from './PatternFields.svelte';
   import type { PickRequest } from './picking.ts';
   import ResultView from './ResultView.svelte';
+  import RuleChoices from './RuleChoices.svelte';
 
   interface Props {
     request: PickRequest;
@@ -125,11 +122,6 @@
   const triedProblem = $derived(trial.value?.key === searchKey ? trial.value.problem : undefined);
   const isOnShow = $derived(tried && isSameRun(tried.where.run, run) && tried.where.name === shownName);
   const marked = $derived(isOnShow ? tried!.spot : clicked?.source === source ? clicked?.target : undefined);
-  const way = $derived(
-    clicked?.ways.findIndex(({ search }) =>
-      (['pattern', 'after', 'under'] as const).every((part) => (search[part] ?? '') === (rule[part] ?? '')),
-    ) ?? -1,
-  );
   const asksForMark = $derived(
     rule.decimal !== undefined ||
       [tried, ...(preview.value?.answer?.rows ?? [])].some(
@@ -146,6 +138,8 @@
   /** Save waits for the trial, so that a rule which gives another number than the one clicked has said so. */
   let wantsSave = $state(false);
   const isSettled = $derived(!isProposing && (!clicked || Boolean(tried ?? triedProblem)));
+
+  const change = (parts: Partial<ValueRule>): void => void (rule = { ...rule, ...parts });
 
   function take({ search, picks: [pick = 'last'] }: Way): void {
     rule = { name: rule.name, file: rule.file, decimal: rule.decimal, pick, ...search };
@@ -248,7 +242,9 @@
     </div>
 
     <div class="stack side form" style:gap="12px">
-      {#if run && !rule.pattern && !patternProblem}
+      {#if isProposing && !rule.pattern}
+        <Notice>Writing the pattern…</Notice>
+      {:else if run && !rule.pattern && !patternProblem}
         <Notice tone={clicked && !clicked.ways.length ? 'warning' : 'info'}>
           {#if clicked && !clicked.ways.length}Perch found no pattern for {clicked.target.text}. Click another number,
             or write one.
@@ -265,45 +261,12 @@
             onvalue={(name) => ((rule = { ...rule, name }), (isNamed = name !== ''))}
           />
         </Field>
-        {#if clicked && clicked.ways.length > 1}
-          <Field label="Take it from">
-            <Choice
-              label="Take it from"
-              options={clicked.ways.map(({ words, matches }, at) => ({
-                value: String(at),
-                label: words,
-                hint: `${plural(matches, 'line')} here`,
-              }))}
-              value={String(way)}
-              onvalue={(at) => take(clicked!.ways[Number(at)]!)}
-            />
-          </Field>
-        {/if}
-        <Field label="Where there are several">
-          <Choice
-            label="Where there are several"
-            segmented
-            options={picks.map((value) => ({ value, label: capitalized(pickWords[value]) }))}
-            value={rule.pick}
-            onvalue={(chosen) => (rule = { ...rule, pick: chosen })}
-          />
-        </Field>
-        {#if asksForMark}
-          <Field label="In this file, 1,234 has">
-            <Choice
-              label="In this file, 1,234 has"
-              options={[
-                { value: 'comma', label: 'A decimal comma' },
-                { value: 'point', label: 'A comma between thousands' },
-              ]}
-              value={rule.decimal}
-              onvalue={(decimal) => (rule = { ...rule, decimal })}
-            />
-          </Field>
-        {/if}
+        <RuleChoices {rule} ways={clicked?.ways ?? []} {asksForMark} onway={take} onchange={change} />
         <div role="status">
           {#if patternProblem ?? triedProblem}
             <Notice tone={patternProblem ? 'error' : 'warning'}>{patternProblem ?? triedProblem}</Notice>
+          {:else if searchKey && (isProposing || (run && !tried))}
+            <Notice>Reading the file…</Notice>
           {:else if tried?.reading.value === null}
             <Notice tone="warning">{tried.reading.why}.</Notice>
           {:else if tried}
@@ -319,33 +282,9 @@
             {/if}
           {/if}
         </div>
-        <Checkbox checked={limits.length > 0} onvalue={(isOn) => (limits = isOn ? [{ is: '<', bound: '' }] : [])}>
-          A case has failed unless this is…
-        </Checkbox>
-        {#each limits as limit, at (at)}
-          <Messages>
-            <div class="row">
-              <LimitFields {limit} onlimit={(changed) => (limits = limits.with(at, changed))} />
-              {#if at}
-                <Button
-                  look="subtle"
-                  icon={X}
-                  label="Remove this limit"
-                  onclick={() => (limits = limits.toSpliced(at, 1))}
-                />
-              {:else if limits.length === 1}
-                <Button
-                  look="link"
-                  onclick={() => (limits = [limit, { is: limit.is.startsWith('<') ? '>' : '<', bound: '' }])}
-                >
-                  and…
-                </Button>
-              {/if}
-            </div>
-          </Messages>
-        {/each}
+        <OwnLimits bind:limits />
       {/if}
-      <PatternFields {rule} bind:isOpen={isPatternOpen} onchange={(change) => (rule = { ...rule, ...change })} />
+      <PatternFields {rule} bind:isOpen={isPatternOpen} onchange={change} />
       <FailureNotice {failure} />
     </div>
   </div>
