@@ -152,6 +152,45 @@ test('a deck is varied by pointing, and stays in step with its table and its ori
     );
     expect(read('copy/templates/plate.bdf')).toBe(read('templates/plate/plate.bdf'));
   });
+
+  await test.step('closing without saving leaves the template as it was saved', async () => {
+    await app.button('Open plate.bdf beside the table').click();
+    await app.button('Untie').click();
+    await expect.poll(() => read('copy/templates/plate.bdf')).not.toBe(read('templates/plate/plate.bdf'));
+    await app.button('Done').click();
+    await page.keyboard.press('ControlOrMeta+W');
+    await app.button('Don’t save').click();
+    await expect.poll(() => read('copy/templates/plate.bdf')).toBe(read('templates/plate/plate.bdf'));
+  });
+
+  await test.step('a template of the user’s own is edited only once they agree', async () => {
+    writeFileSync(at('wing.in'), 'PACC $(Process)\nALFA $(alpha)\nVISC 1.5e6\n');
+    writeFileSync(
+      at('wing.sub'),
+      '# perch-fill: wing.in\nexecutable = solve.sh\ninitialdir = runs/$(alpha)\ninput = wing.in\nqueue alpha in (2, 4)\n',
+    );
+    await app.pick(at('wing.sub'));
+    await page.keyboard.press('ControlOrMeta+O');
+    await expect(app.tab('wing.sub')).toBeVisible();
+    await app.step('Files');
+    await app.button(/^Varied/).click();
+    await expect(page.locator('[data-line] mark')).toHaveText(['0', '2']);
+    const { x, y, width } = await page.locator('[data-line="3"]').getByText('1.5e6').boundingBox();
+    await page.mouse.move(x + 1, y + 8);
+    await page.mouse.down();
+    await page.mouse.move(x + width * 0.6, y + 8);
+    await page.mouse.up();
+    await page.getByLabel('Name of the new column').fill('re');
+    await app.button('Make it a column').click();
+    await expect(app.dialog).toContainText('Change wing.in?');
+    expect(read('wing.in')).toContain('VISC 1.5e6');
+    await app.button('Change it').click();
+    await page.getByLabel('Name of column 1').fill('angle');
+    await page.keyboard.press('Enter');
+    await expect.poll(() => read('wing.in')).toBe('PACC $(Process)\nALFA $(angle)\nVISC $(re)e6\n');
+    await shot('own');
+    expect(await app.text()).toMatch(/initialdir = runs\/\$\(angle\)[^]*queue angle, re from/);
+  });
   await app.close();
   rmSync(folder, { recursive: true });
 });

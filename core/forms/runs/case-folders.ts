@@ -175,7 +175,6 @@ function namedTable(
   before: Table | undefined,
   inUse: string | undefined,
   spent: readonly string[],
-  isRenamed: boolean,
 ): Named {
   const [last] = markedValues(doc, LAST_NAME);
   const filledIn = (whole: Table, namedBy: string, isAdded: boolean, earlier = before): Named => {
@@ -195,9 +194,7 @@ function namedTable(
   // While the table was empty, its column was only a guess.
   const isSettled = inUse !== undefined && placeOf(table, inUse) >= 0 && (before?.rows.some(isFilled) ?? true);
   const namedBy = isSettled ? inUse : (table.columns.find(isCaseColumn) ?? namingColumn(table));
-  // A column that was called `name` may turn out to hold a quantity.
-  const stillNames = !isRenamed || namingColumn(table) === namedBy;
-  if (namedBy && stillNames && areFolderNames(cellsIn(table, namedBy))) return { table, namedBy };
+  if (namedBy && areFolderNames(cellsIn(table, namedBy))) return { table, namedBy };
   // Rows that shared a folder already were written so by hand.
   if (isSettled && before && !areFolderNames(cellsIn(before, inUse))) return { table, namedBy: inUse };
   const isMendable = !passesOn(doc, namedBy ?? '') || areFolderNames(cellsIn(table, namedBy ?? '').filter(Boolean));
@@ -223,7 +220,10 @@ export function withCases<Each extends Runs>(
   const [was, old] = [readCaseFolders(doc), readRuns(doc)];
   const isPossible = was || hasOwnFolders(old) || !whyNoCaseFolders(doc);
   if (!isWanted || !isPossible || !isSweep(runs) || hasOwnFolders(runs)) return { ...runs, cases: null };
-  const inUse = old?.mode === runs.mode ? was?.namedBy : undefined;
+  // A list that becomes a table has its names as a column.
+  const isSameList =
+    old?.mode === runs.mode || (old?.mode === 'names' && was?.namedBy !== 'Process' && runs.mode === 'table');
+  const inUse = isSameList ? was?.namedBy : undefined;
   const named = (namedBy: string): Each => ({ ...runs, cases: { namedBy } });
   if (runs.mode === 'names') {
     const canName = (names: string[]): boolean => areFolderNames(names.flatMap((name) => name.trim() || []));
@@ -236,13 +236,6 @@ export function withCases<Each extends Runs>(
   const now = (name: string): string => (renamed && sameName(name, renamed[0]) ? renamed[1] : name);
   const earlier = before ?? (old?.mode === 'table' ? old.table : undefined);
   const renamedToo = earlier && { ...earlier, columns: earlier.columns.map(now) };
-  const { table, ...cases } = namedTable(
-    doc,
-    runs.table,
-    renamedToo,
-    inUse && now(inUse),
-    spent,
-    Boolean(inUse && now(inUse) !== inUse),
-  );
+  const { table, ...cases } = namedTable(doc, runs.table, renamedToo, inUse && now(inUse), spent);
   return { ...runs, table, cases };
 }

@@ -47,11 +47,10 @@ export class DeckReader {
     return { lines: lines.map((text, index) => this.#shown(text, first + index)), total: this.#file.total };
   }
 
-  /** Its lines from there on, a block at a time. A block that `mayHold` turns down is passed over whole. */
+  /** Its lines from there on, a block at a time. A block whose bytes `mayHold` turns down is passed over. */
   async *blocks(first: number, mayHold: (text: string) => boolean): AsyncGenerator<{ first: number; lines: string[] }> {
-    const tied = this.#held.map(({ bytes }) => bytes).join('\n');
     for await (const block of this.#file.blocks(first)) {
-      if (!mayHold(this.#file.shown(block.text)) && !(tied && this.#hasTie(block.line, block.text))) continue;
+      if (!mayHold(block.text) && !this.#hasTie(block.line, block.text)) continue;
       yield { first: block.line, lines: linesIn(block).map((text, index) => this.#shown(text, block.line + index)) };
     }
   }
@@ -63,7 +62,8 @@ export class DeckReader {
   async search(text: string, line: number, from: number): Promise<{ line: number; from: number } | null> {
     const letters = [...text].map((letter) => `\\u{${letter.codePointAt(0)!.toString(16)}}`);
     const pattern = new RegExp(letters.join('\\u200B*'), 'iu');
-    for await (const { first, lines } of this.blocks(line, (block) => pattern.test(block))) {
+    const mayHold = (block: string): boolean => pattern.test(/[^ -~]/.test(text) ? this.#file.shown(block) : block);
+    for await (const { first, lines } of this.blocks(line, mayHold)) {
       for (const [index, each] of lines.entries()) {
         const skipped = first + index === line ? from : 0;
         const at = each.slice(skipped).search(pattern);
@@ -73,10 +73,13 @@ export class DeckReader {
     return line > 1 || from > 0 ? this.search(text, 1, 0) : null;
   }
 
-  async alike(value: string): Promise<Alike> {
+  /** Undefined if it was stopped. */
+  async alike(value: string, isStopped: () => boolean): Promise<Alike | undefined> {
     const places: Alike['places'] = [];
     let tried = 0;
-    for await (const { first, lines } of this.blocks(1, (block) => block.includes(value))) {
+    const mayHold = (block: string): boolean => isStopped() || /[^ -~]/.test(value) || block.includes(value);
+    for await (const { first, lines } of this.blocks(1, mayHold)) {
+      if (isStopped()) return undefined;
       const start = Math.max(1, first - NEIGHBOURS);
       const all = [...(await this.page(start, first - start)).lines, ...lines];
       for (let at = first - start; at < all.length; at++) {

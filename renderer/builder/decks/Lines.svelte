@@ -1,5 +1,6 @@
 <!-- @component A deck's lines as one row fills them. Whatever can vary is picked by mouse or keyboard. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { Filled } from '../../../core/forms/decks/formats.ts';
   import { columnOf } from '../../../core/forms/decks/kept.ts';
   import { pieceAt, stretched, type Piece } from '../../../core/forms/decks/pieces.ts';
@@ -33,7 +34,13 @@
   );
   const gutter = $derived(String(deck.total).length + 2);
 
-  export const focus = (): void => frame.querySelector<HTMLElement>('[role=listbox]')!.focus();
+  const list = (): HTMLElement => frame.querySelector('[role=listbox]')!;
+  export const focus = (): void => list().focus();
+
+  // A line means little without those around it.
+  $effect(() => {
+    if (deck.jumps) untrack(() => (list().scrollTop = (deck.line - skipped) * ROW_HEIGHT - list().clientHeight / 2));
+  });
 
   /** Cuts the pieces at the edges of a pick that is none of them. */
   function partsOf(line: number): (Piece & { isPicked: boolean })[] {

@@ -40,6 +40,8 @@ export class OpenDeck {
   failure: Failure | undefined = $state.raw();
   /** Rises when something else is picked, and not when the pick is adjusted. */
   picks: number = $state(0);
+  /** Rises when the current line is reached from afar. */
+  jumps: number = $state(0);
   /** The first line in view. */
   top: number = $state(1);
   #wanted: Picked | undefined = $state.raw();
@@ -116,6 +118,7 @@ export class OpenDeck {
     const { lines, total } = await perch.readDeck({ ...this.source, line: first, count: 2 * NEIGHBOURS });
     const line = Math.max(1, Math.min(wanted, total));
     this.total = total;
+    this.jumps++;
     const isThere = from !== undefined && line - first in lines;
     this.pick(line, isThere ? pieceAt(this.#cut(lines, line - first, line), { from, to: from }) : undefined);
   }

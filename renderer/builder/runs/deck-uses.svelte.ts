@@ -79,10 +79,11 @@ export class DeckUses {
   /** Rewrites a column's macros in the templates that the user wrote. */
   async #followInOwn(column: string, why: string, rewrite: (macro: string) => string): Promise<void> {
     const isOf = (macro: string): boolean => sameName(columnOf(macro), column);
-    for (const path of new Set(this.#written.value?.filter(({ macro }) => isOf(macro)).map((use) => use.path))) {
-      const macros = await perch.macrosInDeck({ path, isKept: false });
+    for (const path of ownTemplates(this.#draft.doc).map(this.#pathOf)) {
+      // One that can't be read is reported by the checks.
+      const macros = await perch.macrosInDeck({ path, isKept: false }).catch(() => []);
       const changes = macros.filter(({ was }) => isOf(was)).map((each) => ({ ...each, now: rewrite(each.was) }));
-      await changeOwnTemplate(this.#draft, path, changes, why);
+      if (changes.length > 0) await changeOwnTemplate(this.#draft, path, changes, why);
     }
   }
 }

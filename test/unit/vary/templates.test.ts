@@ -248,4 +248,22 @@ describe('a study with a varied deck', () => {
     await calls.keepTemplate({ study: there, deck, mayCopy: true, copyFrom: study.folder });
     expect(await errorsOf(there, moved)).toEqual([]);
   });
+
+  test('written by hand and saved elsewhere changes only in the ways to its files', async () => {
+    const study = folderWith({ 'deck.inp': '$(t)', 'mesh.dat': '1', 'solve.exe': 'MZ' });
+    const lines = (up) => `# perch-fill: ${up}deck.inp
+executable = ${up}solve.exe
+initialdir = runs/$(t)
+output = job-$(Process).out
+log = ../../all.log
+transfer_input_files = deck.inp, ../../${up}mesh.dat
+queue t in (1, 2)
+`;
+    const move = await withFacts(
+      worldOf(study),
+      (world) => moveStudy(lines(''), world, join(study.folder, 'copy')),
+      findFacts,
+    );
+    expect(move).toMatchObject({ text: lines('../'), isSameJob: true });
+  });
 });
