@@ -35,8 +35,8 @@
   let frame: Frame | undefined = $state.raw();
   const axes = $derived([figure.x, figure.y].map(({ name, isLog }) => `${name} ${isLog}`).join());
   /** It holds while points are added, but not for other axes. */
-  let zoom: View | undefined = $derived.by(() => void axes);
-  let pointed: Point | undefined = $derived.by(() => void axes);
+  let zoom = $derived.by<View | undefined>(() => void axes);
+  let pointed = $derived.by<Point | undefined>(() => void axes);
   let drag: { from: Place; to: Place } | undefined = $state.raw();
   let readout = $state('');
   const full = $derived(fullView(figure));

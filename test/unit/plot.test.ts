@@ -87,7 +87,7 @@ describe('a figure', () => {
 });
 
 describe('a study’s plot', () => {
-  function plotOf(table, choice = {}, states = []) {
+  function plotOf(table, choice = {}, states = {}) {
     const columns = Object.entries(table).map(([id, cells]) => ({
       id,
       name: id,
@@ -130,7 +130,7 @@ describe('a study’s plot', () => {
 
   test('leaves out what it can’t show, never at zero, and says why', () => {
     const table = { load: [1, 2, 3, 4, 5, 6, 7], tip: [1, null, null, 4, 0, 'NaN', null] };
-    const states = [, 'running', , 'failed', , , 'out-of-date'];
+    const states = { 1: 'running', 3: 'failed', 6: 'out-of-date' };
     expect(plotOf(table, { logY: true }, states)).toMatchObject({
       series: [['tip', [1], [1]]],
       leftOut:

@@ -156,8 +156,8 @@ describe('the progress number', () => {
     expect(lines.map((line) => printedEnd(line))).toEqual([100, 100, 5000, 2, 5000, null]);
     expect([fractionOf(3, 4), fractionOf(5, 4), fractionOf(NaN, 4), fractionOf(3, null)]).toEqual([
       0.75,
-      ,
-      ,
+      undefined,
+      undefined,
       undefined,
     ]);
   });

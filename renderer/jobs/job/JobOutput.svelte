@@ -57,7 +57,7 @@
   const kind = $derived(jobView.outputKind ?? (hasErrors ? 'stderr' : 'stdout'));
   const file = $derived(jobView.outputFile || (files[0] ?? ''));
   const subject = $derived(`${proc} ${kind} ${kind === 'file' ? file : ''}`);
-  let output: JobOutput | undefined = $derived.by(() => void subject);
+  let output = $derived.by<JobOutput | undefined>(() => void subject);
 
   $effect(() => {
     void moment;

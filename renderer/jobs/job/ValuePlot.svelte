@@ -30,8 +30,8 @@
   const { proc, state: jobState } = $derived(job);
   const value = $derived(names.find((name) => name === jobView.plotted) ?? names[0]!);
   const subject = $derived(`${proc} ${value}`);
-  let shown: JobCurve | undefined = $derived.by(() => void subject);
-  let wantsLog: boolean | undefined = $derived.by(() => void value);
+  let shown = $derived.by<JobCurve | undefined>(() => void subject);
+  let wantsLog = $derived.by<boolean | undefined>(() => void value);
 
   $effect(() => {
     void moment;
