@@ -52,7 +52,7 @@ export class Threads {
         throw new TooSlow(Atomics.load(thread.pulse, 1) - 1);
       }
       thread.worker.unref();
-      thread.retirement = setTimeout(() => this.#end(thread), IDLE_MS).unref();
+      thread.retirement = setTimeout(() => void this.#end(thread), IDLE_MS).unref();
       this.#idle.add(thread);
       if ('unreadable' in answer) throw new FileUnreadable(answer.unreadable);
       return answer.result as ReturnType<Tasks[Task]>;

@@ -60,7 +60,7 @@
   const markedPlace = $derived(marked && `${marked.page} ${marked.at}`);
   $effect(() => {
     void markedPlace;
-    untrack(() => (marked || !shown) && goTo(marked ?? { page: 0, at: 0 }));
+    void untrack(() => (marked || !shown) && goTo(marked ?? { page: 0, at: 0 }));
   });
 </script>
 
