@@ -15,7 +15,7 @@ export function watchDue(study: () => { file: string | undefined; text?: string 
 
   function lookIn(delay: number): void {
     clearTimeout(timer);
-    if (!isOver) timer = setTimeout(look, delay);
+    if (!isOver) timer = setTimeout(() => void look(), delay);
   }
 
   async function look(): Promise<void> {

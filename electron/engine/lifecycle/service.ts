@@ -9,32 +9,23 @@ import type {
 import type { Connection } from '../../../core/connection.ts';
 import { PerchError } from '../../../core/errors.ts';
 import { stuckJobs } from '../../../core/study/history/news.ts';
-import { withInputSizes } from '../../../core/study/plan/input-sizes.ts';
-import { renderSubmitFile } from '../../../core/study/plan/render.ts';
 import type { Due } from '../../../core/study/provenance/due.ts';
 import { canForget, isOpen, type Submission } from '../../../core/study/submission.ts';
-import type { Choices, Intent, SubmissionRecord } from '../store/submission-store.ts';
+import type { Choices, SubmissionRecord } from '../store/submission-store.ts';
 import { ignoring } from '../transport/failures.ts';
 import { Loop } from './loop.ts';
-import { lineUpDue, NothingDue, Overtaken } from './reruns/due-cases.ts';
+import { NothingDue } from './reruns/due-cases.ts';
 import { editedFrom, withTodaysRemarks } from './reruns/file-changes.ts';
-import { caseReader, lineUp } from './reruns/line-up.ts';
 import { planRerun } from './reruns/resubmit.ts';
 import { discardWaiting, waitingFolder } from './results/filled.ts';
-import { discardRoot } from './results/leftovers.ts';
 import { missingFolderOf } from './results/relocate.ts';
-import { InputView } from './sending/input-view.ts';
-import { canLink, largeAmong, mayHoldLinks } from './sending/large-inputs.ts';
-import { check, prepare } from './sending/prepare.ts';
-import { send } from './sending/settle.ts';
-import { recordPlan } from './standings/recording.ts';
 import { Standings } from './standings/standings.ts';
 import { commit } from './step/context.ts';
 import type { History } from './step/history.ts';
-import { placesOf } from './step/places.ts';
-import { folderMoved, rootFor } from './step/root.ts';
+import { folderMoved } from './step/root.ts';
 import { move } from './step/states.ts';
 import { Tracker, type Parts } from './step/tracker.ts';
+import { start } from './start.ts';
 
 const isUnsettled = ({ state }: SubmissionRecord): boolean => state === 'sending' || state === 'unknown';
 
@@ -57,14 +48,6 @@ function requireLost(submission: Submission): void {
       ? `Perch can still follow submission ${id}. To stop its jobs, remove them.`
       : `There is nothing to forget: submission ${id} ${state === 'finished' ? 'has finished' : 'was not sent'}.`,
   );
-}
-
-interface Starting {
-  /** The submission that was not sent, whose place and number this one takes. */
-  retried?: SubmissionRecord;
-  /** The submission whose rows to take, instead of reading them again. */
-  rowsOf?: number;
-  onPicked?(due: Due): void;
 }
 
 /** Submits, follows and resubmits, for the window and the command alike. */
@@ -96,7 +79,7 @@ export class SubmissionService implements SubmissionCalls {
     const choices = { force, allowCommands, results, jobs };
     return this.#once(token, async () => {
       await this.#parts.values.judge(file, text);
-      return this.#start({ token, file: resolve(file), connection, choices, resubmits: null }, text);
+      return start(this, { token, file: resolve(file), connection, choices, resubmits: null }, text);
     });
   }
 
@@ -123,7 +106,7 @@ export class SubmissionService implements SubmissionCalls {
         await this.#parts.values.judge(file, text);
         // Its inputs are those that the newest submission started from, as for a resubmit of that.
         const wish = { token, file, connection, choices, resubmits: this.#submissionsOf(file)[0] ?? null };
-        const sent = await this.#start(wish, text, { onPicked: (picked) => (due = picked) });
+        const sent = await start(this, wish, text, { onPicked: (picked) => (due = picked) });
         await this.#removeReplaced(this.#history.reruns.earlierThan(sent.id));
         return sent;
       });
@@ -173,7 +156,7 @@ export class SubmissionService implements SubmissionCalls {
       const retried = earlier.state === 'not-sent' && !isOvertaken ? earlier : undefined;
       const { part } = rerun.choices;
       const rowsOf = part ? (part.freshRows ? undefined : part.rowsOf) : request.keepsRows ? id : undefined;
-      const sent = await this.#start(wish, text, { retried, rowsOf });
+      const sent = await start(this, wish, text, { retried, rowsOf });
       await this.#removeReplaced(this.#history.reruns.earlierThan(sent.id));
       return sent;
     });
@@ -276,84 +259,12 @@ export class SubmissionService implements SubmissionCalls {
     return this.#catchUp(ids.filter((id) => this.#history.reruns.removalsDue(id).length));
   }
 
-  async #once(token: string, start: () => Promise<Submission>): Promise<Submission> {
+  async #once(token: string, begin: () => Promise<Submission>): Promise<Submission> {
     if (this.#underWay.has(token)) return this.#underWay.get(token)!;
     const stored = this.#history.submissions.withToken(token);
     if (stored) return this.#history.describe(stored);
-    const starting = start().finally(() => this.#underWay.delete(token));
+    const starting = begin().finally(() => this.#underWay.delete(token));
     this.#underWay.set(token, starting);
     return starting;
-  }
-
-  async #start(wish: Omit<Intent, 'root'>, text: string, options: Starting = {}): Promise<Submission> {
-    for (;;) {
-      try {
-        return await this.#send(wish, text, options);
-      } catch (error) {
-        if (!(error instanceof Overtaken)) throw error;
-      }
-    }
-  }
-
-  async #send(wish: Omit<Intent, 'root'>, text: string, { retried, rowsOf, onPicked }: Starting): Promise<Submission> {
-    const { standings } = this;
-    const { database, sessions, files } = this.#parts;
-    const { submissions, jobs } = this.#history;
-    const session = await sessions.open(wish.connection);
-    const places = placesOf(database, session, wish.connection);
-    const rootIn = (place?: string): string =>
-      rootFor(session.transport, {
-        ...wish,
-        spare: this.#parts.host.home,
-        place,
-        codePage: session.submitter.codePage,
-      });
-    const asked = { ...wish, root: rootIn(places.main) };
-    const inputs = new InputView({ database, ...asked }, asked.choices.results);
-    const lists = rowsOf === undefined ? [] : submissions.queue(rowsOf).lists;
-    const tools = { session, inputs, files };
-    const checked = await check(text, asked, tools, lists);
-    const read = caseReader(checked);
-    const joined = await standings.join(asked.file, await read({ text, lists }));
-    const picked = asked.choices.due && (await lineUpDue(this.#history, standings, asked, joined));
-    if (picked) onPicked?.(picked.due);
-    const runs = picked || (await lineUp(this.#history, asked, joined.comparison, read));
-    const intent = { ...asked, choices: runs.choices };
-    let plan = await prepare(text, intent, tools, checked);
-    const large = await largeAmong(plan.uploads, places, session, wish.connection);
-    if (!canLink(session, large)) {
-      intent.root = rootIn(places.large);
-      plan = await prepare(text, intent, tools, checked);
-    }
-    const submitText = renderSubmitFile(
-      mayHoldLinks(plan, large, wish.connection) ? withInputSizes(plan) : plan,
-      intent,
-    );
-    const recording = await recordPlan(joined.comparison.today, plan, intent.choices.numbers, standings.digests);
-    for (const warning of checked.warnings) this.#parts.host.emit('sendingWarning', warning);
-    const names = inputs.leftOut(plan.uploads);
-    if (names.length) this.#parts.host.emit('resultsLeftOut', { file: intent.file, names });
-    if (retried) await discardRoot(database, session.transport, retried);
-
-    const store = database.transaction(() => {
-      // Another process may have got here first.
-      const rival = submissions.withToken(intent.token) ?? (retried && submissions.find(retried.id));
-      if (rival && rival.token !== retried?.token) return { id: rival.id };
-      if (retried) move(database, retried.id, 'retry');
-      const id = submissions.add(intent, text, plan, retried?.id);
-      this.#parts.connections.attach(id, intent.connection);
-      jobs.add(id, plan);
-      runs.store(id);
-      standings.records.store.save(id, recording);
-      return { id, lease: this.tracker.lease(id) };
-    });
-    const { id, lease } = store.immediate();
-    const stored = this.#history.announce(id);
-    if (!lease) return stored;
-    await this.tracker.run(id, session, lease, async (context) => {
-      const hasNews = await recording.during(send(context, plan, submitText));
-      if (hasNews) standings.records.store.save(id, recording);
-    });
-    return this.#history.submission(id);
   }
 }
