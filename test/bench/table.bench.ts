@@ -57,7 +57,8 @@ async function measure(cases, display) {
     const plot = (name) =>
       timed(page.getByLabel('Vertical axis'), { value: `value ${name}`, watched: '[aria-label*=" against "]' });
     const [sorts, plots] = [[], []];
-    for (const name of [...VALUES, 'case']) sorts.push(await sort(name));
+    for (const name of VALUES) sorts.push(await sort(name));
+    const sortByName = await sort('case');
     await page.getByLabel('Horizontal axis').selectOption('value mass');
     await page.getByRole('application', { name: 'load against mass' }).waitFor();
     for (const name of [...VALUES.slice(1), ...VALUES]) plots.push(await plot(name));
@@ -77,7 +78,13 @@ async function measure(cases, display) {
     }
     for (let key = 0; key < 27; key++) await filter.press('Backspace', { delay: 120 });
     await page.getByText('Select some to see their files').waitFor();
-    return { opening, sort: median(sorts), plot: median(plots), longest: await page.evaluate(() => window.longest) };
+    return {
+      opening,
+      sortByName,
+      sort: median(sorts),
+      plot: median(plots),
+      longest: await page.evaluate(() => window.longest),
+    };
   } finally {
     await app.close();
     for (const each of [home, folder]) rmSync(each, { recursive: true, force: true, maxRetries: 3 });
@@ -90,7 +97,8 @@ export default async function* () {
     const [perch, peer] = [await measure(100_000, display.name), await measure(10_000, display.name)];
     const compared = (figure) => ({ perch: perch[figure], peer: peer[figure], goal: 12 });
     yield { work: 'Opening a table of 100,000 cases, beside 10,000', ...compared('opening') };
-    yield { work: 'Sorting it by a new column', ...compared('sort') };
+    yield { work: 'Sorting it by a value', ...compared('sort') };
+    yield { work: 'Sorting it by name', ...compared('sortByName') };
     yield { work: 'Plotting a new column', ...compared('plot') };
     yield {
       work: 'The longest wait of a key in its filter, beside 100 ms',
