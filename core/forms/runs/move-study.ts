@@ -1,5 +1,5 @@
 // Saves a job elsewhere with its cases' folders, which follow the submit file, and the files that its comments name.
-import { readFills, writeFills } from '../../submit/decks/fills.ts';
+import { writeFills } from '../../submit/decks/fills.ts';
 import { parseDocument } from '../../submit/document.ts';
 import { commandValue, edited, setCommands } from '../../submit/edit.ts';
 import { markedValues, setMarkedValue } from '../../submit/marked-comments.ts';

@@ -123,7 +123,6 @@
   >
     {#snippet row(index, attributes)}
       {const line = $derived(skipped + index + 1)}
-      <!-- svelte-ignore a11y_interactive_supports_focus (the list holds the focus) -->
       <div
         role="option"
         aria-selected={line === deck.line}

@@ -58,7 +58,7 @@ export class DeckUses {
     ),
     ...(this.#written.value ?? []),
   ]);
-  readonly columns: string[] = $derived([...new Set(this.all.map(({ macro }) => columnOf(macro)))]);
+  readonly columns: string[] = $derived([...Map.groupBy(this.all, ({ macro }) => columnOf(macro)).keys()]);
 
   of(column: string): DeckUse[] {
     return this.all.filter(({ macro }) => sameName(columnOf(macro), column));
