@@ -15,6 +15,13 @@ export function remembered<Key, Value>(
   return value;
 }
 
+/** Sets an entry, and drops the one that was set longest ago if there are then more than `most`. */
+export function keepRecent<Key, Value>(map: Map<Key, Value>, key: Key, value: Value, most: number): Value {
+  map.delete(key);
+  if (map.set(key, value).size > most) map.delete(map.keys().next().value!);
+  return value;
+}
+
 /** `work`, done once for each object, and for each list of texts that goes with it. The answers go when the object does. */
 export function oncePer<Key extends object, Texts extends string[], Answer>(
   work: (key: Key, ...texts: Texts) => Answer,

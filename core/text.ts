@@ -35,6 +35,10 @@ export const sameName = (a: string, b: string): boolean => a.toLowerCase() === b
 /** One spelling for texts that differ only in case, or in how their accents are encoded. */
 export const folded = (text: string): string => text.normalize().toLowerCase();
 
+/** The first spelling of each name. */
+export const distinctNames = (names: readonly string[]): string[] =>
+  Array.from(Map.groupBy(names, (name) => name.toLowerCase()).values(), ([first]) => first!);
+
 export const textAt = ({ text }: { text: string }, { from, to }: Range): string => text.slice(from, to);
 
 export const isWithin = (inner: Range, outer: Range): boolean => inner.from >= outer.from && inner.to <= outer.to;

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { count } from '../amounts.ts';
-import type { Change, KeptDeck, Tie } from '../forms/decks/kept.ts';
+import type { DeckEdit, KeptDeck, Tie } from '../forms/decks/kept.ts';
 import type { Piece } from '../forms/decks/pieces.ts';
 import { takes, type Calls } from './call.ts';
 
@@ -48,7 +48,7 @@ export const varyApi = {
   /** The places that hold this very value. */
   alikeInDeck: takes(v.object({ ...source, value: v.pipe(v.string(), v.nonEmpty()) })).gives<Alike>(),
   /** The macros that are written in it, as changes that change nothing. */
-  macrosInDeck: takes(v.object(source)).gives<Change[]>(),
+  macrosInDeck: takes(v.object(source)).gives<DeckEdit[]>(),
   /** Edits a template of the user's own. */
   changeDeck: takes(v.object({ path: v.string(), changes })).gives(),
   newTemplate: takes(v.object({ study, original: v.string(), ties: changes })).gives<KeptDeck>(),

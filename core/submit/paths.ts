@@ -77,3 +77,13 @@ export function relative(folder: string, path: string, platform: Platform): stri
 }
 
 export const isBatchFile = (name: string | undefined): boolean => /\.(?:bat|cmd)$/i.test(name ?? '');
+
+export const withSlashes = (path: string): string => path.replaceAll('\\', '/');
+
+/** One name of a path, changed wherever Windows would refuse it, or take it for a device or another file's stream. */
+export const windowsName = (name: string): string =>
+  name
+    .replace(/[<>:"|?*\p{Cc}]|[. ]$/gu, '_')
+    .replace(/^(con|conin\$|conout\$|prn|aux|nul|(?:com|lpt)[\d¹²³])(?= *\.|$)/i, '$1_');
+
+export const isWindowsName = (name: string): boolean => windowsName(name) === name;

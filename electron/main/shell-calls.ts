@@ -7,6 +7,7 @@ import type { SiteFile } from '../../core/api/presets.ts';
 import type { HelpCalls, ShellCalls } from '../../core/api/shell.ts';
 import type { TableExport } from '../../core/api/table.ts';
 import { PerchError } from '../../core/errors.ts';
+import { windowsName } from '../../core/submit/paths.ts';
 import type { Platform } from '../../core/submit/world.ts';
 import { fileError } from '../engine/workspace/file-errors.ts';
 import type { EngineProcess } from './engine-process.ts';
@@ -56,7 +57,7 @@ export function shellCalls(
     async savePicture({ folder, name, png }) {
       const { canceled, filePath } = await dialog.showSaveDialog(window, {
         title: 'Save the picture',
-        defaultPath: join(folder, `${name.replace(/[<>:"/\\|?*\p{Cc}]/gu, '_')}.png`),
+        defaultPath: join(folder, `${windowsName(name.replace(/[\\/]/g, '_'))}.png`),
         filters: [{ name: 'Pictures', extensions: ['png'] }],
       });
       if (canceled) return undefined;

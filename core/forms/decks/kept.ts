@@ -8,7 +8,7 @@ import { basename } from '../../submit/paths.ts';
 import { sameName } from '../../text.ts';
 
 /** A stretch of one line of a deck, and what takes its place. */
-export interface Change {
+export interface DeckEdit {
   /** From 1. */
   line: number;
   /** From 0, in bytes, or in pairs of them in UTF-16. */
@@ -18,7 +18,7 @@ export interface Change {
 }
 
 /** `now` is a macro. */
-export type Tie = Change;
+export type Tie = DeckEdit;
 
 export interface KeptDeck {
   /** Like `original`, from the submit file's folder. */
@@ -36,7 +36,7 @@ export interface KeptDeck {
 export interface TemplateRecord {
   version: string;
   /** `bytes` has a character for each byte, or pair in UTF-16, that was replaced. */
-  changes: (Change & { bytes: string })[];
+  changes: (DeckEdit & { bytes: string })[];
   /** The template's size and time, for as long as only Perch has written it. */
   stamp?: string;
 }
@@ -45,11 +45,11 @@ export const recordOf = (template: string): string => `${template}.perch`;
 export const versionOf = (digest: string): string => digest.slice(0, 16);
 export const deckName = (path: string): string => basename(path, 'win32');
 
-export const inOrder = <Each extends Pick<Change, 'line' | 'from'>>(changes: readonly Each[]): Each[] =>
+export const inOrder = <Each extends Pick<DeckEdit, 'line' | 'from'>>(changes: readonly Each[]): Each[] =>
   changes.toSorted((a, b) => a.line - b.line || a.from - b.from);
 
 export function isInStep(record: TemplateRecord | undefined, { version, ties }: KeptDeck): boolean {
-  const words = (changes: Change[]): string =>
+  const words = (changes: DeckEdit[]): string =>
     JSON.stringify(inOrder(changes).map(({ line, from, was, now }) => [line, from, was, now]));
   return record?.version === version && words(record.changes) === words(ties);
 }
@@ -105,7 +105,7 @@ function linesOf({ template, original, version, keptOver, ties }: KeptDeck): str
 }
 
 /** Without these comments, a template is the user's own. */
-export function withoutKeptComments(doc: SubmitDocument): SubmitDocument {
+function withoutKeptComments(doc: SubmitDocument): SubmitDocument {
   const comments = ['perch-template', 'perch-vary'].flatMap((marker) => markedComments(doc, marker));
   return edited(
     doc,

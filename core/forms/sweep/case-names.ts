@@ -1,4 +1,5 @@
 // The column that names each row's folder. A case is known by that name, so it must stay with its row.
+import { isWindowsName } from '../../submit/paths.ts';
 import { folded, sameName } from '../../text.ts';
 import { listInWords, plural } from '../../words.ts';
 import type { Interview } from './interview.ts';
@@ -7,8 +8,7 @@ import { looksNumeric } from './written-numbers.ts';
 
 /** Windows allows more, but a comma or a dollar sign means something to HTCondor. */
 const isFolderName = (name: string): boolean =>
-  /^[\p{L}\d_+-](?:[\p{L}\p{M}\d _.+()=#°-]{0,58}[\p{L}\p{M}\d_+)°-])?$/u.test(name) &&
-  !/^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i.test(name);
+  /^[\p{L}\d_+-](?:[\p{L}\p{M}\d _.+()=#°-]{0,58}[\p{L}\p{M}\d_+)°-])?$/u.test(name) && isWindowsName(name);
 
 export const areFolderNames = (names: readonly string[]): boolean =>
   names.every(isFolderName) && new Set(names.map(folded)).size === names.length;

@@ -34,7 +34,7 @@ export function readEnd(typed: string): string {
 }
 
 /** The edges of its strata. Whole numbers each take up the stretch to the next. */
-export function edgesOf({ name, from, to, scale, digits }: Span, rows: number): number[] {
+function edgesOf({ name, from, to, scale, digits }: Span, rows: number): number[] {
   const [low, high] = [Number(from), Number(to)].sort((a, b) => a - b) as [number, number];
   if (low === high) refuse(`Give ${name} two different ends.`);
   if (scale === 'log' && low <= 0) refuse(`On a log scale, ${name} must stay above 0.`);

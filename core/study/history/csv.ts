@@ -1,4 +1,4 @@
-import { folded } from '../../text.ts';
+import { distinctNames, folded } from '../../text.ts';
 import { queuePlaceOf } from '../clusters.ts';
 import type { Job, Submission } from '../submission.ts';
 import { headingMaker, type Cell } from '../table/columns.ts';
@@ -41,7 +41,7 @@ export interface SentRow {
 /** Each once, since HTCondor ignores the letter case of their names. */
 export function parametersIn(rows: Iterable<SentRow | undefined>): string[] {
   const lists = new Set(Array.from(rows, (row) => row?.columns ?? []));
-  return [...Map.groupBy([...lists].flat(), folded).values()].map(([first]) => first!);
+  return distinctNames([...lists].flat());
 }
 
 export function csvHeading(separator: Separator, parameters: readonly string[] = []): string {

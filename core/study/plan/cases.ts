@@ -51,7 +51,7 @@ const FOLDER_KEY = 'folder ';
 
 export const rowKey = (row: string): string => `row ${row}`;
 
-export const rowInWords = (values: readonly string[]): string =>
+const cellsInWords = (values: readonly string[]): string =>
   values.reduce((words, value) => (words && value ? `${words}, ${value}` : words || value), '');
 
 const counters = ['process', 'procid', 'row', 'itemindex'];
@@ -136,12 +136,12 @@ export function casesOf(text: string, world: World): Cases & { needs: Need[] } {
   const cases = jobs.map((job, index): Case => {
     const { apart, hasFolders, columns, keyed } = statements.get(job.queue)!;
     const values = allValues[index]!;
-    const row = rowInWords(values);
+    const row = cellsInWords(values);
     const folder = folders[index]!;
     let key = FOLDER_KEY + asOnDisk(folder);
     if (!folder || !hasFolders || (shared.size && shared.has(asOnDisk(folder)))) {
       const name = row
-        ? rowKey(keyed.length > columns.length ? rowInWords(keyed.map((each) => job.value(each)!)) : row)
+        ? rowKey(keyed.length > columns.length ? cellsInWords(keyed.map((each) => job.value(each)!)) : row)
         : `job ${index}`;
       const namesakes = countIn(names, name);
       key = namesakes ? `${name}\n${namesakes}` : name;

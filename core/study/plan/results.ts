@@ -1,7 +1,7 @@
 // What the files in a job's mirror stand for.
 import { remembered } from '../../remember.ts';
 import { dependsOnMachine } from '../../submit/job-ad/job-files.ts';
-import { isAbsolute, isUrl, join, normalize } from '../../submit/paths.ts';
+import { isAbsolute, isUrl, join, normalize, windowsName } from '../../submit/paths.ts';
 import { followRemaps } from '../../submit/remaps.ts';
 import type { Platform } from '../../submit/world.ts';
 import { folded } from '../../text.ts';
@@ -52,10 +52,7 @@ export function outermost({ places }: PlannedJob): Place[] {
 /** The job chose this name, so it must not lead out of its folder, into Perch's own, or to a Windows device or stream. */
 function harmless(part: string, platform: Platform): string {
   const name = part.replace(/^\.(?=perch-)/i, '_');
-  if (platform !== 'win32') return name.replace(/^\.\.$/, '_');
-  return name
-    .replace(/[<>:"|?*\p{Cc}]|[. ]$/gu, '_')
-    .replace(/^(con|conin\$|conout\$|prn|aux|nul|(?:com|lpt)[\d¹²³])(?= *\.|$)/i, '$1_');
+  return platform === 'win32' ? windowsName(name) : name.replace(/^\.\.$/, '_');
 }
 
 /** What HTCondor keeps in a job's working folder: its own files, the job's credentials, and its /tmp and /var/tmp. */

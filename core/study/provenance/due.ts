@@ -33,12 +33,6 @@ export const isDue = (each: CaseStanding): boolean => each.state !== 'succeeded'
 
 const REASONS_GIVEN = 12;
 
-export const changesInWords = ({ changes }: Pick<CaseStanding, 'changes'>): string =>
-  someInWords(
-    changes.slice(0, 3).map(({ words }) => words),
-    { count: changes.length },
-  );
-
 export function dueIn({ cases, problem }: StudyStanding): Due {
   const due = { new: 0, failed: 0, held: 0, outOfDate: 0, underWay: 0 };
   const byReason = new Map<string, CaseStanding[]>();

@@ -10,7 +10,7 @@ import { credentialCommands, jobFiles, type InputFile, type JobFile } from '../.
 import { containerKindOf, universeOf } from '../../submit/job-ad/values.ts';
 import { expandSubmit, jobWith, type ExpandedJob, type Expansion, type JobNumbers } from '../../submit/jobs/expand.ts';
 import { embedded, lateInWords } from '../../submit/late.ts';
-import { basename, relative, resolve } from '../../submit/paths.ts';
+import { basename, relative, resolve, withSlashes } from '../../submit/paths.ts';
 import type { World } from '../../submit/world.ts';
 import { folded } from '../../text.ts';
 import { folderOf, macrosIn, type Cases } from '../plan/cases.ts';
@@ -52,8 +52,6 @@ const placing =
 
 /** It comes out otherwise each time that the file is read. */
 const unsteady = /\$RANDOM_|\b(?:random|time)\s*\(|\$\w*\((?:submit_time|year|month|day)\b/i;
-
-const withSlashes = (path: string): string => path.replaceAll('\\', '/');
 
 /** A value in which what is drawn by chance, or read from the clock, stays as it is written. */
 function steadyValue(job: ExpandedJob, name: string, within: string[] = []): string | undefined {

@@ -57,7 +57,7 @@ export function valueChanges(
   return [(doc) => setValueRule(doc, name, rule), (doc) => setLimits(doc, [...others(doc), ...own])];
 }
 
-export const limitInWords = ({ is, bound }: Limit): string => `${comparisons[is].words} ${bound}`;
+const limitInWords = ({ is, bound }: Limit): string => `${comparisons[is].words} ${bound}`;
 
 export const describeLimit = (limit: Limit): string =>
   `A job has failed unless ${limit.name} is ${limitInWords(limit)}.`;

@@ -10,7 +10,7 @@ const MARKER = 'perch-value';
 export const VALUE_FORM = String.raw`# perch-value: stress = last /MAX STRESS\s+(\S+)/ in result.lis`;
 
 /** A slash needs a backslash only where it could end the pattern. */
-export const quotePattern = (pattern: string): string =>
+const quotePattern = (pattern: string): string =>
   `/${pattern.replace(/\\[^]|\/(?=i?\s)/g, (each) => (each === '/' ? '\\/' : each))}/`;
 
 /** Reads `/PATTERN/ … in FILE`. The pattern may hold slashes and " in ", so the last `/ in ` ends it. */

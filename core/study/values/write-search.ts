@@ -258,9 +258,3 @@ export function waysToFind(
   }
   return { ways: ordered, name: nameFor(patterns, lines[index]!, chosen, headings) };
 }
-
-/** The likeliest way, for a number that is printed again and again. */
-export function writeSearch(text: string, range: Range): Search | undefined {
-  const { ways } = waysToFind(text, range);
-  return ways.toSorted((a, b) => b.matches - a.matches)[0]?.search;
-}

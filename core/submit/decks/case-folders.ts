@@ -1,10 +1,9 @@
 // The folders that Perch makes must be ones that Windows can make, and tell apart.
 import { folded } from '../../text.ts';
 import type { ExpandedJob } from '../jobs/expand.ts';
-import { relative, resolve } from '../paths.ts';
+import { isWindowsName, relative, resolve } from '../paths.ts';
 import type { Lookup, World } from '../world.ts';
 
-const illegalOnWindows = /[<>:"|?*\p{Cc}]|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/iu;
 const partsOf = (path: string): string[] => path.replace(/^[a-z]:(?=[\\/])/i, '').split(/[\\/]/);
 const isNoName = (part: string): boolean => /^\.{0,2}$/.test(part);
 
@@ -40,7 +39,7 @@ export class CaseFolders {
     if (plain.test(folder) || !job.varies('initialdir')) return undefined;
     const pattern = partsOf(job.source('initialdir')!.value || '$(row)');
     const parts = partsOf(folder);
-    const illegal = parts.find((part) => !isNoName(part) && illegalOnWindows.test(part));
+    const illegal = parts.find((part) => !isNoName(part) && !isWindowsName(part));
     if (illegal) return this.#isThere(folder) ? undefined : `Windows allows no folder called “${illegal}”`;
     // A macro that stands for the whole path, or for its start, may well hold a slash or a `..`.
     const isWhole = pattern.length === 1;

@@ -31,7 +31,7 @@ export interface Deck {
 }
 
 /** Equal for two decks with the same template and values, and known without writing either. */
-export const deckIdentity = ({ digest, values }: Deck): string => JSON.stringify([digest, ...values]);
+const deckIdentity = ({ digest, values }: Deck): string => JSON.stringify([digest, ...values]);
 
 /** "Row 3 (LC03)". */
 export function rowInWords(job: ExpandedJob): string {

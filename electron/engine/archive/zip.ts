@@ -7,6 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import type { Entry, ZipFile } from 'yauzl';
 import { PerchError } from '../../../core/errors.ts';
+import { isWindowsName } from '../../../core/submit/paths.ts';
 import { sizeInWords } from '../../../core/words.ts';
 import { freePlace } from '../lifecycle/results/aside.ts';
 import { fileError } from '../workspace/file-errors.ts';
@@ -33,12 +34,9 @@ export async function writeZip(path: string, entries: Entries): Promise<void> {
 
 const MOST_ENTRIES = 2_000_000;
 
-/** On Windows these would name a device, or a hidden stream of another file. */
-const illegal = /[<>:"|?*\p{Cc}]|[. ](?:\/|$)|(?:^|\/)(?:con|prn|aux|nul|com\d|lpt\d)(?:[./]|$)/iu;
-
 async function extract(zip: ZipFile, entry: Entry, folder: string): Promise<void> {
   const { fileName, externalFileAttributes } = entry;
-  if (process.platform === 'win32' && illegal.test(fileName))
+  if (process.platform === 'win32' && !fileName.split('/').every(isWindowsName))
     throw new Error(`Windows allows no name like ${fileName}`);
   const path = join(folder, fileName);
   await mkdir(fileName.endsWith('/') ? path : dirname(path), { recursive: true });

@@ -4,8 +4,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Deck } from '../../../core/submit/decks/decks.ts';
 import type { DeckScan } from '../../../core/submit/world.ts';
 import { changedMeanwhile, stopIfCancelled } from '../transport/failures.ts';
-import { PIECE_BYTES, placeParts, scanFile, versionStamp, type ScannedFile } from '../workspace/deck-scan.ts';
+import { PIECE_BYTES, placeParts, scanFile, type ScannedFile } from '../workspace/deck-scan.ts';
 import { fileError } from '../workspace/file-errors.ts';
+import { versionStamp } from '../workspace/file-versions.ts';
 
 /** A template up to this size is read once for all its copies. */
 const KEPT_BYTES = 16 * PIECE_BYTES;

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { remembered, rememberingLast } from '../../../core/remember.ts';
+import { keepRecent, remembered, rememberingLast } from '../../../core/remember.ts';
 import { causeOf } from '../../../core/study/holds/cause.ts';
 import { exitInWords } from '../../../core/study/log/exit-words.ts';
 import { caseStates, type CaseStanding, type StudyStanding } from '../../../core/study/standing.ts';
@@ -85,11 +85,7 @@ export class Tables {
 
   #keptFor(file: string): Kept {
     const key = keyOf(resolve(file));
-    const kept = this.#kept.get(key) ?? { ids: new Map() };
-    this.#kept.delete(key);
-    this.#kept.set(key, kept);
-    if (this.#kept.size > STUDIES_KEPT) this.#kept.delete(this.#kept.keys().next().value!);
-    return kept;
+    return keepRecent(this.#kept, key, this.#kept.get(key) ?? { ids: new Map() }, STUDIES_KEPT);
   }
 
   async #read(file: string, text: string | undefined, kept: Kept, onSlow?: (table: Table) => void): Promise<Table> {

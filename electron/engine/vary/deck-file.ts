@@ -2,8 +2,8 @@
 import { open, stat } from 'node:fs/promises';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { PerchError } from '../../../core/errors.ts';
-import { versionStamp } from '../workspace/deck-scan.ts';
 import { fileError } from '../workspace/file-errors.ts';
+import { oncePerVersion } from '../workspace/file-versions.ts';
 import { patiently } from '../workspace/in-use.ts';
 
 const PIECE_BYTES = 2 ** 18;
@@ -42,9 +42,10 @@ export interface Block {
 export const linesIn = ({ text }: Block): string[] => text.split('\n').map((line) => line.replace(/\r$/, ''));
 
 const multibyte = /[\xC2-\xDF][\x80-\xBF]|[\xE0-\xEF][\x80-\xBF]{2}|[\xF0-\xF4][\x80-\xBF]{3}/g;
-const known = new Map<string, { stamp: string; opening: Promise<DeckFile> }>();
 
 export class DeckFile {
+  static readonly #counted = oncePerVersion(FILES_KEPT, (path) => new DeckFile(path).#count());
+
   readonly path: string;
   total: number = 0;
   #mark: ReturnType<typeof getBOMEncoding> = null;
@@ -60,21 +61,10 @@ export class DeckFile {
     try {
       const stats = await stat(path, { bigint: true });
       if (!stats.isFile()) throw new PerchError('not-a-file', `${path} is not a file, so Perch can’t vary it.`);
-      const stamp = versionStamp(stats);
-      if (known.get(path)?.stamp !== stamp) {
-        if (known.size >= FILES_KEPT) known.delete(known.keys().next().value!);
-        known.set(path, { stamp, opening: new DeckFile(path).#count() });
-      }
-      return await known.get(path)!.opening;
+      return await DeckFile.#counted(path, stats);
     } catch (error) {
-      known.delete(path);
       throw fileError(error, path, 'read');
     }
-  }
-
-  /** For a file that was written within one tick of the disk's clock. */
-  static forget(path: string): void {
-    known.delete(path);
   }
 
   get #unit(): number {

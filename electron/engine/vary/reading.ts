@@ -1,7 +1,7 @@
 // Pages through a deck and looks things up in it.
 import type { Alike, DeckPage, DeckSource } from '../../../core/api/vary.ts';
 import { NEIGHBOURS } from '../../../core/forms/decks/fields.ts';
-import type { Change, TemplateRecord } from '../../../core/forms/decks/kept.ts';
+import type { DeckEdit, TemplateRecord } from '../../../core/forms/decks/kept.ts';
 import { piecesOf } from '../../../core/forms/decks/pieces.ts';
 import { findMacros } from '../../../core/submit/decks/fills.ts';
 import { DeckFile, linesIn } from './deck-file.ts';
@@ -95,8 +95,8 @@ export class DeckReader {
     return { places, isCut: false };
   }
 
-  async macros(): Promise<Change[]> {
-    const found: Change[] = [];
+  async macros(): Promise<DeckEdit[]> {
+    const found: DeckEdit[] = [];
     for await (const { first, lines } of this.blocks(1, (block) => findMacros(block).length > 0)) {
       for (const [index, each] of lines.entries())
         for (const { from, text } of findMacros(each)) found.push({ line: first + index, from, was: text, now: text });

@@ -10,7 +10,7 @@ import {
   readRecord,
   recordOf,
   versionOf,
-  type Change,
+  type DeckEdit,
   type KeptDeck,
   type TemplateRecord,
 } from '../../../core/forms/decks/kept.ts';
@@ -48,7 +48,7 @@ export async function writeChanged(
   source: string,
   held: Held,
   target: string,
-  changes: readonly Change[],
+  changes: readonly DeckEdit[],
 ): Promise<Held> {
   const file = await DeckFile.at(source);
   const made: Held = [];
@@ -75,7 +75,6 @@ export async function writeChanged(
     Promise.reject(fileError(error, target, 'save')),
   );
   await saveFile(target, bytes);
-  DeckFile.forget(target);
   // A script stays one that can be run.
   if (source !== target) await chmod(target, (await stat(source)).mode | 0o200).catch(() => {});
   return inOrder(made);
@@ -127,7 +126,7 @@ export async function versionAt(path: string): Promise<string | undefined> {
   return found ? versionOf(found.scan.digest) : undefined;
 }
 
-export async function newTemplate(study: TemplateUser, original: string, ties: Change[]): Promise<KeptDeck> {
+export async function newTemplate(study: TemplateUser, original: string, ties: DeckEdit[]): Promise<KeptDeck> {
   const source = resolve(study.folder, original, platform);
   await DeckFile.at(source);
   const version = (await versionAt(source))!;

@@ -1,14 +1,14 @@
 // Finds a file's macros and its digest in one pass, in pieces, and remembers them for as long as the file stays as it is.
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
-import { createReadStream, type BigIntStats } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { remembered } from '../../../core/remember.ts';
 import { findMacros, LONGEST_MACRO } from '../../../core/submit/decks/fills.ts';
 import type { DeckScan } from '../../../core/submit/world.ts';
 import { plural } from '../../../core/words.ts';
+import { oncePerVersion, versionStamp } from './file-versions.ts';
 
 export const PIECE_BYTES = 2 ** 20;
 const MOST_MACROS = 10_000;
@@ -26,19 +26,6 @@ export const placeParts = (place: number): [byte: number, macro: number] => [
   (place - (place % MOST_MACROS)) / MOST_MACROS,
   place % MOST_MACROS,
 ];
-
-export const versionStamp = ({ size, mtimeNs, ctimeNs, ino }: BigIntStats): string =>
-  [size, mtimeNs, ctimeNs, ino].join();
-
-/** Waits while a further edit could leave a file's times as they are. FAT's clock ticks every two seconds. */
-export async function settle({ mtimeNs, ctimeNs }: BigIntStats): Promise<void> {
-  const waits = [mtimeNs, ctimeNs].map((time) => {
-    const tickMs = time % 1_000_000_000n ? 20 : 2000;
-    const ageMs = Date.now() - Number(time / 1_000_000n);
-    return Math.abs(ageMs) < tickMs ? tickMs - ageMs : 0;
-  });
-  if (waits.some(Boolean)) await sleep(Math.max(...waits));
-}
 
 /** Where the last letter starts, if the bytes may end in the middle of one. */
 function wholeLetters(bytes: Buffer): number {
@@ -108,24 +95,13 @@ export async function scanPieces(
   return { digest: hash.digest('hex'), bytes, encoding: encoding!, isScript, macros: found, fault, places };
 }
 
-const scans = new Map<string, { stamp: string; scanning: Promise<ScannedFile> }>();
+const scanned = oncePerVersion(SCANS_KEPT, async (path, stats): Promise<ScannedFile> => {
+  const { places, ...found } = await scanPieces(createReadStream(path, { highWaterMark: PIECE_BYTES }));
+  return { scan: { ...found, path, mode: Number(stats.mode & 0o777n) }, stamp: versionStamp(stats), places };
+});
 
 /** Null where there is no such file. */
 export async function scanFile(path: string): Promise<ScannedFile | null> {
   const stats = await stat(path, { bigint: true }).catch(() => undefined);
-  if (!stats?.isFile()) return null;
-  const stamp = versionStamp(stats);
-  const read = async (): Promise<ScannedFile> => {
-    await settle(stats);
-    const { places, ...found } = await scanPieces(createReadStream(path, { highWaterMark: PIECE_BYTES }));
-    return { scan: { ...found, path, mode: Number(stats.mode & 0o777n) }, stamp, places };
-  };
-  if (scans.get(path)?.stamp !== stamp) {
-    if (scans.size >= SCANS_KEPT) scans.delete(scans.keys().next().value!);
-    scans.set(path, { stamp, scanning: read() });
-  }
-  return scans.get(path)!.scanning.catch((error: unknown) => {
-    scans.delete(path);
-    throw error;
-  });
+  return stats?.isFile() ? scanned(path, stats) : null;
 }

@@ -9,7 +9,7 @@
     ownTemplates,
     readKept,
     withKeptComments,
-    type Change,
+    type DeckEdit,
   } from '../../../core/forms/decks/kept.ts';
   import type { Piece } from '../../../core/forms/decks/pieces.ts';
   import { hasOwnFolders, readCaseFolders, type Runs } from '../../../core/forms/runs.ts';
@@ -68,7 +68,7 @@
     return cell === undefined ? (macro === text ? undefined : { text }) : filled({ macro: macro!, was: text }, cell);
   }
 
-  async function change(changes: Change[], column?: { name: string; cell: string }): Promise<void> {
+  async function change(changes: DeckEdit[], column?: { name: string; cell: string }): Promise<void> {
     if (isBusy) return;
     [isBusy, failure] = [true, undefined];
     try {

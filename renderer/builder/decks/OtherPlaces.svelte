@@ -1,7 +1,7 @@
 <!-- @component Offers the deck's other places with the same value, to be tied to the same column. -->
 <script lang="ts">
   import { formatFor, macroOf } from '../../../core/forms/decks/formats.ts';
-  import type { Change } from '../../../core/forms/decks/kept.ts';
+  import type { DeckEdit } from '../../../core/forms/decks/kept.ts';
   import { cellsIn } from '../../../core/forms/sweep/case-names.ts';
   import type { Table } from '../../../core/forms/sweep/table.ts';
   import { plural } from '../../../core/words.ts';
@@ -17,7 +17,7 @@
     value: string;
     column: string;
     table: Table;
-    onchange: (changes: Change[]) => Promise<void>;
+    onchange: (changes: DeckEdit[]) => Promise<void>;
   }
 
   let { deck, value, column, table, onchange }: Props = $props();

@@ -4,7 +4,7 @@
   import { readWhole, refuseText } from '../../../core/amounts.ts';
   import { asCell } from '../../../core/forms/decks/fields.ts';
   import { formatFor, formatOf, macroOf, styles, type Filled, type Format } from '../../../core/forms/decks/formats.ts';
-  import { columnOf, type Change } from '../../../core/forms/decks/kept.ts';
+  import { columnOf, type DeckEdit } from '../../../core/forms/decks/kept.ts';
   import { stretched, type Piece } from '../../../core/forms/decks/pieces.ts';
   import { cellsIn } from '../../../core/forms/sweep/case-names.ts';
   import { newColumnName } from '../../../core/forms/sweep/names.ts';
@@ -26,7 +26,7 @@
     columns: string[];
     fill: (piece: Piece) => Filled | undefined;
     /** With `column`, the table gains that, holding `cell`. */
-    onchange: (changes: Change[], column?: { name: string; cell: string }) => Promise<void>;
+    onchange: (changes: DeckEdit[], column?: { name: string; cell: string }) => Promise<void>;
   }
 
   let { deck, picked, table, columns, fill, onchange }: Props = $props();
@@ -49,7 +49,7 @@
   };
   const format = $derived(piece.macro ? formatOf(piece.macro) : formatWith([]));
   const to = $derived(format.width ? piece.from + format.width : piece.to);
-  const change = (now: string, { from, text }: Piece = piece): Change[] => [{ line, from, was: text, now }];
+  const change = (now: string, { from, text }: Piece = piece): DeckEdit[] => [{ line, from, was: text, now }];
   const styleOptions = Object.entries(styles).map(([value, label]) => ({ value: value as Format['style'], label }));
   const fieldOptions = [
     { value: 'free', label: 'Free text' },

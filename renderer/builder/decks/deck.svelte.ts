@@ -6,7 +6,7 @@ import {
   inOrder,
   ownTemplates,
   readKept,
-  type Change,
+  type DeckEdit,
   type KeptDeck,
   type Tie,
 } from '../../../core/forms/decks/kept.ts';
@@ -62,7 +62,7 @@ export class OpenDeck {
     return this.isOwn ? perch.macrosInDeck(this.source).catch(() => []) : [];
   });
   /** Every place that varies. */
-  readonly changes: Change[] = $derived(inOrder([...this.ties, ...(this.#written.value ?? [])]));
+  readonly changes: DeckEdit[] = $derived(inOrder([...this.ties, ...(this.#written.value ?? [])]));
 
   /** It follows a tie that is made, changed or undone in its place. */
   readonly picked: Picked | undefined = $derived.by(() => {
@@ -127,7 +127,7 @@ export class OpenDeck {
    * Puts other text in these places. It gives the job's decks as they must then be written, or undefined where the user
    * would rather not.
    */
-  async withChanges(changes: Change[]): Promise<KeptDeck[] | undefined> {
+  async withChanges(changes: DeckEdit[]): Promise<KeptDeck[] | undefined> {
     const draft = this.#draft;
     if (this.isOwn) return (await changeOwnTemplate(draft, this.path, changes)) ? readKept(draft.doc) : undefined;
     const isReplaced = ({ line, from, was }: Tie): boolean =>

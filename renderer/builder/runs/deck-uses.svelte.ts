@@ -1,6 +1,6 @@
 // What a job's decks take from its table.
 import { filled, type Use } from '../../../core/forms/decks/formats.ts';
-import { columnOf, deckName, ownTemplates, readKept, type Change } from '../../../core/forms/decks/kept.ts';
+import { columnOf, deckName, ownTemplates, readKept, type DeckEdit } from '../../../core/forms/decks/kept.ts';
 import { renameMacros } from '../../../core/forms/sweep/items.ts';
 import { resolve } from '../../../core/submit/paths.ts';
 import { sameName } from '../../../core/text.ts';
@@ -19,7 +19,7 @@ const agreed = new WeakMap<JobDocument, string[]>();
 export async function changeOwnTemplate(
   job: JobDocument,
   path: string,
-  changes: Change[],
+  changes: DeckEdit[],
   why: string = '',
 ): Promise<boolean> {
   const known = agreed.get(job) ?? [];

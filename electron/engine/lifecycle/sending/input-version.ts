@@ -10,7 +10,7 @@ import { changedMeanwhile, explainFor } from '../../transport/failures.ts';
 import { LocalTransport } from '../../transport/local.ts';
 import { COMPARE_THERE_BYTES, digestOf } from '../../transport/remote-files.ts';
 import type { Transport } from '../../transport/transport.ts';
-import { settle } from '../../workspace/deck-scan.ts';
+import { untilSettled } from '../../workspace/file-versions.ts';
 
 const statOf = (path: string): Promise<BigIntStats> => stat(path, { bigint: true }).catch(explainFor(path));
 
@@ -29,7 +29,7 @@ function versionOf(source: string, mode: number, { size, mtimeNs, ctimeNs, ino }
 /** Returns once any further edit would make another version. */
 export async function identify({ from: source, program }: Upload): Promise<Input> {
   const stats = await statOf(source);
-  await settle(stats);
+  await untilSettled(stats);
   // Windows has no modes to keep.
   const own = process.platform === 'win32' ? 0o644 : Number(stats.mode & 0o777n);
   const mode = program ? own | 0o500 : own;
@@ -75,7 +75,7 @@ export async function confirmCopy(
   const stats = await requireUnwritten(input);
   const version = versionOf(input.source, input.mode, stats);
   if (version === input.version) return version;
-  await settle(stats);
+  await untilSettled(stats);
   const isTrue =
     (input.bytes >= COMPARE_THERE_BYTES ? await hasSameContent(transport, input, path, signal) : undefined) ??
     (await digestOf(transport, path)) === (await digestOf(new LocalTransport(), input.source));

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { createReadStream, statSync, type BigIntStats } from 'node:fs';
+import { createReadStream, type BigIntStats } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
 import { remembered } from '../../../../core/remember.ts';
 import { UNKNOWN } from '../../../../core/study/provenance/made-from.ts';
 import type { ProvenanceStore } from '../../store/provenance-store.ts';
-import { versionStamp } from '../../workspace/deck-scan.ts';
+import { isSettled, statOf, versionStamp } from '../../workspace/file-versions.ts';
 
 /** A submit reads a larger file while it is being sent, and not before. */
 export const LARGE_BYTES: number = 4 * 2 ** 20;
@@ -14,25 +14,8 @@ export const LARGE_BYTES: number = 4 * 2 ** 20;
 const THREAD_BYTES = 64 * 2 ** 20;
 const FILES_AT_ONCE = 8;
 
-export function statOf(path: string): BigIntStats | undefined {
-  try {
-    return statSync(path, { bigint: true, throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-/** The time of the last change gives away an edit even where the modified time was put back. */
-export const stampOf = (stats: BigIntStats | undefined): string => (stats ? versionStamp(stats) : 'none');
-
 /** Stands for the digest of a large file until that has been worked out. */
-export const pendingDigest = (stats: BigIntStats): string => `stamp ${stampOf(stats)}`;
-
-/** Whether any further edit would change its stamp. FAT's clock ticks every two seconds. */
-export const isSettled = ({ mtimeNs, ctimeNs }: BigIntStats): boolean =>
-  [mtimeNs, ctimeNs].every(
-    (time) => Math.abs(Date.now() - Number(time / 1_000_000n)) >= (time % 1_000_000_000n ? 20 : 2000),
-  );
+export const pendingDigest = (stats: BigIntStats): string => `stamp ${versionStamp(stats)}`;
 
 const READING_THREAD = `
   const { parentPort, workerData } = require('node:worker_threads');
@@ -74,12 +57,12 @@ export class Digests {
   }
 
   known(path: string, stats: BigIntStats): string | undefined {
-    return this.#store.digest(path, stampOf(stats));
+    return this.#store.digest(path, versionStamp(stats));
   }
 
   /** Of the file as `stats` describe it. `UNKNOWN` if it can't be read, or is written to meanwhile. */
   async of(path: string, stats: BigIntStats): Promise<string> {
-    const key = `${path}\0${stampOf(stats)}`;
+    const key = `${path}\0${versionStamp(stats)}`;
     const read = (): Promise<string> =>
       this.#turns(() => this.#read(path, stats))
         .catch(() => UNKNOWN)
@@ -102,8 +85,8 @@ export class Digests {
     const digest = await sha256Of(path, bytes, this.#closing);
     const after = statOf(path);
     if (after?.size !== stats.size || after.mtimeNs !== stats.mtimeNs) return UNKNOWN;
-    if (!wasSettled || stampOf(after) !== stampOf(stats)) return digest;
-    this.#unsaved.push({ path, stamp: stampOf(stats), digest });
+    if (!wasSettled || versionStamp(after) !== versionStamp(stats)) return digest;
+    this.#unsaved.push({ path, stamp: versionStamp(stats), digest });
     if (bytes > LARGE_BYTES) this.#unsaved.push({ path: pendingDigest(stats), stamp: '', digest });
     return digest;
   }

@@ -17,10 +17,11 @@ import { unlessUnreadable } from '../../store/store.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
 import { scanFile } from '../../workspace/deck-scan.ts';
 import { findFacts } from '../../workspace/facts.ts';
+import { statOf } from '../../workspace/file-versions.ts';
 import type { UserFiles } from '../../workspace/user-files.ts';
 import { worldFor } from '../../workspace/world.ts';
 import type { History } from '../step/history.ts';
-import { LARGE_BYTES, pendingDigest, statOf, type Digests } from './digests.ts';
+import { LARGE_BYTES, pendingDigest, type Digests } from './digests.ts';
 import { bystanders, findSources, foldersAbove, hasContent, unwrittenSince, type OnDisk } from './sources.ts';
 
 export function basisDigest(cases: Cases, deckMacros: readonly string[]): string | undefined {

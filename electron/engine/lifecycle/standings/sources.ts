@@ -11,8 +11,9 @@ import { dependsOnMachine } from '../../../../core/submit/job-ad/job-files.ts';
 import { Lookup, noFacts, withFacts, type FileStat, type World } from '../../../../core/submit/world.ts';
 import { keyOf, stateOf, type Delivered, type Ledger } from '../../store/ledger.ts';
 import { findFacts } from '../../workspace/facts.ts';
+import { statOf } from '../../workspace/file-versions.ts';
 import { InputView } from '../sending/input-view.ts';
-import { pendingDigest, statOf, type Digests } from './digests.ts';
+import { pendingDigest, type Digests } from './digests.ts';
 
 export interface OnDisk {
   /** As in `Content`. */

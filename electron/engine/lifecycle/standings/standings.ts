@@ -1,10 +1,11 @@
 import { isAbsolute, resolve, sep } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { remembered } from '../../../../core/remember.ts';
+import { keepRecent, remembered } from '../../../../core/remember.ts';
 import { folderOf, type Cases } from '../../../../core/study/plan/cases.ts';
 import { dueIn, type Due } from '../../../../core/study/provenance/due.ts';
 import type { CaseStanding, CaseState, Change, StudyStanding } from '../../../../core/study/standing.ts';
 import type { JobState } from '../../../../core/study/submission.ts';
+import { distinctNames } from '../../../../core/text.ts';
 import { keyOf, Ledger } from '../../store/ledger.ts';
 import { ProvenanceStore, type Counted, type JobStanding } from '../../store/provenance-store.ts';
 import { unlessUnreadable } from '../../store/store.ts';
@@ -47,7 +48,7 @@ function stateOf(job: JobState, isHome: boolean, hasChanged: boolean): CaseState
 function describe(comparison: Comparison): { columns: string[]; cases: CaseStanding[] } {
   const { cases, expansion, world, hasNames } = comparison.today;
   const lists = [...new Set(cases.map(({ columns }) => columns))];
-  const columns = [...Map.groupBy(lists.flat(), (name) => name.toLowerCase()).values()].map(([first]) => first!);
+  const columns = distinctNames(lists.flat());
   const lower = (names: string[]): string[] => names.map((name) => name.toLowerCase());
   const places = new Map(lists.map((own) => [own, lower(columns).map((name) => lower(own).indexOf(name))]));
   const start = world.folder.endsWith(sep) ? world.folder : world.folder + sep;
@@ -133,9 +134,7 @@ export class Standings {
       const today = await this.#readToday(file, unsaved, submissions, runs[0]?.provenance.submitter);
       kept = { today, unsaved, submissions, comparison: new Comparison(today.cases, runs, commandsOf) };
     }
-    this.#kept.delete(name);
-    this.#kept.set(name, kept);
-    if (this.#kept.size > TEXTS_KEPT) this.#kept.delete(this.#kept.keys().next().value!);
+    keepRecent(this.#kept, name, kept, TEXTS_KEPT);
 
     const earlier = kept.look?.changes;
     if (!kept.look || kept.look.holdsUntil <= Date.now()) {

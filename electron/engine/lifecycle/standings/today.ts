@@ -5,10 +5,10 @@ import { casesOf, type Cases, type Version } from '../../../../core/study/plan/c
 import { listSource } from '../../../../core/study/plan/plan.ts';
 import { withFacts, type Facts, type Need, type Submitter } from '../../../../core/submit/world.ts';
 import { findFacts } from '../../workspace/facts.ts';
+import { isSettled, statOf, versionStamp } from '../../workspace/file-versions.ts';
 import type { UserFiles } from '../../workspace/user-files.ts';
 import { worldFor } from '../../workspace/world.ts';
 import type { InputView } from '../sending/input-view.ts';
-import { isSettled, stampOf, statOf } from './digests.ts';
 
 export interface Today {
   cases: Cases;
@@ -39,9 +39,9 @@ export async function readToday({ file, unsaved, submitter, files, inputs, sent 
   const stamps = new Map<string, string>();
   function note(path: string): void {
     const stats = statOf(path);
-    stamps.set(path, !stats || isSettled(stats) ? stampOf(stats) : 'too new to tell');
+    stamps.set(path, !stats || isSettled(stats) ? versionStamp(stats) : 'too new to tell');
   }
-  const holds = (): boolean => stamps.entries().every(([path, stamp]) => stampOf(statOf(path)) === stamp);
+  const holds = (): boolean => stamps.entries().every(([path, stamp]) => versionStamp(statOf(path)) === stamp);
   async function find(needs: Need[]): Promise<Facts> {
     for (const { kind, name } of needs) if (kind !== 'env' && kind !== 'command') note(name);
     const facts = await findFacts(needs, files);
@@ -72,5 +72,9 @@ export async function readToday({ file, unsaved, submitter, files, inputs, sent 
   }
   const version = sent();
   if (!version) throw failure;
-  return { cases: await read(version), problem: `${failure.message} These are the cases that were last submitted.`, holds };
+  return {
+    cases: await read(version),
+    problem: `${failure.message} These are the cases that were last submitted.`,
+    holds,
+  };
 }
