@@ -11,9 +11,9 @@ export interface Contents {
   notes: string[];
 }
 
-/** What became of the runs that came with an exported study. */
+/** What became of the runs that came with an exported or moved study. */
 export interface Adoption {
-  /** Null where none could be taken. */
+  /** The one that was made for exported runs, if any could be taken. */
   submission: number | null;
   note?: string;
 }
@@ -23,7 +23,7 @@ export const archiveApi = {
   exportStudy: takes(v.object({ file: v.string(), path: v.string(), withResults: v.boolean() })).gives<Contents>(),
   /** Into a new folder within `folder`. It gives the submit file. */
   unpackStudy: takes(v.object({ path: v.string(), folder: v.string() })).gives<string>(),
-  /** Puts the runs that were exported with a submit file into the history. Undefined where none wait for that. */
+  /** Gives a file with no history the runs that it had before it was moved, or that were exported with it, if any. */
   adoptRuns: takes(v.string()).gives<Adoption | undefined>(),
 };
 export type ArchiveCalls = Calls<typeof archiveApi>;

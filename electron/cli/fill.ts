@@ -6,7 +6,7 @@ import { worldFor } from '../engine/workspace/world.ts';
 import { encodingOption, namedCodePage } from './encoding-option.ts';
 import { readCall, type Result } from './subcommand.ts';
 import { tell } from './terminal.ts';
-import { withEngine } from './with-engine.ts';
+import { adoptRuns, withEngine } from './with-engine.ts';
 
 export async function run(args: string[]): Promise<Result> {
   const { values, positionals } = readCall(args, ['FILE'], {
@@ -16,6 +16,7 @@ export async function run(args: string[]): Promise<Result> {
   });
   return withEngine({ codePage: namedCodePage(values) }, async (engine) => {
     const { path, text } = await engine.calls.readTextFile(positionals[0]!);
+    await adoptRuns(engine, path);
     const submitter = defaultSubmitter(process.platform, process.arch, userInfo().username);
     const world = worldFor(path, submitter, { allowCommands: values['allow-commands'] });
     const { database, files: own } = engine.submissions.tracker.parts;

@@ -82,7 +82,7 @@ export function connectionFor(engine: Engine, chosen: Connection | string): Conn
   return typeof chosen === 'string' ? engine.connections.get(chosen) : chosen;
 }
 
-/** A colleague's exported study brings its runs along. */
+/** A moved study, or a colleague's exported one, brings its runs along. */
 export async function adoptRuns({ calls }: Engine, file: string): Promise<void> {
   const note = (await calls.adoptRuns(file))?.note;
   if (note) tell(note);

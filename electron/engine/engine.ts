@@ -64,6 +64,7 @@ export async function createEngine(host: Host): Promise<Engine> {
   const looks = new Looks(tracker);
   const tables = new Tables(standings, values, tracker.history.jobs);
   const studies = studyCalls(tracker);
+  const results = resultCalls(database, tracker);
   const trials = trialCalls(database, host, files.read);
   const connectionOf = (id: number): Connection => tracker.connectionOf(tracker.history.record(id));
 
@@ -73,7 +74,7 @@ export async function createEngine(host: Host): Promise<Engine> {
       ...historyCalls(tracker, standings.records),
       ...tableCalls(tables, host.home),
       ...studies,
-      ...archiveCalls({ tracker, standings }, tables, studies),
+      ...archiveCalls({ tracker, standings }, tables, { ...studies, ...results }),
       ...runCalls(tracker, standings),
       ...holdCalls(tracker, database),
       ...rememberedCalls(database),
@@ -84,7 +85,7 @@ export async function createEngine(host: Host): Promise<Engine> {
       ...valueCalls(database, values, (file, text) => standings.of(file, text)),
       ...varyCalls(),
       ...watchCalls(tracker, looks),
-      ...resultCalls(database, tracker),
+      ...results,
       ...storageCalls(database, connections, sessions),
       readTextFile: files.read,
       describeAnsiFile: (path) => files.describeAnsi(path),

@@ -68,8 +68,8 @@ async function handOver(file, withResults) {
   return { path, folder, contents, copy: await theirs.calls.unpackStudy({ path, folder }) };
 }
 
-async function tableOf(file) {
-  const { standing, readings } = await theirs.tables.read(file);
+async function tableOf(file, engine = theirs) {
+  const { standing, readings } = await engine.tables.read(file);
   return standing.cases.map(({ name, state }, row) => `${name} ${state} ${readings[row][0].value}`);
 }
 
@@ -118,6 +118,32 @@ test('results come as up to date, from several submissions, but never those of a
 
   write(dirname(copy), { 'deck.inp': 'LOAD $(load) kN\n' });
   expect((await tableOf(copy))[1]).toBe('B out-of-date null');
+});
+
+test('a study keeps its runs and its name when its folder or its file is renamed, but a copy has none', async () => {
+  const file = study();
+  await run(file);
+  await mine.calls.labelEntry({ entry: file, label: { name: 'Wing' } });
+  const done = ['A succeeded 1.5', 'B succeeded 2.5', 'C succeeded 3.5', 'D succeeded 4.5'];
+  const [moved, copy, other] = ['Wing 2', 'Copy', 'Other'].map((name) => join(file, '../..', name, 'wing.sub'));
+  const text = fs.readFileSync(file, 'utf8');
+
+  fs.cpSync(dirname(file), dirname(copy), { recursive: true, preserveTimestamps: true });
+  expect(await mine.calls.adoptRuns(copy)).toBeUndefined();
+  fs.renameSync(dirname(file), dirname(moved));
+  write(dirname(other), { 'wing.sub': text });
+  expect(await mine.calls.adoptRuns(other)).toBeUndefined();
+  expect((await mine.calls.adoptRuns(moved)).note).toContain(file);
+  expect(await tableOf(moved, mine)).toEqual(done);
+
+  const [renamed, unrelated] = ['gusts.sub', 'tail.sub'].map((name) => join(dirname(moved), name));
+  write(dirname(moved), { 'gusts.sub': `# Gusts\n${text}`, 'tail.sub': `arguments = tail\n${text}` });
+  expect(await mine.calls.adoptRuns(renamed)).toBeUndefined();
+  fs.rmSync(moved);
+  expect(await mine.calls.adoptRuns(unrelated)).toBeUndefined();
+  await mine.calls.adoptRuns(renamed);
+  expect(await tableOf(renamed, mine)).toEqual(done);
+  expect(await mine.calls.studyOf(renamed)).toMatchObject({ name: 'Wing', submissions: 1 });
 });
 
 test('what was edited before the study is first opened does not pass for what was exported', async () => {
