@@ -44,7 +44,7 @@ export const checkIds = [
   'unused-line', 'unused-remap', 'user-profile', 'value-file', 'value-limit', 'value-name', 'value-rule',
   'whole-division', 'windows-arguments', 'windows-edition', 'wrong-clock',
   'wrong-job-status',
-  'identical-cases', 'misspelt-column', 'nothing-to-fill', 'unfilled-file', 'unused-column',
+  'identical-cases', 'incomplete-row', 'misspelt-column', 'nothing-to-fill', 'unfilled-file', 'unused-column',
 ] as const;
 
 const about =

@@ -1,4 +1,5 @@
 import { misspeltColumn, nothingToFill, unfilledFile, unusedColumn } from '../checks/decks/columns.ts';
+import { incompleteRow } from '../checks/decks/rows.ts';
 import { identicalCases } from '../checks/files/identical-cases.ts';
 import { fileRules } from '../checks/files/index.ts';
 import { MOST_JOBS } from '../checks/job/places.ts';
@@ -36,7 +37,7 @@ export const jobRules = {
   text: textRules,
   matching: matchingRules,
   files: [...fileRules, ...keptDeckRules],
-  decks: [misspeltColumn, nothingToFill, unfilledFile, unusedColumn, identicalCases],
+  decks: [incompleteRow, misspeltColumn, nothingToFill, unfilledFile, unusedColumn, identicalCases],
   windows: windowsRules,
   policy: policyRules,
   sweeps: [jobLimitRule, fixedRequirementsRule],

@@ -4,12 +4,13 @@ import { likeliestSeparator, listedTable } from '../../forms/sweep/delimited.ts'
 import { headingVerdict } from '../../forms/sweep/headings.ts';
 import { usesColumns } from '../../forms/sweep/items.ts';
 import { looksNumeric } from '../../forms/sweep/written-numbers.ts';
+import { fillComments } from '../../submit/decks/fills.ts';
 import type { Queue } from '../../submit/document.ts';
 import { findQueue } from '../../submit/edit.ts';
 import { plainFormat, slicePositions, splitRow } from '../../submit/jobs/rows.ts';
 import { resolve } from '../../submit/paths.ts';
 import { listInWords, plural } from '../../words.ts';
-import type { Rule } from '../rule.ts';
+import type { Rule, Subject } from '../rule.ts';
 import { queuesOf } from '../text/support.ts';
 
 /** The lines that make jobs, each with its number in the file. */
@@ -93,10 +94,16 @@ function wrongSplit({ lines, variables, isCsv }: List, separator: string | undef
   return long && [`row ${long.number} has more cells than there are names`, gets(long.text, variables.length - 1)];
 }
 
-/** Each list's faults as they were last found, and the statement that they were found for. */
-const found = new WeakMap<string[], { statement: string; faults: Fault[] }>();
+interface Misreading {
+  faults: Fault[];
+  /** Cells come out wrong, which is worse than a needless job. */
+  garblesCells: boolean;
+}
 
-function faultsOf(items: string[], at: Queue, path: string): Fault[] {
+/** Each list's faults as they were last found, and the statement that they were found for. */
+const found = new WeakMap<string[], Misreading & { statement: string }>();
+
+function faultsOf(items: string[], at: Queue, path: string): Misreading {
   if (found.get(items)?.statement !== at.text) {
     const list = {
       lines: slicePositions(items.length, at.slice).map((place) => ({ number: place + 1, text: items[place]! })),
@@ -105,31 +112,34 @@ function faultsOf(items: string[], at: Queue, path: string): Fault[] {
     };
     const separator = separatorOf(list);
     const faults = [wrongSplit(list, separator), heading(list, separator), emptyRows(list)];
-    found.set(items, { statement: at.text, faults: faults.filter((fault) => fault !== undefined) });
+    const garblesCells = faults[0] !== undefined;
+    found.set(items, { statement: at.text, faults: faults.filter((fault) => fault !== undefined), garblesCells });
   }
-  return found.get(items)!.faults;
+  return found.get(items)!;
 }
 
-export const csvRows: Rule = {
+export const csvRows: Rule<Pick<Subject, 'doc' | 'world' | 'expansion'>> = {
   id: 'csv-rows',
   severity: 'warning',
   step: 'runs',
-  description: '`queue a,b from cases.csv` with a heading, `,,` rows, semicolons, quotes, or a space in a cell',
+  description: '`queue a,b from cases.csv` with a heading, `,,` rows, semicolons, quotes, or a space in a cell. An error where a misread cell would go into a deck',
   fix: 'Read it as a table, in the window',
-  replaces: ['row-splitting', 'queue-short-row', 'queue-blank-row'],
-  *check({ doc, world, expansion, first }) {
+  replaces: ['row-splitting', 'queue-short-row', 'queue-blank-row', 'incomplete-row'],
+  *check({ doc, world, expansion }) {
     for (const at of queuesOf(doc)) {
-      if (at.source.kind !== 'file' || at.table !== undefined || !first) continue;
-      const written = first.job.expand(at.source.path);
+      if (at.source.kind !== 'file' || at.table !== undefined || !expansion.known) continue;
+      const written = expansion.job(0).expand(at.source.path);
       const items = expansion.lists.get(JSON.stringify({ ...at.source, path: written }));
       // Perch's own item files are spelled for HTCondor.
-      const faults = items && !written.endsWith('.items') ? faultsOf(items, at, written) : [];
+      if (!items || written.endsWith('.items')) continue;
+      const { faults, garblesCells } = faultsOf(items, at, written);
       if (faults.length === 0) continue;
       const words = faults.length === 1 ? faults[0]!.join('') : listInWords(faults.map(([brief]) => brief));
       const message = `HTCondor misreads ${written}: ${words}.`;
       const path = resolve(world.folder, written, world.platform);
       // A misread value is no file's name and no amount either, and its quotes break the arguments.
-      const hasQuotes = items!.some((item) => item.includes('"'));
+      const hasQuotes = items.some((item) => item.includes('"'));
+      const fills = fillComments(doc);
       const covers = doc.statements
         .filter(
           (each) =>
@@ -137,9 +147,11 @@ export const csvRows: Rule = {
             (hasQuotes || each.key !== 'arguments') &&
             usesColumns(each.value, listedTable(at).columns),
         )
+        .concat(fills)
         .map(({ range }) => range);
+      const severity = garblesCells && fills.length ? 'error' : 'warning';
       // A job has one table, in its first queue statement.
-      yield { at, message, covers, fileFix: at === findQueue(doc) ? { kind: 'read-as-table', path } : undefined };
+      yield { at, message, severity, covers, fileFix: at === findQueue(doc) ? { kind: 'read-as-table', path } : undefined };
     }
   },
 };

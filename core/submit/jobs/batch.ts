@@ -143,6 +143,10 @@ export class BatchJob implements ExpandedJob, MacroScope {
     return Object.fromEntries(this.#batch.queued.variables.map((name) => [name, this.value(name)!]));
   }
 
+  get given(): number | undefined {
+    return this.#batch.queued.given?.get(this.#rowIndex);
+  }
+
   names(): string[] {
     return this.#batch.names();
   }

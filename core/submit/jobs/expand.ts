@@ -21,6 +21,8 @@ export interface ExpandedJob {
   readonly queue: Queue;
   /** The queue statement's variables, as written, with their expanded values. */
   readonly row: Record<string, string>;
+  /** How many values a short or empty row has of its own. HTCondor may take the others from the row before. */
+  readonly given?: number;
   /** Every macro and command in force, as written, with `+A` as `MY.A`. */
   names(): string[];
   /** Expanded, by any case or alias. Undefined where the file does not set it. */

@@ -78,6 +78,8 @@ function itemsOf(source: QueueSource, queue: Queue, reading: Reading): string[] 
 export interface QueuedRows {
   variables: string[];
   rows: string[][];
+  /** By its place in `rows`, how many values each short or empty row has of its own. */
+  given?: Map<number, number>;
   /** Each row's place among the items before the slice, which is its `$(ItemIndex)`. */
   positions: number[];
   repeats: number;
@@ -106,8 +108,7 @@ function repeatsOf({ count }: QueueHeader, queue: Queue, reading: Reading): numb
 
 type Selection = Omit<QueuedRows, 'rows' | 'repeats'>;
 
-interface Split {
-  rows: string[][];
+interface Split extends Pick<QueuedRows, 'rows' | 'given'> {
   /** The first position of an empty row, and of one with too few values. */
   blank?: number;
   short?: number;
@@ -125,7 +126,8 @@ function split(
   let blank: number | undefined;
   let short: number | undefined;
   let previous: string[] = [];
-  const rows = positions.map((position) => {
+  const given = new Map<number, number>();
+  const rows = positions.map((position, place) => {
     const item = items[position]!;
     const values =
       is25 && !item
@@ -133,10 +135,11 @@ function split(
         : splitRow(item, variables.length, knowsUnits && item.includes(UNIT_SEPARATOR) ? unitFormat : format);
     if (!item) blank ??= position;
     else if (values.length < variables.length) short ??= position;
+    if (!item || values.length < variables.length) given.set(place, item ? values.length : 0);
     while (values.length < variables.length) values.push(is25 && item ? '' : (previous[values.length] ?? ''));
     return (previous = values);
   });
-  return { rows, blank, short };
+  return { rows, given, blank, short };
 }
 
 /** Each list as it was last split, and everything else on which that depended. */
@@ -149,7 +152,7 @@ function valuesOf(
   format: RowFormat,
   queue: Queue,
   reading: Reading,
-): string[][] {
+): Split {
   const { variables, positions } = selection;
   const is25 = readsAs25(reading.world);
   const knowsUnits = format === plainFormat && (is25 || reading.materializesLate());
@@ -157,7 +160,7 @@ function valuesOf(
   const manner = JSON.stringify([variables.length, slice, format, is25, knowsUnits]);
   if (splits.get(items)?.manner !== manner)
     splits.set(items, { ...split(items, selection, format, is25, knowsUnits), manner });
-  const { rows, blank, short } = splits.get(items)!;
+  const { rows, given, blank, short } = splits.get(items)!;
   if (blank !== undefined) {
     const message = `Row ${blank + 1} of the list is empty, and HTCondor makes a job of it all the same. Delete the empty rows.`;
     reading.report.add('warning', 'queue-blank-row', message, queue);
@@ -170,7 +173,7 @@ function valuesOf(
     const message = `Row ${short + 1} of the list has fewer than ${variables.length} values, so the rest ${outcome}. ${advice}`;
     reading.report.add('warning', 'queue-short-row', message, queue);
   }
-  return rows;
+  return { rows, given };
 }
 
 /** A list from outside the text can change, so it is noted, and a rerun hands it back. */
@@ -217,6 +220,6 @@ export function readQueue(queue: Queue, reading: Reading): QueuedRows | undefine
     return { variables, rows: [variables.map(() => '')], positions: [0], repeats: 1 };
   }
   if (positions.length * repeats > limits.jobs) throw tooManyJobs();
-  const rows = valuesOf(items, { variables, positions }, table?.format ?? plainFormat, queue, reading);
-  return { variables, rows, positions, repeats };
+  const { rows, given } = valuesOf(items, { variables, positions }, table?.format ?? plainFormat, queue, reading);
+  return { variables, rows, given, positions, repeats };
 }

@@ -3,6 +3,8 @@ import { renameSync, rmSync } from 'node:fs';
 import { basename, dirname, resolve, sep } from 'node:path';
 import type { Database } from 'better-sqlite3';
 import { misspeltColumn } from '../../../core/checks/decks/columns.ts';
+import { incompleteRow } from '../../../core/checks/decks/rows.ts';
+import { csvRows } from '../../../core/checks/files/csv-rows.ts';
 import { runChecks } from '../../../core/checks/run.ts';
 import type { Diagnostic } from '../../../core/diagnostic.ts';
 import { PerchError } from '../../../core/errors.ts';
@@ -55,8 +57,9 @@ function planFolders(
     if (shared) shared.push(...filled.filter(({ name }) => !shared.some((each) => each.name === name)));
     else folders.set(path, { job, decks: filled });
   }
-  const slips = force ? [] : runChecks([misspeltColumn], { doc, expansion, decks }, []);
-  const diagnostics = [...expansion.diagnostics, ...decks.diagnostics, ...slips];
+  const subject = { doc, world, expansion, decks };
+  const rules = force ? [] : [csvRows, incompleteRow, misspeltColumn];
+  const diagnostics = runChecks<typeof subject>(rules, subject, [...expansion.diagnostics, ...decks.diagnostics]);
   return { folders, count: expansion.count, diagnostics, needs: [...expansion.needs, ...decks.needs] };
 }
 

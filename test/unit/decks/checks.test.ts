@@ -36,6 +36,30 @@ test('so too on Windows', async () => {
   expect(await faults(text, { files, platform: 'win32' })).toEqual([]);
 });
 
+const listed = (rows) => ({
+  text: study({ lines: 'transfer_input_files = deck.inp, ../../mesh.dat' }).replace(/\(\n.*/s, 'cases.txt'),
+  files: { ...files, 'cases.txt': `${rows}\n` },
+});
+
+testRule('incomplete-row', {
+  files,
+  valid: [listed('A, 1\nB, 2'), listed('A, 1, 10\nB, 2, $(NIL)'), { text: study({ fill: '', rows: 'A, 1, 10\nB, 2' }) }],
+  invalid: [
+    { ...listed('A, 1, 10\nB, 2'), says: 'Row 2 (B) has no value for load, so it would get 10 from an earlier row.' },
+    { ...listed('A, 1, 10\nB, 2, 20\n'), says: 'Row 3 of the list is empty' },
+  ],
+});
+
+test.each([
+  ['A, 1, 10\n\nB, 2, 20', 'Row 2 of the list is empty'],
+  ['case, t, load\nA, 1, 10', 'its heading becomes a job'],
+  ['A; 1; 10\nB; 2; 20', 'semicolons separate nothing'],
+  ['A, 1, 10\nB, 2 5, 20', 'a space splits “2 5”'],
+])('a list that HTCondor misreads fills no deck, and one error names the cause: %j', async (rows, words) => {
+  const { text, files } = listed(rows);
+  expect(await faults(text, { files })).toMatchObject([{ severity: 'error', message: expect.stringContaining(words) }]);
+});
+
 test('what should be in a folder is still missed', async () => {
   const own = 'transfer_input_files = deck.inp, mesh.dat';
   expect(await faults(study({ lines: own }), { files })).toMatchObject([{ rule: 'missing-input' }]);
