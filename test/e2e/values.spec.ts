@@ -56,7 +56,7 @@ test('a value is picked by mouse and by keyboard, limited, renamed and removed',
   await dialog.getByRole('textbox', { name: 'Limit' }).pressSequentially('1e-3');
   await app.button('Save', dialog).click();
   await expect(dialog).toBeHidden();
-  expect(saved()).toMatch(/^# perch-success-value: tip > 1e-3\n# perch-value: tip = last \/.* in beam\.dat\n/);
+  expect(saved()).toMatch(/\n# perch-value: tip = last \/.* in beam\.dat\n# perch-success-value: tip > 1e-3\nqueue/);
 
   await expect(page.getByRole('row', { name: 'c0' })).toContainText(/Succeeded.*3\.512|3\.512.*Succeeded/);
   await expect(page.getByRole('row', { name: 'c1' })).toContainText('Failed');

@@ -10,7 +10,7 @@ const set = (text, rule, value) => applyEdits(text, setSuccess(parseDocument(tex
 test.for(['\n', '\r\n'])('a rule is one comment, which goes without a trace (%j)', (eol) => {
   const text = `executable = a${eol}queue${eol}`;
   const ruled = set(set(text, 'failureText', 'first'), 'failureText', 'error: none\nqueue 9 \\');
-  expect(ruled).toBe(`# perch-failure-text: error: none queue 9${eol}${text}`);
+  expect(ruled).toBe(`executable = a${eol}# perch-failure-text: error: none queue 9${eol}queue${eol}`);
   expect(readSuccess(parseDocument(ruled))).toEqual({ failureText: 'error: none queue 9' });
   expect(set(ruled, 'failureText', ' ')).toBe(text);
 });

@@ -1,7 +1,7 @@
 // Success by value, as `# perch-success-value: residual < 1e-5`. Unlike the other rules, today's limits judge every run.
 import type { Comment, SubmitDocument } from '../../submit/document.ts';
 import { removal } from '../../submit/edit.ts';
-import { markedComments } from '../../submit/marked-comments.ts';
+import { addComments, markedComments } from '../../submit/marked-comments.ts';
 import { sameName, type Edit } from '../../text.ts';
 import { numberInWords, readNumber } from '../values/numbers.ts';
 import { readValueRules, setValueRule } from '../values/rules.ts';
@@ -41,7 +41,7 @@ const lineOf = ({ name, is, bound }: Limit): string => `# ${MARKER}: ${name.trim
 export function setLimits(doc: SubmitDocument, limits: readonly Limit[]): Edit[] {
   const [first, ...others] = limitComments(doc).flatMap(({ comment, limit }) => (limit ? comment.range : []));
   const insert = limits.map(lineOf).join(doc.eol);
-  if (!first) return insert ? [{ from: 0, to: 0, insert: insert + doc.eol }] : [];
+  if (!first) return addComments(doc, limits.map(lineOf));
   return [insert ? { ...first, insert } : removal(doc, first), ...others.map((range) => removal(doc, range))];
 }
 

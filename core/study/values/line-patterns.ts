@@ -1,7 +1,7 @@
 // Patterns for one number of one line, that also fit that line as other runs print it.
 import type { Range } from '../../text.ts';
 import { cellsIn, delimiterOf, headerOf, isNumeric, numbersAt, numbersIn, type Delimiter } from './fields.ts';
-import { isRow } from './scanner.ts';
+import { isRow } from './sections.ts';
 
 export interface LinePatterns {
   /** A `row` has no label but its key, so it needs a heading. */
@@ -43,7 +43,8 @@ function wordsPattern(text: string, cells: readonly string[]): string {
 /** 41 is not 410, 41.5 or 41,5. */
 const KEY_END = String.raw`(?![\d.]|,\d)`;
 
-const tidied = (pattern: string): string => pattern.replace(/(?<!\\)\\s\*(?=(?:\(\?:)?\\s\*)/g, '');
+const tidied = (pattern: string): string =>
+  pattern.replace(/(?<!\\)\\s\*(?=(?:\(\?:)?\\s[*+])|(?<!\\)\\[sb](?=(?:\(\?:)?\\s\+)/g, '');
 
 /** Numbers that only spaces and punctuation part. */
 function runsOf(line: string, numbers: readonly Range[]): Range[][] {
@@ -99,8 +100,49 @@ export function headingPattern(line: string, cells: readonly string[], keepsNumb
 const scaledUnit = /^ ?(?:[kMGTmµunp]?(?:Pa|Nm?|m|s|g|Hz|W|J|i?B|V|A)|min|h|[kp]si)(?![\p{L}\d]|\s*[=:])/u;
 const STRICT_NUMBER = String.raw`[-+]?[\d.,]*\d\.?(?:[EeDd][-+]?\d+)?`;
 
+/** Whether other numbers in the places of these would still have something between them. */
+function staysApart(lines: readonly string[], index: number, run: readonly Range[]): boolean {
+  const line = lines[index]!;
+  const hasExponents = /\d[ed][-+]\d/i.test(line);
+  const isSpacedOnce = (text: string): boolean => !/\S {2,}\S|\d-\d*\./.test(text);
+  // Rows of differing lengths have no fields of fixed width.
+  const isFree =
+    isSpacedOnce(line.slice(run[0]!.from)) &&
+    (/\(.*\d \S*\d.*\)/.test(line) ||
+      [lines[index - 1] ?? '', lines[index + 1] ?? ''].some(
+        (other) => isRow(other) && isSpacedOnce(other) && other.length !== line.length,
+      ));
+  return run.every(({ from, to }, place) => {
+    const text = line.slice(from, to);
+    const gap = place ? line.slice(run[place - 1]!.to, from) : /\s*$/.exec(line.slice(0, from))![0];
+    if (!line.slice(0, from).trim() || /[^ ]/.test(gap) || (!place && /[(|[]\s*$/.test(line.slice(0, from))))
+      return true;
+    const room = gap.length + Number(/^[-+]/.test(text));
+    // A number with an exponent grows only by its sign. Nastran prints 0.0 among such.
+    if (/[ed]/i.test(text) || (hasExponents && /^0\.0$/.test(text))) return room > 1 || (isFree && gap !== '');
+    return gap !== '' && (isFree || (/^\d+$/.test(text) && room > 2));
+  });
+}
+
+/** For numbers that stay apart: so many fields, and then the value. `isKnown` says that the line's start singles it out. */
+function plainFields(marks: string, turns: number, isKnown: boolean, isFirst: boolean): string {
+  const [gap, rest] = marks ? [`[\\s${marks}]`, `[^\\s${marks}]`] : ['\\s', '\\S'];
+  const field = isKnown && !marks ? '\\S+' : `[-+.\\d]${rest}*`;
+  const skips = turns - 1 - Number(isFirst && turns > 1);
+  const skipped = skips > 2 ? `(?:${gap}+${field}){${skips}}` : `${gap}+${field}`.repeat(skips);
+  if (!isFirst) return `${skipped}${gap}+(${field})`;
+  return turns > 1 ? `${gap}*${field}${skipped}${gap}+(${field})` : `${gap}*(${field})`;
+}
+
 /** For a run of numbers up to the chosen one. A repeated group keeps its last turn. */
-function runPattern(line: string, run: readonly Range[], count: number, isLabelled: boolean, keys: number): string {
+function runPattern(
+  line: string,
+  run: readonly Range[],
+  count: number,
+  isLabelled: boolean,
+  keys: number,
+  isApart: boolean,
+): string {
   const chosen = run[count - 1]!;
   const rest = line.slice(chosen.to);
   const gaps = run
@@ -132,6 +174,10 @@ function runPattern(line: string, run: readonly Range[], count: number, isLabell
     return `${times(field('?:'), turns - 1)}${space}(${STRICT_NUMBER})${wordsPattern(suffix, [])}${/[a-z]$/i.test(suffix) ? '\\b' : ''}`;
   }
   const sameUnit = unit ? `(?=\\s+${unit}\\b|\\s*$)` : '';
+  if (run.length > 1 && isApart && !hasDecimalComma) {
+    const head = line.slice(0, run[0]!.from);
+    return plainFields(marks, turns, keys > 0 || /\p{L}/u.test(head), !keys && !/[\p{L}\d]\s+$/u.test(head)) + sameUnit;
+  }
   if (run.length > 1) return times(field(''), turns) + sameUnit;
   // After = or :, a word such as "diverged" is the value too.
   return `\\s*(${isLabelled ? '' : '[-+.\\d]'}${/[()[\]|]/.test(marks) || /^[,;]\S/.test(rest) ? `[^${gap}]` : '\\S'}${isLabelled ? '+' : '*'})${sameUnit}`;
@@ -149,8 +195,14 @@ function cellPatterns(
   const place = cells.findIndex(({ from }) => from === chosen.from);
   const header = headerOf(lines, index, delimiter);
   const mark = delimiter === '\t' ? '\\t' : delimiter;
-  const skip = (count: number): string => (count ? `(?:(?:"[^"]*"|[^${mark}"])*${mark}){${count}}` : '');
-  const anything = ` *("[^"]*"|[^${mark}]*)${place ? '' : mark}`;
+  // A quoted cell may hold the delimiter. Among numbers, that is only ever a decimal comma.
+  const isUnquoted =
+    !line.includes('"') &&
+    (delimiter !== ',' || /\d\.\d/.test(line)) &&
+    cells.slice(0, place).every(({ from, to }) => isNumeric(line.slice(from, to)));
+  const cell = isUnquoted ? `[^${mark}]*` : `(?:"[^"]*"|[^${mark}"])*`;
+  const skip = (count: number): string => (count > 1 ? `(?:${cell}${mark}){${count}}` : count ? cell + mark : '');
+  const anything = `${isUnquoted ? ` *(${cell})` : ` *("[^"]*"|[^${mark}]*)`}${place ? '' : mark}`;
   const nameAt = (at: number): string => (header ? header.slice(...boundsOf(cellsIn(header, delimiter)[at]!)) : '');
   const keys = cells.slice(0, place).map((cell) => line.slice(cell.from, cell.to));
   // A row may take several cells to name, as in "wing,upper".
@@ -199,8 +251,9 @@ export function linePatterns(
   const after = line.slice(run.at(-1)!.to, numbers[earlier.length + run.length]?.from);
   // As in "1234 nodes".
   const trailer = !hasWords && count === run.length && /^\s+\p{L}{3}/u.test(after) ? after.trim() : '';
+  const isApart = staysApart(lines, index, run.slice(0, count + 1));
   const tail = (keys: number): string =>
-    runPattern(line, run, count, isLabelled, keys) + (trailer && `\\s+${wordsPattern(trailer, cells)}`);
+    runPattern(line, run, count, isLabelled, keys, isApart) + (trailer && `\\s+${wordsPattern(trailer, cells)}`);
   // "CL 0.5" is not "CL2 0.7".
   const labelEnd = /[a-z]\d*\s+$/i.test(head) ? '\\b' : '\\s*';
   const start = (kept: Range[]): string =>
@@ -217,19 +270,22 @@ export function linePatterns(
     pattern: tidied(start([id]) + tail(0)),
     before: line.slice(0, id.from),
   }));
+  const isInTable = [-1, 1].some((step) => isRow(lines[index + step] ?? ''));
   // A row may take two ids to name, as an element and its integration point.
   for (let keys = 1; keys < count && keys <= 2; keys++) {
     const texts = run.slice(0, keys).map(textOf);
-    if ((hasWords || keys > 1) && !texts.every((text) => /^\d+$/.test(text))) break;
-    const own = texts.map((text) => `\\s*${escaped(text)}${KEY_END}`).join('');
+    if ((hasWords || keys > 1 || !isInTable) && !texts.every((text) => /^\d+$/.test(text))) break;
+    const isPlain = /^\\s\+|^\(\?:\\s\+/.test(tail(keys));
+    const own = isPlain
+      ? `\\s*${texts.map(escaped).join('\\s+')}`
+      : texts.map((text) => `\\s*${escaped(text)}${KEY_END}`).join('');
     keyed.push({ key: texts.join(', '), pattern: tidied(start([]) + own + tail(keys)), before: head });
   }
   const word = /^\s*([^\s=:]+)\s+$/.exec(head)?.[1];
-  const isInTable = [-1, 1].some((step) => isRow(lines[index + step] ?? ''));
   if (word && hasWords && run.length > 1 && !keyed.length && isInTable) {
     return {
       kind: 'row',
-      general: `^\\s*\\S+\\s${tail(0)}`,
+      general: tidied(`^\\s*\\S+\\s${tail(0)}`),
       keyed: [{ key: word, pattern: general, before: '' }],
       label: word,
     };
@@ -239,7 +295,7 @@ export function linePatterns(
     kind: isBare ? 'row' : 'labelled',
     general,
     keyed,
-    column: hasWords && !isLabelled && !earlier.length ? `^[^=:]*?[^\\s\\d]\\d*\\s${tail(0)}` : undefined,
+    column: hasWords && !isLabelled && !earlier.length ? tidied(`^[^=:]*?[^\\s\\d]\\d*\\s${tail(0)}`) : undefined,
     loose: earlier.length && /\p{L}{2}/u.test(nearest) ? loose : undefined,
     label: isBare ? '' : trailer || (/\p{L}/u.test(nearest) ? nearest : head),
   };

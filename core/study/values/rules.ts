@@ -1,7 +1,7 @@
 // The `# perch-value:` comments of a submit file.
 import type { Comment, SubmitDocument } from '../../submit/document.ts';
 import { removal } from '../../submit/edit.ts';
-import { markedComments } from '../../submit/marked-comments.ts';
+import { addComments, markedComments } from '../../submit/marked-comments.ts';
 import { sameName, type Edit } from '../../text.ts';
 import { picks, type DecimalMark, type Search, type ValueRule } from './value.ts';
 
@@ -84,7 +84,7 @@ export function setValueRule(doc: SubmitDocument, name: string | undefined, rule
   if (own) return [{ ...own.comment.range, insert: line }];
   const end = comments.at(-1)?.comment.range.to;
   if (end !== undefined) return [{ from: end, to: end, insert: doc.eol + line }];
-  return [{ from: 0, to: 0, insert: line + doc.eol }];
+  return addComments(doc, [line]);
 }
 
 export function unusedName(wished: string, taken: readonly string[]): string {

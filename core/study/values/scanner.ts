@@ -1,6 +1,7 @@
 // Finds a value in a text that comes a page at a time.
 import { NO_NUMBER, readToken, type Token } from './numbers.ts';
 import { compile, literalIn } from './pattern.ts';
+import { isNextTitle, isRow, Table } from './sections.ts';
 import { lacking, pickWords, type Reading, type Search, type ValuePick } from './value.ts';
 
 /** A place in a file: a page, and an offset in its text. */
@@ -14,6 +15,8 @@ export interface Hit extends Spot {
   line: string;
   /** Where the value starts in `line`. */
   column: number;
+  /** Text above it that may have ended its table. */
+  doubt?: string;
 }
 
 const noNumbers = new RegExp(NO_NUMBER, 'gi');
@@ -22,20 +25,11 @@ const startsBroken = new RegExp(`^(?:${NO_NUMBER})`, 'i');
 const STAND_INS = ['1.0E+00', '1.0e-01', '1.0', '1', '1,0', '1.0 '.repeat(40)];
 const isBanner = /^\s*(?:[*#]{25}|[*#]{2}.*[a-cf-z])/i;
 const lineEnd = /\r{0,2}\n|\r|$/g;
-/** More text than this below a heading means that it has no table. */
-const MOST_HEAD_LINES = 12;
 const LINE_SHOWN = 160;
+/** Other words in a number's place, such as a column's title, say nothing of the least or the greatest. */
+const failedNumber = /^[-+]?\.?\d|diverg|fail|error|undef|invalid|singular|^n\/?a$/i;
 
-const FIELD = String.raw`(?:[-+]?\.?\d[-+.,\ded]{0,40}|${NO_NUMBER})`;
-const rowStart = new RegExp(
-  String.raw`^[\s|(]*(?:[-+]?\.?\d|(?:${NO_NUMBER})\s+[-+]?\.?\d|\S+\s+${FIELD}(?:\s+|(?=-))${FIELD}(?:\s|$))`,
-  'i',
-);
-
-/** A row of a table starts with a number, or with a word and two numbers. */
-export const isRow = (line: string): boolean => rowStart.test(line);
-
-const withoutNumbers = (line: string): string => line.replace(/[-+.,\d\s]+/g, '');
+type Match = [captured: string, column: number];
 
 /** Tells which lines a search matches. It remembers the headings that it has passed, so it serves one file at a time. */
 export class LineMatcher {
@@ -44,10 +38,9 @@ export class LineMatcher {
   readonly #under: RegExp | undefined;
   readonly #literal: string;
   readonly #headingLiterals: string[];
-  /** The words of the `after` line whose match is still to come. */
-  #section: string | undefined;
-  #headLines = 0;
-  #table: 'outside' | 'head' | 'rows' = 'outside';
+  /** The `after` line whose match is still to come. */
+  #title: string | undefined;
+  #table: Table | undefined;
 
   constructor({ pattern, after, under }: Search) {
     this.#pattern = compile(pattern, 'd');
@@ -58,20 +51,22 @@ export class LineMatcher {
   }
 
   restart(): void {
-    this.#section = undefined;
-    this.#table = 'outside';
+    this.#title = this.#table = undefined;
   }
 
   /** `text` is whole lines, as `withoutCodes` gives them. */
-  feed(text: string, onMatch: (captured: string, line: string, lineStart: number, column: number) => void): void {
+  feed(text: string, onMatch: (match: Match, line: string, lineStart: number, doubt?: string) => void): void {
     const headings = this.#headingLiterals;
-    const isWaiting = this.#section === undefined && this.#table === 'outside';
-    if (headings.length && isWaiting && !headings.some((literal) => text.includes(literal))) return;
-    const literal = headings.length ? '' : this.#literal;
+    const mayHaveHeading = headings.some((literal) => text.includes(literal));
+    if (headings.length && !mayHaveHeading && this.#title === undefined && !this.#table) return;
+    // Most pages of a long table hold only rows, of which only those with the key, and the last, matter.
+    const isAllRows = !this.#after && this.#table?.isAmidRows && !mayHaveHeading && !/\p{L} ?\p{L}/u.test(text);
+    const literal = headings.length && !isAllRows ? '' : this.#literal;
     for (let start = 0, next; start < text.length; start = next) {
       if (literal) {
-        start = text.indexOf(literal, start);
-        if (start < 0) return;
+        const found = text.indexOf(literal, start);
+        if (found < 0 && !isAllRows) return;
+        start = found < 0 ? Math.max(start, text.trimEnd().length) : found;
         while (start && text[start - 1] !== '\n' && text[start - 1] !== '\r') start--;
       }
       lineEnd.lastIndex = start;
@@ -79,28 +74,29 @@ export class LineMatcher {
       next = lineEnd.lastIndex;
       const line = text.slice(start, end);
       const match = headings.length ? this.#matchBelowHeadings(line) : this.#match(line);
-      if (match) onMatch(match[0], line, start, match[1]);
+      if (match) onMatch(match, line, start, this.#table?.doubt);
     }
   }
 
-  #matchBelowHeadings(line: string): [string, number] | undefined {
+  #matchBelowHeadings(line: string): Match | undefined {
     const isTableHead = this.#under?.test(line);
-    if (isTableHead) [this.#table, this.#headLines] = ['head', 0];
-    if (this.#after?.test(line)) return void (this.#section = withoutNumbers(line));
-    // SUBCASE 3 ends SUBCASE 2, so that a line which is missing there is not taken from here.
-    if (this.#section && withoutNumbers(line) === this.#section) this.#section = undefined;
-    if (isTableHead || (this.#under && this.#table === 'outside')) return undefined;
-    const match = this.#after && this.#section === undefined ? undefined : this.#match(line);
-    if (match) this.#section = undefined;
-    if (!this.#under) return match;
-    if (match || isRow(line)) this.#table = 'rows';
-    else if (/\p{L}/u.test(line) && !/warning/i.test(line)) {
-      if (this.#table === 'rows' || ++this.#headLines > MOST_HEAD_LINES) this.#table = 'outside';
+    if (isTableHead) this.#table = new Table(line);
+    if (isTableHead && this.#title && isRow(this.#title)) this.#title = undefined;
+    if (this.#after?.test(line)) return void (this.#title = line);
+    const isSought = !isTableHead && (!this.#under || this.#table) && (!this.#after || this.#title !== undefined);
+    let match = isSought ? this.#match(line) : undefined;
+    // A line that is missing from its own section must not be taken from the next.
+    const mayBeTitle = this.#title !== undefined && !match && (!isTableHead || this.#under!.test(this.#title));
+    if (mayBeTitle && isNextTitle(this.#title!, line)) this.#title = undefined;
+    if (this.#table && !isTableHead) {
+      if (!this.#table.takes(line, match !== undefined)) match = undefined;
+      if (this.#table.hasEnded) this.#table = undefined;
     }
+    if (match) this.#title = undefined;
     return match;
   }
 
-  #match(line: string): [captured: string, column: number] | undefined {
+  #match(line: string): Match | undefined {
     if (!line.includes(this.#literal)) return undefined;
     const match = this.#pattern.exec(line);
     if (!match) return this.#matchBroken(line);
@@ -112,7 +108,7 @@ export class LineMatcher {
   }
 
   /** A pattern for digits misses the line on which a run diverged, and an earlier line would pass for the last. */
-  #matchBroken(line: string): [string, number] | undefined {
+  #matchBroken(line: string): Match | undefined {
     if (!/nan|inf|\*\*|[#∞]/i.test(line) || isBanner.test(line)) return undefined;
     for (const standIn of STAND_INS) {
       const places: { text: string; column: number; from: number; mayBeSeveral: boolean }[] = [];
@@ -152,8 +148,6 @@ export class Scanner {
   readonly hits: Partial<Record<ValuePick, Hit>> = {};
   /** The first match that keeps the least and the greatest from being known. */
   #spoiler: Hit | undefined;
-  /** The words before the first number head its column, and may come again on each page. */
-  #headings: Set<string> | undefined;
   #page = 0;
   readonly #search: Search;
   readonly #matcher: LineMatcher;
@@ -169,9 +163,9 @@ export class Scanner {
   /** Gives how many lines of this page matched. */
   feed(text: string): number {
     const [page, before] = [this.#page++, this.matches];
-    this.#matcher.feed(text, (captured, line, lineStart, column) => {
+    this.#matcher.feed(text, ([captured, column], line, lineStart, doubt) => {
       const token = readToken(captured, this.#search.decimal);
-      this.#note({ token, line, column, page, at: lineStart + column });
+      this.#note({ token, line, column, page, at: lineStart + column, doubt });
     });
     return this.matches - before;
   }
@@ -180,16 +174,14 @@ export class Scanner {
     const { hits } = this;
     const { token } = hit;
     this.matches++;
-    this.#onHit?.(hit);
+    if (!hit.doubt) this.#onHit?.(hit);
     hits.first ??= hit;
     hits.last = hit;
     const valueOf = (other: Hit): number => (other.token as { value: number }).value;
     if (token.kind === 'number') {
       if (!hits.min || token.value < valueOf(hits.min)) hits.min = hit;
       if (!hits.max || token.value > valueOf(hits.max)) hits.max = hit;
-    } else if (token.kind === 'word' && !hits.min && !/^[-+]?\.?\d/.test(token.text)) {
-      (this.#headings ??= new Set()).add(token.text);
-    } else if (token.text && !this.#headings?.has(token.text)) {
+    } else if (token.kind !== 'word' || failedNumber.test(token.text)) {
       this.#spoiler ??= hit;
     }
   }
@@ -203,6 +195,7 @@ export class Scanner {
   reading(pick: ValuePick, file: string): Reading {
     const hit = this.hitFor(pick);
     if (!hit) return lacking(`No line of ${file} matches`);
+    if (hit.doubt) return lacking(`Perch can’t tell whether the table in ${file} goes on below ${quoted(hit.doubt)}`);
     const { token } = hit;
     const line = shownLine(hit);
     if (token.kind === 'number') return { value: token.value, line };

@@ -4,7 +4,8 @@ import { isNumeric, numbersAt, numbersIn } from './fields.ts';
 import { headingPattern, linePatterns, type LinePatterns } from './line-patterns.ts';
 import { readNumber, readToken } from './numbers.ts';
 import { literalIn } from './pattern.ts';
-import { isRow, Scanner, type Hit, type Spot } from './scanner.ts';
+import { Scanner, type Hit, type Spot } from './scanner.ts';
+import { hasWord, isAside, isNextTitle, isRow } from './sections.ts';
 import type { Search, ValuePick } from './value.ts';
 
 /** The number that was pointed at. */
@@ -34,6 +35,7 @@ export type TrySearches = (searches: Search[]) => Trial[];
 /** A quote may come before a cell's number. */
 export const isTarget = (hit: Hit | undefined, { page, at, text }: Target): boolean =>
   hit?.page === page &&
+  !hit.doubt &&
   at - hit.at >= 0 &&
   at - hit.at <= 2 &&
   [undefined, 'comma' as const, 'point' as const].some(
@@ -63,7 +65,9 @@ export function trySearches(
 }
 
 const counter = /(?:\b|_)(?:it|iter\w*|steps?|time|t|cycles?|inc\w*|epoch|pass|sweep)\b/i;
-const section = /case|step|time|mode|iter|incr|load|freq|cycle|part|set|zone|stage|run/i;
+const section = /case|step|time|mode|iter|incr|load|freq|cycle|part|set|zone|stage|run|eigen/i;
+/** A polar leaves out the angles that did not converge, so its last row is not always the same one. */
+const angle = /^(?:alpha|alfa|aoa|angle)/i;
 const MOST_HEADINGS = 8;
 const NEAR_TITLES = 3;
 const MOST_MARKERS = 60;
@@ -75,20 +79,20 @@ const quoted = (line: string): string => {
 
 const isAtEnd = ({ picks }: Trial): boolean => picks[0] === 'last' || picks[0] === 'first';
 
-const hasWord = (line: string): boolean => /\p{L}/u.test(line.replace(/\d[ed][-+]?\d/gi, ''));
-
 /** The lines between a row's table and whatever table came before, the nearest first. */
 function headingsAbove(lines: readonly string[], index: number, isSibling: (line: string) => boolean): string[] {
   let above = index - 1;
-  while (above >= 0 && (isSibling(lines[above]!) || !hasWord(lines[above]!))) above--;
+  while (above >= 0 && (isSibling(lines[above]!) || !hasWord(lines[above]!) || isAside(lines[above]!))) above--;
   const headings: string[] = [];
   for (; above >= 0 && headings.length < MOST_HEADINGS && !isSibling(lines[above]!); above--) {
-    if (hasWord(lines[above]!)) headings.push(lines[above]!);
+    if (hasWord(lines[above]!) && !isAside(lines[above]!)) headings.push(lines[above]!);
   }
   // The second line of a column's title, such as NOTE, says too little.
   const least = Math.min(3, numbersIn(lines[index]!).length);
   const isTerse = (heading: string): number => Number(heading.match(/\p{L}+/gu)!.length < least);
-  return headings.sort((a, b) => isTerse(a) - isTerse(b));
+  // "STEP 2" may stand over only the first of that step's tables.
+  const titles = headings.filter((heading) => !/\s\d+\s*$/.test(heading));
+  return (titles.length ? titles : headings).sort((a, b) => isTerse(a) - isTerse(b));
 }
 
 /** Where the first column counts on across the text above a row's table, a row of the table's first part. */
@@ -107,12 +111,17 @@ function markersAbove(lines: readonly string[], index: number, cells: readonly s
   const [plain, numbered] = [new Map<string, string>(), new Map<string, string>()];
   for (let above = index - 1; above >= 0 && plain.size < MOST_MARKERS; above--) {
     const line = lines[above]!;
-    if (line.length > 300 || !/\p{L}{2}/u.test(line)) continue;
+    if (line.length > 300 || !/\p{L} ?\p{L}/u.test(line)) continue;
     const pattern = headingPattern(line, cells);
     if (plain.has(pattern)) continue;
     plain.set(pattern, line);
     const key = numbersIn(line).find(({ from }) => from > line.search(/\p{L}/u));
-    if (key && section.test(line.slice(0, key.from)))
+    const lastWords =
+      line
+        .slice(0, key?.from)
+        .replace(/(?<=\b[A-Z]) (?=[A-Z]\b)/g, '')
+        .match(/\p{L}+/gu) ?? [];
+    if (key && section.test(lastWords.slice(-2).join(' ')))
       numbered.set(headingPattern(line, cells, true), line.slice(0, key.to));
   }
   const titles = [...plain].filter(([, line]) => !/\d[.,]\d/.test(line));
@@ -120,18 +129,19 @@ function markersAbove(lines: readonly string[], index: number, cells: readonly s
 }
 
 /** Whether the first column counts iterations, so that its last row matters and not the row of that number. */
-function countsSteps({ key, before }: LinePatterns['keyed'][number], heading: string, general: Trial): boolean {
+function countsSteps({ key, before }: LinePatterns['keyed'][number], headings: string[], general: Trial): boolean {
+  const [heading = '', upperHeading = ''] = headings;
+  const firstWord = (text: string): string => /[\p{L}_]+/u.exec(text)?.[0] ?? '';
+  if (angle.test(firstWord(heading))) return false;
   if (!isNumeric(key.split(', ')[0]!)) return false;
   if (!/^\d+$/.test(key.split(', ')[0]!)) return true;
   // As in "MAX STRESS AT NODE 4711".
   if (/max|min|peak|worst|largest/i.test(before) && /\b(?:at|in|on)\b|@/i.test(before)) return true;
-  const name = /\p{L}/u.test(before)
-    ? before.trim().split(/\s+/).slice(-2).join(' ')
-    : (/[\p{L}_]+/u.exec(heading)?.[0] ?? '');
+  const name = /\p{L}/u.test(before) ? before.trim().split(/\s+/).slice(-2).join(' ') : firstWord(heading);
   if (counter.test(name)) return true;
   const isId = /node|point|grid|elem|\bid\b|mode|\bset\b|case|part/i.test(`${before} ${heading}`);
   const isTally = general.picks[0] === 'last' && general.matches > 4 && Math.abs(general.matches - Number(key)) <= 1;
-  return !isId && (isTally || general.matches === 1);
+  return !isId && (isTally || general.matches === 1 || counter.test(firstWord(upperHeading)));
 }
 
 /** A name for the number: its label, or what stands over its column. */
@@ -173,7 +183,7 @@ export function waysToFind(
   const { kind, header } = patterns;
   const headings = kind === 'row' ? headingsAbove(lines, index, isRow) : [];
   const top = kind === 'row' ? firstPart(lines, index) : index;
-  const [topHeading] = top === index ? headings : headingsAbove(lines, top, isRow);
+  const topHeadings = top === index ? headings : headingsAbove(lines, top, isRow);
 
   /** Under the heading that leaves the fewest matches. */
   function placed(pattern: string, words: string, titles: readonly string[] = headings): Way | undefined {
@@ -195,6 +205,24 @@ export function waysToFind(
     return tried(likely.slice(0, MOST_HEADINGS)).find(isAtEnd);
   }
 
+  /** Where each match has a section of its own, the last or first is another section's in a run that lacks the line. */
+  function titled(way: Way): Way | undefined {
+    const [here] = tryHere([way.search]);
+    for (const [after, title] of markersAbove(lines, index, cells).slice(0, MOST_HEADINGS)) {
+      const own = lines.findLast((line, at) => at < index && line.startsWith(title))!;
+      const isNumbered = numbersIn(title).at(-1)?.to === title.trimEnd().length;
+      if (isAside(own) || (isNumbered && !/case|mode/i.test(title))) continue;
+      const siblings = lines.filter((line) => isNextTitle(own, line));
+      const afters = new Set(siblings.map((line) => headingPattern(line, cells, isNumbered)));
+      if (!afters.has(after) || afters.size < 2 || afters.size > MOST_MARKERS) continue;
+      const trials = tryHere([...afters].map((each) => ({ ...way.search, after: each })));
+      if (trials.reduce((sum, { matches }) => sum + matches, 0) !== here!.matches) continue;
+      const [found] = tried([{ search: { ...way.search, after }, words: `${way.words}, after ${quoted(title)}` }]);
+      if (found && isAtEnd(found) && found.matches < way.matches) return found;
+    }
+    return undefined;
+  }
+
   let general = placed(
     patterns.general,
     kind === 'labelled' ? 'Every such line' : 'Every row',
@@ -202,7 +230,7 @@ export function waysToFind(
   );
   const keyed = patterns.keyed.flatMap((each) => {
     const way = placed(each.pattern, `${kind === 'labelled' ? 'Lines with' : 'Row'} ${each.key}`);
-    const isCount = general !== undefined && countsSteps(each, header ?? topHeading ?? '', general);
+    const isCount = general !== undefined && countsSteps(each, header ? [header] : topHeadings, general);
     // A lone labelled line needs no key, and its numbers may be results.
     const isNeedless = kind === 'labelled' && way?.matches === general?.matches;
     return way && !isNeedless ? { way, isCount } : [];
@@ -231,6 +259,25 @@ export function waysToFind(
       (byCount[0] && narrowed(byCount[0]));
     // Among a few sections, being the greatest is chance.
     if (single) ways.splice(isExtreme && (byCount.length || likeliest.matches > 6) ? 1 : 0, 0, single);
+  }
+  if (likeliest && isAtEnd(likeliest) && likeliest.matches > 1) {
+    const single = titled(likeliest);
+    if (single) ways.unshift(single);
+  }
+  // Nastran gives an element's second fibre a row of its own, with no id.
+  const ids = /^\s*\d+(?:\s+\d+)?(?=\s)/.exec(lines[index - 1] ?? '')?.[0];
+  if (kind === 'row' && ids && !lines[index]!.slice(0, ids.length).trim()) {
+    const after = `^\\s*${ids.trim().replace(/\s+/, '\\s+')}\\s`;
+    const drafts = headings.map((title) => ({
+      search: { pattern: patterns.general, after, under: headingPattern(title, cells) },
+      words: `The row after ${quoted(ids)} under ${quoted(title)}`,
+    }));
+    ways.unshift(
+      ...tried(drafts)
+        .toSorted((a, b) => a.matches - b.matches)
+        .filter(isAtEnd)
+        .slice(0, 1),
+    );
   }
   if (patterns.column) {
     const sibling = new RegExp(patterns.column);

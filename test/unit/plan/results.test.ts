@@ -38,7 +38,7 @@ test('a rule is written as one comment, whatever is typed, and clearing it resto
   const text = 'executable = a\r\nqueue\r\n';
   const write = (before, typed) => applyEdits(before, writeFetchText(parseDocument(before), 'patterns', typed));
   const written = write(write(text, '*.x'), 'a\nqueue 9, out\\');
-  expect(written).toBe(`# perch-fetch: a queue 9, out/\r\n${text}`);
+  expect(written).toBe('executable = a\r\n# perch-fetch: a queue 9, out/\r\nqueue\r\n');
   expect(write(written, ' ')).toBe(text);
 });
 

@@ -117,6 +117,21 @@ test('a run that diverged has no last, least or greatest, even for a pattern tha
   expect(read('TOTAL ([\\d.]+)', 'last', 'TOTAL 3', '**** TOTAL ****', 'TOTAL information')).toBe(3);
 });
 
+test('a rule written by hand gives what its pattern matches, line by line', () => {
+  expect(read('STRESS (\\S+)', 'max', 'STRESS 5', 'STRESS summary', 'STRESS 7,', 'STRESS 6.')).toBe(7);
+  expect(read('(\\d+\\.\\d+)', 'last', 'drag 1.5', 'U_inf is fixed', 'in m**2')).toBe(1.5);
+  expect(read('^a (\\d+)$|^b', 'last', 'a 1\r', 'b\r', ' a 2\r')).toBe(1);
+  for (const word of ['12-3', '2024-01', '0x10', '1_000']) expect(read('v (.+)', 'last', `v ${word}`)).toBe(word);
+});
+
+test('a new value and its limit go just above the queue statement', () => {
+  const changes = valueChanges(undefined, { name: 'a', pick: 'max', pattern: '(a)', file: 'f' }, [
+    { is: '<', bound: '1' },
+  ]);
+  const { text } = changes.reduce((doc, each) => edited(doc, each(doc)), parseDocument('executable = x\n\nqueue'));
+  expect(text).toBe('executable = x\n\n# perch-value: a = max /(a)/ in f\n# perch-success-value: a < 1\nqueue');
+});
+
 test('a value is renamed and removed together with its limits, and the rest of the file stays', () => {
   const apply = (text, ...change) =>
     valueChanges(...change).reduce((doc, each) => edited(doc, each(doc)), parseDocument(text));

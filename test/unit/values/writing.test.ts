@@ -61,6 +61,9 @@ const nastran = (...subcases) =>
     )
     .join('');
 
+const fibres = (upper) =>
+  `ELEMENT  FIBER  VON MISES\n0     7  -5.0E-02   1.0E+00\n          5.0E-02   2.0E+00\n0     8  -5.0E-02   1.0E+00\n          5.0E-02   ${upper}\n`;
+
 const foam = (...residuals) =>
   residuals
     .map(
@@ -75,7 +78,8 @@ ExecutionTime = 0.${step}5 s  ClockTime = 0 s
 
 // prettier-ignore
 const samples = [
-  ['CalculiX', calculix(['0.1000000E+01', tip(' «3.512002E+00»')]), calculix(['0.5E+00', tip('-1.0E+00')], ['0.2E+01', '        41-1.0E+00-2.5E+00-3.0E+00']), -2.5, 'vy'],
+  ['CalculiX', calculix(['0.1000000E+01', tip(' «3.512002E+00»')]), calculix(['0.5E+00', tip('-1.0E+00')], ['0.2E+01', '        41  1.0E+00 -2.5-101 -3.0E+00']), -2.5e-101, 'vy'],
+  ['fields with no room for a sign', 'id\n 41 1.0E+00 «2.0E+00» 3.0E+00', 'id\n 41-1.0E+00-2.5E+00-3.0E+00', -2.5],
   ['CalculiX, whose other run lacks the row', calculix(['1.', tip(' «3.5E+00»')]), calculix(['1.', '']), null],
   ['CalculiX, forces', calculix(['1.', tip(' 3.5E+00'), '«7.0E+02»']), calculix(['1.', tip(' 3.5E+00'), '-8.0E+02']), -800, 'fy'],
   ['CalculiX, a step between others', calculix(['0.1E+01', tip(' 1.0')], ['0.2E+01', tip(' «2.0»')], ['0.3E+01', tip(' 3.0')]), calculix(['0.1E+01', tip(' 6.0')], ['0.2E+01', tip(' 5.0')], ['0.3E+01', tip(' 4.0')]), 5],
@@ -99,6 +103,17 @@ const samples = [
   ['a label above', 'TOTAL MASS\n  «1.25E+01»\nVOLUME\n  3.0', 'VOLUME\n 4.0\nTOTAL MASS\n -2.0\nAREA\n 1.0', -2, 'total_mass'],
   ['a label above, overflowing', 'MASS\n  1.0\nMASS\n  «2.0»', 'MASS\n  1.0\nMASS\n*******', null],
   ['sections', 'Wing\n mass = 1\nTail\n mass = «2»\nFin\n mass = 3', 'Tail\n mass = 7\nFin\n mass = 8\nWing\n mass = 9', 7],
+  ['a section that lacks the line', 'Wing\n mass = 1\nTail\n mass = «2»\nFin\n mass = 3', 'Wing\n mass = 9\nTail\n no mesh\nFin\n mass = 8', null],
+  ['the last section lacks it', '== Wing ==\nmass = 1\n== Tail plane ==\nmass = «2»', '== Wing ==\nmass = 1\n== Tail plane ==\n', null],
+  ['the first section lacks it', 'Case 1: gust\nmass = «1»\nCase 2: landing\nmass = 2', 'Case 1: gust\nCase 2: landing\nmass = 2', null],
+  ['Nastran, whose last subcase lacks the row', nastran('1.0E+00', '«3.0E+00»'), nastran('7.0E+00', '8.0E+00').replace(/.*8\.0E\+00\n/, ''), null],
+  ['Nastran, a second fibre', fibres('«3.0E+00»'), `${fibres('-4.0E+00')}0     9  -5.0E-02   1.0E+00\n          5.0E-02   6.0E+00`, -4],
+  ['CalculiX, a step of more increments', `S T E P 1\n${calculix(['0.5', tip(' 1.0E+00')], ['1.0', tip(' 2.0E+00')])}\nS T E P 2\n${calculix(['2.0', tip(' «3.0E+00»')])}`, `S T E P 2\n${calculix(['1.5', tip(' 4.0E+00')], ['2.0', tip(' 5.0E+00')])}`, 5],
+  ['CalculiX, a mode between others', ...[['1.0', '«2.0»', '3.0'], ['6.0', '5.0', '4.0']].map((modes) => modes.map((vy, place) => `E I G E N V A L U E    N U M B E R  ${place + 1}\n${calculix(['1.', tip(` ${vy}`)])}`).join('')), 5],
+  ['CalculiX, an empty table', calculix(['1.', tip(' «3.5E+00»')]), calculix(['1.', '']).replace(/ +410? .*\n| +40 .*\n/g, (row) => (row.includes('7.0') ? row : '')), null],
+  ['Abaqus’s increments', ' STEP  INC  TOTAL\n       ITERS TIME\n   1     1   0.5\n   1     2   «1.0»', ' STEP  INC  TOTAL\n       ITERS TIME\n   1     1   0.2\n   1     2   0.4\n   1     3   0.9', 0.9],
+  ['XFOIL, whose last angle did not converge', ' alpha    CL\n 0.000  0.2000\n 4.000  «0.6000»', ' alpha    CL\n 0.000  0.2000', null],
+  ['CSV by a key far down', 'part,mass\nweb,«2.5»\nrib,1', `part,mass\n${'rib,1\n'.repeat(20)}web,4`, 4],
   ['rows keyed by a word', 'STRESS\nweb  1.0  2.0\nflange  3.0  «4.0»\nSTRAIN\nflange  5.0  6.0', 'STRAIN\nflange 5.0 6.0\nSTRESS\nflange -3.0-8.0\nweb 1.0 2.0', -8],
   ['a row keyed by a word that is missing', 'STRESS\nweb  1.0  2.0\nflange  3.0  «4.0»\nSTRAIN\nflange  5.0  6.0', 'STRESS\nweb 1.0 2.0\nSTRAIN\nflange 5.0 6.0', null],
   ['SU2', '|  Inner_Iter|  rms[Rho]|   CL|\n|   0|  -1.5|  0.1|\n|   1|  -2.5|  «0.25»|', '|  Inner_Iter|  rms[Rho]|   CL|\n|   0|  -1.5|  0.1|\n|   1|  -2.5|  0.2|\n|1000|-12.5|-0.3|', -0.3, 'CL'],
@@ -122,6 +137,7 @@ const samples = [
   ['CSV by key', 'part,note,mass\nweb,,1\nflange,"a, b",«2.5»\nrib,x,3', 'part,note,mass\nflange,,-7\nweb,"c,d",1', -7, 'mass'],
   ['CSV with an empty cell', 'part,mass,cost\nweb,«2.5»,3', 'part,mass,cost\nweb,,3', null],
   ['CSV by time', 'time,drag\n0.1,5\n0.2,«6»', 'time,drag\n0.1,5\n0.2,6\n0.3,7\n', 7, 'drag'],
+  ['CSV with padded cells', '"Iter",  "CL"\n    0,      0.5\n    1,      «0.6»', '"Iter",  "CL"\n    0,      0.5\n    1,      0.6\n    2,     -0.7', -0.7, 'CL'],
   ['CSV of whole numbers', 'step,n\n1,500\n2,«600»', 'step,n\n1,500\n2,600\n3,700', 700, 'n'],
   ['CSV of one row', 'stress,mass\n«120»,3.5', 'stress,mass\n-1.5e3,4', -1500, 'stress'],
   ['CSV of one row, second cell', 'stress,mass\n120,«3.5»', 'stress,mass\n130,4', 4, 'mass'],
@@ -151,6 +167,34 @@ test('a column is read over its own table only', () => {
       'Part mass\nfin 1\nrib7 4\nTotals:\nall 5',
     ),
   ).toBe(4);
+});
+
+test('a pattern is plain where the columns can’t run together', () => {
+  expect(click(calculix(['1.', tip(' «3.512002E+00»')])).saved).toContain(String.raw`/^\s*41\s+\S+\s+(\S+)/ under`);
+  expect(click('t,x,y\n0.1,5,6\n0.2,6,«7»').saved).toContain('/^(?:[^,]*,){2} *([^,]*)/ under');
+});
+
+describe('text amid a table', () => {
+  const { read } = click(
+    'STRESS\nnode s1 s2\n 1  1.0E+00  «2.0E+00»\n 2  1.0E+00  1.0E+00\nSTRAIN\nnode s1 s2\n 1  0.0E+00  0.0E+00',
+    { way: 1, pick: 'max' },
+  );
+  const around = (text, id = 3) =>
+    read(`STRESS\nnode s1 s2\n 1  1.0E+00  2.0E+00\n 2  1.0E+00  1.0E+00\n${text}\n ${id}  1.0E+00  9.0E+00`);
+
+  test.each([
+    '1    747 WING         MARCH 3, 2027   PAGE    12\n     STATIC RUN\n0                 SUBCASE 1\n',
+    '\f Page 2\n\nnode s1 s2',
+    '  (MPa)  (MPa)',
+    '*** USER WARNING MESSAGE 4698\n    NEGATIVE TERMS ON THE DIAGONAL\n',
+    '\nWriting restart file\n',
+  ])('does not hide the rows below: %j', (text) => expect(around(text)).toBe(9));
+
+  test('ends it where it heads another', () => {
+    expect([around('STRAIN\nnode s1 s2'), around('F O R C E S'), around('Something else', 1)]).toEqual([2, 2, 2]);
+  });
+
+  test('leaves the value missing where it may do either', () => expect(around('Something else')).toBe(null));
 });
 
 test('the case’s own name is no part of the pattern', () => {
