@@ -4,8 +4,8 @@ import type { Range } from '../../text.ts';
 /** A value's place. In a fixed field that is the whole field, which may reach past the end of the line. */
 export interface Spot extends Range {
   fixed?: 'left' | 'right';
-  /** The solver tells a real from a whole number by its point. */
-  needsPoint?: boolean;
+  /** Where that is not the place's own. */
+  width?: number;
 }
 
 /** A line with some of those around it. */
@@ -21,6 +21,8 @@ const NUMBER = String.raw`[+-]?(?:\d+\.?\d*|\.\d+)(?:[eEdD][+-]?\d+)?`;
 /** Nastran and Fortran may leave out the E, as in 2.1+5. */
 const SHORT_NUMBER = String.raw`[+-]?(?:\d+\.\d*|\.\d+)[+-]\d{1,3}`;
 const WORD = String.raw`[\p{L}_][\p{L}\u200B\w]*(?:[.-][\p{L}\w]+)*`;
+/** SPICE's 4.7k, 10uF and 2k2. A cell takes the place of the scale too, or 4700 would be 4700k. */
+const SCALED = String.raw`(?<![\w.])${NUMBER}[fpnuµmkgtFPNUMKGT][a-zA-Z]*\d*`;
 const wholeNumber = new RegExp(`^(?:${NUMBER}|${SHORT_NUMBER})$`);
 const token = new RegExp(String.raw`${WORD}|(?<![\w.)])${NUMBER}|(?![+-])${NUMBER}`, 'gu');
 
@@ -42,7 +44,7 @@ const runsOf = (text: string): Range[] => matchesOf(text, /\S+/g);
 const withoutComment = (line: string): string => line.replace(/\s(?:[!#]|\/\/|\$(?!\w*\()).*/, '').trimEnd();
 
 const nastranCard =
-  /^(?:GRID|MAT\w?\d|P(?:SHELL|SOLID|BARL?|BEAML?|ROD|COMPG?|LOAD\d?|ELAS|BUSH|SHEAR|TUBE)|C(?:QUAD|TRIA|HEXA|TETRA|PENTA|BAR|BEAM|ROD|ELAS|BUSH|ONM|ORD)\w{0,2}|FORCE\d?|MOMENT\d?|GRAV|SPC\w{0,3}|MPC|TEMPD|EIG\w\w?|RBE\d|TABLE\w\d|PARAM|NLPARM|TSTEP|FREQ\d|[RT]LOAD\d|DAREA|DESVAR|AERO\w?|BEGIN BULK|ENDDATA)\*?(?:\s*,|\s*$|(?<=^.{8})|\s+(?<=^.{8}))/i;
+  /^(?:GRID|MAT\w?\d|P(?:SHELL|SOLID|BARL?|BEAML?|ROD|COMPG?|LOAD\d?|ELAS|BUSH|SHEAR|TUBE)|C(?:QUAD|TRIA|HEXA|TETRA|PENTA|BAR|BEAM|ROD|ELAS|BUSH|ONM|ORD)\w{0,2}|FORCE\d?|MOMENT\d?|GRAV|SPC\w{0,3}|MPC|TEMPD|EIG\w\w?|RBE\d|TABLE\w\d|PARAM|NLPARM|TSTEP|FREQ\d|[RT]LOAD\d|DAREA|DESVAR|AERO\w?|BEGIN BULK|ENDDATA)\*?(?:\s*[,\t]|\s*$|(?<=^.{8})|\s+(?<=^.{8}))/i;
 
 /** The fields of a layout, whose last width repeats. Undefined unless each holds one value at most. */
 function laidOut(line: string, widths: readonly number[]): Spot[] | undefined {
@@ -66,8 +68,9 @@ function solverLayouts({ lines, index }: Passage, line: string): number[][] {
   const above = lines.slice(0, index).findLast((each) => /^\*(?!\*)/.test(each)) ?? '';
   // Abaqus has such keywords too, but its lines hold commas.
   const isDyna = /^\*[A-Z][A-Z\d_]* *[+%-]?\s*$/i.test(above) && !lines.some((each) => /^\*\w.*,|^\*\*/.test(each));
-  if (!isDyna || /^[*$]/.test(line) || !/\d/.test(line) || line.length < 8) return [];
-  if (/\+\s*$/.test(above)) return [[20]];
+  if (!isDyna || /^[*$]/.test(line) || !/\d/.test(line) || (line.length < 8 && !isNumber(line.trim()))) return [];
+  if (/\+\s*$/.test(above) || lines.some((each) => /^\*KEYWORD.*LONG *= *Y/i.test(each))) return [[20]];
+  if (/%\s*$/.test(above)) return /^\*NODE\b/i.test(above) ? [[10, 16, 16, 16, 10]] : [[10]];
   if (/^\*NODE\s*$/i.test(above)) return [[8, 16, 16, 16, 8]];
   if (/^\*ELEMENT_MASS\s*$/i.test(above)) return [[8, 8, 16, 8]];
   if (/^\*ELEMENT/i.test(above)) return /\./.test(line) ? [[16]] : [[8]];
@@ -76,6 +79,13 @@ function solverLayouts({ lines, index }: Passage, line: string): number[][] {
 
 const isNastran = (lines: readonly string[]): boolean =>
   lines.some((line) => nastranCard.test(line)) && !lines.some((line) => /^\*[A-Z_]{4}/i.test(line));
+
+const isSpice = (lines: readonly string[]): boolean =>
+  lines.some((line) =>
+    /^\s*\.(?:tran|ac|dc|op|ends?|param|model|subckt|meas\w*)\b|^[RCL]\w+(?:\s+\w+){2}\s+[\d.]+(?:[fpnumk]|meg)/i.test(
+      line,
+    ),
+  );
 
 /** Numbers that fill their fields and touch, as in `1.0000002.500000`. They have one width and as many decimals. */
 function runTogether(line: string, { from, to }: Range): Range[] | undefined {
@@ -134,14 +144,26 @@ function columnsIn({ lines, index }: Passage, line: string): Spot[] | undefined 
 /** Everything in the line that can be picked, in order. */
 export function spotsIn(passage: Passage): Spot[] {
   const whole = passage.lines[passage.index]!;
-  const needsPoint = isNastran(passage.lines) || undefined;
+  if (isSpice(passage.lines)) return matchesOf(whole, new RegExp(`${SCALED}|${token.source}`, 'gu'));
   const line = /^\s*(?:[$#!]|\*\*|\/\/)/.test(whole) ? '' : withoutComment(whole);
+  // LS-DYNA has a parameter's type and name in one field, as in "R thick".
+  const joined = line.replace(/(?<=^(?:.{20})*[RIC]) +(?=[a-z])/gi, (blanks) => '_'.repeat(blanks.length));
   const laid = solverLayouts(passage, line).flatMap((widths) => {
-    const spots = laidOut(line, widths);
+    const spots = laidOut(joined, widths);
     return spots ? [spots] : [];
   });
   const fields = laid[0] ?? columnsIn(passage, line);
   if (fields?.length) return fields;
-  const pattern = needsPoint ? new RegExp(`(?<![\\w.])${SHORT_NUMBER}|${token.source}`, 'gu') : token;
-  return matchesOf(whole, pattern).map((range) => ({ ...range, needsPoint }));
+  // Elsewhere, 2.1+5 is a sum unless it has a field to itself.
+  const isCard = isNastran(passage.lines);
+  const short = isCard
+    ? String.raw`(?<![\w.])${SHORT_NUMBER}`
+    : String.raw`(?<=[,\t] *)${SHORT_NUMBER}(?= *(?:[,\t]|$))`;
+  const spots = matchesOf(whole, new RegExp(`${short}|${token.source}`, 'gu'));
+  // A tab after eight characters would skip a whole field.
+  return isCard && /^[^,]*\t[^,]*$/.test(line)
+    ? spots.map((spot) =>
+        whole[spot.from - 1] === '\t' ? { ...spot, fixed: 'left', width: Math.max(7, spot.to - spot.from) } : spot,
+      )
+    : spots;
 }

@@ -46,15 +46,17 @@ export function macroOf(column: string, { style, digits, width, isLeft }: Format
 }
 
 /** A row's text must not hang on the other rows, or adding one would put every case out of date. */
-export function formatFor({ from, to, fixed, needsPoint }: Spot, written: string, cells: readonly string[]): Format {
+export function formatFor({ from, to, fixed, width }: Spot, written: string, cells: readonly string[]): Format {
   const text = written.trim();
   const isReal =
     /[.e]/i.test(text.replace(/d/i, 'e')) || cells.some((cell) => isDecimal(cell) && !Number.isInteger(Number(cell)));
-  const isKept = isNumber(text) && (fixed || (needsPoint && text.includes('.')));
+  // Many solvers tell a real from a whole number by its point. A column of words stays as it is typed.
+  const keepsPoint = text.includes('.') && !cells.some((cell) => /\p{L}/u.test(cell) && !isDecimal(cell));
+  const isKept = isNumber(text) && (fixed || keepsPoint);
   return {
     style: !isKept ? 'typed' : isReal ? 'exact' : 'whole',
     digits: /\.(\d*)/.exec(text)?.[1]!.length ?? 3,
-    width: fixed && to - from,
+    width: fixed && (width ?? to - from),
     isLeft: fixed === 'left',
   };
 }

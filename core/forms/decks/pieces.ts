@@ -67,7 +67,7 @@ export function pieceAt(pieces: readonly Piece[], { from, to }: Range): Piece | 
   // Part of a line of fixed fields keeps its width too, or all that follows would shift.
   return touched.some(({ fixed }) => fixed)
     ? { kind: 'value', from, to, text: line.slice(from, to), fixed: 'right' }
-    : { kind: 'value', from: start, to: start + text.length, text, needsPoint: touched[0]?.needsPoint };
+    : { kind: 'value', from: start, to: start + text.length, text };
 }
 
 /** The piece over another stretch of its line, unless that runs into something that varies. */

@@ -73,16 +73,32 @@ describe('a value’s field', () => {
     ['Fortran I', '   12  340    7\n        ^', ' 340', '$INT(x,%4d)'],
     ['Fortran F, in columns', '  1.500  22.250\n           ^\n 11.500   2.250', ' 22.250', '$REAL(x,%7.15G)'],
     ['Fortran, to the left', '1.5       22.25     3.\n           ^', '22.25    ', '$REAL(x,%-9.15G)'],
-    ['CalculiX', '*CLOAD\n41, 2, 100.\n        ^', '100.', '$(x)'],
-    ['Abaqus, padded', '*Node\n      1,          10.,           0.\n                  ^', '10.', '$(x)'],
-    ['Abaqus, one number', '** mesh\n*Density\n 7.85e-09\n   ^', '7.85e-09', '$(x)'],
+    ['CalculiX', '*CLOAD\n41, 2, 100.\n        ^', '100.', '$REAL(x,%.15G)'],
+    ['Abaqus, padded', '*Node\n      1,          10.,           0.\n                  ^', '10.', '$REAL(x,%.15G)'],
+    ['Abaqus, one number', '** mesh\n*Density\n 7.85e-09\n   ^', '7.85e-09', '$REAL(x,%.15G)'],
     ['a material', '*SOLID SECTION, MATERIAL=STEEL-S355\n                          ^', 'STEEL-S355', '$(x)'],
-    ['SU2', 'AOA= -1.25\n       ^', '-1.25', '$(x)'],
+    ['SU2', 'AOA= -1.25\n       ^', '-1.25', '$REAL(x,%.15G)'],
     ['OpenFOAM', 'nu              1e-05;\n                 ^', '1e-05', '$(x)'],
     ['a vector', 'value uniform (10 0 0);\n               ^', '10', '$(x)'],
-    ['XFOIL', 'ALFA 5.0\n      ^', '5.0', '$(x)'],
-    ['SPICE', 'R1 in out 4.7k\n           ^', '4.7', '$(x)'],
-    ['a difference', 'L=10-2.5\n      ^', '2.5', '$(x)'],
+    ['XFOIL', 'ALFA 5.0\n      ^', '5.0', '$REAL(x,%.15G)'],
+    ['SPICE', 'R1 in out 4.7k\n           ^', '4.7k', '$(x)'],
+    ['SPICE, with a unit', 'C1   out  0    4.7uF\n               ^', '4.7uF', '$(x)'],
+    ['Nastran, a rare card', 'QVOL,5,1.5+3,,9\n       ^', '1.5+3', '$REAL(x,%.15G)'],
+    ['Nastran, with tabs', 'MAT1\t1\t2.1+5\t\t.3\n        ^', '2.1+5', '$REAL(x,%-7.15G)'],
+    [
+      'LS-DYNA, a parameter',
+      '*PARAMETER\nR thick   2.5       I n       4\n          ^',
+      '2.5       ',
+      '$REAL(x,%-10.15G)',
+    ],
+    ['LS-DYNA, a short line', '*DATABASE_GLSTAT\n1.0E-4\n^', '1.0E-4', '$REAL(x,%-10.15G)'],
+    [
+      'LS-DYNA, ids of ten digits',
+      '*NODE %\n         1             0.0            12.5\n                                      ^',
+      '            12.5',
+      '$REAL(x,%16.15G)',
+    ],
+    ['a difference', 'L=10-2.5\n      ^', '2.5', '$REAL(x,%.15G)'],
     ['a selection', 'R1 in out 4.7k\n          ^^^^', '4.7k', '$(x)'],
     [
       'a selected number in its field',
@@ -120,6 +136,12 @@ test('a real keeps its point and its width, whatever the other rows hold', () =>
   const texts = ['200', '0.000125', '2.1e11', '-12345.5'].map((cell) => filled({ macro }, cell).text);
   expect(texts.map(Number)).toEqual([200, 0.000125, 2.1e11, -12345.5]);
   for (const text of texts) expect(text).toMatch(/^(?=.{8}$).*\./);
+});
+
+test('in free text a real stays a real, unless its column holds words', () => {
+  const piece = clicked('PCONV,1,2,0,30.\n            ^');
+  expect(filled(piece, '40').text).toBe('40.0');
+  expect(macroOf('x', formatFor(piece, piece.text, ['40', 'THICK']))).toBe('$(x)');
 });
 
 test('a format reads back from its macro', () => {
