@@ -51,8 +51,11 @@ const FOLDER_KEY = 'folder ';
 
 export const rowKey = (row: string): string => `row ${row}`;
 
-const cellsInWords = (values: readonly string[]): string =>
-  values.reduce((words, value) => (words && value ? `${words}, ${value}` : words || value), '');
+function cellsInWords(values: readonly string[]): string {
+  let words = '';
+  for (const value of values) words = words && value ? `${words}, ${value}` : words || value;
+  return words;
+}
 
 const counters = ['process', 'procid', 'row', 'itemindex'];
 

@@ -1,34 +1,40 @@
 // Joins today's cases to their latest runs, and gives each the numbers that it runs with.
 import { remembered } from '../../remember.ts';
 import type { JobNumbers } from '../../submit/jobs/expand.ts';
-import { cellsFrom, matchCases, type Case, type Identity } from '../plan/cases.ts';
+import { cellsFrom, hasFolder, matchCases, type Case, type Identity } from '../plan/cases.ts';
 import type { Run } from '../standing.ts';
-import { columnPlaces, type Provenance } from './made-from.ts';
+import { columnPlaces, unpackRow, type Provenance, type RunRecord } from './made-from.ts';
 
 /** The latest run of a case, which the file may no longer have. */
-export interface LatestRun extends Run, Identity {
-  provenance: Provenance;
-  numbers: JobNumbers;
-  columns: string[];
-  values: string[];
-  apart: string[];
-  groups: number[];
-}
+export class LatestRun implements Run {
+  readonly submission: number;
+  readonly proc: number;
+  readonly provenance: Provenance;
+  readonly key: string;
+  readonly index: number;
+  readonly repeat: number;
+  readonly numbers: JobNumbers;
+  readonly statement: Provenance['statements'][number];
+  /** As `packRow` gives it. That of an unchanged case is never unpacked. */
+  readonly row: string;
+  readonly groups: number[];
 
-export function latestRun(submission: number, proc: number, provenance: Provenance): LatestRun | undefined {
-  const record = provenance.runs[proc];
-  if (!record) return undefined;
-  const { columns, apart, isFile } = provenance.statements[record[4]]!;
-  const values = record[5];
-  return {
-    submission, proc, provenance, columns, apart, values,
-    key: record[0],
-    index: record[1],
-    repeat: record[2],
-    numbers: record[3],
-    groups: record[6],
-    cells: cellsFrom(values, apart, isFile),
-  };
+  constructor(submission: number, proc: number, provenance: Provenance, record: RunRecord) {
+    this.submission = submission;
+    this.proc = proc;
+    this.provenance = provenance;
+    this.key = record[0];
+    this.index = record[1];
+    this.repeat = record[2];
+    this.numbers = record[3];
+    this.statement = provenance.statements[record[4]]!;
+    this.row = record[5];
+    this.groups = record[6];
+  }
+
+  get values(): string[] {
+    return unpackRow(this.row, this.statement.columns);
+  }
 }
 
 /** Each run as it would stand under today's columns, which may be in another order. */
@@ -38,20 +44,23 @@ function underColumns(runs: readonly LatestRun[], cases: readonly Case[]): Ident
   const movesOf = (was: string[]): number[] | null => {
     const shared = (places: number[]): number => places.filter((place) => place >= 0).length;
     const choices = today.map((columns) => columnPlaces(was, columns));
-    const isSame = (places: number[]): boolean => places.length === was.length && places.every((from, to) => from === to);
+    const isSame = (places: number[]): boolean =>
+      places.length === was.length && places.every((from, to) => from === to);
     const best = choices.some(isSame) ? undefined : choices.sort((a, b) => shared(b) - shared(a))[0];
     return best && shared(best) ? best : null;
   };
-  return runs.map((run) => {
-    const places = remembered(moves, run.columns, () => movesOf(run.columns));
-    if (!places) return run;
-    const values = places.map((place) => run.values[place] ?? '');
-    return { ...run, cells: cellsFrom(values, run.apart) };
+  return runs.map(({ key, index, repeat, values, statement: { columns, apart, isFile } }) => {
+    const places = remembered(moves, columns, () => movesOf(columns));
+    const moved = places?.map((place) => values[place] ?? '');
+    return { key, index, repeat, cells: moved ? cellsFrom(moved, apart) : cellsFrom(values, apart, isFile) };
   });
 }
 
 /** For each case, its run. `runs` are newest first. */
 export function joinRuns(runs: readonly LatestRun[], cases: readonly Case[]): (LatestRun | undefined)[] {
+  // Mostly each case has the folder and the place that it had.
+  if (runs.length === cases.length && runs.every((run, place) => hasFolder(run) && run.key === cases[place]!.key))
+    return [...runs];
   const joined = new Array<LatestRun | undefined>(cases.length).fill(undefined);
   for (const [from, to] of matchCases(underColumns(runs, cases), cases).same) joined[to] = runs[from];
   return joined;

@@ -44,9 +44,23 @@ export type RunRecord = [
   repeat: number,
   numbers: JobNumbers,
   statement: number,
-  values: string[],
+  row: string,
   groups: number[],
 ];
+
+/** A row as one text, which is read from JSON several times sooner than a list of short ones. */
+export const packRow = (values: readonly string[]): string => values.join('\0');
+export const unpackRow = (row: string, columns: readonly string[]): string[] => (columns.length ? row.split('\0') : []);
+
+/** Whether `values` pack into `row`, found without making a text. */
+export function isRow(row: string, values: readonly string[]): boolean {
+  let at = 0;
+  for (const value of values) {
+    if (!row.startsWith(value, at) || row.charCodeAt(at + value.length)) return false;
+    at += value.length + 1;
+  }
+  return Math.max(at - 1, 0) === row.length;
+}
 
 /** The rest of a submission's record, which is read only once the text has changed. By `proc`, beside what all share. */
 export interface Commands {
@@ -72,7 +86,7 @@ export interface MadeFrom extends Pick<Recipe, 'command' | 'macros'> {
   files: InputUsed[];
 }
 
-type Row = Pick<MadeFrom, 'columns' | 'cells'>;
+export type Row = Pick<MadeFrom, 'columns' | 'cells'>;
 
 const joined = (folder: string, name: string): string => (folder && name ? `${folder}/${name}` : folder || name);
 
@@ -170,12 +184,16 @@ export function commandOf({ common, runs }: Commands, proc: number): Omit<Recipe
   return { command: { ...common, ...runs[proc]?.command }, macros: runs[proc]?.macros ?? {} };
 }
 
+export function rowOf({ statements }: Provenance, [, , , , statement, row]: RunRecord): Row {
+  const { columns } = statements[statement]!;
+  return { columns, cells: unpackRow(row, columns) };
+}
+
 export function madeFrom(provenance: Provenance, commands: Commands, proc: number): MadeFrom | undefined {
   const run = provenance.runs[proc];
   if (!run) return undefined;
-  const [, , , , statement, cells, groups] = run;
-  const files = groups.flatMap((group) => filesIn(provenance, group));
-  return { columns: provenance.statements[statement]!.columns, cells, ...commandOf(commands, proc), files };
+  const files = run[6].flatMap((group) => filesIn(provenance, group));
+  return { ...rowOf(provenance, run), ...commandOf(commands, proc), files };
 }
 
 /** Gives some of a submission's runs the inputs of a later recording, which has just those runs. */

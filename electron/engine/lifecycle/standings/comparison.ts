@@ -119,36 +119,45 @@ export class Comparison {
       );
 
     const rowChanges = (each: Case, run: LatestRun): Change[] => {
-      if (areSame(run.values, each.values) && areSame(run.columns, each.columns)) return UNCHANGED;
       const placing = remembered(
         remembered(ignored, each.columns, () => new Map()),
         run.provenance,
         () => recipes().placingColumns(each.index, run.provenance.deckMacros),
       );
       return made.rowChanges(
-        { columns: run.columns, cells: run.values },
+        { columns: run.statement.columns, cells: run.values },
         { columns: each.columns, cells: each.values },
         placing,
       );
     };
 
+    // Neighbours mostly come from the same queue statement, then and now, and have the same files.
+    let alike: { statement: unknown; columns: string[]; hasSameCommands: boolean; hasSameColumns: boolean } | undefined;
     let last: { run: LatestRun; found: InText } | undefined;
     const compare = (each: Case): InText => {
       const run = this.joined[each.index];
       if (!run) return { changes: UNCHANGED, pairings: [] };
-      const { provenance } = run;
-      const inRow = rowChanges(each, run);
-      const isTold = inRow.length > 0 || areSame(run.values, each.values);
+      const { provenance, statement } = run;
+      if (alike?.statement !== statement || alike.columns !== each.columns) {
+        const hasSameCommands = hasSameBasis(provenance) && areSame(statement.apart, each.apart);
+        alike = {
+          statement,
+          columns: each.columns,
+          hasSameCommands,
+          hasSameColumns: areSame(statement.columns, each.columns),
+        };
+      }
+      const hasSameCells = made.isRow(run.row, each.values);
+      const inRow = hasSameCells && alike.hasSameColumns ? UNCHANGED : rowChanges(each, run);
       // The same commands give the same row the same job, and what a changed row does to them needs no telling.
-      if (isTold && hasSameBasis(provenance) && run.repeat === each.repeat && areSame(run.apart, each.apart)) {
-        // Neighbours mostly have the same files.
+      if ((hasSameCells || inRow.length) && alike.hasSameCommands && run.repeat === each.repeat) {
         if (last?.run.provenance !== provenance || !areSame(last.run.groups, run.groups)) {
           last = { run, found: { changes: UNCHANGED, pairings: run.groups.map((group) => asRecorded(run, group)) } };
         }
         return inRow.length ? { ...last.found, changes: inRow } : last.found;
       }
       const recipe = recipes().of(each.index, run.numbers, provenance.deckMacros);
-      const places = inRow.length ? made.columnPlaces(run.columns, each.columns) : [];
+      const places = inRow.length ? made.columnPlaces(statement.columns, each.columns) : [];
       const cells = places
         .map((from, to) => [run.values[from] ?? '', each.values[to]!] as const)
         .filter(([was, now]) => was && was !== now);

@@ -7,7 +7,13 @@ import { remembered } from '../../../../core/remember.ts';
 import { casesOf, rowKey, type Case, type Cases } from '../../../../core/study/plan/cases.ts';
 import { takeCommon } from '../../../../core/study/plan/job-values.ts';
 import type { Plan, Upload } from '../../../../core/study/plan/plan.ts';
-import { UNKNOWN, type Content, type Provenance, type RunRecord } from '../../../../core/study/provenance/made-from.ts';
+import {
+  packRow,
+  UNKNOWN,
+  type Content,
+  type Provenance,
+  type RunRecord,
+} from '../../../../core/study/provenance/made-from.ts';
 import { basisOf, Recipes, type Use } from '../../../../core/study/provenance/recipe.ts';
 import { findMacros } from '../../../../core/submit/decks/fills.ts';
 import type { JobNumbers } from '../../../../core/submit/jobs/expand.ts';
@@ -72,7 +78,15 @@ function outline(
     if (!each) return void provenance.runs.push(null);
     const own = numbers?.[proc] ?? each.numbers;
     const { command, macros, uses } = recipes.of(each.index, own, deckMacros);
-    const run: RunRecord = [each.key, each.index, each.repeat, own, statementOf(each), each.values, uses.map(groupOf)];
+    const run: RunRecord = [
+      each.key,
+      each.index,
+      each.repeat,
+      own,
+      statementOf(each),
+      packRow(each.values),
+      uses.map(groupOf),
+    ];
     provenance.runs.push(run);
     return { values: command, macros };
   });

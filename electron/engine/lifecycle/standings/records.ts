@@ -1,11 +1,13 @@
 import { PerchError } from '../../../../core/errors.ts';
 import { remembered } from '../../../../core/remember.ts';
-import { latestRun, type LatestRun } from '../../../../core/study/provenance/joining.ts';
+import { LatestRun } from '../../../../core/study/provenance/joining.ts';
 import {
   madeFrom,
+  rowOf,
   type Commands,
   type MadeFrom,
   type Provenance,
+  type Row,
 } from '../../../../core/study/provenance/made-from.ts';
 import type { Run } from '../../../../core/study/standing.ts';
 import { defaultSubmitter, type Submitter } from '../../../../core/submit/world.ts';
@@ -54,9 +56,9 @@ export class Records {
   }
 
   /** By `proc`, each job's row as it was sent. */
-  async rowsOf(submission: number): Promise<(Pick<MadeFrom, 'columns' | 'cells'> | undefined)[]> {
-    const { runs, statements } = (await this.#load(this.#counted(submission))).provenance;
-    return runs.map((run) => (run ? { columns: statements[run[4]]!.columns, cells: run[5] } : undefined));
+  async rowsOf(submission: number): Promise<(Row | undefined)[]> {
+    const { provenance } = await this.#load(this.#counted(submission));
+    return provenance.runs.map((run) => (run ? rowOf(provenance, run) : undefined));
   }
 
   /** The latest run of every case that these submissions have had, newest first. */
@@ -69,10 +71,9 @@ export class Records {
       if (ids.length && ids.every((id) => seen.has(id))) continue;
       const loaded = await this.#load(submission);
       records.set(submission.id, loaded);
-      for (const proc of loaded.provenance.runs.keys()) {
-        const run = !seen.has(ids[proc]!) && latestRun(submission.id, proc, loaded.provenance);
-        if (run) runs.push(run);
-      }
+      loaded.provenance.runs.forEach((record, proc) => {
+        if (record && !seen.has(ids[proc]!)) runs.push(new LatestRun(submission.id, proc, loaded.provenance, record));
+      });
       for (const id of ids) seen.add(id);
     }
     return { runs, commandsOf: (submission) => records.get(submission)!.commands() };
@@ -89,8 +90,12 @@ export class Records {
       this.#loaded.clear();
       this.#runsKept = 0;
     }
-    return remembered(this.#loaded, `${id} ${version}`, async () => {
-      const loaded = await this.#read(id);
+    const key = `${id} ${version}`;
+    return remembered(this.#loaded, key, async () => {
+      const loaded = await this.#read(id).catch((error: unknown) => {
+        this.#loaded.delete(key);
+        throw error;
+      });
       this.#runsKept += loaded.provenance.runs.length + 100;
       return loaded;
     });

@@ -201,9 +201,12 @@ export class Standings {
       const state = stateOf(job.state, !job.unfetched, own.length > 0);
       if (state === each.state && own === each.changes) return each;
       hasChanged = true;
-      const run = each.run ?? { submission: latest.submission, proc: latest.proc };
-      const { index, key, label, name, cells, folder } = each;
-      return { index, key, label, name, cells, folder, state, run, changes: own };
+      // One that has been given out stays as it is.
+      const fresh = before ? { ...each } : each;
+      fresh.state = state;
+      fresh.run ??= { submission: latest.submission, proc: latest.proc };
+      fresh.changes = own;
+      return fresh;
     });
     return hasChanged ? { text: comparison.today.text, columns, cases: now } : before!;
   }
