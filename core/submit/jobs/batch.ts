@@ -80,7 +80,8 @@ export class Batch {
   }
 
   #operandsOf(macro: string | undefined): Slot['parts'] {
-    if (macro === undefined || this.columns.has(macro)) return undefined;
+    if (macro === undefined) return undefined;
+    if (this.columns.has(macro)) return [this.columns.get(macro)!];
     const parts = templateOf(this.assigned(macro)!)?.map((part) => {
       if (typeof part === 'string') return part.includes('$') ? undefined : part;
       return part.call ? undefined : this.columns.get(part.macro);
