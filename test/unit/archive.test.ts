@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { ZipFile } from 'yazl';
 import { Ledger, stampOf } from '../../electron/engine/store/ledger.ts';
 import { testEngine } from '../support/engine.ts';
@@ -165,6 +165,56 @@ test('what was edited before the study is first opened does not pass for what wa
   expect(contents.notes).toEqual([expect.stringMatching(/left out: runs.A.job.out/)]);
   await theirs.calls.adoptRuns(copy);
   expect((await tableOf(copy))[0]).toBe('A not-run null');
+});
+
+test('a run is never taken for another row’s, where a pattern matches more files than it did', async () => {
+  const folder = write(newFolder(), {
+    'job.sub': 'executable = solve.sh\ninput = $(f)\noutput = $Fn(f).out\nqueue f matching *.inp\n',
+    ...{ 'solve.sh': '', 'b.inp': '', 'd.inp': '' },
+  });
+  await storeRuns(mine, join(folder, 'job.sub'));
+  const { copy } = await handOver(join(folder, 'job.sub'), true);
+  write(dirname(copy), { 'c.inp': '' });
+  expect((await theirs.calls.adoptRuns(copy)).note).toMatch(/^1 case counts as not run/);
+  const { cases } = await theirs.standings.of(copy);
+  expect(cases.map(({ name, state }) => `${name} ${state}`)).toEqual([
+    'b.inp succeeded',
+    'c.inp not-run',
+    'd.inp not-run',
+  ]);
+});
+
+test('an input that is edited during the export does not go with the results of the old one', async () => {
+  const file = study();
+  await run(file);
+  const read = mine.tables.read.bind(mine.tables);
+  vi.spyOn(mine.tables, 'read').mockImplementationOnce((study) => {
+    write(dirname(file), { 'deck.inp': 'LOAD $(load) kN\n' });
+    return read(study);
+  });
+  await expect(handOver(file, true)).rejects.toThrow('deck.inp changed while');
+});
+
+test('an export replaces an earlier one, but never an input', async () => {
+  const folder = write(newFolder(), {
+    'job.sub': 'executable = solve.sh\ntransfer_input_files = mesh.zip, data\nqueue\n',
+    ...{ 'solve.sh': '', 'mesh.zip': 'nodes', 'data/job.zip': 'earlier' },
+  });
+  const exported = (name) =>
+    mine.calls.exportStudy({ file: join(folder, 'job.sub'), path: join(folder, name), withResults: false });
+  await expect(exported('mesh.zip')).rejects.toMatchObject({ code: 'file-exists' });
+  expect(fs.readFileSync(join(folder, 'mesh.zip'), 'utf8')).toBe('nodes');
+  await exported('data/job.zip');
+  expect(fs.readFileSync(join(folder, 'data/job.zip'), 'latin1')).toMatch(/^PK/);
+});
+
+test('what comes with a study can’t name a file by its whole path', async () => {
+  const file = study();
+  await run(file);
+  const { copy } = await handOver(file, true);
+  const path = join(dirname(copy), '.perch-export.json');
+  fs.writeFileSync(path, JSON.stringify({ ...JSON.parse(fs.readFileSync(path, 'utf8')), inputs: [[file, '']] }));
+  await expect(theirs.calls.adoptRuns(copy)).rejects.toMatchObject({ code: 'bad-archive' });
 });
 
 test('a missing input stops the export, and a whole path that stays is named', async () => {

@@ -19,7 +19,7 @@ import type { Intent } from '../store/submission-store.ts';
 import { findFacts } from '../workspace/facts.ts';
 import { statOf } from '../workspace/file-versions.ts';
 import { platform } from '../workspace/world.ts';
-import { readCases, type Tools } from './export.ts';
+import type { Tools } from './export.ts';
 import type { ExportedRun, Manifest } from './manifest.ts';
 
 function clustersOf(runs: readonly ExportedRun[]): Clusters {
@@ -58,11 +58,14 @@ export async function adopt(tools: Tools, file: string, manifest: Manifest): Pro
     return { submission: null, note };
   }
   const { text } = await parts.files.read(file);
-  const today = await readCases(tools, file, text);
+  const today = await standings.casesIn(file, text);
   const faults = await Promise.all(
     manifest.runs.map(({ files }) => firstChanged(files.map((each) => [each.path, each.digest]))),
   );
-  const runs = manifest.runs.filter(({ index }, place) => !faults[place] && index < today.cases.length);
+  // The same files can give other rows here, as when a file has been put among those that a pattern matches.
+  const runs = manifest.runs.filter(
+    ({ index, key }, place) => !faults[place] && today.cases[index]?.key.toLowerCase() === key,
+  );
   const lost = manifest.runs.length - runs.length;
   const note = lost
     ? `${plural(lost, 'case counts', 'cases count')} as not run, since ${faults.find(Boolean) ?? 'its row'} is not as it was exported.`

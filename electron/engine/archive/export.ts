@@ -9,11 +9,8 @@ import type { Cases } from '../../../core/study/plan/cases.ts';
 import { isInside } from '../../../core/submit/paths.ts';
 import { plural, someInWords } from '../../../core/words.ts';
 import { placeIn, resultsFolder } from '../lifecycle/results/aside.ts';
-import { InputView } from '../lifecycle/sending/input-view.ts';
-import { stockSubmitter } from '../lifecycle/standings/records.ts';
 import { findSources, foldersAbove, litter } from '../lifecycle/standings/sources.ts';
 import type { Standings } from '../lifecycle/standings/standings.ts';
-import { readToday } from '../lifecycle/standings/today.ts';
 import type { Tracker } from '../lifecycle/step/tracker.ts';
 import { DECKS, isDeck, keyOf, Ledger, stateOf } from '../store/ledger.ts';
 import { LeftStore } from '../store/left-results.ts';
@@ -35,26 +32,20 @@ export interface Gathering {
   file: string;
   submitFile: Uint8Array;
   inputs: Files;
+  /** The inputs that the text names one by one, and not by their folder. */
+  named: string[];
   folders: string[];
   results: Files;
   /** With local paths, and no digests yet. */
   runs: ExportedRun[];
   contents: Contents;
-}
-
-export function readCases({ tracker, standings }: Tools, file: string, unsaved?: string): Promise<Cases> {
-  const resubmits = standings.records.store.newestOf(file) ?? null;
-  const inputs = (): InputView => new InputView({ database: tracker.database, file, resubmits }, 'undone');
-  const { files } = tracker.parts;
-  return readToday({ file, unsaved, submitter: stockSubmitter(), files, inputs, sent: () => undefined }).then(
-    ({ cases }) => cases,
-  );
+  /** By file, its `writingOf` when the cases were found to be up to date. */
+  writings: Map<string, string>;
 }
 
 /** As a rerun would send them: without results, and with the originals of those that a run rewrote. */
-async function inputsOf({ tracker, standings }: Tools, file: string, today: Cases, packing: Packing): Promise<Files> {
-  const resubmits = standings.records.store.newestOf(file) ?? null;
-  const view = new InputView({ database: tracker.database, file, resubmits }, 'undone');
+async function inputsOf({ standings }: Tools, file: string, today: Cases, packing: Packing): Promise<Files> {
+  const view = standings.inputsOf(file);
   const found = await findSources(new Set(packing.sources.values()), today.world);
   const inputs: Files = new Map();
   for (const [place, source] of packing.sources) {
@@ -87,7 +78,7 @@ async function resultsOf(
     const { provenance } = await standings.records.of(submission);
     const left = new LeftStore(database, submission).tally().files;
     if (left) lacking.push(`${plural(left, 'result')} that submission ${submission} left on the access point`);
-    for (const { index, run } of cases) {
+    for (const { key, index, run } of cases) {
       const delivered = ledger.filesOf(submission, run!.proc);
       // A result that the user has edited would pass for the run's own. One that they deleted is only missed.
       const edited = delivered.find((each) => stateOf(each) === 'edited');
@@ -104,6 +95,7 @@ async function resultsOf(
       });
       const { progress } = history.jobs.at(submission, run!.proc)!;
       runs.push({
+        key: key.toLowerCase(),
         index,
         numbers: provenance.runs[run!.proc]![3],
         ...(queuePlaceOf(record.clusters, run!.proc) ?? { cluster: 0, procId: index }),
@@ -115,16 +107,24 @@ async function resultsOf(
   return { results, runs: runs.sort((a, b) => a.index - b.index), lacking };
 }
 
+/** Not its stamp, which OneDrive changes when a file is only read. */
+function writingOf(path: string): string {
+  const stats = statOf(path);
+  return `${stats?.size} ${stats?.mtimeNs}`;
+}
+
 const bytesOf = (files: Files): number =>
   files.values().reduce((sum, path) => sum + Number(statOf(path)?.size ?? 0), 0);
 
 export async function gather(tools: Tools, name: string): Promise<Gathering> {
   const file = resolve(name);
   const { text, encoding } = await tools.tracker.parts.files.read(file);
-  const today = await readCases(tools, file, text);
+  const today = await tools.standings.casesIn(file, text);
   const packing = packingOf(today);
   const inputs = await inputsOf(tools, file, today, packing);
+  const writings = new Map(inputs.values().map((path) => [path, writingOf(path)]));
   const { results, runs, lacking } = await resultsOf(tools, file, inputs);
+  for (const path of results.values()) writings.set(path, writingOf(path));
   const submitFile = await encode({ path: file, text: packing.text, encoding });
   const unpacked = packing.unpacked.size && someInWords([...packing.unpacked]);
   const contents = {
@@ -137,7 +137,17 @@ export async function gather(tools: Tools, name: string): Promise<Gathering> {
     ],
   };
   const folders = [...packing.folders].filter((folder) => statOf(folder) || packing.sources.has(folder));
-  return { file, submitFile, inputs, folders, results, runs, contents };
+  return {
+    file,
+    submitFile,
+    inputs,
+    named: [file, ...packing.sources.values()],
+    folders,
+    results,
+    runs,
+    contents,
+    writings,
+  };
 }
 
 export interface Extras {
@@ -148,11 +158,17 @@ export interface Extras {
 }
 
 export async function writeStudy(
-  { standings: { digests } }: Tools,
-  { file, submitFile, inputs, folders, results, runs }: Gathering,
+  { tracker, standings: { digests } }: Tools,
+  { file, submitFile, inputs, named, folders, results, runs, writings }: Gathering,
   { workbook, ...label }: Extras,
   path: string,
 ): Promise<void> {
+  const isOwn = named.some((each) => keyOf(each) === keyOf(path)) || new Ledger(tracker.database).at(path);
+  if (isOwn && statOf(path))
+    throw new PerchError(
+      'file-exists',
+      `${path} is a study’s input or result, so Perch does not replace it. Choose another name.`,
+    );
   const home = dirname(file);
   const files = new Map([...inputs, ...results].filter(([, source]) => keyOf(source) !== keyOf(path)));
   const places = [...files.keys(), ...folders.filter((folder) => isInside(home, folder, platform))];
@@ -179,6 +195,11 @@ export async function writeStudy(
     inputs: [[basename(file), hash('sha256', submitFile, 'base64url')], ...(await Promise.all(madeFrom.map(digested)))],
   });
   digests.save();
+  // Its new digest would vouch for results that were made from the old file.
+  for (const [source, writing] of runs.length ? writings : []) {
+    if (writingOf(source) !== writing)
+      throw new PerchError('file-changed', `${source} changed while the study was being exported. Export it again.`);
+  }
 
   const entries: Entries = new Map(places.map((place) => [nameOf(place), files.get(place) ?? null]));
   entries.set(nameOf(file), submitFile).set(nameOf(join(home, MANIFEST)), Buffer.from(manifest));

@@ -3,14 +3,22 @@ import * as v from 'valibot';
 import { count } from '../../../core/amounts.ts';
 import { PerchError } from '../../../core/errors.ts';
 import { progressSchema } from '../../../core/study/submission.ts';
+import { isAbsolute } from '../../../core/submit/paths.ts';
 
 /** No folder that is sent takes a file of such a name along. */
 export const MANIFEST = '.perch-export.json';
 
 const FORMAT = 1;
 const text = v.string();
+/** Merely looking at a whole path could reach another computer. */
+const way = v.pipe(
+  text,
+  v.check((path) => !isAbsolute(path)),
+);
 
 const runSchema = v.object({
+  /** Its case's, in lower case, since the colleague's system may ignore letter case. */
+  key: text,
   /** Its place in the submit file, and the `$(Process)` and `$(ItemIndex)` that it ran with. */
   index: count,
   numbers: v.tuple([count, count]),
@@ -18,7 +26,7 @@ const runSchema = v.object({
   procId: count,
   progress: v.object({ ...progressSchema.entries, state: v.picklist(['succeeded', 'failed', 'removed']) }),
   /** `home` is where HTCondor would have put the file at `path`. A filled deck has its name. */
-  files: v.array(v.object({ path: text, home: text, digest: text, deck: v.optional(text) })),
+  files: v.array(v.object({ path: way, home: way, digest: text, deck: v.optional(text) })),
 });
 export type ExportedRun = v.InferOutput<typeof runSchema>;
 
@@ -29,7 +37,7 @@ const manifestSchema = v.object({
   name: text,
   note: text,
   /** All that the runs were made from, the submit file included. */
-  inputs: v.array(v.tuple([text, text])),
+  inputs: v.array(v.tuple([way, text])),
   runs: v.array(runSchema),
 });
 export type Manifest = v.InferOutput<typeof manifestSchema>;

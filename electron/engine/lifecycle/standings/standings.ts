@@ -107,6 +107,17 @@ export class Standings {
     return remembered(this.#due, standing, () => dueIn(standing));
   }
 
+  /** Those of `text`, which must have no errors. */
+  async casesIn(file: string, text: string): Promise<Cases> {
+    return (await this.#readToday(file, text, [])).cases;
+  }
+
+  /** The study's files as a rerun would send them. */
+  inputsOf(file: string): InputView {
+    const resubmits = this.records.store.newestOf(file) ?? null;
+    return new InputView({ database: this.#tracker.database, file, resubmits }, 'undone');
+  }
+
   /** For cases that the caller has read, as a submission does. */
   async join(file: string, today: Cases): Promise<Joined> {
     const submissions = this.records.store.submissionsOf(file);
@@ -166,7 +177,7 @@ export class Standings {
     counted: Counted[],
     submitter = stockSubmitter(),
   ): Promise<Today> {
-    const { database, history, parts } = this.#tracker;
+    const { history, parts } = this.#tracker;
     const newest = counted.find(({ deleted }) => !deleted)?.id;
     const { submissions } = history;
     return readToday({
@@ -174,7 +185,7 @@ export class Standings {
       unsaved,
       submitter,
       files: parts.files,
-      inputs: () => new InputView({ database, file, resubmits: newest ?? null }, 'undone'),
+      inputs: () => this.inputsOf(file),
       sent: () =>
         newest === undefined
           ? undefined
