@@ -76,6 +76,13 @@ function asWritten(name: string, texts: string[]): Omit<Column, 'id' | 'kind' | 
   };
 }
 
+/** Zeros that only fill the column would pass for digits that the solver gave. */
+function withoutLastZeros(full: string): TableCell {
+  const text = full.includes('.') ? full.replace(/\.?0*(?=e)|\.?0*$(?<!e.*)/, '') : full;
+  if (text === full || text.includes('e')) return { text };
+  return { text, padding: full.slice(text.length).replace('.', POINT_SPACE).replaceAll('0', DIGIT_SPACE) };
+}
+
 function asRead(readings: Reading[]): Omit<Column, 'id' | 'kind' | 'name'> {
   const cells = readings.map(({ value }) => value);
   const { format, letters } = formatFor(cells);
@@ -87,7 +94,7 @@ function asRead(readings: Reading[]): Omit<Column, 'id' | 'kind' | 'name'> {
       if (reading.value === null) return { text: '', why: reading.why };
       if (typeof reading.value === 'string') return { text: reading.value };
       const text = format(reading.value);
-      return Number(text) === reading.value ? { text } : { text, exact: String(reading.value) };
+      return Number(text) === reading.value ? withoutLastZeros(text) : { text, exact: String(reading.value) };
     },
   };
 }

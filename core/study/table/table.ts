@@ -31,7 +31,7 @@ export interface TableCell {
   text: string;
   /** Every digit, where `text` has fewer. */
   exact?: string;
-  /** Blanks to follow a parameter, which line its point up with the others. */
+  /** Blanks to follow a number, which line its point up with the others. */
   padding?: string;
   /** Why a value is empty. */
   why?: string;

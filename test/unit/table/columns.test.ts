@@ -150,6 +150,29 @@ test('parameters stay as written, with blanks that line their points up', () => 
   ]);
 });
 
+test.each([
+  [
+    [5.919291, 11.83858, 100, 0],
+    ['5.91929', '11.83858', '100', '0'],
+  ],
+  [
+    [0.5919291, 11.83858, 1.20000001],
+    ['0.591929', '11.83858', '1.200000'],
+  ],
+  [
+    [1.25e-10, 2e-10, 1.5e20],
+    ['1.25e-10', '2e-10', '1.5e+20'],
+  ],
+  [
+    [500, 1200],
+    ['500', '1200'],
+  ],
+])('the values %j get no zeros that the solver did not give', (values, texts) => {
+  const rows = values.map((_, row) => [`c${row}`]);
+  const { show } = tableOf(['case'], rows, { tip: values }).columns[2];
+  expect(values.map((_, row) => show(row).text)).toEqual(texts);
+});
+
 test('a number keeps five digits, and fits its column', () => {
   const number = fc.double({ min: -1e300, max: 1e300, noNaN: true }).filter((each) => !each || Math.abs(each) > 1e-300);
   const usual = fc

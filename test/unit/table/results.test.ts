@@ -42,7 +42,7 @@ test('a value stays with its case as rows move, and goes when the case changes',
   expect(before.map(({ cells }) => cells['value stress'])).toEqual([
     { text: '123.457', exact: '123.456789' },
     { text: '', why: expect.stringContaining('output') },
-    { text: '7.000' },
+    { text: '7', padding: '\u2008\u2007\u2007\u2007' },
   ]);
   expect(before[1].cells.note.text).toMatch(/^stress: ./);
   const version = async () => (await engine.calls.readTable({ file })).version;
@@ -51,7 +51,7 @@ test('a value stays with its case as rows move, and goes when the case changes',
   edit(file, 'c0 c1 c2', 'c2 new c0');
   const moved = await rowsOf(file);
   expect(moved.map(({ id, state, cells }) => [id, state, cells['value stress'].text])).toEqual([
-    [before[2].id, 'succeeded', '7.000'],
+    [before[2].id, 'succeeded', '7'],
     [3, 'not-run', ''],
     [before[0].id, 'succeeded', '123.457'],
   ]);
