@@ -104,6 +104,9 @@
   {#if navigation.dialog === 'chooseTemplate'}<ChooseTemplate />{/if}
   {#if navigation.dialog === 'saveTemplate'}<SaveTemplate />{/if}
   {#if navigation.dialog === 'help'}<HelpDialog onclose={closeDialog} />{/if}
+  {#if navigation.exporting}
+    <late.parts.ExportStudy file={navigation.exporting} onclose={() => (navigation.exporting = undefined)} />
+  {/if}
   {#if dropped.files.length}<late.parts.OriginDialog />{/if}
   {#if connection.choice.open}<ChooseConnection onchosen={connection.choice.open.reply} />{/if}
 {/if}

@@ -8,6 +8,7 @@ export const menus = {
     { command: 'save', label: '&Save', keys: 'Ctrl+S' },
     { command: 'saveAs', label: 'Save &as…', keys: 'Ctrl+Shift+S' },
     { command: 'saveTemplate', label: 'Save as te&mplate…', keys: 'Ctrl+Shift+T' },
+    { command: 'exportStudy', label: '&Export study…', keys: 'Ctrl+Shift+E' },
     { command: 'submit', label: 'Su&bmit', keys: 'Ctrl+Enter' },
     { command: 'submitAll', label: '&Run all cases', keys: 'Ctrl+Shift+Enter' },
     { command: 'closeTab', label: '&Close tab', keys: 'Ctrl+W' },

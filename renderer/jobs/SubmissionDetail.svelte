@@ -52,17 +52,18 @@
 
   const openInBuilder = async (): Promise<void> => openAsSubmitted(file, await perch.submissionText(id));
 
+  const checking = {
+    label: 'Check with the scheduler',
+    hint: 'If a job seems stuck in the wrong state',
+    run: () => attempt(() => checkWithScheduler(id)),
+  };
   const forgetting = {
     label: 'Forget it',
     hint: 'If it is gone for good',
     run: () => attempt(() => forget(submission)),
   };
   const more = $derived([
-    {
-      label: 'Check with the scheduler',
-      hint: 'If a job seems stuck in the wrong state',
-      run: () => attempt(() => checkWithScheduler(id)),
-    },
+    ...(submission.isImported ? [] : [checking]),
     { label: 'Open in the builder', hint: 'The text as it was submitted', run: () => attempt(openInBuilder) },
     ...(canForget(submission) ? [forgetting] : []),
   ]);
@@ -78,7 +79,12 @@
   </div>
   <div class="row wrap">
     <Button icon={FolderOpen} onclick={() => attempt(openResults)}>Open results</Button>
-    <ResubmitButton {submission} />
+    {#if submission.isImported}
+      <!-- It ran in a colleague's pool, from their folder. -->
+      <Button look="primary" onclick={() => history.open(id, true)}>Run it from the study</Button>
+    {:else}
+      <ResubmitButton {submission} />
+    {/if}
     <MenuButton
       icon={Ellipsis}
       label="More actions"

@@ -51,6 +51,13 @@ const actions: Record<MenuCommand, (draft: Document) => unknown> = {
   new: () => tabs.add('job'),
   newFromTemplate: () => (navigation.dialog = 'chooseTemplate'),
   open: chooseAndOpen,
+  async exportStudy() {
+    const listed = navigation.screen === 'jobs' ? history.study?.file : undefined;
+    const draft = listed ? tabs.at(listed) : tabs.job;
+    // What is exported is what is saved.
+    if (draft && (!draft.path || draft.isChanged) && !(await save(draft))) return;
+    navigation.exporting = draft?.path ?? listed;
+  },
   async openPoolFile() {
     if (await poolFile.choose()) navigation.screen = 'pool';
   },
@@ -77,6 +84,7 @@ const actions: Record<MenuCommand, (draft: Document) => unknown> = {
 function isAvailable(command: MenuCommand): boolean {
   if (isDialogOpen()) return false;
   if (command === 'submit' || command === 'submitAll') return tabs.shown === tabs.job;
+  if (command === 'exportStudy') return navigation.screen === 'jobs' ? !!history.study : tabs.shown === tabs.job;
   return tabs.shown !== undefined || !(command in tabActions);
 }
 

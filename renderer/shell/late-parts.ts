@@ -8,6 +8,7 @@ export * as builder from '../builder/late-parts.ts';
 export { default as ChooseTemplate } from '../builder/templates/ChooseTemplate.svelte';
 export { default as SaveTemplate } from '../builder/templates/SaveTemplate.svelte';
 export { default as HelpDialog } from '../help/HelpDialog.svelte';
+export { default as ExportStudy } from '../jobs/entries/ExportDialog.svelte';
 export { default as OriginDialog } from '../jobs/origin/OriginDialog.svelte';
 export { default as Rules } from '../rules/Screen.svelte';
 export { default as ConnectionDialog } from '../settings/ConnectionDialog.svelte';

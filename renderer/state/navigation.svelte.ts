@@ -9,6 +9,8 @@ export const navigation: {
   screen: ScreenName;
   /** One that a menu command opens. */
   dialog?: 'help' | 'chooseTemplate' | 'saveTemplate';
+  /** The submit file of the study that is being exported. */
+  exporting?: string;
 } = $state({ screen: recall('screen', screenSchema, 'builder') });
 
 export const closeDialog = (): void => void (navigation.dialog = undefined);

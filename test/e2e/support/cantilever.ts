@@ -102,6 +102,12 @@ export async function studyCantilever(launch, { folder = jobFolder({}), picture 
     await app.button('Done').click();
   });
 
+  await test.step('it can be handed over before it has run', async () => {
+    await app.page.keyboard.press('ControlOrMeta+Shift+E');
+    await expect(app.dialog).toContainText('No case has results');
+    await app.button('Cancel').click();
+  });
+
   await test.step('12 solves, of which one fails', async () => {
     await app.button('Submit').click();
     await expect(progress(app)).toHaveText(/11 succeeded\s*1 failed/, SOLVING);
@@ -189,6 +195,8 @@ export async function studyCantilever(launch, { folder = jobFolder({}), picture 
     await app.drop(app.page.getByRole('navigation', { name: 'Screens' }), [at('handover.zip')]);
     await expect(progress(app)).toHaveText(/15 succeeded/);
     expectBeamTheory(await rowsInExcel(app), 15);
+    await app.submissions.click();
+    await app.button('Run it from the study').click();
     await rowOf(app, 'LC01').click();
     await app.button('Run again').click();
     await expect(app.submissions).toHaveText([/1 job/, /15 jobs/]);
