@@ -81,8 +81,12 @@ class Analyst {
   }
 
   #loadPool(url: string | undefined, fileName: string | undefined): void {
+    // A newer list deletes the file of this one, and is loaded next.
+    const unlessReplaced = (error: unknown): undefined => {
+      if (fileName || (url === this.#poolUrl && !connection.refreshing)) throw error;
+    };
     const loading = attempt(async () => {
-      const pool = url ? await this.worker.calls.loadPool(url, url === samplePool) : undefined;
+      const pool = url ? await this.worker.calls.loadPool(url, url === samplePool).catch(unlessReplaced) : undefined;
       if (fileName && !pool?.machines) throw noMachinesIn(fileName);
       return pool;
     });
