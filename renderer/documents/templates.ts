@@ -72,7 +72,7 @@ export async function takeOriginal(job: JobDocument, template: string, isRemade:
     (await questions.ask({
       title: `Take the new ${name}?`,
       text: `Perch can’t tell for certain where ${lost.length === 1 ? 'this is' : 'these are'} now. Until you pick ${lost.length === 1 ? 'it' : 'them'} again, every case gets the file’s own value.`,
-      lines: lost.map(({ line, was, now }) => `${columnOf(now) || now}: “${was.trim()}”, once on line ${line}`),
+      lines: lost.map(({ line, was, now }) => `${columnOf(now) || now}: “${was.trim()}”, which was on line ${line}`),
       answers: ['Take it and pick again'],
     }));
   if (!isAgreed) return;

@@ -144,7 +144,7 @@ export const unusedColumn: Rule = {
       const unused = unusedColumns(subject, job).filter((name) => !/^case\d*$/i.test(name) && !misspelt.includes(name));
       if (!unused.length) continue;
       const [named, them] = unused.length > 1 ? ['columns', 'them'] : ['column', 'it'];
-      const message = `Nothing uses the ${named} ${listInWords(unused)}, so no job depends on ${them}. Put $(${unused[0]}) in a deck or in the arguments.`;
+      const message = `Nothing uses the ${named} ${listInWords(unused)}, so no job depends on ${them}. Tie a number of a deck to ${unused[0]}, or put $(${unused[0]}) in the arguments.`;
       yield { at: job.queue, range: job.queue.variables.length ? job.queue.variablesRange : undefined, message };
     }
   },

@@ -77,7 +77,9 @@ async function run(trial: TrialJob, scratch: string, watching: Watching): Promis
   try {
     return await runProgram(launch, { ...watching, cwd: scratch, env, stdin: stdin?.fd });
   } catch (error) {
-    const message = `${program} could not start on this computer. Check that it is made for this system and, if it is a script, that its first line names a program that is installed here.`;
+    const message = (await stat(path).catch(() => undefined))
+      ? `${program} could not start on this computer. Check that it is made for this system and, if it is a script, that its first line names a program that is installed here.`
+      : `${program} is not on this computer. Try the job on the pool instead.`;
     throw new PerchError('not-started', message, toFailure(error).message);
   } finally {
     await stdin?.close();

@@ -52,6 +52,7 @@
   const problems = $derived(
     draft.problems.filter(({ rule }) => /^(?:original-changed|template-out-of-step|deck-place)$/.test(rule)),
   );
+  const unused = $derived(draft.problems.find(({ rule }) => rule === 'unused-column'));
 
   /** What the file's own macros and Process are for this row. */
   const others = latestAnswer(async (): Promise<Record<string, string | undefined>> => {
@@ -152,6 +153,7 @@
           The deck shows row {row + 1}{name ? ` (${name})` : ''}. Select another to see its deck.
         </p>
       {/if}
+      {#if unused}<Notice>{unused.message}</Notice>{/if}
     {:else}
       <p class="muted">The first value that you make a column starts a table here, with a run for each row.</p>
     {/if}

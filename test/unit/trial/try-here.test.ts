@@ -154,6 +154,7 @@ describe('a try on this computer', { timeout: 60_000 }, () => {
       [],
     ),
     ['executable = alien.sh', /could not start/],
+    ['executable = /opt/absent/ccx\ntransfer_executable = false', /is not on this computer/],
   ])('refuses %s', async ([line, why]) => {
     await expect(run(job('', `${line}\nqueue`, { 'go.bat': '', 'alien.sh': '#!/no/such\n' }))).rejects.toThrow(why);
   });
