@@ -39,7 +39,7 @@
   {#if submission === latest || isOpen(submission.state)}
     <Transfer {submission} />
     {#if !isRepeated(submission)}<Troubles {submission} />{/if}
-    {#if submission.counts.held}<HeldJobs {submission} />{/if}
+    {#if submission.counts.held}<HeldJobs {submission} startsFolded />{/if}
   {/if}
   {#if submission === latest}<RaiseNotice {submission} /><LeftResults {submission} />{/if}
 {/each}

@@ -90,13 +90,14 @@
 
   const PADDING = 10;
   let inView = $state.raw({ from: 0, to: Infinity });
-  /** Columns of numbers that an edge runs through, where 1.5e-10 would read as 1.5e-1. */
-  const areCut = $derived.by(() => {
+  /** Which side of a column of numbers an edge cuts off. There 1.5e-10 would read as 1.5e-1, so it shows dots. */
+  const cuts = $derived.by(() => {
     const [from, to] = [inView.from + (columns[0]?.width ?? 0), inView.to];
     let end = 0;
     return columns.map(({ width, numeric }) => {
       end += width;
-      return pinsFirst && numeric && width < to - from && (end - width + PADDING < from || end - PADDING > to);
+      if (!pinsFirst || !numeric || width >= to - from) return undefined;
+      return end - width + PADDING < from ? 'cut' : end - PADDING > to ? 'cut right' : undefined;
     });
   });
 
@@ -212,7 +213,7 @@
       ondblclick={() => row && onopen?.(row)}
     >
       {#each columns as { name, numeric }, place (name)}
-        <div role="gridcell" class={['truncate', { numeric, cut: areCut[place] }]}>
+        <div role="gridcell" class={['truncate', { numeric }, cuts[place]]}>
           {#if row}{@render cell(row, name)}{/if}
         </div>
       {/each}
@@ -266,8 +267,17 @@
   .heading > .numeric {
     flex-direction: row-reverse;
   }
-  .cut {
+  .cut > :global(*) {
     opacity: 0;
+  }
+  .cut::before {
+    content: '…' / '';
+    float: right;
+    margin-left: -1em;
+  }
+  .cut.right::before {
+    float: left;
+    margin: 0 -1em 0 0;
   }
   .heading.pinsFirst > div + div {
     scroll-snap-align: none start;

@@ -11,6 +11,8 @@
     current: number | undefined;
     /** So many rows after the current one are brought into view with it. */
     ahead?: number;
+    /** The current row is brought back into view when the height changes. */
+    followsHeight?: boolean;
     onmove: (index: number, event: KeyboardEvent) => void;
     /** Told which rows are drawn, `to` excluded. */
     onrange?: (from: number, to: number) => void;
@@ -26,6 +28,7 @@
     tops,
     current,
     ahead = 0,
+    followsHeight = false,
     onmove,
     onrange,
     header,
@@ -51,6 +54,7 @@
   $effect(() => onrange?.(from, to));
   $effect(() => {
     if (current === undefined) return;
+    void (followsHeight && height);
     const lowest = top + currentEnd - scroller.clientHeight;
     scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, lowest), currentTop);
   });

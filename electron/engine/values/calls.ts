@@ -64,10 +64,11 @@ export function valueCalls(
   let paged: { key: string; starts: PageStart[] } | undefined;
 
   /** Those of today's cases that have ended, and the study's columns. */
-  async function endedRuns(file: string): Promise<{ runs: CaseRun[]; columns: string[] }> {
+  /** `also` is listed even if it has not ended. */
+  async function endedRuns(file: string, also?: Run): Promise<{ runs: CaseRun[]; columns: string[] }> {
     const { cases, columns } = await standingOf(file, await values.textOf(file));
     const runs = cases.flatMap(({ run, name, state }) =>
-      run && /succeeded|failed|out-of-date/.test(state)
+      run && (/succeeded|failed|out-of-date/.test(state) || isSameRun(run, also))
         ? { submission: run.submission, proc: run.proc, label: name, state }
         : [],
     );
@@ -120,7 +121,7 @@ export function valueCalls(
 
   return {
     async runsToPickFrom({ file, run }) {
-      const { runs: all, columns } = await endedRuns(file);
+      const { runs: all, columns } = await endedRuns(file, run);
       const runs = all.slice(0, RUNS_LISTED);
       const own = run && (all.find((each) => isSameRun(each, run)) ?? store.caseRun(run));
       return { runs: own && !runs.includes(own) ? [own, ...runs] : runs, columns };

@@ -63,7 +63,7 @@
       {#if example.lastWords}
         <figure>
           <figcaption class="small muted truncate">
-            The end of {example.label}’s {example.lastWords.stream === 'stderr' ? 'error output' : 'output'}
+            The end of the {example.lastWords.stream === 'stderr' ? 'error output' : 'output'} of {example.label}
           </figcaption>
           <pre>{example.lastWords.text}</pre>
         </figure>

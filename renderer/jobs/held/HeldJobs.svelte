@@ -6,7 +6,7 @@
   import { attempt } from '../../state/notices.svelte.ts';
   import HeldGroup from './HeldGroup.svelte';
 
-  let { submission }: { submission: Submission } = $props();
+  let { submission, startsFolded = false }: { submission: Submission; startsFolded?: boolean } = $props();
 
   let groups: Group[] = $state.raw([]);
   $effect(() => {
@@ -17,8 +17,8 @@
     return () => (isWanted = false);
   });
 
-  /** Null once the user has closed them all. */
-  let chosen: number | null | undefined = $state();
+  /** Null while all are closed. */
+  let chosen: number | null | undefined = $derived(startsFolded ? null : undefined);
   const open = $derived(
     chosen === null ? undefined : (groups.find(({ procs }) => procs.includes(chosen!)) ?? groups[0]),
   );

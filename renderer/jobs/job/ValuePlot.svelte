@@ -28,7 +28,7 @@
 
   const { id } = $derived(submission);
   const { proc, state: jobState } = $derived(job);
-  const value = $derived(names.find((name) => name === jobView.plotted) ?? names[0]!);
+  const value = $derived(names.find((name) => name === jobView.plotted) ?? names.at(-1)!);
   const subject = $derived(`${proc} ${value}`);
   let shown = $derived.by<JobCurve | undefined>(() => void subject);
   let wantsLog = $derived.by<boolean | undefined>(() => void value);

@@ -10,7 +10,7 @@ class JobView {
   /** What the job's pane shows. It holds from job to job, so that their residuals can be compared. */
   outputKind: 'stdout' | 'stderr' | 'file' | undefined = $derived.by(() => void this.#shownId);
   outputFile: string | undefined = $derived.by(() => void this.#shownId);
-  /** The value that it plots instead, if any. Empty is the first. */
+  /** The value that it plots instead, if any. Empty is the one that was added last. */
   plotted: string | undefined = $derived.by(() => void this.#shownId);
   /** The `proc` of the job whose pane is open: the one selected, or the only one. */
   readonly openJob: number | undefined = $derived.by(() => {

@@ -1,7 +1,7 @@
 <!-- @component A row for each case, with its state, parameters and values. -->
 <script lang="ts">
   import EllipsisVertical from '@lucide/svelte/icons/ellipsis-vertical';
-  import type { TableRow, TableSummary } from '../../../core/study/table/table.ts';
+  import type { TableColumn, TableRow, TableSummary } from '../../../core/study/table/table.ts';
   import { perch } from '../../state/bridge.ts';
   import { attempt } from '../../state/notices.svelte.ts';
   import DataTable from '../../ui/DataTable.svelte';
@@ -9,23 +9,34 @@
   import Status from '../../ui/Status.svelte';
   import { pickValue } from '../values/picking.ts';
   import { removeValue } from './actions.ts';
-  import { caseLooks, widthOf } from './looks.ts';
+  import { caseLooks, widthsIn } from './looks.ts';
   import type { StudyTable } from './table.svelte.ts';
 
   interface Props {
     table: StudyTable;
     summary: TableSummary;
+    /** In pixels. */
+    room: number;
     onopen: () => void;
     oncopy: () => void;
   }
 
-  let { table, summary, onopen, oncopy }: Props = $props();
+  let { table, summary, room, onopen, oncopy }: Props = $props();
 
+  /** After more parameters than this, the values would be out of sight. */
+  const MOST_BEFORE_VALUES = 5;
+  const ordered = $derived.by(() => {
+    const rest = summary.columns.slice(1);
+    const of = (wanted: string): TableColumn[] => rest.filter(({ kind }) => kind === wanted);
+    if (of('parameter').length <= MOST_BEFORE_VALUES) return summary.columns;
+    return [summary.columns[0]!, ...['state', 'value', 'parameter', 'note'].flatMap(of)];
+  });
+  const widths = $derived(widthsIn(room, ordered));
   const columns = $derived(
-    summary.columns.map((column, place) => ({
+    ordered.map((column, place) => ({
       name: column.id,
       label: column.name,
-      width: widthOf(column),
+      width: widths[place]!,
       grow: column.kind === 'note' ? 1 : 0,
       numeric: column.isNumeric && place > 0,
     })),
@@ -41,7 +52,7 @@
   // A value that has just been added may be far to the right.
   let known: string[] | undefined;
   $effect(() => {
-    const added = summary.columns.findIndex(({ id, kind }) => kind === 'value' && known?.includes(id) === false);
+    const added = ordered.findIndex(({ id, kind }) => kind === 'value' && known?.includes(id) === false);
     known = summary.columns.map(({ id }) => id);
     if (added >= 0) grid.revealColumn(added);
   });

@@ -1,7 +1,7 @@
 <!-- @component A study's main view: the table of its cases, with their plot and the selected one's job. -->
 <script lang="ts">
   import Pencil from '@lucide/svelte/icons/pencil';
-  import { untrack, type Snippet } from 'svelte';
+  import { tick, untrack, type Snippet } from 'svelte';
   import * as v from 'valibot';
   import type { PlotColumn } from '../../../core/study/plot/points.ts';
   import { together, type Work } from '../../../core/study/progress/outlook.ts';
@@ -25,7 +25,7 @@
   import { copyRows } from './actions.ts';
   import CaseTable from './CaseTable.svelte';
   import ChosenCases from './ChosenCases.svelte';
-  import { caseLooks, widthOf } from './looks.ts';
+  import { caseLooks, leastWidthOf } from './looks.ts';
   import RunButton from './RunButton.svelte';
   import { StudyTable } from './table.svelte.ts';
   import TableTools from './TableTools.svelte';
@@ -43,8 +43,10 @@
   const table = new StudyTable(file, () => [study, studyEdits.count]);
   const { summary } = $derived(table);
   const showsPlot = new Kept(`table plot ${file}`, v.boolean(), false);
+  let room = $state(Infinity);
   let showsJob = $state(false);
   let grid: CaseTable | undefined = $state();
+  let plot: HTMLElement | undefined = $state();
   jobView.hasRerun = false;
 
   const only = $derived(table.chosen?.count === 1 ? table.chosen.first[0] : undefined);
@@ -66,8 +68,6 @@
     },
   );
   const openSubmission = $derived(showsJob && only?.run ? find(only.run.submission) : undefined);
-  /** The plot goes beside the table if that leaves the values in view, and otherwise below it. */
-  const width = $derived(summary?.columns.reduce((sum, each) => sum + (each.kind === 'note' ? 20 : widthOf(each)), 0));
   // There is no room for both.
   const isPlotShown = $derived(showsPlot.value && !openSubmission);
 
@@ -83,6 +83,8 @@
 
   function showPlot(isShown: boolean): void {
     [showsPlot.value, showsJob] = [isShown, false];
+    // Under a wide table it may be out of sight.
+    void tick().then(() => plot?.scrollIntoView({ block: 'nearest' }));
   }
 
   function selectPoint(id: number): void {
@@ -127,18 +129,20 @@
   <TableTools {table} {summary} bind:showsPlot={() => isPlotShown, showPlot} />
   <div class="area">
     <div class="results">
-      <div class="cases card frame" style:flex-basis="{width}px">
+      <!-- The plot goes beside the table if that leaves the values in view, and otherwise below it. -->
+      <div class="cases card frame" style:flex-basis="{leastWidthOf(summary.columns) + 4}px" bind:clientWidth={room}>
         <CaseTable
           bind:this={grid}
           {table}
           {summary}
+          {room}
           onopen={() => (showsJob = true)}
           oncopy={() => attempt(() => copyRows(table))}
         />
         <ChosenCases {table} {summary} bind:showsJob />
       </div>
       {#if isPlotShown}
-        <div class="plot card">
+        <div class="plot card" bind:this={plot}>
           {#await import('../plot/StudyPlot.svelte') then { default: StudyPlot }}
             <StudyPlot
               studyKey={file}
@@ -183,7 +187,7 @@
   }
   .plot {
     display: flex;
-    flex: 1 1 400px;
+    flex: 1 1 350px;
     min-width: 0;
     min-height: 240px;
     padding: 8px 10px;

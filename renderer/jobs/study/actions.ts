@@ -39,7 +39,11 @@ function tell({ path, rows, cases }: TableExport): void {
   notices.show(`${basename(path, computer.platform)} has ${part}.`, rows < cases ? 'info' : 'good');
 }
 
-export const openInExcel = async ({ viewed }: StudyTable): Promise<void> => tell(await perch.openTable(viewed));
+/** Excel's own window shows that it worked, so only a filter is worth a word. */
+export async function openInExcel({ viewed }: StudyTable): Promise<void> {
+  const written = await perch.openTable(viewed);
+  if (written.rows < written.cases) tell(written);
+}
 
 export async function saveTable({ file, viewed, shown, summary }: StudyTable, usual: 'xlsx' | 'csv'): Promise<void> {
   const name = `${file.replace(/\.[^.\\/]*$/, '')} results${shown?.rows === summary?.cases ? '' : ', filtered'}`;

@@ -105,6 +105,7 @@
     current={cursor?.line}
     onmove={(line) => (cursor = { line, column: cursor?.column ?? 0 })}
     {onkeydown}
+    followsHeight
   >
     {#snippet row(index, attributes)}
       {const isHere = $derived(cursor?.line === index)}

@@ -60,7 +60,9 @@
   const markedPlace = $derived(marked && `${marked.page} ${marked.at}`);
   $effect(() => {
     void markedPlace;
-    void untrack(() => (marked || !shown) && goTo(marked ?? { page: 0, at: 0 }));
+    // Of a file that is still growing, the latest lines are the ones to pick from.
+    const start = (): Spot => ({ page: 0, at: source.liveText === undefined ? 0 : END });
+    void untrack(() => (marked || !shown) && goTo(marked ?? start()));
   });
 </script>
 
