@@ -43,8 +43,11 @@ function wordsPattern(text: string, cells: readonly string[]): string {
 /** 41 is not 410, 41.5 or 41,5. */
 const KEY_END = String.raw`(?![\d.]|,\d)`;
 
+/** Without the parts that what follows them makes needless. */
 const tidied = (pattern: string): string =>
-  pattern.replace(/(?<!\\)\\s\*(?=(?:\(\?:)?\\s[*+])|(?<!\\)\\[sb](?=(?:\(\?:)?\\s\+)/g, '');
+  pattern
+    .replaceAll(`${KEY_END}\\s*`, (own, at: number) => (/[a-z]/i.test(pattern[at + own.length] ?? '') ? '\\s*' : own))
+    .replace(/(?<!\\)\\s\*(?=(?:\(\?:)?\\s[*+])|(?<!\\)\\[sb](?=(?:\(\?:)?\\s\+)/g, '');
 
 /** Numbers that only spaces and punctuation part. */
 function runsOf(line: string, numbers: readonly Range[]): Range[][] {

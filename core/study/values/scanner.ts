@@ -161,8 +161,8 @@ export class Scanner {
   }
 
   /** Gives how many lines of this page matched. */
-  feed(text: string): number {
-    const [page, before] = [this.#page++, this.matches];
+  feed(text: string, page: number = this.#page++): number {
+    const before = this.matches;
     this.#matcher.feed(text, ([captured, column], line, lineStart, doubt) => {
       const token = readToken(captured, this.#search.decimal);
       this.#note({ token, line, column, page, at: lineStart + column, doubt });

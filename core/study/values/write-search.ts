@@ -3,7 +3,6 @@ import type { Range } from '../../text.ts';
 import { isNumeric, numbersAt, numbersIn } from './fields.ts';
 import { headingPattern, linePatterns, type LinePatterns } from './line-patterns.ts';
 import { readNumber, readToken } from './numbers.ts';
-import { literalIn } from './pattern.ts';
 import { Scanner, type Hit, type Spot } from './scanner.ts';
 import { hasWord, isAside, isNextTitle, isRow } from './sections.ts';
 import type { Search, ValuePick } from './value.ts';
@@ -42,26 +41,19 @@ export const isTarget = (hit: Hit | undefined, { page, at, text }: Target): bool
     (mark) => JSON.stringify(readToken(text, mark)) === JSON.stringify(hit.token),
   );
 
-/** A search without a word or key costs seconds in a huge table, so it sees only the pages that `isSampled`. */
+/** `pagesFor` gives the pages that a pattern is tried on, with their numbers. */
 export function trySearches(
   searches: Search[],
-  pages: Iterable<string>,
+  pagesFor: (pattern: string) => Iterable<[page: number, text: string]>,
   target: Target,
-  isSampled: (page: number) => boolean = () => true,
 ): Trial[] {
-  const isQuick = searches.map(({ pattern }) => literalIn(pattern) !== '');
-  const found = new Set<number>();
-  const scanners = searches.map(
-    (search, place) => new Scanner(search, undefined, (hit) => isTarget(hit, target) && found.add(place)),
-  );
-  Iterator.from(pages).forEach((text, page) => {
-    for (const [place, scanner] of scanners.entries()) scanner.feed(isQuick[place] || isSampled(page) ? text : '');
+  return searches.map((search) => {
+    let finds = false;
+    const scanner = new Scanner(search, undefined, (hit) => (finds ||= isTarget(hit, target)));
+    for (const [page, text] of pagesFor(search.pattern)) scanner.feed(text, page);
+    const picks = (['last', 'first', 'max', 'min'] as const).filter((pick) => isTarget(scanner.hitFor(pick), target));
+    return { matches: scanner.matches, finds, picks };
   });
-  return scanners.map((scanner, place) => ({
-    matches: scanner.matches,
-    finds: found.has(place),
-    picks: (['last', 'first', 'max', 'min'] as const).filter((pick) => isTarget(scanner.hitFor(pick), target)),
-  }));
 }
 
 const counter = /(?:\b|_)(?:it|iter\w*|steps?|time|t|cycles?|inc\w*|epoch|pass|sweep)\b/i;
@@ -174,7 +166,7 @@ export function waysToFind(
   const chosen = numbersAt(lines, index).find(({ from }) => lineStart + from === range.from);
   if (!chosen) return { ways: [], name: '' };
   const target = { page: 0, at: range.from, text: text.slice(range.from, range.to) };
-  const tryHere: TrySearches = (searches) => trySearches(searches, [text], target);
+  const tryHere: TrySearches = (searches) => trySearches(searches, () => [[0, text]], target);
   const tried = (drafts: Pick<Way, 'search' | 'words'>[], tryThem = tryInFile ?? tryHere): Way[] => {
     const trials = drafts.length ? tryThem(drafts.map(({ search }) => search)) : [];
     return drafts.map((draft, place) => ({ ...draft, ...trials[place]! })).filter(({ finds }) => finds);

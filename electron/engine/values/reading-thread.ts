@@ -2,7 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { remembered } from '../../../core/remember.ts';
 import { decimalMarkIn } from '../../../core/study/values/numbers.ts';
-import { compile, plainText, withoutCodes } from '../../../core/study/values/pattern.ts';
+import { compile, literalIn, plainText, withoutCodes } from '../../../core/study/values/pattern.ts';
 import { LineMatcher, Scanner, type Hit, type Spot } from '../../../core/study/values/scanner.ts';
 import type { Reading, Search, ValueRule } from '../../../core/study/values/value.ts';
 import { trySearches, waysToFind, type Target } from '../../../core/study/values/write-search.ts';
@@ -95,8 +95,32 @@ function pageAt(from: Text, starts: PageStart[], page: number): string {
   return plainText(first?.text ?? '');
 }
 
-/** On each side of the places that matter. The rule that is chosen is then tried on the whole file. */
-const PAGES_SAMPLED = 24;
+/** A file of up to 2 MB is tried whole. */
+const [MOST_PAGES_WHOLE, MOST_PAGES_MATCHED] = [16, 8];
+
+/**
+ * The pages that tell how a pattern fares, since all of a huge file would cost seconds for each heading that is tried:
+ * those where a long table starts or ends, and on each side of the target the first and last few where the pattern matches.
+ * The rule that is chosen is then tried on the whole file.
+ */
+function sampleFor(pattern: string, from: Text, pages: number, target: number): number[] {
+  if (pages <= MOST_PAGES_WHOLE) return [...Array(pages).keys()];
+  const [expression, literal] = [compile(pattern, 'm'), literalIn(pattern)];
+  const [above, below, headed]: [number[], number[], number[]] = [[], [], []];
+  let hadWords = false;
+  textsOf(from).forEach((text, page) => {
+    beat(0);
+    if (text.includes(literal) && expression.test(text)) (page < target ? above : below).push(page);
+    beat(-1);
+    const hasWords = /[A-CF-Za-cf-z] ?[A-Za-z]/.test(text);
+    if (hasWords !== hadWords) headed.push(page);
+    hadWords = hasWords;
+  });
+  const ends = [above, below].flatMap((all) => [all.slice(0, MOST_PAGES_MATCHED), all.slice(-MOST_PAGES_MATCHED)]);
+  // A heading may stand on the page before its rows.
+  const chosen = [target, ...headed, ...ends.flat()].flatMap((page) => (page ? [page - 1, page] : page));
+  return [...new Set(chosen)].sort((a, b) => a - b);
+}
 
 const tasks = {
   /** For each errand, a reading for each of its rules, or why the file can't be read. */
@@ -193,24 +217,23 @@ const tasks = {
     const { from, starts, target, cells } = request;
     // The page before, and the one with the table's heading, however long the table is.
     let above = target.page ? pageAt(from, starts, target.page - 1) : '';
-    let headingPage = 0;
     for (let page = target.page - 2, text = above; page >= 0 && !/[a-z]{3}/i.test(text); page--) {
       text = pageAt(from, starts, page);
-      if (/[a-z]{3}/i.test(text)) [above, headingPage] = [text + above, page];
+      if (/[a-z]{3}/i.test(text)) above = text + above;
     }
     const start = above.length + target.at;
     const text = above + pageAt(from, starts, target.page);
-    const isSampled = (page: number): boolean =>
-      [0, headingPage, target.page, starts.length].some((centre) => Math.abs(page - centre) <= PAGES_SAMPLED);
-    const watched = function* (): Generator<string> {
-      for (const page of shownTextsOf(from)) {
+    const samples = new Map<string, number[]>();
+    const pagesFor = function* (pattern: string): Generator<[number, string]> {
+      for (const page of remembered(samples, pattern, () => sampleFor(pattern, from, starts.length, target.page))) {
+        const own = pageAt(from, starts, page);
         beat(0);
-        yield page;
+        yield [page, own];
         beat(-1);
       }
     };
     return waysToFind(text, { from: start, to: start + target.text.length }, cells, (searches) =>
-      trySearches(searches, watched(), target, isSampled),
+      trySearches(searches, pagesFor, target),
     );
   },
 };

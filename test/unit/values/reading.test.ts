@@ -180,10 +180,11 @@ test('limits judge finished runs again whenever they change, and leave other fai
 
 test('the picker pages through a long table, and writes a rule that fits the other runs and their file names', async () => {
   const table = (title, scale) =>
-    `${title}\n${Array.from({ length: 30_000 }, (_, node) => `${node + 1} 0.5 ${(node + 1) * scale}.25\n`).join('')}`;
+    `${title}\n${Array.from({ length: 30_000 }, (_, node) => `${String(node + 1).padStart(70)} 0.5 ${(node + 1) * scale}.25\n`).join('')}`;
   const files = (proc) => ({
     'job.out': 'hello',
-    [`c${proc}.dat`]: table('node displacements', proc + 1) + table('node forces', 0),
+    [`c${proc}.dat`]:
+      'the deck, echoed\n'.repeat(30_000) + table('node displacements', proc + 1) + table('node forces', 0),
   });
   const study = finishedRuns(engine, [files(0), files(1), { 'job.out': '' }]);
   const { calls } = engine;
@@ -193,7 +194,7 @@ test('the picker pages through a long table, and writes a rule that fits the oth
   const spot = await calls.findInResult({ source, words: '29000.25', start: { page: 0, at: 0 }, isBackwards: false });
   const { text, firstLine } = await calls.resultPage({ source, page: spot.page });
   expect(spot.page).toBeGreaterThan(2);
-  expect(firstLine + text.slice(0, spot.at).split('\n').length - 1).toBe(29_001);
+  expect(firstLine + text.slice(0, spot.at).split('\n').length - 1).toBe(59_001);
 
   const target = { ...spot, text: '29000.25' };
   const { ways, file } = await calls.proposeValue({ source, target });
