@@ -2,7 +2,7 @@
 import type { DecimalMark } from './value.ts';
 
 /** What C, Fortran, Windows and Excel print in the place of a number. */
-export const NO_NUMBER = String.raw`[-+]?(?:(?<![a-z_])(?:[qs]?nan[qs]?(?:\(\w*\))?|inf(?:inity)?)(?![a-z_])|∞|\d[.,]#[a-z]+\d*(?:e[-+]\d+)?)|\*{3,}|(?<![a-z)])\*\*|#(?:#+|num!|div\/0!|value!|n\/a)`;
+export const NO_NUMBER = String.raw`[-+]?(?:(?<![a-z_])(?:[qs]?nan[qs]?(?:\(\w*\))?|inf(?:inity)?)(?![a-z_]| *=)|∞|\d[.,]#[a-z]+\d*(?:e[-+]\d+)?)|\*{3,}|(?<![a-z)])\*\*|#(?:#+|num!|div\/0!|value!|n\/a)`;
 
 const noNumber = new RegExp(`^(?:${NO_NUMBER}|\\*|overflow)$`, 'i');
 const ordinary = /^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?$/i;

@@ -1,7 +1,7 @@
 // Finds a value in a text that comes a page at a time.
 import { NO_NUMBER, readToken, type Token } from './numbers.ts';
 import { compile, literalIn } from './pattern.ts';
-import { isNextTitle, isRow, Table } from './sections.ts';
+import { isRow, Section, Table } from './sections.ts';
 import { lacking, pickWords, type Reading, type Search, type ValuePick } from './value.ts';
 
 /** A place in a file: a page, and an offset in its text. */
@@ -38,8 +38,8 @@ export class LineMatcher {
   readonly #under: RegExp | undefined;
   readonly #literal: string;
   readonly #headingLiterals: string[];
-  /** The `after` line whose match is still to come. */
-  #title: string | undefined;
+  /** Below the `after` line whose match is still to come. */
+  #section: Section | undefined;
   #table: Table | undefined;
 
   constructor({ pattern, after, under }: Search) {
@@ -51,14 +51,14 @@ export class LineMatcher {
   }
 
   restart(): void {
-    this.#title = this.#table = undefined;
+    this.#section = this.#table = undefined;
   }
 
   /** `text` is whole lines, as `withoutCodes` gives them. */
   feed(text: string, onMatch: (match: Match, line: string, lineStart: number, doubt?: string) => void): void {
     const headings = this.#headingLiterals;
     const mayHaveHeading = headings.some((literal) => text.includes(literal));
-    if (headings.length && !mayHaveHeading && this.#title === undefined && !this.#table) return;
+    if (headings.length && !mayHaveHeading && !this.#section && !this.#table) return;
     // Most pages of a long table hold only rows, of which only those with the key, and the last, matter.
     const isAllRows = !this.#after && this.#table?.isAmidRows && !mayHaveHeading && !/\p{L} ?\p{L}/u.test(text);
     const literal = headings.length && !isAllRows ? '' : this.#literal;
@@ -81,18 +81,20 @@ export class LineMatcher {
   #matchBelowHeadings(line: string): Match | undefined {
     const isTableHead = this.#under?.test(line);
     if (isTableHead) this.#table = new Table(line);
-    if (isTableHead && this.#title && isRow(this.#title)) this.#title = undefined;
-    if (this.#after?.test(line)) return void (this.#title = line);
-    const isSought = !isTableHead && (!this.#under || this.#table) && (!this.#after || this.#title !== undefined);
+    if (isTableHead && this.#section && isRow(this.#section.title)) this.#section = undefined;
+    if (this.#after?.test(line)) return void (this.#section = new Section(line));
+    const section = this.#section;
+    const isSought = !isTableHead && (!this.#under || this.#table) && (!this.#after || section);
     let match = isSought ? this.#match(line) : undefined;
     // A line that is missing from its own section must not be taken from the next.
-    const mayBeTitle = this.#title !== undefined && !match && (!isTableHead || this.#under!.test(this.#title));
-    if (mayBeTitle && isNextTitle(this.#title!, line)) this.#title = undefined;
+    if (section && match && !this.#under && !section.holds(line)) match = undefined;
+    const mayBeTitle = section && !match && (!isTableHead || this.#under!.test(section.title));
+    if (mayBeTitle && section.endsAt(line)) this.#section = undefined;
     if (this.#table && !isTableHead) {
       if (!this.#table.takes(line, match !== undefined)) match = undefined;
       if (this.#table.hasEnded) this.#table = undefined;
     }
-    if (match) this.#title = undefined;
+    if (match) this.#section = undefined;
     return match;
   }
 

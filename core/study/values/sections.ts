@@ -37,13 +37,19 @@ function areAlike(one: string, other: string): boolean {
   return (isLetterSpaced(one) && isLetterSpaced(other)) || (own.length > 1 && (share(0, 2) || share(-2)));
 }
 
-/** A title without its words: its ornaments, its numbering, and whether it is in capitals. */
+/** A title without its words: its ornaments, its numbering, and its letter case. */
 const dressOf = (line: string): string =>
   line
     .trim()
-    .replace(/\p{L}[\p{L}\d_ '()/-]*(?<![ -])/gu, line === line.toUpperCase() ? 'A' : 'a')
+    .replace(
+      /\p{L}[\p{L}\d_ '()/-]*(?<![ -])/gu,
+      line === line.toUpperCase() ? 'A' : /^\P{L}*\p{Lu}/u.test(line) ? 'T' : 'a',
+    )
     .replace(/\d+/g, '0')
     .replace(/(.)\1+/g, '$1');
+
+const endsInNumber = (line: string): boolean => /[\s=:][-+]?\.?\d\S*\s*$/.test(line);
+const indentOf = (line: string): number => line.search(/\S/);
 
 /** Whether `line` opens the section after that of `title`, as SUBCASE 3 does after SUBCASE 2, and Tail after Wing. */
 export function isNextTitle(title: string, line: string): boolean {
@@ -52,13 +58,41 @@ export function isNextTitle(title: string, line: string): boolean {
   const counted = (text: string): string | undefined => /^\W*(\p{L}[\p{L} ]*?)[\s=:#]+\d/u.exec(text)?.[1];
   if (withoutNumbers(title) === withoutNumbers(line)) return true;
   if (counted(title) && counted(title) === counted(line)) return true;
-  if ([title, line].some((text) => /(?:\s|[=:])[-+]?\.?\d\S*\s*$|\d[.,]\d/.test(text)) || isAside(line)) return false;
-  const [indent, otherIndent] = [title.search(/\S/), line.search(/\S/)];
-  const isCentred = indent > 8 && Math.abs(indent + title.trimEnd().length - otherIndent - line.trimEnd().length) < 3;
-  return (
-    (isLetterSpaced(title) && isLetterSpaced(line)) ||
-    ((indent === otherIndent || isCentred) && dressOf(title) === dressOf(line))
-  );
+  if (isAside(line)) return false;
+  if (indentOf(title) === indentOf(line) && areAlike(title, line) && !/=/.test(line)) return true;
+  if ([title, line].some((text) => endsInNumber(text) || /\d[.,]\d/.test(text))) return false;
+  const centreOf = (text: string): number => (indentOf(text) + text.trimEnd().length) / 2;
+  const isInLine =
+    indentOf(title) === indentOf(line) || (indentOf(title) > 8 && Math.abs(centreOf(title) - centreOf(line)) <= 1);
+  return (isLetterSpaced(title) && isLetterSpaced(line)) || (isInLine && dressOf(title) === dressOf(line));
+}
+
+/** Follows the lines below one title. */
+export class Section {
+  readonly title: string;
+  /** Text has come that stands level with the title, so what is indented from here on belongs to that. */
+  #hasRival = false;
+
+  constructor(title: string) {
+    this.title = title;
+  }
+
+  /** For a line that does not hold the value. */
+  endsAt(line: string): boolean {
+    const { title } = this;
+    this.#hasRival ||=
+      indentOf(line) === indentOf(title) &&
+      hasWord(line) &&
+      !isAside(line) &&
+      !endsInNumber(title) &&
+      !/[=:]\s*[-+]?\.?\d/.test(line) &&
+      /:\s*$/.test(title) === /:\s*$/.test(line);
+    return isNextTitle(title, line);
+  }
+
+  holds(line: string): boolean {
+    return !this.#hasRival || indentOf(line) <= indentOf(this.title);
+  }
 }
 
 /** More text than this below a heading, or between two rows, means that no row follows. */

@@ -124,6 +124,19 @@ test('a rule written by hand gives what its pattern matches, line by line', () =
   for (const word of ['12-3', '2024-01', '0x10', '1_000']) expect(read('v (.+)', 'last', `v ${word}`)).toBe(word);
 });
 
+test('`after` ends at the next title, however that is written', () => {
+  const after = (text) => {
+    const scanner = new Scanner({ pattern: 'mass = (\\S+)', after: 'Tail' });
+    scanner.feed(text);
+    return scanner.reading('last', 'it').value;
+  };
+  for (const title of ['Fin', 'FIN', 'Fin 2', 'Fin & rudder'])
+    expect(after(`Tail\n${title}\n mass = 1`), title).toBe(null);
+  expect(after('Results for Tail, rev 1.2\nResults for Fin, rev 1.2\nmass = 1')).toBe(null);
+  for (const text of ['made of steel\nmass', 'Totals:\n mass', 'WARNING\n mass'])
+    expect(after(`Tail\n${text} = 1`), text).toBe(1);
+});
+
 test('a new value and its limit go just above the queue statement', () => {
   const changes = valueChanges(undefined, { name: 'a', pick: 'max', pattern: '(a)', file: 'f' }, [
     { is: '<', bound: '1' },
