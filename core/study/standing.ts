@@ -41,6 +41,6 @@ export interface StudyStanding {
   text: string;
   columns: string[];
   cases: CaseStanding[];
-  /** Why today's file can't be read. The text and the cases are then those that were last submitted. */
+  /** Why the cases may not be today's. If the file can't be read, they and the text are those last submitted. */
   problem?: string;
 }

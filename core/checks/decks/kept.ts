@@ -5,10 +5,10 @@ import {
   columnOf,
   deckName,
   isInStep,
+  newVersionOf,
   readKept,
   readRecord,
   recordOf,
-  versionOf,
   withKeptComments,
   type KeptDeck,
 } from '../../forms/decks/kept.ts';
@@ -40,10 +40,8 @@ const originalChanged: Rule = {
   *check(subject) {
     const { doc, disk } = subject;
     for (const { deck, at, template, original } of keptIn(subject)) {
-      // A study that was passed on without its original runs from the template.
-      const digest = disk.deck(original)?.digest;
-      const keptOver = digest && versionOf(digest);
-      if (!keptOver || keptOver === deck.version || keptOver === deck.keptOver) continue;
+      const keptOver = newVersionOf(deck, disk.deck(original)?.digest);
+      if (!keptOver) continue;
       const decks = readKept(doc).map((each) => (each.template === deck.template ? { ...each, keptOver } : each));
       const { text } = withKeptComments(doc, decks);
       const lines = text.split(/\r?\n/).filter((line) => line.includes(`, kept over ${keptOver}`));

@@ -43,6 +43,12 @@ export interface TemplateRecord {
 
 export const recordOf = (template: string): string => `${template}.perch`;
 export const versionOf = (digest: string): string => digest.slice(0, 16);
+
+/** The original's version, if the user has yet to take or decline it. A study without its original runs from the template. */
+export function newVersionOf({ version, keptOver }: KeptDeck, digest: string | undefined): string | undefined {
+  const now = digest && versionOf(digest);
+  return now === version || now === keptOver ? undefined : now;
+}
 export const deckName = (path: string): string => basename(path, 'win32');
 
 export const inOrder = <Each extends Pick<DeckEdit, 'line' | 'from'>>(changes: readonly Each[]): Each[] =>

@@ -91,6 +91,7 @@ function sheetsOf(table: Table, view: TableView): Sheet[] {
     ['Study', table.file],
     ['Written', new Date().toLocaleString('sv')],
     ['Cases', isFiltered ? `${rows.length} of ${cases.length}, filtered by: ${filter}` : `All ${cases.length}`],
+    ...(table.standing.problem ? [['Warning', table.standing.problem]] : []),
     ...table.rules.map((rule) => [rule.name, `${rule.pick} ${searchText(rule)}`]),
   ];
   function* lines(): Sheet['rows'] {

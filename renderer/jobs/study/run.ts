@@ -1,8 +1,8 @@
 // Runs a study's cases from the Jobs screen, in the pool that it last ran in.
-import { hasCode } from '../../../core/errors.ts';
+import { hasCode, toFailure } from '../../../core/errors.ts';
 import type { Submission } from '../../../core/study/submission.ts';
 import { plural } from '../../../core/words.ts';
-import { save } from '../../documents/files.ts';
+import { open, save } from '../../documents/files.ts';
 import type { JobDocument } from '../../documents/job.svelte.ts';
 import { tabs } from '../../documents/tabs.svelte.ts';
 import { perch } from '../../state/bridge.ts';
@@ -19,6 +19,12 @@ export function unsavedJob(file: string): JobDocument | undefined {
   return draft?.kind === 'job' && draft.isChanged ? (draft as JobDocument) : undefined;
 }
 
+/** Errors have their fixes in the builder. */
+async function offerToMend(file: string, error: unknown): Promise<undefined> {
+  const { message } = toFailure(error);
+  if (await questions.ask({ title: 'This study can’t run yet', text: message, answers: ['Show me'] })) await open(file);
+}
+
 async function send(token: string, file: string, cases: string[] | 'all' | undefined): Promise<Submission | undefined> {
   const draft = unsavedJob(file);
   if (draft && !((await save(draft)) && draft.isAt(file))) return undefined;
@@ -33,6 +39,7 @@ async function send(token: string, file: string, cases: string[] | 'all' | undef
   try {
     return await run(false);
   } catch (error) {
+    if (hasCode(error, 'has-errors')) return offerToMend(file, error);
     if (!hasCode(error, 'runs-commands')) throw error;
     const title = 'This file runs commands when it is submitted';
     const answer = await questions.ask({ title, text: (error as Error).message, answers: ['Run them and submit'] });

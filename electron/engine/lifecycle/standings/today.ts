@@ -1,8 +1,10 @@
 // Reads the cases that a submit file has today, with no connection and without running anything.
 import * as v from 'valibot';
 import { PerchError } from '../../../../core/errors.ts';
+import { newVersionOf, readKept } from '../../../../core/forms/decks/kept.ts';
 import { casesOf, type Cases, type Version } from '../../../../core/study/plan/cases.ts';
 import { listSource } from '../../../../core/study/plan/plan.ts';
+import { resolve } from '../../../../core/submit/paths.ts';
 import { withFacts, type Facts, type Need, type Submitter } from '../../../../core/submit/world.ts';
 import { findFacts } from '../../workspace/facts.ts';
 import { isSettled, statOf, versionStamp } from '../../workspace/file-versions.ts';
@@ -35,6 +37,20 @@ function faultIn({ expansion }: Cases): string | undefined {
   return first && `Line ${first.line} runs the command "${first.command}", which Perch does only when you submit.`;
 }
 
+/** The cases stand by the template, so they would pass for up to date after the user has edited the deck itself. */
+async function changedOriginal(
+  { doc, world }: Cases,
+  find: (needs: Need[]) => Promise<Facts>,
+): Promise<string | undefined> {
+  for (const deck of readKept(doc)) {
+    const name = resolve(world.folder, deck.original, world.platform);
+    const facts = await find([{ kind: 'deck', name }]);
+    if (newVersionOf(deck, facts.deck.get(name)?.digest))
+      return `${deck.original} has changed, and these cases are still made from the old one. Edit the study, and choose “Take the new file”.`;
+  }
+  return undefined;
+}
+
 export async function readToday({ file, unsaved, submitter, files, inputs, sent }: Reading): Promise<Today> {
   const stamps = new Map<string, string>();
   function note(path: string): void {
@@ -64,7 +80,7 @@ export async function readToday({ file, unsaved, submitter, files, inputs, sent 
       cases = await read({ text, lists: printed });
     }
     const fault = faultIn(cases);
-    if (!fault) return { cases, problem, holds };
+    if (!fault) return { cases, problem: problem ?? (await changedOriginal(cases, find)), holds };
     failure = new PerchError(cases.expansion.runsCommands.length ? 'runs-commands' : 'has-errors', fault);
   } catch (error) {
     if (!(error instanceof PerchError)) throw error;
