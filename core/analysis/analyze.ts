@@ -36,8 +36,9 @@ import { valueRules } from './value-checks.ts';
 export const jobRules = {
   text: textRules,
   matching: matchingRules,
-  files: [...fileRules, ...keptDeckRules],
-  decks: [incompleteRow, misspeltColumn, nothingToFill, unfilledFile, unusedColumn, identicalCases],
+  // The first asks for files to be read. Asked any later, a long sweep would be gone through twice.
+  files: [unfilledFile, ...fileRules, ...keptDeckRules],
+  decks: [incompleteRow, misspeltColumn, nothingToFill, unusedColumn, identicalCases],
   windows: windowsRules,
   policy: policyRules,
   sweeps: [jobLimitRule, fixedRequirementsRule],
