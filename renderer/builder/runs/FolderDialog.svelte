@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { endingOf, folderTable, type Entry } from '../../../core/forms/sweep/folder.ts';
   import { definedNames } from '../../../core/forms/sweep/names.ts';
   import type { Table } from '../../../core/forms/sweep/table.ts';
@@ -11,7 +12,7 @@
 
   const files = $derived(entries.filter(({ kind }) => kind === 'file'));
   const extensions = $derived([...new Set(files.map(({ name }) => endingOf(name)))].filter(Boolean).sort());
-  let wanted = $derived(files.length * 2 >= entries.length ? 'file' : 'folder');
+  let wanted = $state(untrack(() => (files.length * 2 >= entries.length ? 'file' : 'folder')));
 
   function make(): Table {
     const chosen = entries.filter(

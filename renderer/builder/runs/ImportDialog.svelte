@@ -12,6 +12,7 @@
 </script>
 
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { PerchError, toFailure } from '../../../core/errors.ts';
   import { pathValue } from '../../../core/forms/files.ts';
   import { rowName, wordsOf, type Cells } from '../../../core/forms/sweep/cells.ts';
@@ -37,9 +38,11 @@
   let { source, ...fill }: Props = $props();
 
   const draft = useJob();
-  let sheet = $derived('sheet' in source ? source.sheet : undefined);
-  let text = $derived('text' in source ? source.text : '');
-  let file = $derived(source.file);
+  // Taken once: each new analysis of the job renews the props, and must not undo the choice of a sheet.
+  const first = untrack(() => source);
+  let sheet = $state.raw('sheet' in first ? first.sheet : undefined);
+  let text = $state('text' in first ? first.text : '');
+  let file = $state.raw(first.file);
   let separator: Separator | undefined = $state();
   let chosen: { cells: Cells | undefined; header: Header } | undefined = $state.raw();
 

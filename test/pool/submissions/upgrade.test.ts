@@ -77,4 +77,16 @@ describe.skipIf(noPool)('what format 1 left in the pool', () => {
     ]);
     expect(engine.prompts).toEqual([]);
   });
+
+  // Under Wine there is no local connection.
+  test.skipIf(process.platform === 'win32')(
+    'a rerun goes on from itself once the submission before it is deleted',
+    async () => {
+      const old = format1();
+      const { calls } = await openEngine(old);
+      await calls.deleteEntry(OLD.local);
+      old.write('local/local.sub', `# edited\n${old.read('local/local.sub')}`);
+      expect(await calls.fileChanges({ submission: OLD.localRerun })).toMatchObject({ whole: OLD.localRerun });
+    },
+  );
 });

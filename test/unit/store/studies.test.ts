@@ -66,8 +66,6 @@ describe('the list of studies', () => {
 
     await calls.deleteEntry(OLD.local);
     expect(everything()).toEqual(before);
-    old.write('local/local.sub', `# edited\n${old.read('local/local.sub')}`);
-    expect(await calls.fileChanges({ submission: OLD.localRerun })).toMatchObject({ whole: OLD.localRerun });
   });
 
   test.for([
