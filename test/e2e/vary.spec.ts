@@ -148,7 +148,7 @@ test('a deck is varied by pointing, and stays in step with its table and its ori
     await page.keyboard.press('ControlOrMeta+Shift+S');
     await expect(app.tab('other.sub')).toBeVisible();
     expect(read('copy/other.sub')).toMatch(
-      /^# perch-template: templates\/plate.bdf, from \.\.\/plate.bdf[^]*^initialdir = runs/m,
+      /^initialdir = runs[^]*^# perch-template: templates\/plate.bdf, from \.\.\/plate.bdf/m,
     );
     expect(read('copy/templates/plate.bdf')).toBe(read('templates/plate/plate.bdf'));
   });
