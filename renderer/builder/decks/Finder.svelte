@@ -20,6 +20,7 @@
   async function find(): Promise<void> {
     if (!text) return;
     status = 'Searching…';
+    const own = ++deck.moves;
     last = await perch.searchDeck({
       ...deck.source,
       text,
@@ -27,7 +28,7 @@
       from: last?.line === deck.line ? last.from + 1 : 0,
     });
     status = last ? '' : 'Not found';
-    if (last) await deck.show(last.line, last.from);
+    if (last && own === deck.moves) await deck.show(last.line, last.from);
   }
 
   async function goToLine(): Promise<void> {

@@ -40,6 +40,8 @@ export class OpenDeck {
   failure: Failure | undefined = $state.raw();
   /** Rises when something else is picked, and not when the pick is adjusted. */
   picks: number = $state(0);
+  /** Rises with each wish to be somewhere, so that a slow jump never takes the place of a later click. */
+  moves = 0;
   /** Rises when the current line is reached from afar. */
   jumps: number = $state(0);
   /** The first line in view. */
@@ -105,6 +107,7 @@ export class OpenDeck {
   pick(line: number, piece?: Piece): void {
     this.line = line;
     this.picks++;
+    this.moves++;
     this.adjust(piece);
   }
 
@@ -114,8 +117,10 @@ export class OpenDeck {
 
   /** Goes to any line, and picks what stands in that column. */
   async show(wanted: number, from?: number): Promise<void> {
+    const own = ++this.moves;
     const first = Math.max(1, wanted - NEIGHBOURS);
     const { lines, total } = await perch.readDeck({ ...this.source, line: first, count: 2 * NEIGHBOURS });
+    if (own !== this.moves) return;
     const line = Math.max(1, Math.min(wanted, total));
     this.total = total;
     this.jumps++;
