@@ -187,7 +187,7 @@ test('a deck is varied by pointing, and stays in step with its table and its ori
     await app.button('Change it').click();
     await page.getByLabel('Name of column 1').fill('angle');
     await page.keyboard.press('Enter');
-    await expect.poll(() => read('wing.in')).toBe('PACC $(Process)\nALFA $(angle)\nVISC $(re)e6\n');
+    await expect.poll(() => read('wing.in')).toBe('PACC $(Process)\nALFA $(angle)\nVISC $REAL(re,%.15G)e6\n');
     await shot('own');
     expect(await app.text()).toMatch(/initialdir = runs\/\$\(angle\)[^]*queue angle, re from/);
   });
