@@ -42,10 +42,10 @@ test('a study’s table fills in, is sorted, filtered, plotted and exported, and
   await app.page.keyboard.press('Enter');
   await expect(app.page.getByRole('region', { name: 'Job', exact: true })).toContainText('STRESS 100.1234567');
   const stress = row('LC2').getByRole('gridcell').nth(3);
-  await expect(stress).toHaveCSS('opacity', '1');
+  await expect(stress.locator('span')).toHaveCSS('opacity', '1');
   // The edge now runs through it.
   await grid().evaluate((element) => (element.style.maxWidth = '320px'));
-  await expect(stress).toHaveCSS('opacity', '0');
+  await expect(stress.locator('span')).toHaveCSS('opacity', '0');
   await grid().evaluate((element) => (element.style.maxWidth = ''));
   await app.button('Close the job').click();
 
