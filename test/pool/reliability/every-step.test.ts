@@ -37,7 +37,7 @@ function expectNothingHalfWritten(trial) {
 /** Each of these does its work until the step, and says whether it got that far. */
 function cutting({ engine, connection, proxy }) {
   const until = async (step, work) => {
-    await engine.sessions.open(connection);
+    const session = await engine.sessions.open(connection);
     let [steps, bulk] = [0, 0];
     proxy.cutsAt = ({ length }) => {
       // The many packets of a file's contents are alike, so only some count.
@@ -48,7 +48,8 @@ function cutting({ engine, connection, proxy }) {
     };
     await work().catch((error) => expect(error.code).toBe('connection-lost'));
     proxy.cutsAt = () => false;
-    if (steps >= step) while (engine.sessions.peek(connection)) await sleep(5);
+    // A cut at the login's last packet comes before the work, which then logs in anew.
+    if (steps >= step) while (engine.sessions.peek(connection) === session) await sleep(5);
     return steps >= step;
   };
   return {
