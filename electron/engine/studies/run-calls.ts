@@ -56,8 +56,8 @@ export function runCalls({ database, history, parts }: Tracker, { records, diges
 
   /** Today's, as in the table, and those that only the runs' own texts had. */
   async function rulesFor(file: string, texts: string[]): Promise<ValueRule[]> {
-    const today = await parts.files.read(file).catch(() => undefined);
-    const rules = [today?.text ?? '', ...texts.toReversed()].flatMap((text) => readValueRules(parseDocument(text)));
+    const today = await parts.values.textOf(file);
+    const rules = [today, ...texts.toReversed()].flatMap((text) => readValueRules(parseDocument(text)));
     return [...Map.groupBy(rules, ({ name }) => name.toLowerCase()).values()].map(([first]) => first!);
   }
 

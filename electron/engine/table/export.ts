@@ -10,6 +10,7 @@ import { BYTE_ORDER_MARK, csvLines, withDecimalMark, type Separator } from '../.
 import { stateWords, type TableView } from '../../../core/study/table/table.ts';
 import { workbookParts, type Sheet } from '../../../core/study/table/workbook.ts';
 import { searchText } from '../../../core/study/values/rules.ts';
+import { withSlashes } from '../../../core/submit/paths.ts';
 import { folded } from '../../../core/text.ts';
 import { fileError } from '../workspace/file-errors.ts';
 import { saveFile } from '../workspace/text-file.ts';
@@ -67,8 +68,8 @@ const refusal = (path: string, why: string): PerchError =>
   new PerchError('file-exists', `${path} ${why}, so Perch does not replace it. Choose another name.`);
 
 export async function saveCsv(path: string, table: Table, view: TableView, separator: Separator): Promise<void> {
-  const name = folded(relative(dirname(table.file), path)).replaceAll('\\', '/');
-  const text = folded(table.standing.text).replaceAll('\\', '/');
+  const name = withSlashes(folded(relative(dirname(table.file), path)));
+  const text = withSlashes(folded(table.standing.text));
   const isNamed = name === folded(basename(table.file)) || text.includes(name);
   const start = await endOf(path, 2 ** 16);
   if (start.startsWith('PK\u0003\u0004')) throw refusal(path, 'is a workbook');

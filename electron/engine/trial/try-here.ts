@@ -8,11 +8,11 @@ import { PerchError, toFailure } from '../../../core/errors.ts';
 import { fillIn } from '../../../core/study/plan/variants.ts';
 import { containerKindOf, readBoolean, universeOf } from '../../../core/submit/job-ad/values.ts';
 import { isBatchFile } from '../../../core/submit/paths.ts';
-import { defaultSubmitter } from '../../../core/submit/world.ts';
 import { asOnMachine, environmentOf, launchOf, profileFolders } from '../../../core/study/trial/launch.ts';
 import { DeckWriter } from '../decks/write.ts';
 import { explainFor } from '../transport/failures.ts';
 import { patiently } from '../workspace/in-use.ts';
+import { stockSubmitter } from '../workspace/world.ts';
 import { argumentsHere, missingInputs, planChosenJob, variablesOf, type Sources, type TrialJob } from './chosen-job.ts';
 import { runProgram, type Ended, type Running } from './run-program.ts';
 
@@ -91,7 +91,7 @@ export async function tryHere(
   request: ChosenJob & { limitSeconds: number },
   { signal, onOutput, ...sources }: Watching & Sources,
 ): Promise<TrialResult> {
-  const here = defaultSubmitter(process.platform, process.arch, '');
+  const here = stockSubmitter();
   const trial = await planChosenJob(
     { ...request, text: fillIn(request.text, { opsys: here.opSys, arch: here.arch }) },
     sources,

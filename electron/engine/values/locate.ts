@@ -7,12 +7,12 @@ import { filesNamed, streamNamed, type RunPlaces } from './run-file.ts';
 import { parseDocument } from '../../../core/submit/document.ts';
 import { expandSubmit, type ExpandedJob, type Expansion } from '../../../core/submit/jobs/expand.ts';
 import type { LateText } from '../../../core/submit/late.ts';
-import { defaultSubmitter, withFacts } from '../../../core/submit/world.ts';
+import { withFacts } from '../../../core/submit/world.ts';
 import { someInWords } from '../../../core/words.ts';
 import type { SubmissionRecord, SubmissionStore } from '../store/submission-store.ts';
 import { findFacts } from '../workspace/facts.ts';
 import type { UserFiles } from '../workspace/user-files.ts';
-import { platform, worldFor } from '../workspace/world.ts';
+import { platform, stockSubmitter, worldFor } from '../workspace/world.ts';
 import type { Source } from './pages.ts';
 import type { StoredFile, StoredRun, ValueStore } from './store.ts';
 
@@ -21,7 +21,7 @@ export type JobOf = (proc: number, index: number) => ExpandedJob | undefined;
 
 export async function jobsOf(record: SubmissionRecord, submissions: SubmissionStore, files: UserFiles): Promise<JobOf> {
   const doc = parseDocument(submissions.text(record.id));
-  const world = worldFor(record.file, defaultSubmitter(platform, process.arch, ''), { fileChecks: false });
+  const world = worldFor(record.file, stockSubmitter(), { fileChecks: false });
   const { known } = await withFacts(
     { ...world, lists: new Map(submissions.queue(record.id).lists) },
     (known) => ({ known, needs: expandSubmit(doc, known).needs }),

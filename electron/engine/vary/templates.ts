@@ -16,6 +16,7 @@ import {
 } from '../../../core/forms/decks/kept.ts';
 import { resolve } from '../../../core/submit/paths.ts';
 import { folded } from '../../../core/text.ts';
+import { stampOf } from '../store/ledger.ts';
 import { scanFile } from '../workspace/deck-scan.ts';
 import { fileError } from '../workspace/file-errors.ts';
 import { saveFile } from '../workspace/text-file.ts';
@@ -27,11 +28,7 @@ type Held = TemplateRecord['changes'];
 export const recordAt = async (template: string): Promise<TemplateRecord | undefined> =>
   readRecord(await readFile(recordOf(template), 'utf8').catch(() => undefined));
 
-const stampOf = (path: string): Promise<string | undefined> =>
-  stat(path).then(
-    ({ size, mtimeMs }) => `${size} ${mtimeMs}`,
-    () => undefined,
-  );
+const stampAt = (path: string): Promise<string | undefined> => stat(path).then(stampOf, () => undefined);
 
 /** A template's line as its original had it. */
 export function untied(file: DeckFile, text: string, line: number, held: Held): string {
@@ -86,7 +83,7 @@ async function writeTemplate(
   target: string,
   { version, ties }: KeptDeck,
 ): Promise<void> {
-  const isOwnWork = !from || from.stamp === (await stampOf(source));
+  const isOwnWork = !from || from.stamp === (await stampAt(source));
   const record = (content: TemplateRecord): Promise<void> => saveFile(recordOf(target), [JSON.stringify(content)]);
   const before = await recordAt(target);
   // After a crash, no record is better than a wrong one.
@@ -95,7 +92,7 @@ async function writeTemplate(
     if (before) await record(before);
     throw error;
   });
-  await record({ version, changes, stamp: isOwnWork ? await stampOf(target) : undefined });
+  await record({ version, changes, stamp: isOwnWork ? await stampAt(target) : undefined });
 }
 
 /** Whether another submit file in the folder, or another tab, names the template. */
@@ -115,7 +112,7 @@ async function freePlace(study: TemplateUser, name: string, version: string, not
   for (let attempt = 0; ; attempt++) {
     const template = ['templates', attempt > 1 ? `${stem}-${attempt}` : attempt ? stem : [], name].flat().join('/');
     const path = resolve(study.folder, template, platform);
-    const [stamp, record] = [await stampOf(path), await recordAt(path)];
+    const [stamp, record] = [await stampAt(path), await recordAt(path)];
     const isSpare = !stamp || (record?.version === version && record.stamp === stamp);
     if (isSpare && path !== not && !(await isShared(study, template))) return template;
   }
@@ -142,7 +139,7 @@ export async function keepTemplate(
   copyFrom?: string,
 ): Promise<string> {
   const path = resolve(copyFrom ?? study.folder, deck.template, platform);
-  const [stamp, record] = [await stampOf(path), await recordAt(path)];
+  const [stamp, record] = [await stampAt(path), await recordAt(path)];
   if (stamp && !copyFrom && isInStep(record, deck)) return deck.template;
   const isUsable = stamp && record?.version === deck.version;
   const original = resolve(study.folder, deck.original, platform);

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { basename, dirname, resolve } from 'node:path';
-import { noFacts, type Platform, type Submitter, type World } from '../../../core/submit/world.ts';
+import { defaultSubmitter, noFacts, type Platform, type Submitter, type World } from '../../../core/submit/world.ts';
 
 export const platform = process.platform as Platform;
 
@@ -19,3 +19,6 @@ export function worldFor(file: string, submitter: Submitter, { fileChecks = true
     seed: randomInt(2 ** 31),
   };
 }
+
+/** For reading a submit file where no access point has been asked. */
+export const stockSubmitter = (): Submitter => defaultSubmitter(process.platform, process.arch, '');

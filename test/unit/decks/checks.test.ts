@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
+import { analyze } from '../../../core/analysis/analyze.ts';
+import { withFacts } from '../../../core/submit/world.ts';
 import { diagnose, testRule } from '../../support/checks.ts';
+import { diskOf, worldOf } from '../../support/world.ts';
 
 const study = ({ lines = 'transfer_input_files = deck.inp', fill = 'deck.inp', rows = 'A, 1, 10\nB, 2, 20' } = {}) =>
   `executable = solve\ninitialdir = runs/$(case)\n${lines}\n${fill && `# perch-fill: ${fill}`}\nqueue case, t, load from (\n${rows}\n)`;
@@ -43,7 +46,11 @@ const listed = (rows) => ({
 
 testRule('incomplete-row', {
   files,
-  valid: [listed('A, 1\nB, 2'), listed('A, 1, 10\nB, 2, $(NIL)'), { text: study({ fill: '', rows: 'A, 1, 10\nB, 2' }) }],
+  valid: [
+    listed('A, 1\nB, 2'),
+    listed('A, 1, 10\nB, 2, $(NIL)'),
+    { text: study({ fill: '', rows: 'A, 1, 10\nB, 2' }) },
+  ],
   invalid: [
     { ...listed('A, 1, 10\nB, 2'), says: 'Row 2 (B) has no value for load, so it would get 10 from an earlier row.' },
     { ...listed('A, 1, 10\nB, 2, 20\n'), says: 'Row 3 of the list is empty' },
@@ -186,4 +193,16 @@ testRule('identical-cases', {
     },
     { text: study({ lines: 'arguments = $(t) $(load)', fill: '', rows: 'A, 1, 1\nB, 1, 1' }) },
   ],
+});
+
+test('a long sweep is gone through only once, when the disk has given every answer', async () => {
+  const rows = many('c0, 2, 2');
+  const text = `executable = solve\narguments = $(t) $(load)\noutput = $(case).out\nqueue case, t, load from (\n${rows}\n)`;
+  const world = worldOf('linux');
+  const rounds = [];
+  await withFacts(world, (known) => (rounds[rounds.length] = analyze(text, known)), diskOf(world, files));
+  const thorough = rounds.filter(({ diagnostics }) =>
+    diagnostics.some(({ message }) => message.startsWith('Jobs 0 and 300')),
+  );
+  expect(thorough).toHaveLength(1);
 });

@@ -17,7 +17,7 @@ import {
 import { basisOf, Recipes, type Use } from '../../../../core/study/provenance/recipe.ts';
 import { findMacros } from '../../../../core/submit/decks/fills.ts';
 import type { JobNumbers } from '../../../../core/submit/jobs/expand.ts';
-import { withFacts, type Submitter } from '../../../../core/submit/world.ts';
+import { withFacts } from '../../../../core/submit/world.ts';
 import type { Recorded } from '../../store/provenance-store.ts';
 import { unlessUnreadable } from '../../store/store.ts';
 import type { SubmissionRecord } from '../../store/submission-store.ts';
@@ -25,7 +25,7 @@ import { scanFile } from '../../workspace/deck-scan.ts';
 import { findFacts } from '../../workspace/facts.ts';
 import { statOf } from '../../workspace/file-versions.ts';
 import type { UserFiles } from '../../workspace/user-files.ts';
-import { worldFor } from '../../workspace/world.ts';
+import { stockSubmitter, worldFor } from '../../workspace/world.ts';
 import type { History } from '../step/history.ts';
 import { LARGE_BYTES, pendingDigest, type Digests } from './digests.ts';
 import { bystanders, findSources, foldersAbove, hasContent, unwrittenSince, type OnDisk } from './sources.ts';
@@ -186,10 +186,9 @@ export async function reconstruct(
   { submissions, jobs }: History,
   files: UserFiles,
   { id, file, choices, createdAt, sentAt }: SubmissionRecord,
-  submitter: Submitter,
 ): Promise<Recorded> {
   const lists = unlessUnreadable(() => submissions.queue(id).lists) ?? [];
-  const world = { ...worldFor(file, submitter), seed: 0, lists: new Map(lists) };
+  const world = { ...worldFor(file, stockSubmitter()), seed: 0, lists: new Map(lists) };
   const all = await withFacts(
     world,
     (known) => casesOf(submissions.text(id), known),

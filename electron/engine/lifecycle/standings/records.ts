@@ -10,7 +10,6 @@ import {
   type Row,
 } from '../../../../core/study/provenance/made-from.ts';
 import type { Run } from '../../../../core/study/standing.ts';
-import { defaultSubmitter, type Submitter } from '../../../../core/submit/world.ts';
 import { ProvenanceStore, type Counted, type Recorded } from '../../store/provenance-store.ts';
 import { unlessUnreadable } from '../../store/store.ts';
 import type { Tracker } from '../step/tracker.ts';
@@ -24,8 +23,6 @@ interface Loaded {
 
 /** Of all the records that are kept in memory. */
 const RUNS_KEPT = 300_000;
-
-export const stockSubmitter = (): Submitter => defaultSubmitter(process.platform, process.arch, '');
 
 /** What submissions were made from, as stored or, for those of earlier releases, as far as it can be told. */
 export class Records {
@@ -106,7 +103,7 @@ export class Records {
     let commands: Commands | undefined;
     if (provenance) return { provenance, commands: () => (commands ??= this.store.commands(id)) };
     const { history, parts } = this.#tracker;
-    const recorded = await reconstruct(history, parts.files, history.submissions.find(id)!, stockSubmitter());
+    const recorded = await reconstruct(history, parts.files, history.submissions.find(id)!);
     return { provenance: recorded.provenance, commands: () => recorded.commands };
   }
 }

@@ -9,11 +9,12 @@ import { distinctNames } from '../../../../core/text.ts';
 import { keyOf, Ledger } from '../../store/ledger.ts';
 import { ProvenanceStore, type Counted, type JobStanding } from '../../store/provenance-store.ts';
 import { unlessUnreadable } from '../../store/store.ts';
+import { stockSubmitter } from '../../workspace/world.ts';
 import { InputView } from '../sending/input-view.ts';
 import type { Tracker } from '../step/tracker.ts';
 import { Comparison, UNCHANGED } from './comparison.ts';
 import { Digests } from './digests.ts';
-import { Records, stockSubmitter } from './records.ts';
+import { Records } from './records.ts';
 import { readToday, type Today } from './today.ts';
 
 /** Today's cases, joined to the runs of a study's submissions as they were at one moment. */
