@@ -11,7 +11,11 @@ export async function run(args: string[]): Promise<Result> {
   if (parse(path).ext.toLowerCase() !== '.zip') throw wrongCall(`The name "${positionals[1]}" must end in .zip.`);
   return withEngine({ codePage: namedCodePage(values) }, async (engine) => {
     await adoptRuns(engine, file);
-    const { inputs, results, notes } = await engine.calls.exportStudy({ file, path, withResults: values.results ?? false });
+    const { inputs, results, notes } = await engine.calls.exportStudy({
+      file,
+      path,
+      withResults: values.results ?? false,
+    });
     for (const note of notes) tell(note);
     const [files, bytes] = [inputs.files + results.files, inputs.bytes + results.bytes];
     const runs = results.cases ? `, with the results of ${plural(results.cases, 'case')}` : '';

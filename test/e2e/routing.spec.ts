@@ -77,7 +77,7 @@ queue cores, memory from (
     for (const [late, text] of [job, `max_materialize = 3\n${job}`].entries()) {
       await app.screen('Build');
       await app.setText(`+Late = ${late}\n${text}`);
-      await app.button('Submit').click();
+      await app.button(late ? 'Submit again' : 'Submit').click();
       await expect
         .poll(() => ran(project, late), { timeout: 120_000 })
         .toEqual([

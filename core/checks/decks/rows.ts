@@ -6,7 +6,8 @@ import type { Rule, Subject } from '../rule.ts';
 
 function faultOf(job: ExpandedJob): string | undefined {
   if (job.given === undefined) return undefined;
-  if (!job.given) return `Row ${job.item + 1} of the list is empty, and HTCondor makes a job of it. Delete the empty rows.`;
+  if (!job.given)
+    return `Row ${job.item + 1} of the list is empty, and HTCondor makes a job of it. Delete the empty rows.`;
   const [name, cell] = Object.entries(job.row).find(([, value], place) => value && place >= job.given!) ?? [];
   return (
     cell &&
@@ -21,7 +22,9 @@ export const incompleteRow: Rule<Pick<Subject, 'doc' | 'expansion' | 'decks'>> =
   description: 'An empty row in a file with decks, or a short one that would take values from the row before',
   replaces: ['queue-short-row', 'queue-blank-row'],
   *check({ doc, expansion, decks }) {
-    const isSuspect = expansion.diagnostics.some(({ rule }) => rule === 'queue-short-row' || rule === 'queue-blank-row');
+    const isSuspect = expansion.diagnostics.some(
+      ({ rule }) => rule === 'queue-short-row' || rule === 'queue-blank-row',
+    );
     for (let index = 0; isSuspect && decks.templates.length && index < expansion.known; index++) {
       const job = expansion.job(index);
       const message = faultOf(job);

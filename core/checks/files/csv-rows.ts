@@ -122,7 +122,8 @@ export const csvRows: Rule<Pick<Subject, 'doc' | 'world' | 'expansion'>> = {
   id: 'csv-rows',
   severity: 'warning',
   step: 'runs',
-  description: '`queue a,b from cases.csv` with a heading, `,,` rows, semicolons, quotes, or a space in a cell. An error where a misread cell would go into a deck',
+  description:
+    '`queue a,b from cases.csv` with a heading, `,,` rows, semicolons, quotes, or a space in a cell. An error where a misread cell would go into a deck',
   fix: 'Read it as a table, in the window',
   replaces: ['row-splitting', 'queue-short-row', 'queue-blank-row', 'incomplete-row'],
   *check({ doc, world, expansion }) {
@@ -151,7 +152,13 @@ export const csvRows: Rule<Pick<Subject, 'doc' | 'world' | 'expansion'>> = {
         .map(({ range }) => range);
       const severity = garblesCells && fills.length ? 'error' : 'warning';
       // A job has one table, in its first queue statement.
-      yield { at, message, severity, covers, fileFix: at === findQueue(doc) ? { kind: 'read-as-table', path } : undefined };
+      yield {
+        at,
+        message,
+        severity,
+        covers,
+        fileFix: at === findQueue(doc) ? { kind: 'read-as-table', path } : undefined,
+      };
     }
   },
 };

@@ -146,13 +146,7 @@ function split(
 const splits = new WeakMap<string[], Split & { manner: string }>();
 
 /** The rows' values, with a warning where they may surprise. */
-function valuesOf(
-  items: string[],
-  selection: Selection,
-  format: RowFormat,
-  queue: Queue,
-  reading: Reading,
-): Split {
+function valuesOf(items: string[], selection: Selection, format: RowFormat, queue: Queue, reading: Reading): Split {
   const { variables, positions } = selection;
   const is25 = readsAs25(reading.world);
   const knowsUnits = format === plainFormat && (is25 || reading.materializesLate());

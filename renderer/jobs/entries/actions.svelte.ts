@@ -61,7 +61,10 @@ export function entryItems(listed: Listed): { label: string; hint?: string; run:
   return [
     { label: 'Rename…', run: () => labelling.open(listed, 'name') },
     { label: listed.note ? 'Edit the note…' : 'Write a note…', run: () => labelling.open(listed, 'note') },
-    { label: listed.isArchived ? 'Take out of the archive' : 'Archive', run: () => attempt(() => toggleArchived(listed)) },
+    {
+      label: listed.isArchived ? 'Take out of the archive' : 'Archive',
+      run: () => attempt(() => toggleArchived(listed)),
+    },
     { label: 'Delete from the history…', hint: 'Its files stay', run: () => deleteEntry(listed) },
   ];
 }
