@@ -46,8 +46,8 @@ export const identicalCases: Rule = {
     const explaining = ['misspelt-column', 'nothing-to-fill', 'unfilled-file', 'unused-column'];
     const isExplained = earlier.some(({ rule, severity }) => explaining.includes(rule) && severity !== 'info');
     if (!readStatements(subject).isWhole || (expansion.known > jobs.length && awaitsDisk(subject))) return;
-    // A value that does not fit leaves its macro in place.
-    if (decks.diagnostics.length) return;
+    // A value that does not fit leaves its macro in place, and a misread list has rows that nobody wrote.
+    if (decks.diagnostics.length || earlier.some(({ rule }) => rule === 'csv-rows')) return;
     const count = Math.min(expansion.known, MOST_JOBS);
     for (let index = 0; index < count;) {
       const first = expansion.job(index);

@@ -10,6 +10,7 @@ const evidence = {
   'new-folder': (_job, plain) => isHeld(plain),
   'listed-stream': (_job, plain) => isHeld(plain),
   'program-per-queue': (job) => job.files['job.sub'].text.includes('executable = bin/two.sh'),
+  'unused-column': (job) => /^queue v /m.test(job.files['job.sub'].text) && !job.files['job.sub'].text.includes('$(v)'),
   // The place that the remap names has stayed empty.
   'unused-remap': (job, { tree }) =>
     ['moved', 'kept', 'picked', 'screen', 'secret', 'inner'].some(
