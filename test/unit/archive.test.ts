@@ -98,7 +98,7 @@ test('results come as up to date, from several submissions, but never those of a
   const file = study();
   await run(file, { stateOf: (label) => (label.startsWith('D') ? 'failed' : 'succeeded') });
   write(dirname(file), { 'cases.txt': 'D, 4\nB, 20\nA, 1\nC, 3\n' });
-  await run(file, { due: ['folder runs/B'] });
+  await run(file, { due: [(await mine.standings.of(file)).cases[1].key] });
   write(dirname(file), { 'cases.txt': 'D, 4\nB, 20\nA, 1\nC, 30\n' });
   await mine.calls.labelEntry({ entry: file, label: { name: 'Wing', note: 'For the review' } });
 
