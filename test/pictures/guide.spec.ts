@@ -39,7 +39,7 @@ test('logging in, and choosing machines', async ({ launch }) => {
   const app = await launch({ env: { PERCH_SITE_FILE: siteFileForPool() } });
   const { page } = app;
   await app.button('Log in…').click();
-  await page.keyboard.type(testbed.user);
+  await app.dialog.getByRole('textbox').fill(testbed.user);
   await picture(app, 'first-start');
   await page.keyboard.press('Enter');
   await page.getByLabel('Password', { exact: true }).fill(`${testbed.user}-password`);
