@@ -33,7 +33,6 @@ test('a deck is varied by pointing, and stays in step with its table and its ori
   const dialog = page.getByRole('dialog', { name: 'Vary plate.bdf' });
   const line = (number) => dialog.locator(`[data-line="${number}"]`);
   const cell = (text) => dialog.getByRole('gridcell', { name: text, exact: true });
-  const shot = (name) => process.env.PERCH_SHOTS && app.shot(join(process.env.PERCH_SHOTS, name));
 
   await test.step('a click makes a column, with no table yet', async () => {
     await app.step('Files');
@@ -41,12 +40,10 @@ test('a deck is varied by pointing, and stays in step with its table and its ori
     await line(4).getByText('2.5').click();
     await expect(dialog.getByLabel('Last column of the field')).toHaveValue('32');
     await dialog.getByLabel('Name of the new column').pressSequentially('thick');
-    await shot('picked');
     await app.button('Make it a column').click();
     await expect(cell('case01')).toBeVisible();
     await app.button('Also in 2 other places…').click();
     await app.dialog.getByRole('checkbox', { name: 'Line 5' }).check();
-    await shot('others');
     await app.button('Tie 1 place').click();
     await expect(line(5).locator('mark')).toHaveText('2.5');
   });
@@ -71,7 +68,6 @@ test('a deck is varied by pointing, and stays in step with its table and its ori
     await page.keyboard.type('250\n');
     await expect(dialog.getByText(/Row 2 \(case02\):\s+thick is 0.123456789/)).toBeVisible();
     await expect(line(4).locator('mark')).toHaveText('########');
-    await shot('misfit');
     await audit(app, 'a deck beside its table');
     await app.button('Round thick to fit').click();
     await expect(line(4)).toHaveText(/^4\s*PSHELL {9}1 {7}1\.1234568$/);
@@ -92,7 +88,6 @@ test('a deck is varied by pointing, and stays in step with its table and its ori
     await expect.poll(() => read('templates/plate.bdf').match(/(?<=REAL\()\w+/g)).toEqual(['thick', 'thick', 'load']);
     await app.button('Done').click();
     await expect(page.getByRole('textbox', { name: 'Input 2' })).toHaveValue('loads.csv');
-    await shot('files');
   });
 
   await test.step('filling again keeps the cases’ names', async () => {
@@ -106,10 +101,8 @@ test('a deck is varied by pointing, and stays in step with its table and its ori
     await expect.poll(rows).toEqual(['case03, 2, 100', 'case04, 3, 200', 'case05, 4, 300']);
     writeFileSync(at('loads.csv'), 'thick,load\n5,500\n2,100\n3,250\n4,300\n');
     await app.button('Fill again from loads.csv').click();
-    await shot('again');
     await app.button('Use 4 rows').click();
     await expect.poll(rows).toEqual(['case06, 5, 500', 'case03, 2, 100', 'case04, 3, 250', 'case05, 4, 300']);
-    await shot('runs');
   });
 
   await test.step('a sample reopens as it was stored', async () => {
@@ -120,7 +113,6 @@ test('a deck is varied by pointing, and stays in step with its table and its ori
     await open();
     for (const [label, text] of Object.entries({ 'From 1': '1.5', 'To 1': '4', 'From 2': '100', 'To 2': '900' }))
       await app.dialog.getByLabel(label).pressSequentially(text);
-    await shot('sample');
     await audit(app, 'a sample');
     await app.button('Use 20 rows').click();
     await expect.poll(() => app.text()).toMatch(/perch-sample: 20 rows, seed \d+; thick 1.5 to 4 linear/);
@@ -135,7 +127,6 @@ test('a deck is varied by pointing, and stays in step with its table and its ori
     writeFileSync(at('plate.bdf'), PLATE.replace('PSHELL', 'GRID    8               2.      0.      0.\r\nPSHELL'));
     await page.evaluate(() => dispatchEvent(new Event('focus')));
     await expect(app.button('Keep the template')).toBeVisible();
-    await shot('changed');
     await app.button('Take the new file').click();
     await expect.poll(() => app.text()).toContain('plate.bdf, line 8, column 33');
     expect(read('templates/plate/plate.bdf')).toMatch(/GRID {4}8[^]*\$REAL\(load/);
@@ -188,7 +179,6 @@ test('a deck is varied by pointing, and stays in step with its table and its ori
     await page.getByLabel('Name of column 1').fill('angle');
     await page.keyboard.press('Enter');
     await expect.poll(() => read('wing.in')).toBe('PACC $(Process)\nALFA $(angle)\nVISC $REAL(re,%.15G)e6\n');
-    await shot('own');
     expect(await app.text()).toMatch(/initialdir = runs\/\$\(angle\)[^]*queue angle, re from/);
   });
   await app.close();
