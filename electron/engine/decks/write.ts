@@ -5,6 +5,7 @@ import type { Deck } from '../../../core/submit/decks/decks.ts';
 import type { DeckScan } from '../../../core/submit/world.ts';
 import { changedMeanwhile, stopIfCancelled } from '../transport/failures.ts';
 import { PIECE_BYTES, placeParts, scanFile, type ScannedFile } from '../workspace/deck-scan.ts';
+import { unicodeBytes } from '../workspace/encodings.ts';
 import { fileError } from '../workspace/file-errors.ts';
 import { versionStamp } from '../workspace/file-versions.ts';
 
@@ -14,11 +15,6 @@ const PIECES_AT_ONCE = 1000;
 /** Calls that wait are several times slower, so these don't, and other work gets a turn this often. */
 const TURN_MS = 25;
 
-function encoded(text: string, { encoding }: Pick<DeckScan, 'encoding'>): Buffer {
-  const bytes = Buffer.from(text, encoding.startsWith('utf-16') ? 'utf16le' : 'utf8');
-  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
-}
-
 /** `read` gives the template's bytes from `from` on, as many as it likes but none from `to`. */
 export function* filledPieces(
   { scan, places }: { scan: Pick<DeckScan, 'encoding' | 'macros' | 'bytes'>; places: readonly number[] },
@@ -26,7 +22,7 @@ export function* filledPieces(
   read: (from: number, to: number) => Buffer,
 ): Generator<Buffer> {
   const unit = scan.encoding.startsWith('utf-16') ? 2 : 1;
-  const fills = values.map((value) => encoded(value, scan));
+  const fills = values.map((value) => unicodeBytes(value, scan.encoding));
   let at = 0;
   for (let next = 0; next <= places.length; next++) {
     const [end, macro] = next < places.length ? placeParts(places[next]!) : [scan.bytes, -1];

@@ -129,12 +129,8 @@ export async function fillFile(
         fresh.push({ from, to });
         await writer.write(deck, from);
       }
-      if (fresh.some(({ from, to }) => from !== to))
-        await replace(
-          folder,
-          job,
-          fresh.filter(({ from, to }) => from !== to),
-        );
+      const aside = fresh.filter(({ from, to }) => from !== to);
+      if (aside.length) await replace(folder, job, aside);
     } catch (error) {
       for (const { from } of fresh) if (lookAt(from)) rmSync(from);
       throw cannotFill(fresh.at(-1)?.to ?? folder, error);

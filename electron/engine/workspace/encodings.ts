@@ -55,7 +55,11 @@ async function encodeIn(codePage: CodePage, { path, text }: TextFile): Promise<U
 export async function encode(file: TextFile): Promise<Uint8Array> {
   const { text, encoding } = file;
   if (isCodePage(encoding)) return encodeIn(encoding, file);
-  const marked = encoding === 'utf-8' ? text : `\uFEFF${text}`;
-  const bytes = Buffer.from(marked, encoding.startsWith('utf-16') ? 'utf16le' : 'utf8');
+  return unicodeBytes(encoding === 'utf-8' ? text : `\uFEFF${text}`, encoding);
+}
+
+/** In UTF-16 where that is named, and otherwise in UTF-8. It adds no byte order mark. */
+export function unicodeBytes(text: string, encoding: string): Buffer {
+  const bytes = Buffer.from(text, encoding.startsWith('utf-16') ? 'utf16le' : 'utf8');
   return encoding === 'utf-16be' ? bytes.swap16() : bytes;
 }
